@@ -1,0 +1,1 @@
+"""The kiosk: rules, saved games, screens, hardware and commands."""

@@ -1,0 +1,1 @@
+"""Turns camera frames into throws. Knows dice, but no rules."""

@@ -1,0 +1,67 @@
+"""What the reader and the watcher report. Plain values: importing them loads no OpenCV."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+FACES = ("L", "C", "R", "dot", "wild", "1", "2", "3", "4", "5", "6")
+
+
+@dataclass(frozen=True)
+class Region:
+    """The part of the picture that counts, in fractions of its width and height."""
+
+    left: float = 0.0
+    top: float = 0.0
+    right: float = 1.0
+    bottom: float = 1.0
+
+
+class Doubt(StrEnum):
+    UNCLEAR = "unclear"  # no face fits well, or two fit equally
+    COCKED = "cocked"  # the die leans, and shows two faces
+
+
+@dataclass(frozen=True)
+class Die:
+    """A die's top face. Positions are in pixels of the whole frame."""
+
+    face: str  # the best guess, even in doubt
+    x: float
+    y: float
+    size: float  # the width of the face
+    angle: float  # degrees clockwise from upright
+    score: float  # how well the face's template fits; 1 is perfect
+    margin: float  # how far the next best face lies behind
+    doubt: Doubt | None = None
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The dice in one frame."""
+
+    dice: tuple[Die, ...]
+
+    @property
+    def faces(self) -> tuple[str, ...]:
+        return tuple(sorted(die.face for die in self.dice))
+
+    @property
+    def sure(self) -> bool:
+        return all(die.doubt is None for die in self.dice)
+
+
+class Verdict(StrEnum):
+    SURE = "sure"  # score it; the watcher will not report these dice again
+    TOO_FEW = "too few"
+    TOO_MANY = "too many"
+    COCKED = "cocked"
+    UNCLEAR = "unclear"
+    WITHDRAWN = "withdrawn"  # the dice that were waiting have been picked up
+
+
+@dataclass(frozen=True)
+class Throw(Reading):
+    """The dice that have newly come to rest, without those that were left lying."""
+
+    at: float  # the frame's timestamp, in seconds
+    verdict: Verdict
