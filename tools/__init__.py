@@ -1,0 +1,1 @@
+"""Scripts for developers: asset makers, screenshots and benchmarks."""

@@ -1,0 +1,1 @@
+"""Speed and memory measurements. Run one as `python -m tools.benchmark.NAME`."""
