@@ -1,0 +1,1 @@
+"""The edges of the kiosk: buttons, lamp, camera and systemd."""

@@ -1,0 +1,117 @@
+"""What the kiosk and the camera tell each other. Plain values: importing them loads no OpenCV."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Protocol
+
+from vision.results import Region, Throw
+
+
+@dataclass(frozen=True)
+class Expect:
+    """The next roll has `count` dice. None takes any number, and 0 takes no roll at all."""
+
+    count: int | None
+    revision: int = 0  # comes back with the throw, so that a late one cannot hit the next player
+
+
+@dataclass(frozen=True)
+class Dismiss:
+    """The waiting dice were dealt with by button: treat them as left lying."""
+
+
+@dataclass(frozen=True)
+class SetRegion:
+    region: Region
+
+
+@dataclass(frozen=True)
+class SetDiceSet:
+    name: str
+
+
+@dataclass(frozen=True)
+class Capture:
+    """Keep the present picture: every die in it shows `face`, or with None the tray is empty."""
+
+    face: str | None
+
+
+@dataclass(frozen=True)
+class Teach:
+    """Learn these captured faces, and save them as a dice set."""
+
+    name: str
+    faces: tuple[str, ...]
+
+
+Order = Expect | Dismiss | SetRegion | SetDiceSet | Capture | Teach
+
+
+class CameraState(StrEnum):
+    OFF = "off"  # the host wants no camera
+    STARTING = "starting"
+    WATCHING = "watching"
+    FAILED = "failed"  # absent, hung, unplugged or blind; it is tried again by itself
+    ENDED = "ended"  # the film is over
+
+
+@dataclass(frozen=True)
+class CameraStatus:
+    state: CameraState
+    why: str = ""  # a sentence for the host
+    name: str = ""  # the camera and its mode, while it is open
+
+
+@dataclass(frozen=True)
+class Preview:
+    pixels: bytes = field(repr=False)  # unpadded rows of red, green and blue
+    size: tuple[int, int]
+    frame_size: tuple[int, int]  # of the whole frame, in which dice have their positions
+
+
+@dataclass(frozen=True)
+class TrayBusy:
+    busy: bool
+
+
+@dataclass(frozen=True)
+class ThrowSeen:
+    throw: Throw
+    jpeg: bytes = field(repr=False)  # the whole frame that was read
+    frame_size: tuple[int, int]
+    revision: int
+
+
+@dataclass(frozen=True)
+class ViewAdvice:
+    advice: tuple[str, ...]  # short sentences, worst first; none when the view is good
+
+
+@dataclass(frozen=True)
+class Captured:
+    face: str | None
+
+
+@dataclass(frozen=True)
+class Taught:
+    name: str
+
+
+@dataclass(frozen=True)
+class TeachingFailed:
+    why: str
+
+
+Report = (
+    CameraStatus | Preview | TrayBusy | ThrowSeen | ViewAdvice | Captured | Taught | TeachingFailed
+)
+
+
+class Camera(Protocol):
+    def send(self, order: Order) -> None: ...
+
+    def poll(self, now: float) -> list[Report]:
+        """What has happened since the last call, in order."""
+
+    def close(self) -> None: ...

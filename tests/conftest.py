@@ -1,0 +1,54 @@
+"""Keeps every test away from the user's files, screen, loudspeaker, pins and service manager."""
+
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+os.environ["SDL_VIDEODRIVER"] = "dummy"
+os.environ["SDL_AUDIODRIVER"] = "dummy"
+os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
+os.environ["GPIOZERO_PIN_FACTORY"] = "mock"
+os.environ.pop("NOTIFY_SOCKET", None)
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """An empty PI_TABLE_HOME."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("PI_TABLE_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def shut_downs(tmp_path_factory, monkeypatch):
+    """Puts a harmless `systemctl` first on the path. Call this to see what it was asked."""
+    folder = tmp_path_factory.mktemp("bin")
+    calls = folder / "calls"
+    calls.touch()
+    (folder / "systemctl").write_text(f'#!/bin/sh\necho "$@" >> "{calls}"\n')
+    (folder / "systemctl").chmod(0o755)
+    monkeypatch.setenv("PATH", str(folder), prepend=os.pathsep)
+    return lambda: calls.read_text().splitlines()
+
+
+@pytest.fixture
+def pins():
+    """Mock GPIO pins. `pins.pin(17).drive_low()` presses the button; `drive_high()` lets go."""
+    from gpiozero import Device
+    from gpiozero.pins.mock import MockFactory
+
+    Device.pin_factory = factory = MockFactory()
+    factory.reset()
+    yield factory
+    factory.reset()
+    Device.pin_factory = None
