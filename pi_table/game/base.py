@@ -1,0 +1,68 @@
+"""What a game must say about itself. The defaults suit a game played for chips."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Literal
+
+from pi_table.game.dice import PLAIN_DIE, pip_meanings
+from pi_table.game.options import Option
+from pi_table.game.state import Choice, Roll, Setup, State
+from pi_table.game.turn import Turn
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """What the players hold, and what stands in the middle."""
+
+    look: Literal["chips", "bottles"] = "chips"
+    unit: str = "chip"
+    centre: str = "pot"
+    per_bottle: int = 0
+
+    def count(self, number: int) -> str:
+        return f"{number} {self.unit}{'' if number == 1 else 's'}"
+
+
+class Game(ABC):
+    name: str  # in commands and saved games: never changes
+    title: str
+    blurb: str  # one line for a menu
+    options: tuple[Option, ...]
+    die: tuple[str, ...] = PLAIN_DIE  # L, C, R, then the other three faces
+    pick_kinds: tuple[str, ...] = ()
+    for_adults = False
+    seats_computers = True
+    takes_carried_pot = False
+
+    @abstractmethod
+    def how_to_play(self, setup: Setup) -> tuple[str, ...]:
+        """A few short sentences, true of these options."""
+
+    @abstractmethod
+    def dice_wanted(self, state: State) -> int: ...
+
+    @abstractmethod
+    def resolve(self, turn: Turn) -> None:
+        """Moves the tokens for a roll of the right size, and ends the game if that is due.
+
+        Raises PiTableError if the roll's picks are not legal.
+        """
+
+    def opening(self, setup: Setup) -> tuple[int, int]:
+        """What each player holds at the start, and what the pot holds."""
+        return setup.options["chips"], 0
+
+    def tokens(self, setup: Setup) -> Tokens:
+        return Tokens()
+
+    def choice(self, state: State, roll: Roll) -> Choice | None:
+        """What the roller has still to decide. Before the throw, the roll has no faces."""
+        return None
+
+    def has_odds(self, setup: Setup) -> bool:
+        return False
+
+    def begin(self, state: State, roll: Roll) -> Turn:
+        meanings = pip_meanings(self.die, state.setup.pips)
+        symbols = tuple(meanings.get(face, face) for face in roll.faces)
+        return Turn(state, roll, symbols, self.tokens(state.setup).centre)

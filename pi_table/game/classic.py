@@ -1,0 +1,28 @@
+"""Left, Center, Right as it comes in the tube."""
+
+from pi_table.game import passing
+from pi_table.game.base import Game
+from pi_table.game.options import CHIPS, DOTS_TO_WIN, SIPS, STAKE
+from pi_table.game.state import Setup, State
+from pi_table.game.turn import Turn
+
+
+class Classic(Game):
+    name = "classic"
+    title = "Classic"
+    blurb = "Pass chips left, right and to the pot. Keep the last one."
+    options = (CHIPS, STAKE, DOTS_TO_WIN, SIPS)
+    takes_carried_pot = True
+
+    def how_to_play(self, setup: Setup) -> tuple[str, ...]:
+        return (*passing.how_to_pass(setup), *passing.how_to_win(setup))
+
+    def dice_wanted(self, state: State) -> int:
+        return passing.one_die_a_chip(state)
+
+    def resolve(self, turn: Turn) -> None:
+        passing.pass_chips(turn)
+        passing.end_if_due(turn)
+
+    def has_odds(self, setup: Setup) -> bool:
+        return not setup.options[DOTS_TO_WIN.key]

@@ -1,0 +1,74 @@
+"""The drinking game: swigs in bottles take the place of chips, and a glass that of the pot."""
+
+from pi_table.game.base import Game, Tokens
+from pi_table.game.dice import CENTRE, DOT, LEFT, RIGHT
+from pi_table.game.effects import DRUNK, POT
+from pi_table.game.options import Option
+from pi_table.game.state import Setup, State
+from pi_table.game.turn import TO_THE_LEFT, TO_THE_RIGHT, Turn
+
+BOTTLES = Option(
+    "bottles",
+    "Bottles",
+    "How many bottles each player starts with.",
+    default=1,
+    allowed=range(1, 3),
+    menu=(1, 2),
+    word=str,
+)
+SWIGS = Option(
+    "swigs",
+    "Swigs a bottle",
+    "How many swigs empty a bottle.",
+    default=10,
+    allowed=range(1, 31),
+    menu=(5, 8, 10, 12, 15),
+    word=str,
+)
+
+_DICE = 3
+
+
+class Drinks(Game):
+    name = "drinks"
+    title = "Drinks"
+    blurb = "For adults; any drink will do. Make yours last."
+    options = (BOTTLES, SWIGS)
+    for_adults = True
+    seats_computers = False
+
+    def how_to_play(self, setup: Setup) -> tuple[str, ...]:
+        return (
+            "Always roll three dice. Any drink will do.",
+            "L: your left neighbour takes a swig. R: your right neighbour does.",
+            "C: pour a swig of yours into the glass.",
+            "Three dots: you down the glass.",
+            "When your drink is gone, you are out. The last player in wins.",
+        )
+
+    def opening(self, setup: Setup) -> tuple[int, int]:
+        return setup.options[BOTTLES.key] * setup.options[SWIGS.key], 0
+
+    def tokens(self, setup: Setup) -> Tokens:
+        return Tokens("bottles", "swig", "glass", setup.options[SWIGS.key])
+
+    def dice_wanted(self, state: State) -> int:
+        return _DICE
+
+    def resolve(self, turn: Turn) -> None:
+        if len(turn.dice(DOT)) == _DICE:
+            turn.move(POT, DRUNK, turn.pot, die=0)
+        for die in turn.dice(LEFT):
+            _swig(turn, turn.neighbour(TO_THE_LEFT), DRUNK, die)
+        for die in turn.dice(RIGHT):
+            _swig(turn, turn.neighbour(TO_THE_RIGHT), DRUNK, die)
+        for die in turn.dice(CENTRE):
+            _swig(turn, turn.roller, POT, die)
+        turn.end_if_one_holder()
+
+
+def _swig(turn: Turn, seat: int, target: int, die: int) -> None:
+    if len(turn.holders) > 1 and turn.chips[seat]:
+        turn.move(seat, target, die=die)
+        if not turn.chips[seat]:
+            turn.put_out(seat)

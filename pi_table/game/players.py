@@ -1,0 +1,62 @@
+"""Players' names: tidied, checked, and read from the command line."""
+
+import csv
+import unicodedata
+from collections.abc import Iterable
+
+from pi_table.errors import PiTableError
+from pi_table.game.state import Player
+
+FEWEST_PLAYERS, MOST_PLAYERS = 2, 64
+LONGEST_NAME = 64
+SOLO = (Player("You"), Player("Lefty", computer=True), Player("Righty", computer=True))
+
+_COMPUTER_MARK = ":computer"
+
+
+def name_key(name: str) -> str:
+    """Equal for two spellings of one name, whatever their case, spacing or way with accents."""
+    plain = unicodedata.normalize("NFKC", name).replace("’", "'")
+    return " ".join(plain.casefold().split())
+
+
+def clean_name(name: str) -> str:
+    name = " ".join(unicodedata.normalize("NFC", name).split())
+    kinds = {unicodedata.category(letter) for letter in name}
+    if kinds <= {"Cf", "Zs"}:
+        raise PiTableError("A player's name is empty.")
+    if len(name) > LONGEST_NAME:
+        raise PiTableError(f"The name {name[:20]!r}... is longer than {LONGEST_NAME} letters.")
+    if kinds & {"Cc", "Cs"}:
+        raise PiTableError(f"The name {name!r} has a character that cannot be shown.")
+    return name
+
+
+def checked_players(players: Iterable[Player | str]) -> tuple[Player, ...]:
+    given = [Player(each) if isinstance(each, str) else each for each in players]
+    if not FEWEST_PLAYERS <= len(given) <= MOST_PLAYERS:
+        raise PiTableError(
+            f"A game needs {FEWEST_PLAYERS} to {MOST_PLAYERS} players, not {len(given)}."
+        )
+    seated: dict[str, Player] = {}
+    for player in given:
+        name = clean_name(player.name)
+        if name_key(name) in seated:
+            raise PiTableError(f"Two players are called {name!r}. Give each a name of their own.")
+        seated[name_key(name)] = Player(name, player.computer)
+    return tuple(seated.values())
+
+
+def parse_players(text: str) -> tuple[Player, ...]:
+    """Reads `--players`: "Ann, Bo, Cy:computer", or "solo". Quotes protect a comma."""
+    if name_key(text) == "solo":
+        return SOLO
+    line = " ".join(text.split()).removesuffix(",")
+    if len(line) > csv.field_size_limit():
+        raise PiTableError("The list of players is too long.")
+    return checked_players(
+        Player(name[: -len(_COMPUTER_MARK)], computer=True)
+        if name.lower().endswith(_COMPUTER_MARK)
+        else Player(name)
+        for name in map(str.strip, next(csv.reader([line], skipinitialspace=True)))
+    )

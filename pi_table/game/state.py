@@ -1,0 +1,84 @@
+"""The frozen values that every game shares."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from pi_table.game.dice import USUAL_PIPS
+
+
+@dataclass(frozen=True)
+class Player:
+    name: str
+    computer: bool = False
+
+
+@dataclass(frozen=True)
+class Setup:
+    """All that is agreed before the first roll. `rules.new_setup` makes a checked one."""
+
+    game: str
+    players: tuple[Player, ...]  # in playing order: a seat's left is the next seat
+    options: Mapping[str, int] = field(hash=False)  # by Option.key; a switch is 0 or 1
+    pips: str = USUAL_PIPS  # the pip faces that stand for L, C and R
+    adults: bool = False  # the host has confirmed that every player is an adult
+    starter: int = 0
+    carried: int = 0  # chips left in the pot by a game that nobody won
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(player.name for player in self.players)
+
+    @property
+    def stake(self) -> int:
+        """What a chip is worth, in cents. 0 is a game without money."""
+        return self.options.get("stake", 0)
+
+
+@dataclass(frozen=True)
+class State:
+    """The table between two rolls. A winner has not yet collected the pot."""
+
+    setup: Setup
+    chips: tuple[int, ...]
+    pot: int
+    turn: int  # the seat that rolls next; once the game is over, the seat that rolled last
+    out: frozenset[int] = frozenset()  # seats that have left the ring for good
+    over: bool = False
+    winner: int | None = None  # None in a game that is over: the pot carries over
+
+    @property
+    def holders(self) -> tuple[int, ...]:
+        return tuple(seat for seat, held in enumerate(self.chips) if held)
+
+
+@dataclass(frozen=True)
+class Pick:
+    """One decision of the roller's, such as Pick("commit", 2) or Pick("take", seat)."""
+
+    kind: str
+    value: int
+
+
+@dataclass(frozen=True)
+class Roll:
+    faces: tuple[str, ...]  # as they fell: pip faces stay digits
+    picks: tuple[Pick, ...] = ()
+
+    def picked(self, kind: str) -> list[int]:
+        return [pick.value for pick in self.picks if pick.kind == kind]
+
+
+@dataclass(frozen=True)
+class Answer:
+    label: str
+    pick: Pick
+    seat: int | None = None  # the seat to light up, when the answer is a player
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A question for the roller."""
+
+    prompt: str
+    answers: tuple[Answer, ...]
+    default: int  # the answer to preselect, which is also what a computer player picks

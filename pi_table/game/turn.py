@@ -1,0 +1,118 @@
+"""The scratch pad on which a game works out one roll."""
+
+from pi_table.game.effects import DRUNK, POT, Effect, Kind
+from pi_table.game.state import Roll, State
+
+TO_THE_LEFT, TO_THE_RIGHT = 1, -1
+
+
+class Turn:
+    """Tokens change hands only through `move`, so the effects always add up to the new state."""
+
+    def __init__(self, state: State, roll: Roll, symbols: tuple[str, ...], centre: str) -> None:
+        self.before = state
+        self.roll = roll
+        self.symbols = symbols
+        self.roller = state.turn
+        self.names = state.setup.names
+        self.options = state.setup.options
+        self.chips = list(state.chips)
+        self.pot = state.pot
+        self.out = set(state.out)
+        self.effects: list[Effect] = []
+        self._centre = centre
+        self._over = False
+        self._winner: int | None = None
+
+    @property
+    def holders(self) -> list[int]:
+        return [seat for seat, held in enumerate(self.chips) if held]
+
+    def dice(self, symbol: str) -> list[int]:
+        """The places in the roll of the dice that show this symbol."""
+        return [die for die, shown in enumerate(self.symbols) if shown == symbol]
+
+    def neighbour(self, direction: int) -> int:
+        """The roller's nearest neighbour who is still in the ring."""
+        return next(seat for seat in self._round_from_roller(direction) if seat not in self.out)
+
+    def move(self, source: int, target: int, count: int = 1, die: int | None = None) -> None:
+        """Moves as many of the tokens as the source has."""
+        count = min(count, self.pot if source == POT else self.chips[source])
+        if not count:
+            return
+        for place, change in (source, -count), (target, count):
+            if place == POT:
+                self.pot += change
+            elif place != DRUNK:
+                self.chips[place] += change
+        words = self.word_move(source, target, count)
+        self.effects.append(Effect(Kind.MOVE, words, self.roller, source, target, count, die))
+
+    def word_move(self, source: int, target: int, count: int) -> str:
+        def name(place: int) -> str:
+            return f"the {self._centre}" if place == POT else self.names[place]
+
+        if (source, target) == (POT, DRUNK):
+            return f"{name(self.roller)} downs {name(POT)}"
+        if target == DRUNK:
+            return f"{name(source)} drinks {count}"
+        if source == self.roller:
+            return f"{count} to {name(target)}"
+        return f"{count} from {name(source)}"
+
+    def announce(self, kind: Kind, seat: int, words: str, count: int = 0) -> None:
+        self.effects.append(Effect(kind, words, seat, count=count))
+
+    def put_out(self, seat: int) -> None:
+        self.out.add(seat)
+        self.announce(Kind.OUT, seat, f"{self.names[seat]} is out")
+
+    def end_game(self, winner: int | None) -> None:
+        self._over, self._winner = True, winner
+
+    def end_if_one_holder(self) -> None:
+        if len(self.holders) == 1:
+            self.end_game(self.holders[0])
+
+    def finish(self) -> tuple[State, tuple[Effect, ...]]:
+        """Adds what every game announces alike, and passes the turn on."""
+        used = {effect.die for effect in self.effects}
+        idle = [die for die in range(len(self.symbols)) if die not in used]
+        self.effects += [Effect(Kind.KEEP, "", self.roller, die=die) for die in idle]
+        turn = self.roller
+        if self._winner is not None:
+            self.announce(Kind.WIN, self._winner, f"Winner: {self.names[self._winner]}", self.pot)
+        elif self._over:
+            self.announce(Kind.CARRY, turn, "Nobody wins: the pot carries over", self.pot)
+        else:
+            self._announce_fortunes()
+            turn = self._pass_on()
+        chips, out = tuple(self.chips), frozenset(self.out)
+        state = State(self.before.setup, chips, self.pot, turn, out, self._over, self._winner)
+        return state, tuple(self.effects)
+
+    def _announce_fortunes(self) -> None:
+        before, holders = self.before.holders, self.holders
+        for seat in sorted(set(before) - set(holders) - self.out):
+            self.announce(Kind.EMPTY, seat, f"No chips, but still in: {self.names[seat]}")
+        for seat in sorted(set(holders) - set(before)):
+            self.announce(Kind.COMEBACK, seat, f"Back in the game: {self.names[seat]}")
+        names = " and ".join(self.names[seat] for seat in holders[:2])
+        if len(holders) == 2 < len(before):
+            self.announce(Kind.LAST_TWO, holders[0], f"The last two: {names}")
+        elif len(holders) == 1 and tuple(holders) != before:
+            self.announce(Kind.LAST_HOLDER, holders[0], f"All dots to win: {names}")
+
+    def _pass_on(self) -> int:
+        for seat in self._round_from_roller(TO_THE_LEFT):
+            if self.chips[seat]:
+                break
+            if seat not in self.out:
+                self.announce(Kind.SKIP, seat, f"Skipping {self.names[seat]}")
+        return seat
+
+    def _round_from_roller(self, direction: int) -> list[int]:
+        """Every seat in one direction, ending with the roller's own."""
+        seats = len(self.chips)
+        return [(self.roller + direction * step) % seats for step in range(1, seats + 1)]

@@ -1,0 +1,81 @@
+"""The classic game with a wild face, which takes chips from other players."""
+
+from pi_table.errors import PiTableError
+from pi_table.game import passing
+from pi_table.game.base import Game
+from pi_table.game.dice import WILD, WILD_DIE
+from pi_table.game.effects import POT
+from pi_table.game.options import CHIPS, DOTS_TO_WIN, SIPS, STAKE, Option
+from pi_table.game.state import Answer, Choice, Pick, Roll, Setup, State
+from pi_table.game.turn import Turn
+
+TAKE = "take"
+WILDS_WIN = Option("wilds_win", "Three wilds win", "Three wilds win the game at once.")
+
+
+class Wild(Game):
+    name = "wild"
+    title = "Wild"
+    blurb = "Classic, with a wild face that takes chips from anyone."
+    options = (CHIPS, STAKE, DOTS_TO_WIN, WILDS_WIN, SIPS)
+    die = WILD_DIE
+    pick_kinds = (TAKE,)
+    takes_carried_pot = True
+
+    def how_to_play(self, setup: Setup) -> tuple[str, ...]:
+        three = "win the game" if setup.options[WILDS_WIN.key] else "take the pot"
+        return (
+            *passing.how_to_pass(setup),
+            f"A wild takes a chip from any player. Three wilds {three}.",
+            *passing.how_to_win(setup),
+        )
+
+    def dice_wanted(self, state: State) -> int:
+        return passing.one_die_a_chip(state)
+
+    def resolve(self, turn: Turn) -> None:
+        if _pass_and_take(turn):
+            raise PiTableError(
+                f"{turn.names[turn.roller]} must take a chip for each wild. "
+                "Name a player for each, after 'take'."
+            )
+        if _three_wilds(turn):
+            if turn.options[WILDS_WIN.key]:
+                turn.end_game(turn.roller)
+                return
+            turn.move(POT, turn.roller, turn.pot, die=0)
+        passing.end_if_due(turn)
+
+    def choice(self, state: State, roll: Roll) -> Choice | None:
+        turn = self.begin(state, roll)
+        victims = _pass_and_take(turn)
+        if not victims:
+            return None
+        answers = tuple(Answer(turn.names[seat], Pick(TAKE, seat), seat) for seat in victims)
+        richest = max(victims, key=turn.chips.__getitem__)
+        return Choice("Take a chip from whom?", answers, victims.index(richest))
+
+
+def _three_wilds(turn: Turn) -> bool:
+    return len(turn.dice(WILD)) == passing.MOST_DICE
+
+
+def _pass_and_take(turn: Turn) -> list[int]:
+    """Plays the roll as far as its picks go. Gives the seats open to a wild that is left over."""
+    passing.pass_chips(turn)
+    wilds = [] if _three_wilds(turn) else turn.dice(WILD)
+    roller, takes = turn.names[turn.roller], turn.roll.picked(TAKE)
+    if len(takes) > len(wilds):
+        raise PiTableError(f"{roller} may take {len(wilds)} with this roll, not {len(takes)}.")
+    for die, seat in zip(wilds, takes, strict=False):
+        if seat == turn.roller:
+            raise PiTableError(f"{roller} cannot take a chip from themselves.")
+        if seat not in range(len(turn.chips)):
+            raise PiTableError(f"There is no seat {seat + 1} to take from.")
+        if not turn.chips[seat]:
+            raise PiTableError(f"{turn.names[seat]} has no chip to take.")
+        turn.move(seat, turn.roller, die=die)
+    if len(takes) == len(wilds):
+        return []
+    others = [seat for seat in turn.holders if seat != turn.roller]
+    return sorted(others, key=lambda seat: (seat - turn.roller) % len(turn.chips))

@@ -1,0 +1,159 @@
+"""One game from its first entry to its last. Resuming is applying the entries again."""
+
+import hashlib
+from dataclasses import dataclass, replace
+
+from pi_table.errors import PiTableError
+from pi_table.game import rules
+from pi_table.game.effects import Effect
+from pi_table.game.state import Roll, Setup, State
+from pi_table.storage.entries import (
+    Abandoned,
+    Corrected,
+    Entry,
+    EveningEnded,
+    Left,
+    Returned,
+    Rolled,
+    Sighting,
+    Started,
+    Undone,
+)
+
+
+@dataclass(frozen=True)
+class Played:
+    """A roll that counts."""
+
+    before: State
+    roll: Roll
+    after: State
+    effects: tuple[Effect, ...]
+    virtual: bool = False
+    sighting: Sighting | None = None
+    picture: str | None = None
+
+    @property
+    def seat(self) -> int:
+        return self.before.turn
+
+    @property
+    def player(self) -> str:
+        return self.before.setup.players[self.seat].name
+
+    @property
+    def words(self) -> str:
+        return rules.summary(self.before, self.effects)
+
+    @property
+    def misread(self) -> bool:
+        return self.sighting is not None and sorted(self.sighting.faces) != sorted(self.roll.faces)
+
+    @property
+    def worth_reporting(self) -> bool:
+        """The camera was wrong, or in doubt."""
+        return self.misread or (self.sighting is not None and not self.sighting.sure)
+
+
+@dataclass(frozen=True)
+class Match:
+    number: int
+    started: Started
+    rolls: tuple[Played, ...] = ()
+    away: frozenset[int] = frozenset()  # guests who have left: the computer rolls for them
+    abandoned: bool = False
+    ended_evening: bool = False
+
+    @property
+    def setup(self) -> Setup:
+        return self.started.setup
+
+    @property
+    def state(self) -> State:
+        return self.rolls[-1].after if self.rolls else rules.start(self.setup)
+
+    @property
+    def closed(self) -> bool:
+        """Nothing more can be done to it, not even an undo."""
+        return self.abandoned or self.ended_evening
+
+    @property
+    def in_play(self) -> bool:
+        return not (self.closed or self.state.over)
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self.rolls) and not self.closed
+
+    def is_computer(self, seat: int) -> bool:
+        return self.setup.players[seat].computer or seat in self.away
+
+    def virtual_faces(self) -> tuple[str, ...]:
+        """The virtual dice for this turn.
+
+        They follow from the game's random seed, the seat, and how often that seat has rolled.
+        So neither an undo nor a pulled plug buys another throw.
+        """
+        state, die = self.state, rules.game_of(self.setup).die
+        earlier = sum(played.seat == state.turn for played in self.rolls)
+        throw = f"{self.started.seed} {state.turn} {earlier}"
+        return tuple(
+            die[int.from_bytes(hashlib.sha256(f"{throw} {place}".encode()).digest()) % len(die)]
+            for place in range(rules.dice_wanted(state))
+        )
+
+    def rolls_lost_by(self, index: int, roll: Roll) -> int:
+        """How many later rolls a correction would take back."""
+        return len(self.rolls) - len(self.after(Corrected(index, roll)).rolls)
+
+    def after(self, entry: Entry) -> "Match":
+        """Raises PiTableError if the entry is not legal now."""
+        if self.closed and not isinstance(entry, EveningEnded):
+            raise PiTableError("This game has been ended.")
+        match entry:
+            case Rolled(roll, virtual, sighting, picture):
+                state = self.state
+                played = Played(state, roll, *rules.play(state, roll), virtual, sighting, picture)
+                return replace(self, rolls=(*self.rolls, played))
+            case Undone(count):
+                if not 1 <= count <= len(self.rolls):
+                    raise PiTableError(f"Cannot undo {count} of {len(self.rolls)} rolls.")
+                return replace(self, rolls=self.rolls[:-count])
+            case Corrected(index, roll):
+                return replace(self, rolls=self._corrected(index, roll))
+            case Left(seat):
+                if seat not in range(len(self.setup.players)):
+                    raise PiTableError(f"There is no seat {seat + 1}.")
+                return replace(self, away=self.away | {seat})
+            case Returned(seat):
+                return replace(self, away=self.away - {seat})
+            case Abandoned():
+                if self.state.over:
+                    raise PiTableError("The game is already over.")
+                return replace(self, abandoned=True)
+            case EveningEnded():
+                return replace(self, ended_evening=True)
+            case Started():
+                raise PiTableError("This game has already started.")
+
+    def _corrected(self, index: int, roll: Roll) -> tuple[Played, ...]:
+        """Later rolls stand for as long as they are still legal and fall to the same players."""
+        if index not in range(len(self.rolls)):
+            raise PiTableError(f"There is no roll {index + 1} to correct.")
+        wrong = self.rolls[index]
+        if wrong.virtual:
+            raise PiTableError("Virtual dice are never misread, so they cannot be corrected.")
+        rolls = [*self.rolls[:index], _played_again(replace(wrong, roll=roll), wrong.before)]
+        for later in self.rolls[index + 1 :]:
+            if rolls[-1].after.turn != later.seat:
+                break
+            try:
+                rolls.append(_played_again(later, rolls[-1].after))
+            except PiTableError:
+                break
+        return tuple(rolls)
+
+
+def _played_again(played: Played, before: State) -> Played:
+    after, effects = rules.play(before, played.roll)
+    return replace(played, before=before, after=after, effects=effects)
