@@ -1,5 +1,6 @@
 """The camera process: pickled settings and orders on standard input, reports on standard output."""
 
+import contextlib
 import os
 import pickle
 import queue
@@ -38,7 +39,7 @@ def watch(
     while True:
         try:
             name, source = opener(settings)
-            with source:
+            with contextlib.closing(source):
                 lookout.opened(name)
                 for frame in source:
                     for order in orders(0):

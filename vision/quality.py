@@ -1,0 +1,69 @@
+"""Judges whether the camera's view is good enough to read dice in."""
+
+import statistics
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+
+import cv2
+import numpy as np
+
+from vision.frames import Image
+from vision.results import Die, Region
+
+# Grey levels, from 0 to 255.
+BLACK = 12  # even the brightest part of the picture is below this
+DARK = 18  # the mean is below this. Raising it would condemn dark felt in good light.
+BURNT = 250  # half of the view is above this
+# Edges are only judged where there are some: bare felt is neither sharp nor blurred.
+EDGE_CONTRAST = 40
+MOST_BLUR = 7.0  # pixels that an edge takes from dark to light
+SMALLEST_FACE = 24  # pixels; the reader does best from 40 to 100
+
+
+class Flaw(Enum):
+    DARK = "Too dark. Put a lamp near the tray."
+    BURNT = "Too bright. Turn the lamp away from the tray."
+    BLURRED = "Blurred. Focus the lens, or raise the camera."
+    SMALL_DICE = "The dice are too small. Lower the camera."
+
+
+@dataclass(frozen=True)
+class View:
+    brightness: float  # the mean grey level
+    blur: float | None  # the width of an edge in pixels, if there is one
+    face_size: float | None  # in pixels, if there are dice
+    flaws: tuple[Flaw, ...]
+
+
+def is_black(image: Image) -> bool:
+    """Cheap enough for every frame. Shrinking averages the sensor's noise away."""
+    return int(cv2.resize(image[::4, ::4], (40, 30), interpolation=cv2.INTER_AREA).max()) < BLACK
+
+
+def judge_view(image: Image, region: Region, dice: Sequence[Die] = ()) -> View:
+    height, width = image.shape[:2]
+    top, left = int(region.top * height), int(region.left * width)
+    bottom, right = int(region.bottom * height) + 1, int(region.right * width) + 1
+    grey = cv2.cvtColor(image[top:bottom, left:right], cv2.COLOR_BGR2GRAY)
+    brightness = float(grey.mean())
+    blur = _edge_width(grey)
+    face_size = statistics.median(die.size for die in dice) if dice else None
+    found = {
+        Flaw.DARK: brightness < DARK,
+        Flaw.BURNT: np.count_nonzero(grey > BURNT) > grey.size / 2,
+        Flaw.BLURRED: blur is not None and blur > MOST_BLUR,
+        Flaw.SMALL_DICE: face_size is not None and face_size < SMALLEST_FACE,
+    }
+    return View(brightness, blur, face_size, tuple(flaw for flaw in Flaw if found[flaw]))
+
+
+def _edge_width(grey: Image) -> float | None:
+    """Contrast over slope, at the steepest edges. The light and the scene cancel out."""
+    smooth = cv2.blur(grey, (3, 3))
+    slope = cv2.morphologyEx(smooth, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    contrast = cv2.morphologyEx(smooth, cv2.MORPH_GRADIENT, np.ones((21, 21), np.uint8))
+    steepest = (slope >= max(1, 0.6 * int(slope.max()))) & (contrast >= EDGE_CONTRAST)
+    if np.count_nonzero(steepest) < 20:
+        return None
+    return float(np.median(2.0 * contrast[steepest] / slope[steepest]))

@@ -1,0 +1,56 @@
+"""Opens the source of frames that the host asked for."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from vision.errors import VisionError
+from vision.frames import Frame
+from vision.sources.camera_module import CameraModule, NoModuleError
+from vision.sources.film import Film
+from vision.sources.webcam import Webcam, find_webcams
+
+
+class Source(Protocol):
+    """Iterating gives frames. A film ends; a camera goes on, or raises VisionError."""
+
+    def __iter__(self) -> Iterator[Frame]: ...
+
+    def close(self) -> None: ...
+
+
+class Opened(NamedTuple):
+    name: str  # the device and its mode: the same name means the same field of view
+    source: Source
+
+
+def open_source(camera: str, mains_hz: int = 50, focus_cm: int | None = None) -> Opened:
+    """`camera` is "auto", "module", "usb", a device, or a film, which plays at its own pace."""
+    if camera in ("auto", "module"):
+        try:
+            module = CameraModule(mains_hz, focus_cm)
+        except NoModuleError:
+            if camera == "module":
+                raise
+        else:
+            return Opened(module.name, module)
+    if camera in ("auto", "usb"):
+        return _first_webcam()
+    if camera.startswith("/dev/"):
+        return _webcam(camera)
+    return Opened(f"film {Path(camera).name}", Film(Path(camera), paced=True))
+
+
+def _first_webcam() -> Opened:
+    error = VisionError("No camera was found.")
+    for device in find_webcams():
+        try:
+            return _webcam(device)
+        except VisionError as refusal:
+            error = refusal
+    raise error
+
+
+def _webcam(device: str | int) -> Opened:
+    webcam = Webcam(device)
+    return Opened(webcam.name, webcam)

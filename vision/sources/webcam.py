@@ -1,0 +1,111 @@
+"""A USB webcam, through OpenCV."""
+
+import os
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Self
+
+import cv2
+
+from vision.errors import VisionError
+from vision.frames import Frame, Image
+
+# These names follow the camera; /dev/videoN numbers move, and on a Pi most are not cameras.
+STABLE_NAMES = Path("/dev/v4l/by-id")
+WIDTH, HEIGHT, FRAMES_A_SECOND = 1280, 720, 30
+# Failed or misshapen frames in a row that mean the camera is gone, rather than a hiccup.
+MOST_BAD_FRAMES = 10
+
+
+def find_webcams() -> list[str | int]:
+    if sys.platform == "linux":
+        return [str(path) for path in sorted(STABLE_NAMES.glob("*-video-index0"))]
+    return [0]
+
+
+class Webcam:
+    """Always gives the newest frame. A read can hang, so use it in a process that can be killed."""
+
+    def __init__(self, device: str | int) -> None:
+        backend = cv2.CAP_ANY
+        if isinstance(device, str):
+            backend = cv2.CAP_V4L2
+            if not Path(device).exists():
+                raise VisionError(f"There is no camera at {device}.")
+            if not os.access(device, os.R_OK | os.W_OK):
+                raise VisionError(f"{device} is closed to this user. Add it to the group video.")
+        self._capture = cv2.VideoCapture(device, backend)
+        if not self._capture.isOpened():
+            raise VisionError(f"Camera {device} cannot be opened. Is another program using it?")
+        # Uncompressed 720p is too much for USB 2 at this rate.
+        self._capture.set(cv2.CAP_PROP_FOURCC, int.from_bytes(b"MJPG", "little"))
+        self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, WIDTH)
+        self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, HEIGHT)
+        self._capture.set(cv2.CAP_PROP_FPS, FRAMES_A_SECOND)
+        # set() can claim success for a size that it did not apply.
+        self._width = int(self._capture.get(cv2.CAP_PROP_FRAME_WIDTH))
+        self._height = int(self._capture.get(cv2.CAP_PROP_FRAME_HEIGHT))
+        self.name = f"webcam {Path(str(device)).name} {self._width}x{self._height}"
+
+        self._newest: Frame | VisionError | None = None
+        self._arrived = threading.Condition()
+        self._closing = threading.Event()
+        # The driver queues frames while nobody reads, and would hand them over seconds late.
+        self._reader = threading.Thread(target=self._read_continuously, daemon=True)
+        self._reader.start()
+
+    def __iter__(self) -> Iterator[Frame]:
+        while True:
+            with self._arrived:
+                while self._newest is None:
+                    self._arrived.wait()
+                newest, self._newest = self._newest, None
+            if isinstance(newest, VisionError):
+                raise newest
+            yield newest
+
+    def close(self) -> None:
+        self._closing.set()
+        self._reader.join()
+        self._capture.release()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _read_continuously(self) -> None:
+        bad_frames = 0
+        raw = None
+        while bad_frames < MOST_BAD_FRAMES and not self._closing.is_set():
+            raw = self._read()
+            image = None if raw is None else self._shaped(raw)
+            if image is None:
+                bad_frames += 1
+            else:
+                bad_frames = 0
+                self._offer(Frame(image, time.monotonic()))
+        fault = "was unplugged, or has stopped" if raw is None else "gives misshapen pictures"
+        self._offer(VisionError(f"The camera {fault}."))
+
+    def _read(self) -> Image | None:
+        try:
+            worked, image = self._capture.read()
+        except cv2.error:  # a damaged JPEG
+            return None
+        return image if worked else None
+
+    def _shaped(self, image: Image) -> Image | None:
+        """OpenCV 4.11 can return a whole picture as one long row."""
+        if image.size == self._height * self._width * 3:
+            return image.reshape(self._height, self._width, 3)
+        return None
+
+    def _offer(self, newest: Frame | VisionError) -> None:
+        with self._arrived:
+            self._newest = newest
+            self._arrived.notify()
