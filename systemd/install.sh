@@ -89,7 +89,7 @@ pypi_requirements() {
 
 make_venv() {
   local requirements pip=("$1/bin/python" -m pip install --quiet --disable-pip-version-check)
-  mapfile -t requirements < <(pypi_requirements)
+  mapfile -t requirements <<<"$(pypi_requirements)"
   run /usr/bin/python3 -m venv --system-site-packages "$1"
   # --no-deps throughout, so that pip can never replace NumPy.
   run "${pip[@]}" --no-deps "${requirements[@]}"
