@@ -4,6 +4,7 @@ import sys
 
 import click
 
+from pi_table.cli import games
 from pi_table.errors import PiTableError
 from vision.errors import VisionError
 
@@ -23,6 +24,10 @@ _PACKAGE_OF_LIBRARY = {
 @click.group()
 def cli() -> None:
     """Keeps score for Left, Center, Right."""
+
+
+for command in games.COMMANDS:
+    cli.add_command(command)
 
 
 def main() -> None:

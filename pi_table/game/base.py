@@ -6,7 +6,7 @@ from typing import Literal
 
 from pi_table.game.dice import PLAIN_DIE, pip_meanings
 from pi_table.game.options import Option
-from pi_table.game.state import Choice, Roll, Setup, State
+from pi_table.game.state import Choice, PickKind, Roll, Setup, State
 from pi_table.game.turn import Turn
 
 
@@ -29,7 +29,7 @@ class Game(ABC):
     blurb: str  # one line for a menu
     options: tuple[Option, ...]
     die: tuple[str, ...] = PLAIN_DIE  # L, C, R, then the other three faces
-    pick_kinds: tuple[str, ...] = ()
+    pick_kinds: tuple[PickKind, ...] = ()
     for_adults = False
     seats_computers = True
     takes_carried_pot = False

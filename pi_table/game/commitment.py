@@ -5,7 +5,7 @@ from pi_table.game.base import Game
 from pi_table.game.dice import CENTRE, LEFT, RIGHT
 from pi_table.game.effects import POT
 from pi_table.game.options import CHIPS, STAKE, Option
-from pi_table.game.state import Answer, Choice, Pick, Roll, Setup, State
+from pi_table.game.state import Answer, Choice, Pick, PickKind, Roll, Setup, State
 from pi_table.game.turn import TO_THE_LEFT, TO_THE_RIGHT, Turn
 
 COMMIT = "commit"
@@ -23,7 +23,7 @@ class Commitment(Game):
     title = "Commitment"
     blurb = "Bet chips before you roll. A C pays double."
     options = (CHIPS, STAKE, ELIMINATION, ONE_DIE)
-    pick_kinds = (COMMIT,)
+    pick_kinds = (PickKind(COMMIT),)
 
     def how_to_play(self, setup: Setup) -> tuple[str, ...]:
         return (

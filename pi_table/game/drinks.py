@@ -21,7 +21,7 @@ SWIGS = Option(
     "Swigs a bottle",
     "How many swigs empty a bottle.",
     default=10,
-    allowed=range(1, 31),
+    allowed=range(1, 51),
     menu=(5, 8, 10, 12, 15),
     word=str,
 )

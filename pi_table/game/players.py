@@ -32,12 +32,16 @@ def clean_name(name: str) -> str:
     return name
 
 
+def check_count(players: int) -> None:
+    if not FEWEST_PLAYERS <= players <= MOST_PLAYERS:
+        raise PiTableError(
+            f"A game needs {FEWEST_PLAYERS} to {MOST_PLAYERS} players, not {players}."
+        )
+
+
 def checked_players(players: Iterable[Player | str]) -> tuple[Player, ...]:
     given = [Player(each) if isinstance(each, str) else each for each in players]
-    if not FEWEST_PLAYERS <= len(given) <= MOST_PLAYERS:
-        raise PiTableError(
-            f"A game needs {FEWEST_PLAYERS} to {MOST_PLAYERS} players, not {len(given)}."
-        )
+    check_count(len(given))
     seated: dict[str, Player] = {}
     for player in given:
         name = clean_name(player.name)

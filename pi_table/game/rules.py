@@ -136,7 +136,7 @@ def _check(state: State, roll: Roll) -> None:
         if face not in game.die + PIPS:
             raise PiTableError(f"The {game.name} game has no {face} face.")
     for pick in roll.picks:
-        if pick.kind not in game.pick_kinds:
+        if all(pick.kind != kind.word for kind in game.pick_kinds):
             raise PiTableError(f"The {game.name} game has no {pick.kind!r}.")
     if len(roll.faces) != (wanted := game.dice_wanted(state)):
         dice = "1 die" if wanted == 1 else f"{wanted} dice"

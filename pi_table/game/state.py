@@ -60,6 +60,12 @@ class Pick:
 
 
 @dataclass(frozen=True)
+class PickKind:
+    word: str  # in written games, results and the journal
+    of_seats: bool = False  # its values are seats; otherwise it is one number
+
+
+@dataclass(frozen=True)
 class Roll:
     faces: tuple[str, ...]  # as they fell: pip faces stay digits
     picks: tuple[Pick, ...] = ()

@@ -6,7 +6,7 @@ from pi_table.game.base import Game
 from pi_table.game.dice import WILD, WILD_DIE
 from pi_table.game.effects import POT
 from pi_table.game.options import CHIPS, DOTS_TO_WIN, SIPS, STAKE, Option
-from pi_table.game.state import Answer, Choice, Pick, Roll, Setup, State
+from pi_table.game.state import Answer, Choice, Pick, PickKind, Roll, Setup, State
 from pi_table.game.turn import Turn
 
 TAKE = "take"
@@ -19,7 +19,7 @@ class Wild(Game):
     blurb = "Classic, with a wild face that takes chips from anyone."
     options = (CHIPS, STAKE, DOTS_TO_WIN, WILDS_WIN, SIPS)
     die = WILD_DIE
-    pick_kinds = (TAKE,)
+    pick_kinds = (PickKind(TAKE, of_seats=True),)
     takes_carried_pot = True
 
     def how_to_play(self, setup: Setup) -> tuple[str, ...]:

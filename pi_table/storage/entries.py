@@ -34,6 +34,7 @@ class Started(_Entry, frozen=True, tag="started"):
     clock: int  # Unix time, for people only: a Pi may have no idea of the date
     standings: tuple[Standing, ...] = ()
     evening: int = 1
+    earlier_names: tuple[str, ...] = ()  # of people at earlier tables, the most recent first
 
 
 class Rolled(_Entry, frozen=True, tag="rolled"):

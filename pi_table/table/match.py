@@ -1,7 +1,9 @@
 """One game from its first entry to its last. Resuming is applying the entries again."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 
 from pi_table.errors import PiTableError
 from pi_table.game import rules
@@ -152,6 +154,15 @@ class Match:
             except PiTableError:
                 break
         return tuple(rolls)
+
+
+def restore(number: int, entries: Sequence[Entry]) -> Match:
+    """Raises PiTableError for a game that this release does not know how to play."""
+    started, *later = entries
+    if not isinstance(started, Started):
+        raise PiTableError("The game has no beginning.")
+    rules.game_of(started.setup)
+    return reduce(Match.after, later, Match(number, started))
 
 
 def _played_again(played: Played, before: State) -> Played:

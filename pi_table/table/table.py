@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from types import TracebackType
 from typing import Self
 
 from pi_table.errors import PiTableError
@@ -24,8 +23,11 @@ from pi_table.storage.entries import (
     Undone,
 )
 from pi_table.storage.journal import Journal
-from pi_table.table.match import Match, Played
+from pi_table.storage.pictures import Pictures, picture_name
+from pi_table.table.match import Match, Played, restore
 from pi_table.table.view import TableView
+
+_LONG_BREAK = 8 * 3600  # seconds since the last game began
 
 
 class Table:
@@ -40,8 +42,8 @@ class Table:
         self._rng = rng or random.SystemRandom()
         self._wall_clock = wall_clock
         self._journal = Journal(folder)
-        self._pictures: dict[str, bytes] = {}
-        self.view = TableView()
+        self._pictures = Pictures(folder if self._journal.owns_folder else None)
+        self.view = self._resume()
 
     def start(self, setup: Setup) -> None:
         """Begins a game. One that is still in play is abandoned."""
@@ -52,10 +54,13 @@ class Table:
             clock=int(self._wall_clock()),
             standings=self.view.evening.standings,
             evening=last.started.evening + last.ended_evening if last else 1,
+            earlier_names=self.view.earlier_names,
         )
-        match = Match(last.number + 1 if last else 1, started)
-        self._journal.append(match.number, started)
-        self._publish(match)
+        self._journal.append(started)
+        self._publish(Match(self._journal.game, started))
+        if last:
+            keep = {played.picture for played in last.rolls if played.worth_reporting}
+            self._pictures.thin_out(last.number, keep)
 
     def roll(
         self,
@@ -65,10 +70,11 @@ class Table:
         sighting: Sighting | None = None,
         jpeg: bytes | None = None,
     ) -> Played:
-        picture = f"{self.view.revision}.jpg" if jpeg else None
-        if picture and jpeg:
-            self._pictures[picture] = jpeg
-        return self._apply(Rolled(roll, virtual, sighting, picture)).rolls[-1]
+        name = picture_name(self._journal.game, len(self._journal.latest))
+        match = self._apply(Rolled(roll, virtual, sighting, name if jpeg else None))
+        if jpeg:
+            self._pictures.save(name, jpeg)
+        return match.rolls[-1]
 
     def roll_virtual(self, picks: tuple[Pick, ...] = ()) -> Played:
         """Rolls the virtual dice, and answers any choice that is left open with its default."""
@@ -102,7 +108,7 @@ class Table:
             self._apply(EveningEnded())
 
     def picture(self, played: Played) -> bytes | None:
-        return self._pictures.get(played.picture or "")
+        return self._pictures.load(played.picture) if played.picture else None
 
     def close(self) -> None:
         self._journal.close()
@@ -110,8 +116,20 @@ class Table:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: type[BaseException] | BaseException | TracebackType | None) -> None:
+    def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _resume(self) -> TableView:
+        entries = [record.entry for record in self._journal.latest]
+        if not entries:
+            return TableView(warning=self._journal.warning)
+        try:
+            match = restore(self._journal.game, entries)
+        except PiTableError as error:
+            return TableView(warning=f"The last game cannot be resumed. {error}")
+        idle = self._wall_clock() - match.started.clock
+        long_break = idle > _LONG_BREAK and not match.ended_evening
+        return TableView(0, match, self._journal.warning, long_break)
 
     def _match(self) -> Match:
         if self.view.match is None:
@@ -120,10 +138,9 @@ class Table:
 
     def _apply(self, entry: Entry) -> Match:
         match = self._match().after(entry)
-        self._journal.append(match.number, entry)
+        self._journal.append(entry)
         self._publish(match)
         return match
 
     def _publish(self, match: Match) -> None:
-        names = tuple(dict.fromkeys((*match.setup.names, *self.view.earlier_names)))
-        self.view = TableView(self.view.revision + 1, match, names, self._journal.warning)
+        self.view = TableView(self.view.revision + 1, match, self._journal.warning)

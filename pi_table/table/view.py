@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from pi_table.game import rules
-from pi_table.game.players import FEWEST_PLAYERS, name_key
+from pi_table.game.players import FEWEST_PLAYERS, MOST_PLAYERS, name_key
 from pi_table.game.state import Setup
 from pi_table.table.evening import Evening
 from pi_table.table.match import Match
@@ -13,9 +13,19 @@ from pi_table.table.match import Match
 class TableView:
     revision: int = 0  # rises with every change, so that a late input can be told apart
     match: Match | None = None  # the latest game, in play or not
-    earlier_names: tuple[str, ...] = ()  # of people, the most recent first
     warning: str | None = None  # trouble with storage, to keep on the screen
     long_break: bool = False  # the clock suggests a new evening; it may be wrong, so ask
+
+    @property
+    def earlier_names(self) -> tuple[str, ...]:
+        """Of people who have played here, the most recent first."""
+        if self.match is None:
+            return ()
+        seated = [player.name for player in self.match.setup.players if not player.computer]
+        names: dict[str, str] = {}
+        for name in *seated, *self.match.started.earlier_names:
+            names.setdefault(name_key(name), name)
+        return tuple(names.values())[:MOST_PLAYERS]
 
     @property
     def evening(self) -> Evening:

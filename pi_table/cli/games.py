@@ -1,0 +1,189 @@
+"""The commands that need neither screen nor camera: replay, odds and history."""
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+import click
+
+from pi_table.errors import PiTableError
+from pi_table.game import rules, written
+from pi_table.game.catalogue import GAMES, OPTIONS, USUAL_GAME
+from pi_table.game.options import CHIPS, STAKE, money
+from pi_table.game.players import MOST_PLAYERS, check_count, parse_players
+from pi_table.game.state import State
+from pi_table.odds import chances
+from pi_table.paths import data_folder
+from pi_table.settings import Settings, load_settings
+from pi_table.table import history as saved
+from pi_table.table.match import Played
+from pi_table.table.results import Result, columns
+
+_json_flag = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
+
+
+def _game_options(command: Callable[..., None]) -> Callable[..., None]:
+    """A flag for every option of every game."""
+    for option in reversed(OPTIONS.values()):
+        flag = f"--{option.key.replace('_', '-')}"
+        games = ", ".join(game.name for game in GAMES if option in game.options)
+        shape: dict[str, Any] = {"type": int, "metavar": "N"}
+        if option.is_switch:
+            shape = {"is_flag": True}
+        elif option is STAKE:
+            shape = {"type": _cents, "metavar": "AMOUNT"}
+        described = f"{option.help} For: {games}."
+        command = click.option(flag, default=None, help=described, **shape)(command)
+    return command
+
+
+def _cents(amount: str) -> int:
+    found = re.fullmatch(r"[$€£]? ?([0-9]{0,9}[.,][0-9]{1,2}|[0-9]{1,9}) ?[$€£]?", amount.strip())
+    cents = int(Decimal(found[1].replace(",", ".")) * 100) if found else -1
+    if cents not in STAKE.allowed:
+        most = money(STAKE.allowed[-1])
+        raise ValueError(f"{amount!r} is not an amount from 0 to {most}, such as 1 or 0.25.")
+    return cents
+
+
+def _settings() -> Settings:
+    settings, problems = load_settings()
+    for problem in problems:
+        _warn(problem)
+    return settings
+
+
+def _warn(message: str) -> None:
+    click.echo(f"Warning: {message}", err=True)
+
+
+@click.command()
+@click.argument("file")
+@click.option("--players", required=True, metavar="Ann,Bo,Cy", help="In playing order.")
+@click.option(
+    "--game", default=USUAL_GAME, metavar="NAME", help=f"{', '.join(g.name for g in GAMES)}."
+)
+@_game_options
+@click.option("--pips", metavar="4/5/6", help="The pip faces that stand for L, C and R.")
+@_json_flag
+def replay(
+    file: str, players: str, game: str, pips: str | None, as_json: bool, **options: int | None
+) -> None:
+    """Score a written game, one roll a line.
+
+    A line is its faces, such as "L C dot", with any choice: "commit 2 C C", or
+    "wild wild L take Bo Cy". FILE may be - for standard input.
+    """
+    settings = _settings()
+    setup = rules.new_setup(
+        parse_players(players),
+        game,
+        {key: value for key, value in options.items() if value is not None and value is not False},
+        pips="".join(map(str, settings.pips)) if pips is None else pips,
+        adults=True,  # scoring a finished game pours no drinks
+    )
+    try:
+        with click.open_file(file, "rb") as stream:
+            text = written.read_text(stream)
+        rolls = [Played(*each) for each in written.replay(text, setup)]
+    except OSError as error:
+        raise PiTableError(f"Cannot read {file}: {error.strerror}.") from None
+    except PiTableError as error:
+        raise PiTableError(f"{file}: {error}") from None
+    result = Result(rolls, rolls[-1].after if rolls else rules.start(setup))
+    click.echo(result.as_json() if as_json else result.as_text(settings.currency))
+
+
+@click.command()
+@click.option("--players", type=int, metavar="N", help="How many are playing.")
+@click.option(
+    "--chips", type=int, metavar="N", help="How many chips each starts with: 3 if unsaid."
+)
+@click.option(
+    "--position",
+    metavar="2,0,5",
+    help="Or a game under way: each seat's chips, the roller's first.",
+)
+@_json_flag
+def odds(players: int | None, chips: int | None, position: str | None, as_json: bool) -> None:
+    """Give each seat's chance to win the classic game."""
+    if position is not None:
+        if chips is not None:
+            raise PiTableError("Give --position or --chips, not both.")
+        held = _position(position)
+        if players not in (None, len(held)):
+            raise PiTableError(f"--position has {len(held)} seats, but --players is {players}.")
+        players = len(held)
+    if players is None:
+        raise PiTableError("Say how many are playing, such as --players 4.")
+    check_count(players)
+    options = {} if chips is None else {CHIPS.key: chips}
+    state = rules.start(rules.new_setup(map(str, range(players)), options=options))
+    if position is not None:
+        state = _under_way(state, held)
+    found = chances.odds(state)
+    click.echo(_odds_json(found) if as_json else _odds_text(found))
+
+
+def _position(text: str) -> tuple[int, ...]:
+    words = text.replace(",", " ").split()
+    if not all(re.fullmatch(r"[0-9]{1,6}", word) for word in words):
+        raise PiTableError(f"{text!r} is not a position. Give each seat's chips, such as 2,0,5.")
+    held, most = tuple(map(int, words)), MOST_PLAYERS * CHIPS.allowed[-1]
+    if not 1 <= sum(held) <= most:
+        raise PiTableError(f"A position has 1 to {most} chips in play, not {sum(held)}.")
+    return held
+
+
+def _under_way(state: State, chips: tuple[int, ...]) -> State:
+    first, *others = (seat for seat, held in enumerate(chips) if held)
+    return replace(
+        state, chips=chips, turn=first, over=not others, winner=None if others else first
+    )
+
+
+def _odds_json(found: chances.Odds) -> str:
+    win, rolls = [round(chance, 9) for chance in found.win], round(found.rolls, 7)
+    error = round(found.error, 6)
+    return json.dumps({"win": win, "rolls": rolls, "exact": found.exact, "error": error})
+
+
+def _odds_text(found: chances.Odds) -> str:
+    places = 4 if found.exact else 1
+    rows = [[str(seat), f"{chance:.{places}%}"] for seat, chance in enumerate(found.win, 1)]
+    how = "Exact." if found.exact else f"An estimate, to within {found.error * 100:.2f} points."
+    table = columns([["Seat", "Chance"], *rows])
+    return f"{table}\n\nSeat 1 rolls first. {found.rolls:.1f} rolls to go, on average. {how}"
+
+
+@click.command()
+@_json_flag
+@click.option("--csv", "as_csv", is_flag=True, help="Print a table for a spreadsheet.")
+@click.option(
+    "--pictures",
+    type=click.Path(path_type=Path),
+    metavar="FOLDER",
+    help="Copy out the pictures that were corrected or in doubt, with labels.csv.",
+)
+def history(as_json: bool, as_csv: bool, pictures: Path | None) -> None:
+    """List the saved games, oldest first."""
+    if as_json + as_csv + (pictures is not None) > 1:
+        raise PiTableError("Choose one of --json, --csv and --pictures.")
+    matches = saved.saved_matches(data_folder(), _warn)
+    if pictures is not None:
+        count = saved.export_pictures(matches, data_folder(), pictures)
+        click.echo(f"Pictures copied to {pictures}: {count}. Their faces are in labels.csv.")
+    elif as_csv:
+        click.echo(saved.as_csv(matches), nl=False)
+    elif as_json:
+        for match in matches:
+            click.echo(saved.as_json(match))
+    else:
+        click.echo(saved.as_text(matches, _settings().currency) or f"No games in {data_folder()}.")
+
+
+COMMANDS: list[click.Command] = [replay, odds, history]

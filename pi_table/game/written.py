@@ -1,0 +1,148 @@
+"""Games written down, one roll a line, as people type and save them."""
+
+import codecs
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import IO
+
+from pi_table.errors import PiTableError
+from pi_table.game import rules
+from pi_table.game.catalogue import GAMES
+from pi_table.game.dice import CENTRE, DOT, LEFT, PIPS, RIGHT, WILD
+from pi_table.game.effects import Effect
+from pi_table.game.players import name_key
+from pi_table.game.state import Pick, Roll, Setup, State
+
+MOST_BYTES = 1_000_000
+LONGEST_LINE = 1_000  # characters, without the comment
+
+_SPELLINGS = {
+    LEFT: "l left",
+    CENTRE: "c center centre star * ★ ☆ ⭐",
+    RIGHT: "r right",
+    DOT: "dot . • · ● ∙ ⋅",
+    WILD: "w wild",
+}
+_FACES = {word: face for face, words in _SPELLINGS.items() for word in words.split()}
+_FACES |= dict(zip(PIPS, PIPS, strict=True))
+_PICK_KINDS = {kind.word: kind for game in GAMES for kind in game.pick_kinds}
+
+# Word processors and phones curl quotes. A closing quote ends a word, so O'Neil needs none.
+_WORD = re.compile(
+    r"""(?P<comment>\#.*)
+      | ["“„«](?P<double>.*?)["”“»](?=[\s,;\#]|$)
+      | ['‘](?P<single>.*?)['’](?=[\s,;\#]|$)
+      | (?P<bare>[^\s,;\#]+)""",
+    re.VERBOSE,
+)
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\x1a"))
+
+
+def read_text(file: IO[bytes]) -> str:
+    """UTF-8 or UTF-16, with or without a byte-order mark, or else Windows' western code page."""
+    data = file.read(MOST_BYTES + 1)
+    if len(data) > MOST_BYTES:
+        raise PiTableError(f"A written game can be at most {MOST_BYTES // 1_000_000} MB.")
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encodings = ["utf-16"]
+    elif b"\0" in data[:2]:
+        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
+    else:
+        encodings = ["utf-8", "cp1252"]
+    for encoding in encodings:
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return text
+    raise PiTableError("This is not a text file. Save the game as plain text, in UTF-8.")
+
+
+def replay(text: str, setup: Setup) -> Iterator[tuple[State, Roll, State, tuple[Effect, ...]]]:
+    """For each roll: the state before, the roll, the state after and the effects."""
+    state = rules.start(setup)
+    for number, line in enumerate(re.split(r"\r\n|[\r\n\x85\u2028\u2029]", text), 1):
+        try:
+            if roll := parse_roll(line, setup):
+                after, effects = rules.play(state, roll)
+                yield state, roll, after, effects
+                state = after
+        except PiTableError as error:
+            raise PiTableError(f"line {number}: {error}") from None
+
+
+def parse_roll(line: str, setup: Setup) -> Roll | None:
+    """None for a line with nothing on it. Whether the roll is legal is for the rules to say."""
+    words = _words(line)
+    if not words:
+        return None
+    faces: list[str] = []
+    picks: list[Pick] = []
+    seats = {name_key(name): seat for seat, name in enumerate(setup.names)}
+    while words:
+        word = words.pop(0)
+        kind = _PICK_KINDS.get(name_key(word).removesuffix(":"))
+        if kind is None:
+            faces += _faces(word)
+            continue
+        if kind not in rules.game_of(setup).pick_kinds:
+            raise PiTableError(f"The {setup.game} game has no {kind.word!r}.")
+        if not words:
+            wanted = "a name" if kind.of_seats else "a number"
+            raise PiTableError(f"{kind.word!r} needs {wanted} after it.")
+        if kind.of_seats:
+            # Names run to the end of the line, since a player may well be called Dot.
+            picks += [Pick(kind.word, _seat(name, seats)) for name in words]
+            break
+        picks.append(Pick(kind.word, _number(words.pop(0), kind.word)))
+    return Roll(tuple(faces), tuple(picks))
+
+
+def _words(line: str) -> list[str]:
+    line = line.translate(_INVISIBLE)
+    words = []
+    for found in _WORD.finditer(line[: LONGEST_LINE + 1]):
+        if found["comment"]:
+            break
+        words.append(found["double"] or found["single"] or found["bare"] or "")
+    else:
+        if line[LONGEST_LINE:].strip():
+            raise PiTableError(f"A roll can be at most {LONGEST_LINE} characters long.")
+    return [word for word in words if word.strip()]
+
+
+def _faces(word: str) -> list[str]:
+    """One face; or several, when a spreadsheet has quoted them or an editor has joined dots."""
+    faces = []
+    for part in name_key(word).replace("\ufe0f", "").replace(",", " ").split():
+        if part in _FACES:
+            faces.append(_FACES[part])
+        elif all(_FACES.get(mark) == DOT for mark in part):
+            faces += [DOT] * len(part)
+        else:
+            raise PiTableError(
+                f"{_quoted(word)} is not a face. "
+                "Write L, C, R, dot, wild or 1 to 6, with spaces or commas between them."
+            )
+    return faces
+
+
+def _seat(name: str, seats: dict[str, int]) -> int:
+    if name_key(name) not in seats:
+        raise PiTableError(
+            f"Nobody is called {_quoted(name)}. A name with a space in it needs quotes."
+        )
+    return seats[name_key(name)]
+
+
+def _number(word: str, kind: str) -> int:
+    digits = unicodedata.normalize("NFKC", word).strip()
+    if not re.fullmatch(r"[0-9]{1,6}", digits):
+        raise PiTableError(f"{kind!r} needs a whole number after it, not {_quoted(word)}.")
+    return int(digits)
+
+
+def _quoted(word: str) -> str:
+    return repr(word if len(word) <= 40 else f"{word[:37]}...")

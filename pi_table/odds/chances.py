@@ -1,0 +1,47 @@
+"""Chooses between solving a position and simulating it. NumPy loads on first use."""
+
+from dataclasses import dataclass
+from math import comb
+
+from pi_table.errors import PiTableError
+from pi_table.game import rules
+from pi_table.game.state import State
+
+
+@dataclass(frozen=True)
+class Odds:
+    win: tuple[float, ...]  # by seat
+    rolls: float  # still to come, on average
+    exact: bool
+    error: float = 0.0  # three standard errors of the least certain chance
+
+
+@dataclass(frozen=True)
+class Effort:
+    """How hard to work. Time and memory grow in step with `most_unknowns`."""
+
+    most_unknowns: int  # solve exactly up to here
+    error: float  # otherwise simulate down to here; halving it takes four times as long
+
+
+THOROUGH = Effort(most_unknowns=1_000_000, error=0.0012)
+QUICK = Effort(most_unknowns=40_000, error=0.008)
+
+
+def has_odds(state: State) -> bool:
+    return rules.game_of(state.setup).has_odds(state.setup)
+
+
+def odds(state: State, effort: Effort = THOROUGH) -> Odds:
+    from pi_table.odds.exact import solve
+    from pi_table.odds.simulation import simulate
+
+    if not has_odds(state):
+        raise PiTableError("Odds are known only for the classic game without dots to win.")
+    seats, turn = len(state.chips), state.turn
+    if state.over:
+        return Odds(tuple(float(seat == state.winner) for seat in range(seats)), 0.0, exact=True)
+    from_roller = state.chips[turn:] + state.chips[:turn]
+    exact = comb(sum(state.chips) + seats, seats) * (seats + 1) <= effort.most_unknowns
+    win, rolls, error = (*solve(from_roller), 0.0) if exact else simulate(from_roller, effort.error)
+    return Odds(tuple(win[-turn:] + win[:-turn]), rolls, exact, error)

@@ -1,0 +1,172 @@
+"""The SQLite file: making it, reading it without changing it, and rescuing it."""
+
+import os
+import shutil
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
+from itertools import count
+from pathlib import Path
+
+from pi_table.errors import PiTableError
+from pi_table.storage.records import STEPS_A_GAME, Record, decode, encode, pick_out, unbroken
+
+FORMAT = 1
+FILE_NAME = "games.db"
+
+_PATIENCE = 0.2  # seconds to wait for another program's lock; the screen stands still meanwhile
+# Errors that are the disk's or another program's. Any other means that the file is damaged.
+_NOT_DAMAGE = {
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_LOCKED,
+    sqlite3.SQLITE_PERM,
+    sqlite3.SQLITE_PROTOCOL,
+    sqlite3.SQLITE_READONLY,
+}
+
+
+class DamageError(Exception):
+    """The file is not as it was written."""
+
+
+class NewerFormatError(PiTableError):
+    """The file is a later release's, and must be left alone."""
+
+
+def exists(path: Path) -> bool:
+    return path.exists() or _wal(path).exists()
+
+
+def read(path: Path, *, last_game: bool = False) -> Iterator[Record]:
+    """The records in order. Raises NewerFormatError, DamageError or OSError."""
+    if not exists(path):
+        return
+    with _sorting_errors(), closing(_open_to_read(path)) as db:
+        (version,) = db.execute("PRAGMA user_version").fetchone()
+        if version > FORMAT:
+            raise NewerFormatError(
+                f"{path} is from a newer pi-table (format {version}). Upgrade pi-table to use it."
+            )
+        if last_game:
+            (last,) = db.execute("SELECT coalesce(max(id), 0) FROM entries").fetchone()
+            first = last - last % STEPS_A_GAME
+        elif db.execute("PRAGMA quick_check(1)").fetchone() == ("ok",):
+            first = 0
+        else:
+            raise DamageError
+        query = "SELECT id, CAST(record AS BLOB) FROM entries WHERE id >= ? ORDER BY id"
+        previous = 0
+        for row_id, line in db.execute(query, (first,)):
+            record = decode(line or b"")
+            if not record or record.row_id != row_id or (record.step and row_id != previous + 1):
+                raise DamageError
+            previous = row_id
+            yield record
+
+
+def salvage(path: Path) -> list[Record]:
+    """Every record that can still be had from a damaged file."""
+    found: list[Record] = []
+    # SQLite alone can join up a record that is longer than a page.
+    with suppress(DamageError, OSError), _sorting_errors(), closing(_open_to_read(path)) as db:
+        for (line,) in db.execute("SELECT CAST(record AS BLOB) FROM entries"):
+            found += pick_out(line or b"")
+    for part in filter(Path.exists, (path, _wal(path))):
+        found += pick_out(part.read_bytes())
+    return unbroken(found)
+
+
+def open_to_write(path: Path) -> sqlite3.Connection:
+    if not exists(path):
+        _build(path, []).replace(path)
+    with _sorting_errors():
+        db = sqlite3.connect(path, timeout=_PATIENCE)
+        try:
+            db.execute("PRAGMA journal_mode = WAL")
+            db.execute("PRAGMA synchronous = FULL")  # anything less loses rolls in a power cut
+        except BaseException:
+            db.close()
+            raise
+    return db
+
+
+def write(db: sqlite3.Connection, records: Iterable[Record]) -> None:
+    """All or nothing. Writing a record again changes nothing, so a retry doubles no roll."""
+    with _sorting_errors(), db:
+        rows = ((record.row_id, encode(record)) for record in records)
+        db.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?)", rows)
+
+
+def replace_damaged(path: Path, records: Iterable[Record]) -> Path:
+    """Sets the files aside together, and puts these records in their place.
+
+    Gives the folder that now holds the damaged files.
+    """
+    fresh = _build(path, records)
+    names = (path.with_name(f"damaged-{number}") for number in count(1))
+    aside = next(name for name in names if not name.exists())
+    aside.mkdir()
+    try:
+        # Copied, not moved, so that a power cut just now still leaves something to rescue.
+        for part in filter(Path.exists, (path, _wal(path))):
+            with part.open("rb") as source, (aside / part.name).open("wb") as copy:
+                shutil.copyfileobj(source, copy)
+                copy.flush()
+                os.fsync(copy.fileno())
+    except OSError:
+        shutil.rmtree(aside)
+        raise
+    _wal(path).unlink(missing_ok=True)
+    Path(f"{path}-shm").unlink(missing_ok=True)
+    fresh.replace(path)
+    return aside
+
+
+def _build(path: Path, records: Iterable[Record]) -> Path:
+    """A complete database under another name, so that none is ever seen half made."""
+    fresh = Path(f"{path}.new")
+    for stale in fresh, Path(f"{fresh}-journal"):
+        stale.unlink(missing_ok=True)
+    with _sorting_errors(), closing(sqlite3.connect(fresh)) as db:
+        db.executescript(
+            f"BEGIN; PRAGMA user_version = {FORMAT};"
+            "CREATE TABLE entries (id INTEGER PRIMARY KEY, record TEXT NOT NULL);"
+        )
+        write(db, records)
+    return fresh
+
+
+def _open_to_read(path: Path) -> sqlite3.Connection:
+    if not path.exists() or not path.stat().st_size:
+        raise DamageError  # SQLite would take this for a new database, and delete its log
+    address = f"{path.absolute().as_uri()}?mode=ro"
+    if not _wal(path).exists() and not Path(f"{path}-journal").exists():
+        # Nobody is writing. Said outright, this keeps SQLite from making files beside it.
+        return sqlite3.connect(f"{address}&immutable=1", uri=True)
+    db = sqlite3.connect(address, uri=True)
+    try:
+        db.execute("PRAGMA user_version")
+    except sqlite3.Error:
+        db.close()
+        # A full or read-only disk has no room for the log's index, so keep that in memory.
+        db = sqlite3.connect(f"{address}&vfs=unix-none", uri=True)
+        db.execute("PRAGMA locking_mode = EXCLUSIVE")
+    return db
+
+
+def _wal(path: Path) -> Path:
+    return Path(f"{path}-wal")
+
+
+@contextmanager
+def _sorting_errors() -> Iterator[None]:
+    """Turns SQLite's errors into OSError or DamageError."""
+    try:
+        yield
+    except (sqlite3.Error, UnicodeDecodeError) as error:  # a message can quote damaged bytes
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF in _NOT_DAMAGE:
+            raise OSError(str(error)) from error
+        raise DamageError from error

@@ -1,0 +1,60 @@
+"""An entry as a line of text that carries its own place and checksum.
+
+Because each line stands alone, it can be picked out of a file that SQLite can no longer open.
+"""
+
+import re
+import zlib
+from collections.abc import Iterable, Iterator
+
+import msgspec
+
+from pi_table.storage.entries import Entry
+
+STEPS_A_GAME = 1_000_000
+
+# A look-ahead, so that a line which has lost its end cannot swallow the next one.
+_LINE = re.compile(rb'(?=([0-9a-f]{8} \{"game":[^\n\0]*\n))')
+
+
+class Record(msgspec.Struct, frozen=True):
+    game: int  # from 1
+    step: int  # from 0, which is the game's Started entry
+    entry: Entry
+
+    @property
+    def row_id(self) -> int:
+        return self.game * STEPS_A_GAME + self.step
+
+
+_DECODER = msgspec.json.Decoder(Record)
+
+
+def encode(record: Record) -> str:
+    body = msgspec.json.encode(record)
+    return f"{zlib.crc32(body):08x} {body.decode()}\n"
+
+
+def decode(line: bytes) -> Record | None:
+    """None for a line that is damaged."""
+    body = line[9:-1]
+    if line[:8] != b"%08x" % zlib.crc32(body):
+        return None
+    try:
+        return _DECODER.decode(body)
+    except msgspec.DecodeError:
+        return None
+
+
+def pick_out(wreck: bytes) -> Iterator[Record]:
+    """The intact records in any bytes."""
+    return filter(None, map(decode, set(_LINE.findall(wreck))))
+
+
+def unbroken(records: Iterable[Record]) -> list[Record]:
+    """In order, and each game only as far as its first missing step."""
+    kept: dict[int, Record] = {}
+    for record in sorted(records, key=lambda record: record.row_id):
+        if record.step == 0 or record.row_id - 1 in kept:
+            kept[record.row_id] = record
+    return list(kept.values())

@@ -1,0 +1,97 @@
+"""A game's result, as JSON for programs and as text for people."""
+
+import json
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pi_table.game import rules
+from pi_table.game.effects import Kind
+from pi_table.game.options import money
+from pi_table.game.state import State
+from pi_table.table.evening import winnings
+from pi_table.table.match import Match, Played
+
+
+@dataclass(frozen=True)
+class Result:
+    rolls: Sequence[Played]
+    state: State
+    times: Sequence[float] | None = None  # for a film: the second at which each roll was scored
+
+    @classmethod
+    def of(cls, match: Match, times: Sequence[float] | None = None) -> "Result":
+        return cls(match.rolls, match.state, times)
+
+    def as_json(self, more: Mapping[str, object] | None = None) -> str:
+        """One line."""
+        state, names = self.state, self.state.setup.names
+        rolls = [_roll_fields(played) for played in self.rolls]
+        if self.times is not None:
+            for fields, at in zip(rolls, self.times, strict=True):
+                fields["at"] = round(at, 3)
+        result = {
+            "rolls": rolls,
+            "chips": dict(zip(names, state.chips, strict=True)),
+            "pot": state.pot,
+            "winner": None if state.winner is None else names[state.winner],
+            "over": state.over,
+            "game": state.setup.game,
+        }
+        if state.setup.stake:
+            result["cents"] = dict(zip(names, winnings(state), strict=True))
+        return json.dumps({**result, **(more or {})})
+
+    def as_text(self, currency: str = "") -> str:
+        """Each roll, then the ledger and the outcome."""
+        rolls = [
+            [f"{self.times[index]:.1f} s" if self.times else f"{index + 1}.", *_roll_words(played)]
+            for index, played in enumerate(self.rolls)
+        ]
+        state, tokens = self.state, rules.tokens(self.state.setup)
+        ledger = [
+            [name, tokens.count(held), money(cents, currency, signed=True) if cents else ""]
+            for name, held, cents in zip(
+                state.setup.names, state.chips, winnings(state), strict=True
+            )
+        ]
+        ledger.append([f"The {tokens.centre}", tokens.count(state.pot), ""])
+        return "\n\n".join(filter(None, [columns(rolls), columns(ledger), outcome(state)]))
+
+
+def outcome(state: State) -> str:
+    names = state.setup.names
+    if state.winner is not None:
+        return f"Winner: {names[state.winner]}"
+    return "Nobody wins: the pot carries over" if state.over else f"To roll: {names[state.turn]}"
+
+
+def columns(rows: Sequence[Sequence[str]]) -> str:
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    return "\n".join(
+        "  ".join(
+            cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)
+        ).rstrip()
+        for row in rows
+    )
+
+
+def _width(text: str) -> int:
+    """In a terminal's cells."""
+    wide = sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)
+    return len(text) + wide - sum(bool(unicodedata.combining(letter)) for letter in text)
+
+
+def _roll_words(played: Played) -> list[str]:
+    news = [effect.words for effect in played.effects if effect.kind in (Kind.SIP, Kind.OUT)]
+    return [played.player, " ".join(played.roll.faces), "; ".join([played.words, *news])]
+
+
+def _roll_fields(played: Played) -> dict[str, Any]:
+    setup = played.before.setup
+    fields: dict[str, Any] = {"player": played.player, "faces": played.roll.faces}
+    for kind in rules.game_of(setup).pick_kinds:
+        values = played.roll.picked(kind.word)
+        fields[kind.word] = [setup.names[seat] for seat in values] if kind.of_seats else sum(values)
+    return fields
