@@ -20,7 +20,13 @@ def data_folder() -> Path:
 
 
 def settings_file() -> Path:
-    return (_chosen_home() or platformdirs.user_config_path("pi-table")) / "config.toml"
+    """`config.toml`, or the same name in other letter case, as Windows may have left it."""
+    usual = (_chosen_home() or platformdirs.user_config_path("pi-table")) / "config.toml"
+    try:
+        names = [path for path in usual.parent.iterdir() if path.name.lower() == usual.name]
+    except OSError:
+        return usual
+    return max(names, default=usual)  # lower case sorts last
 
 
 def _chosen_home() -> Path | None:

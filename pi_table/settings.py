@@ -1,6 +1,7 @@
 """The host's settings: what `config.toml` may hold, and how it is loaded and saved."""
 
 import difflib
+import os
 import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import astuple, dataclass
@@ -71,7 +72,9 @@ def save_settings(changes: Mapping[str, Any], path: Path | None = None) -> None:
 
 
 def _open(path: Path) -> tuple[str, dict[str, Any]]:
-    text, table = settings_text.read(path if path.exists() else bundled("assets", "config.toml"))
+    text, table = settings_text.read(
+        path if os.path.lexists(path) else bundled("assets", "config.toml")
+    )
     for key in [key for key in table if settings_text.plain_key(key) == "format"]:
         if (version := table.pop(key)) not in (FORMAT, str(FORMAT)):
             raise PiTableError(
@@ -111,14 +114,17 @@ def _unknown_key(key: str) -> str:
 def _read_value(key: str, value: Any) -> Any:
     try:
         return _RULES[key].read(value)
-    except ValueError:
+    except (ValueError, RecursionError):
         raise PiTableError(
             f"{key} = {_shown(value)} is not allowed. Use {_RULES[key].allowed}."
         ) from None
 
 
 def _shown(value: Any) -> str:
-    text = str(value).lower() if isinstance(value, bool) else repr(value)
+    try:
+        text = str(value).lower() if isinstance(value, bool) else repr(value)
+    except (ValueError, RecursionError):  # thousands of digits, or of brackets
+        text = "..."
     return text if len(text) <= 40 else f"{text[:37]}..."
 
 
@@ -149,7 +155,7 @@ def _whole(value: Any, low: int, high: int) -> int:
 
 def _text(value: Any, shortest: int, longest: int) -> str:
     _require(isinstance(value, str))
-    text = unicodedata.normalize("NFC", value.strip())
+    text = unicodedata.normalize("NFC", value.strip().replace("\xa0", " "))
     _require(shortest <= len(text) <= longest)
     _require(all(unicodedata.category(letter) not in ("Cc", "Cs") for letter in text))
     return text
