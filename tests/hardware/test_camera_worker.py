@@ -1,0 +1,120 @@
+"""The supervisor, with a fake process and a clock of our own."""
+
+import queue
+
+import pytest
+
+from pi_table.hardware.camera import messages as m
+from pi_table.hardware.camera import worker
+from pi_table.hardware.camera.worker import CameraWorker
+from pi_table.settings import Settings
+from vision.results import Region
+
+WATCHING = m.CameraStatus(m.CameraState.WATCHING, name="webcam")
+
+
+class FakeProcess:
+    def __init__(self):
+        self.batches = queue.SimpleQueue()
+        self.told = []
+        self.send = self.told.append
+        self.killed = False
+
+    def kill(self):
+        self.killed = True
+
+
+@pytest.fixture
+def processes():
+    return []
+
+
+@pytest.fixture
+def camera(processes):
+    """One that has been watching since time 0."""
+
+    def start():
+        processes.append(FakeProcess())
+        return processes[-1]
+
+    camera = CameraWorker(Settings(), start)
+    assert processes == [], "the first screen must not wait for a process"
+    assert camera.poll(0) == [m.CameraStatus(m.CameraState.STARTING)]
+    processes[0].batches.put([WATCHING])
+    assert camera.poll(0) == [WATCHING]
+    return camera
+
+
+def failed(why):
+    return [m.TrayBusy(False), m.CameraStatus(m.CameraState.FAILED, why)]
+
+
+def test_no_camera_means_no_process():
+    camera = CameraWorker(Settings(camera="none"), pytest.fail)
+    assert camera.poll(0) == [m.CameraStatus(m.CameraState.OFF)]
+    camera.send(m.Capture("L"))
+    assert camera.poll(99) == [m.TeachingFailed("The camera is not running.")]
+
+
+def test_stale_previews_are_dropped_and_nothing_else_is(camera, processes):
+    previews = [m.Preview(bytes([n] * 3), (1, 1), (9, 9)) for n in range(3)]
+    for number, preview in enumerate(previews):
+        processes[0].batches.put([preview, m.TrayBusy(number == 1)])
+    assert camera.poll(1) == [previews[2], *map(m.TrayBusy, (False, True, False))]
+
+
+def test_a_hung_process_is_killed_and_the_next_is_told_how_things_stand(camera, processes):
+    for order in (m.Expect(3, 1), m.SetDiceSet("pips"), m.Dismiss(), m.SetRegion(Region(0.1))):
+        camera.send(order)
+    assert camera.poll(worker.WATCHING_SECONDS) == []
+    assert camera.poll(9) == failed("The camera does not answer.")
+    assert processes[0].killed
+    camera.send(m.Expect(2, 5))
+    camera.poll(9 + worker.FIRST_PAUSE_SECONDS)
+    standing = [m.Expect(2, 5), m.SetDiceSet("pips"), m.SetRegion(Region(0.1))]
+    assert processes[1].told == [Settings(), *standing]
+
+
+def test_a_jump_of_the_clock_does_not_condemn_a_living_camera(camera, processes):
+    processes[0].batches.put([])
+    assert camera.poll(86_400) == []
+    assert not processes[0].killed
+
+
+def test_a_process_that_keeps_dying_is_tried_for_ever_but_less_often(camera, processes):
+    started = []
+    for second in range(1, 200):
+        count = len(processes)
+        processes[-1].batches.put(None)
+        camera.poll(second)
+        started += [second] * (len(processes) - count)
+    assert started == [2, 5, 10, 19, 36, 67, 98, 129, 160, 191]
+
+
+def test_teaching_may_take_long_and_is_always_answered(camera, processes):
+    camera.send(m.Teach("mine", ("L", "C")))
+    assert camera.poll(60) == []
+    processes[0].batches.put(None)
+    refusal = m.TeachingFailed("The camera is not running.")
+    assert camera.poll(61) == [refusal, *failed("The camera stopped.")]
+
+
+def test_a_film_that_has_ended_is_not_played_again(camera, processes):
+    ended = m.CameraStatus(m.CameraState.ENDED)
+    processes[0].batches.put([ended])
+    processes[0].batches.put(None)
+    assert (camera.poll(1), camera.poll(999), len(processes)) == ([ended], [], 1)
+
+
+def test_a_closed_camera_stays_closed(camera, processes):
+    camera.close()
+    camera.poll(999)
+    assert [process.killed for process in processes] == [True]
+
+
+def test_a_process_that_cannot_start_is_a_failure_like_any_other():
+    def start():
+        raise OSError(12, "Cannot allocate memory")
+
+    reports = CameraWorker(Settings(), start).poll(0)
+    assert reports[1:] == failed("The camera cannot be started: Cannot allocate memory.")
