@@ -94,6 +94,8 @@ def replay(
         raise PiTableError(f"Cannot read {file}: {error.strerror}.") from None
     except PiTableError as error:
         raise PiTableError(f"{file}: {error}") from None
+    if not rolls:
+        _warn(f"{file} has no rolls in it.")
     result = Result(rolls, rolls[-1].after if rolls else rules.start(setup))
     click.echo(result.as_json() if as_json else result.as_text(settings.currency))
 

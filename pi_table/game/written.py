@@ -63,6 +63,7 @@ def read_text(file: IO[bytes]) -> str:
 def replay(text: str, setup: Setup) -> Iterator[tuple[State, Roll, State, tuple[Effect, ...]]]:
     """For each roll: the state before, the roll, the state after and the effects."""
     state = rules.start(setup)
+    text = re.sub(r"\A\ufeff?sep=.", "", text)  # a spreadsheet's note of its separator
     for number, line in enumerate(re.split(r"\r\n|[\r\n\x85\u2028\u2029]", text), 1):
         try:
             if roll := parse_roll(line, setup):

@@ -27,6 +27,9 @@ class Effort:
 THOROUGH = Effort(most_unknowns=1_000_000, error=0.0012)
 QUICK = Effort(most_unknowns=40_000, error=0.008)
 
+# Each chip is one more level of recursion. Only a position with two players could have more.
+_MOST_CHIPS_TO_SOLVE = 120
+
 
 def has_odds(state: State) -> bool:
     return rules.game_of(state.setup).has_odds(state.setup)
@@ -42,6 +45,8 @@ def odds(state: State, effort: Effort = THOROUGH) -> Odds:
     if state.over:
         return Odds(tuple(float(seat == state.winner) for seat in range(seats)), 0.0, exact=True)
     from_roller = state.chips[turn:] + state.chips[:turn]
-    exact = comb(sum(state.chips) + seats, seats) * (seats + 1) <= effort.most_unknowns
+    in_play = sum(state.chips)
+    unknowns = comb(in_play + seats, seats) * (seats + 1)
+    exact = unknowns <= effort.most_unknowns and in_play <= _MOST_CHIPS_TO_SOLVE
     win, rolls, error = (*solve(from_roller), 0.0) if exact else simulate(from_roller, effort.error)
     return Odds(tuple(win[-turn:] + win[:-turn]), rolls, exact, error)

@@ -37,7 +37,8 @@ def simulate(chips: tuple[int, ...], error: float) -> tuple[list[float], float, 
         batch = min(max(missing * 5 // 4, _FEWEST_GAMES), _MOST_GAMES)
         rolls += _play(chips, batch, rng, wins)
         games += batch
-        variance = float((wins / games * (1 - wins / games)).max())
+        chances = (wins + 1) / (games + 2)  # so that a clean sweep does not pass for certainty
+        variance = float((chances * (1 - chances)).max())
     return (wins / games).tolist(), rolls / games, _SIGMAS * sqrt(variance / games)
 
 

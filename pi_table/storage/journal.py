@@ -156,7 +156,7 @@ def _not_saving(folder: Path, error: Exception) -> str:
     """SQLite often says no more than "disk I/O error", so look at the disk itself."""
     reason = getattr(error, "strerror", None) or str(error) or "the file is damaged"
     with suppress(OSError):
-        if not os.access(folder if folder.exists() else folder.parent, os.W_OK):
+        if folder.exists() and not os.access(folder, os.W_OK, effective_ids=True):
             reason = "the disk is read-only"
         elif shutil.disk_usage(folder).free < _AS_GOOD_AS_FULL:
             reason = "the disk is full"
