@@ -2,9 +2,7 @@
 
 import sys
 
-import click
-
-from pi_table.cli import games
+from pi_table.cli import games, play
 from pi_table.errors import PiTableError
 from vision.errors import VisionError
 
@@ -21,12 +19,8 @@ _PACKAGE_OF_LIBRARY = {
 }
 
 
-@click.group()
-def cli() -> None:
-    """Keeps score for Left, Center, Right."""
-
-
-for command in games.COMMANDS:
+cli = play.kiosk
+for command in (*play.COMMANDS, *games.COMMANDS):
     cli.add_command(command)
 
 

@@ -1,0 +1,149 @@
+"""The commands that put the table on a screen: the kiosk itself, and the demo."""
+
+import logging
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from pi_table.errors import PiTableError
+
+
+def _run_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    seconds = click.option(
+        "--seconds", type=click.FloatRange(min=0), metavar="N", help="Quit after N seconds."
+    )
+    screenshot = click.option(
+        "--screenshot",
+        type=click.Path(dir_okay=False, path_type=Path),
+        callback=_checked_screenshot,
+        help="Save the last frame as this PNG or JPEG file.",
+    )
+    return seconds(screenshot(command))
+
+
+def _checked_screenshot(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
+    """Checked now, so that a typing slip does not come to light only after the run."""
+    if path is None:
+        return None
+    if path.suffix.lower() not in (".png", ".jpg", ".jpeg", ".bmp"):
+        raise PiTableError(f"The screenshot {path} must end in .png, .jpg or .bmp.")
+    if not path.parent.is_dir():
+        raise PiTableError(f"The screenshot cannot be saved: there is no folder {path.parent}.")
+    return path.absolute()
+
+
+@click.group(invoke_without_command=True)
+@click.option(
+    "--players",
+    metavar="NAMES",
+    help='Skip the set-up, and play with these: "Ann,Bo,Cy", "Ann,Bo:computer" or "solo".',
+)
+@click.option(
+    "--camera", help='"auto", "module", "usb", a device or its number, a film, or "none".'
+)
+@click.option("--windowed", is_flag=True, help="Open a window instead of filling the screen.")
+@_run_options
+@click.pass_context
+def kiosk(context: click.Context, /, **options: Any) -> None:
+    """Keeps score for Left, Center, Right. Without a command, it runs the kiosk."""
+    if context.invoked_subcommand is None:
+        _play(**options)
+    elif given := [name for name, value in options.items() if value not in (None, False)]:
+        raise click.UsageError(f"Put --{given[0]} after the command, or leave the command out.")
+
+
+def _play(
+    players: str | None,
+    camera: str | None,
+    windowed: bool,
+    seconds: float | None,
+    screenshot: Path | None,
+) -> None:
+    from pi_table.flow.draft import house_draft
+    from pi_table.game.players import parse_players
+    from pi_table.hardware import systemd
+    from pi_table.hardware.camera.worker import CameraWorker
+    from pi_table.kiosk.kiosk import Kiosk
+    from pi_table.kiosk.loop import Lifetime, run, wait_for_screen
+    from pi_table.odds.live import LiveOdds
+    from pi_table.paths import data_folder
+    from pi_table.settings import load_settings
+    from pi_table.table.table import Table
+    from pi_table.table.view import TableView
+
+    logging.basicConfig(format="%(message)s")
+    settings, problems = load_settings()
+    if camera is not None:
+        settings = replace(settings, camera=_camera(camera))
+    draft = None if players is None else house_draft(settings, parse_players(players))
+    lifetime = Lifetime(seconds)
+    with lifetime.catching_signals(), Table(data_folder()) as table:
+        if not wait_for_screen(windowed, lifetime):
+            return
+        if draft and not table.view.can_resume(draft.names):
+            table.start(draft.setup(TableView(), settings))
+        with closing(CameraWorker(settings)) as worker, closing(LiveOdds()) as odds:
+            machine = Kiosk(
+                table,
+                worker,
+                settings,
+                problems=problems,
+                skips_set_up=draft is not None,
+                odds=odds,
+                shut_down=systemd.shut_down if systemd.is_appliance() else None,
+            )
+            run(machine, lifetime, screenshot)
+
+
+def _camera(typed: str) -> str:
+    """A device may be plugged in later, but a film that is not there is a mistake."""
+    from pi_table.settings import CAMERA_KINDS
+
+    if typed.strip().lower() in CAMERA_KINDS:
+        return typed.strip().lower()
+    if typed.isdecimal():
+        return f"/dev/video{int(typed)}"
+    path = Path(typed).expanduser().absolute()
+    if not path.is_relative_to("/dev"):
+        if not path.is_file():
+            kinds = ", ".join(CAMERA_KINDS)
+            raise PiTableError(
+                f"There is no film {typed!r}. --camera takes a film, a device, or {kinds}."
+            )
+        from vision.sources.film import Film
+
+        Film(path).close()  # refuses an empty or damaged one
+    return str(path)
+
+
+@click.command()
+@_run_options
+def demo(seconds: float | None, screenshot: Path | None) -> None:
+    """Watch a filmed game being scored. Space stops the film, and then rolls."""
+    from pi_table.display.window import NoScreenError, open_window
+    from pi_table.kiosk.demo import FILM, PLAYERS, Demo
+    from pi_table.kiosk.loop import Lifetime, run
+    from pi_table.odds.live import LiveOdds
+    from pi_table.settings import load_settings
+
+    logging.basicConfig(format="%(message)s")
+    import cv2  # noqa: F401 (a missing system library is reported here, not in the camera's process)
+
+    try:
+        open_window(windowed=True)
+    except NoScreenError as error:
+        from pi_table.cli.camera import score_film
+
+        click.echo(f"{error} Scoring the demo's rendered film here instead.\n")
+        score_film(FILM, ",".join(PLAYERS), "lcr", False)
+        return
+    lifetime = Lifetime(seconds)
+    with lifetime.catching_signals(), closing(LiveOdds()) as odds:
+        run(Demo(load_settings()[0], odds=odds), lifetime, screenshot)
+
+
+COMMANDS: list[click.Command] = [demo]

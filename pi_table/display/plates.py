@@ -1,0 +1,70 @@
+"""A seat's plate: its name on its colour, and what it holds."""
+
+from functools import lru_cache
+
+from pygame import Rect, Surface
+
+from pi_table.display import lettering, palette, pieces, shapes
+from pi_table.display.palette import CREAM, INK, MUTED, PANEL, mix
+from pi_table.flow.scenes import Seat
+from pi_table.game.base import Tokens
+
+
+@lru_cache(maxsize=96)
+def plate(seat: Seat, tokens: Tokens, size: tuple[int, int]) -> Surface:
+    width, height = size
+    colour = palette.seat_colour(seat.colour)
+    surface = shapes.card(size, radius(size), palette.PLATE).copy()
+    band = Rect(0, 0, width, round(height * 0.42))
+    # A seat with nothing is dimmed, so that the table can see at a glance who is in the running.
+    shade = colour if seat.count else mix(colour, PANEL, 0.88 if seat.out else 0.68)
+    surface.blit(shapes.card(size, radius(size), shade), band, band)
+    ink = INK if seat.count else MUTED if seat.out else CREAM
+    name = lettering.line(seat.name, round(height * 0.34), ink, round(width * 0.92))
+    surface.blit(name, name.get_rect(center=band.center))
+
+    body = Rect(0, band.bottom, width, height - band.bottom).inflate(-width * 0.12, -height * 0.09)
+    held = _holding(seat.count, tokens, body.height)
+    number = lettering.line(str(seat.count), round(height * 0.5), CREAM if seat.count else MUTED)
+    gap = round(width * 0.05)
+    used = held.get_width() + gap + number.get_width()
+    left = body.x if seat.note else body.centerx - used // 2
+    surface.blit(held, held.get_rect(midleft=(left, body.centery)))
+    surface.blit(number, number.get_rect(midright=(left + used, body.centery)))
+
+    notes = seat.note.split("\n") if seat.note else []
+    type_size = round(height * (0.21 if len(notes) > 1 else 0.25))
+    for row, note in enumerate(notes):
+        ink = palette.GOOD if note.startswith("+") else MUTED
+        words = lettering.line(note, type_size, ink, max(gap, body.width - used - gap))
+        y = body.centery + (row - (len(notes) - 1) / 2) * type_size * 1.1
+        surface.blit(words, words.get_rect(midright=(body.right, round(y))))
+    return surface
+
+
+@lru_cache(maxsize=8)
+def crowd(players: int, held: str, size: tuple[int, int]) -> Surface:
+    """Stands for the seats that are far from the turn."""
+    width, height = size
+    surface = shapes.card(size, radius(size), mix(palette.FELT_SHADE, INK, 0.4)).copy()
+    for text, share, y in ((f"{players} more", 0.32, 0.33), (held, 0.24, 0.7)):
+        words = lettering.line(text, round(height * share), palette.FELT_TEXT, round(width * 0.9))
+        surface.blit(words, words.get_rect(center=(width // 2, round(height * y))))
+    return surface
+
+
+def radius(size: tuple[int, int]) -> int:
+    return round(size[1] * 0.18)
+
+
+def _holding(count: int, tokens: Tokens, height: int) -> Surface:
+    if tokens.look == "chips":
+        return pieces.stack(count, round(height * 0.76))
+    full, rest = divmod(count, tokens.per_bottle)
+    fills = [1.0] * full + ([rest / tokens.per_bottle] if rest or not full else [])
+    bottles = [pieces.bottle(fill, round(height * 1.08)) for fill in fills]
+    step = round(bottles[0].get_width() * 1.15)
+    surface = shapes.blank(step * len(bottles), bottles[0].get_height())
+    for place, bottle in enumerate(bottles):
+        surface.blit(bottle, (place * step, 0))
+    return surface

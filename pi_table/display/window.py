@@ -1,0 +1,45 @@
+"""Opens the screen, and refuses one that nobody could see."""
+
+import os
+
+import pygame
+from pygame import Surface
+
+from pi_table.display import pieces
+from pi_table.errors import PiTableError
+
+WINDOW = (1280, 720)
+# A television that is larger still scales this up by itself, at a quarter of the work.
+LARGEST = (1920, 1080)
+# SDL falls back on these without a word when it finds no real screen.
+_INVISIBLE_DRIVERS = ("dummy", "evdev", "offscreen")
+
+
+class NoScreenError(PiTableError):
+    pass
+
+
+def open_window(windowed: bool, size: tuple[int, int] = WINDOW) -> Surface:
+    """One try. An invisible driver is accepted only when SDL_VIDEODRIVER asks for it."""
+    try:
+        pygame.display.init()
+        driver = pygame.display.get_driver().lower()
+        unseen = driver in _INVISIBLE_DRIVERS
+        if unseen and driver != os.environ.get("SDL_VIDEODRIVER", "").lower():
+            raise pygame.error(f"SDL found only its invisible {driver} driver")
+        pygame.display.set_caption("pi-table")
+        pygame.display.set_icon(pieces.die("L", 64))
+        if unseen:
+            return pygame.display.set_mode(size)
+        desktop = pygame.display.get_desktop_sizes()[0]
+        if windowed:
+            fitting = (min(size[0], desktop[0]), min(size[1], desktop[1]))
+            return pygame.display.set_mode(fitting, pygame.RESIZABLE)
+        pygame.mouse.set_visible(False)
+        if min(desktop) >= 2 * LARGEST[1]:
+            half = (desktop[0] // 2, desktop[1] // 2)
+            return pygame.display.set_mode(half, pygame.FULLSCREEN | pygame.SCALED)
+        return pygame.display.set_mode(desktop, pygame.FULLSCREEN)
+    except pygame.error as error:
+        pygame.display.quit()  # so that the next try looks for a screen afresh
+        raise NoScreenError(f"There is no screen to draw on ({error}).") from None

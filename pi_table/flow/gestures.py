@@ -1,0 +1,59 @@
+"""Turns one button's raw edges into taps and holds."""
+
+import math
+
+from pi_table.flow.inputs import Hold, Tap
+
+# A release counts once it has lasted this long. Raising it delays every tap.
+SETTLE_SECONDS = 0.025
+# A press sooner than this after the last one is mashing. Raising it slows down quick players.
+QUIET_SECONDS = 0.3
+# Held for this long beyond a hold, the button is stuck or has a glass standing on it.
+STUCK_SECONDS = 8.0
+
+
+class Gestures:
+    """One press makes one gesture, however it bounces and however long it lasts."""
+
+    def __init__(self, hold_seconds: float) -> None:
+        self._hold_seconds = hold_seconds
+        self._down_at: float | None = None
+        self._up_at: float | None = None  # a release that may yet prove to be a bounce
+        self._quiet_since = -math.inf
+        self._held = False
+
+    def edge(self, pressed: bool, at: float) -> list[tuple[Tap | Hold, float]]:
+        """The gestures that were complete before this edge, each with its time."""
+        complete = self.poll(at)
+        if pressed:
+            self._up_at = None
+            if self._down_at is None:
+                self._down_at, self._held = at, False
+        elif self._down_at is not None and self._up_at is None:
+            self._up_at = at
+        return complete
+
+    def poll(self, now: float) -> list[tuple[Tap | Hold, float]]:
+        if (down_at := self._down_at) is None:
+            return []
+        complete: list[tuple[Tap | Hold, float]] = []
+        until = now if self._up_at is None else self._up_at
+        if not self._held and until - down_at >= self._hold_seconds:
+            self._held = True
+            complete.append((Hold(self._hold_seconds), down_at + self._hold_seconds))
+        if self._up_at is not None and now - self._up_at >= SETTLE_SECONDS:
+            if not self._held:
+                hasty = down_at - self._quiet_since < QUIET_SECONDS
+                complete.append((Tap(until - down_at, hasty), until))
+            self._quiet_since, self._down_at, self._up_at = until, None, None
+        return complete
+
+    def progress(self, now: float) -> float | None:
+        """How far a press has come towards a hold, from 0 to 1. None when there is none."""
+        if self._down_at is None or self._held:
+            return None
+        return min(1.0, max(0.0, now - self._down_at) / self._hold_seconds)
+
+    def is_stuck(self, now: float) -> bool:
+        limit = self._hold_seconds + STUCK_SECONDS
+        return self._down_at is not None and self._up_at is None and now - self._down_at > limit

@@ -1,0 +1,54 @@
+"""What a guest can do, whether by button, keyboard, mouse or touch."""
+
+from dataclasses import dataclass
+
+from pi_table.hardware.camera.messages import Captured, Taught, TeachingFailed, ThrowSeen
+
+
+@dataclass(frozen=True)
+class Tap:
+    lasted: float = 0.0  # seconds since the button went down
+    hasty: bool = False  # hard on the heels of another press: the button is being mashed
+
+
+@dataclass(frozen=True)
+class Hold:
+    lasted: float = 0.0
+
+
+@dataclass(frozen=True)
+class Move:
+    """An arrow key or the wheel, in a menu."""
+
+    steps: int
+
+
+@dataclass(frozen=True)
+class Choose:
+    """A click on a menu's row, or with None the Enter key."""
+
+    index: int | None = None
+
+
+@dataclass(frozen=True)
+class Escape:
+    """Leaves a menu, or opens one."""
+
+
+@dataclass(frozen=True)
+class UndoPress:
+    """The second button. In a menu it goes back."""
+
+
+@dataclass(frozen=True)
+class Typed:
+    text: str  # "\b" rubs a letter out
+
+
+@dataclass(frozen=True)
+class Tick:
+    """Nothing but the passing of time."""
+
+
+Input = Tap | Hold | Move | Choose | Escape | UndoPress | Typed | Tick
+Event = Input | ThrowSeen | Captured | Taught | TeachingFailed

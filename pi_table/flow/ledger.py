@@ -1,0 +1,133 @@
+"""Describes the table for the display: the game in play, or the one being agreed."""
+
+from dataclasses import replace
+
+from pi_table.flow.draft import Draft, colours
+from pi_table.flow.scenes import LastRoll, Seat, ShownRoll, Tabletop
+from pi_table.flow.world import World
+from pi_table.game import rules
+from pi_table.game.effects import POT, Effect, Kind
+from pi_table.game.options import STAKE, Option, money
+from pi_table.game.state import State
+from pi_table.table.evening import winnings
+from pi_table.table.match import Played
+
+_HISTORY_ROLLS = 12  # more than any screen has room for
+
+
+def tabletop(world: World) -> Tabletop:
+    """The latest game, or else the next."""
+    if world.table.match is None or world.table.match.closed or world.planning:
+        return seating_plan(world)
+    match = world.match
+    state, setup = match.state, match.setup
+    prize = _prize(state)
+    pot = state.pot - prize
+    seats = _seats(world, state)
+    if state.winner is not None:
+        winner = replace(seats[state.winner], count=state.chips[state.winner] + prize)
+        seats = (*seats[: state.winner], winner, *seats[state.winner + 1 :])
+    return Tabletop(
+        seats,
+        rules.tokens(setup),
+        pot,
+        money(pot * setup.stake, world.settings.currency) if setup.stake else "",
+        lit=state.winner if state.over else state.turn,
+        next_up=rules.next_up(state),
+        winner=state.winner,
+        last=_last_roll(world),
+        motto=(rules.game_of(setup).title, "The first roll starts the game"),
+        history=tuple(shown(played) for played in match.rolls[: -_HISTORY_ROLLS - 1 : -1]),
+    )
+
+
+def seating_plan(world: World, lit: int | None = None, draft: Draft | None = None) -> Tabletop:
+    draft = draft or world.draft
+    game = draft.rules
+    setup = draft.unchecked(world.settings)
+    each, _ = game.opening(setup)
+    seats = tuple(
+        Seat(player.name, colour, each, "computer" if player.computer else "")
+        for player, colour in zip(draft.players, colours(draft.names), strict=True)
+    )
+    agreed = [
+        option.label if option.is_switch else worded(world, option, draft.value(option))
+        for option in game.options
+        if draft.value(option) and (option.is_switch or option is STAKE)
+    ]
+    motto = (game.title, " · ".join(agreed) or game.blurb)
+    return Tabletop(seats, game.tokens(setup), lit=lit, motto=motto)
+
+
+def worded(world: World, option: Option, value: int) -> str:
+    return (world.settings.currency if option is STAKE and value else "") + option.word(value)
+
+
+def shown(played: Played) -> ShownRoll:
+    colour = colours(played.before.setup.names)[played.seat]
+    return ShownRoll(played.player, colour, played.roll.faces)
+
+
+def dice_words(count: int) -> str:
+    return "1 die" if count == 1 else f"{count} dice"
+
+
+def _prize(state: State) -> int:
+    """Nobody wins what is in the glass."""
+    collects = state.winner is not None and rules.tokens(state.setup).look == "chips"
+    return state.pot if collects else 0
+
+
+def _seats(world: World, state: State) -> tuple[Seat, ...]:
+    names = state.setup.names
+    gains = winnings(state)
+    odds = None if state.over else world.odds
+
+    def note(seat: int) -> str:
+        if gains[seat]:
+            return money(gains[seat], world.settings.currency, signed=True)
+        if seat in state.out:
+            return "out"
+        chance = _percent(odds.win[seat], odds.exact) if odds else ""
+        if not state.chips[seat] and not state.over:
+            status = "still in"
+        elif world.match.is_computer(seat):
+            status = "away" if seat in world.match.away else "computer"
+        else:
+            status = ""
+        return "\n".join(filter(None, (status, chance)))
+
+    return tuple(
+        Seat(names[seat], colour, state.chips[seat], note(seat), seat in state.out)
+        for seat, colour in enumerate(colours(names))
+    )
+
+
+def _percent(chance: float, exact: bool) -> str:
+    return "<1%" if chance < 0.005 else f"{'' if exact else '~'}{min(chance, 0.99):.0%}"
+
+
+def _last_roll(world: World) -> LastRoll | None:
+    match = world.match
+    state = match.state
+    if faces := world.pending.faces:
+        roller = ShownRoll(
+            state.setup.names[state.turn], colours(state.setup.names)[state.turn], faces
+        )
+        last = LastRoll(roller, "", roller=state.turn, seats_before=_seats(world, state))
+    elif match.rolls:
+        played = match.rolls[-1]
+        effects = played.effects
+        if state.winner is not None and (prize := _prize(state)):
+            effects += (Effect(Kind.MOVE, "", state.winner, POT, state.winner, prize),)
+        before = _seats(world, played.before)
+        last = LastRoll(shown(played), played.words, (), effects, played.seat, before)
+    else:
+        return None
+    meanings = tuple(rules.meaning(state.setup, face) for face in last.roll.faces)
+    return replace(
+        last,
+        meanings=() if meanings == last.roll.faces else meanings,
+        at=world.rolled_at,
+        tumbles=world.tumbling,
+    )

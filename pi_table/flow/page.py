@@ -1,0 +1,73 @@
+"""A page: what is on the screen, and what each gesture does there."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+from pi_table.flow.commands import Command
+from pi_table.flow.inputs import Event
+from pi_table.flow.scenes import Headline, Scene
+from pi_table.flow.world import World
+
+Screen: TypeAlias = Callable[[World], "Page"]
+
+ALL = 1000  # screens to close, to get back to the table
+MENU_SECONDS = 30.0  # an untouched menu closes
+SET_UP_SECONDS = 180.0  # the same, where the host's hands are busy elsewhere
+
+
+@dataclass(frozen=True)
+class Action:
+    """Carries out the commands, closes `close` screens, and then opens `to`."""
+
+    label: str = ""
+    commands: tuple[Command, ...] = ()
+    to: Screen | None = None
+    close: int = 0
+    value: str = ""  # stands at the end of a menu's row
+    faces: tuple[str, ...] = ()  # likewise
+    help: str = ""  # replaces the headline's detail while the row is lit
+    scene: Scene | None = None  # replaces the page's scene while the row is lit
+    # Not for a mashed button, nor until the page has been up for this many seconds.
+    guard: float | None = None
+
+
+BACK = Action("Back", close=1)
+
+
+@dataclass(frozen=True)
+class Timeout:
+    seconds: float
+    action: Action = Action(close=ALL)
+
+
+@dataclass(frozen=True)
+class Page:
+    """With a menu, a tap moves on and a hold chooses. Without one, `tap` and `hold` apply."""
+
+    headline: Headline
+    scene: Scene
+    menu: tuple[Action, ...] = ()
+    cursor: int = (
+        0  # the row that is lit at first; one that does no harm, if the button is leant on
+    )
+    tap: Action | None = None
+    hold: Action | None = None
+    timeout: Timeout | None = Timeout(MENU_SECONDS)
+    expects: int | None = 0  # dice from the camera; None is any number
+    listen: Callable[[Event], Action | None] | None = None  # to the camera and to typing
+    whole_picture: bool = False  # the camera looks beyond its region
+    takes_text: bool = False  # the space bar types a space
+    wants_press: bool = True  # lights the lamp
+
+    def scene_at(self, cursor: int) -> Scene:
+        return (self.menu and self.menu[cursor].scene) or self.scene
+
+    def headline_at(self, cursor: int) -> Headline:
+        about = self.menu[cursor].help if self.menu else ""
+        return replace(self.headline, detail=about) if about else self.headline
+
+
+def confirm(world: World, question: str, detail: str, scene: Scene, yes: Action) -> Page:
+    """A screen for what must not follow from one gesture."""
+    return Page(Headline(question, detail), scene, (Action("No, go back", close=1), yes))

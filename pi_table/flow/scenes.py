@@ -1,0 +1,107 @@
+"""What a page shows, in terms that need no knowledge of the rules to draw."""
+
+from dataclasses import dataclass, field
+
+from pi_table.game.base import Tokens
+from pi_table.game.effects import Effect
+from pi_table.hardware.camera.messages import ThrowSeen
+from vision.results import Region
+
+MOST_SEATS_IN_RING = 12
+
+
+@dataclass(frozen=True)
+class Headline:
+    title: str
+    detail: str = ""  # a smaller line beneath
+    colour: int | None = None  # the title is a player's name, in this seat colour
+    call: str = ""  # follows the title, such as "roll 2 dice"
+    dice: int = 0  # blank dice to draw after the call
+    aside: str = ""
+
+
+@dataclass(frozen=True)
+class Seat:
+    name: str
+    colour: int
+    count: int
+    note: str = ""
+    out: bool = False
+
+
+@dataclass(frozen=True)
+class ShownRoll:
+    name: str
+    colour: int
+    faces: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class LastRoll:
+    roll: ShownRoll
+    words: str
+    meanings: tuple[str, ...] = ()  # what each face stands for, where pips leave that unsaid
+    effects: tuple[Effect, ...] = ()
+    roller: int = 0
+    seats_before: tuple[Seat, ...] = ()
+    at: float | None = None  # when it was rolled; None shows it at rest
+    tumbles: bool = False
+
+
+@dataclass(frozen=True)
+class Tabletop:
+    seats: tuple[Seat, ...]
+    tokens: Tokens = field(default_factory=Tokens)
+    pot: int | None = None  # None: no game is on, and `motto` stands in the middle
+    pot_worth: str = ""
+    lit: int | None = None  # the roller, or the seat that a menu points at
+    next_up: int | None = None
+    winner: int | None = None
+    last: LastRoll | None = None
+    motto: tuple[str, ...] = ()
+    history: tuple[ShownRoll, ...] = ()  # the latest first
+
+
+@dataclass(frozen=True)
+class Picture:
+    """The camera's view, with dice drawn beneath it."""
+
+    seen: ThrowSeen | None = None  # its dice are marked
+    still: bool = False  # show the picture that was read, not the live one
+    kept: int | None = None  # show the saved picture of the roll at this place in the game
+    region: Region | None = None
+    faces: tuple[str, ...] = ()
+    lit: int | None = None  # one of the faces
+    caption: str = ""
+    alarming: bool = False
+
+
+@dataclass(frozen=True)
+class Row:
+    label: str
+    value: str = ""
+    note: str = ""
+    colour: int | None = None
+
+
+@dataclass(frozen=True)
+class Column:
+    heading: str
+    rows: tuple[Row, ...]
+    when_empty: str = ""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    columns: tuple[Column, ...]
+
+
+@dataclass(frozen=True)
+class Notes:
+    """A few sentences, beneath a row of dice."""
+
+    lines: tuple[str, ...]
+    faces: tuple[str, ...] = ()
+
+
+Scene = Tabletop | Picture | Sheet | Notes

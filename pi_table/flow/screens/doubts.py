@@ -1,0 +1,118 @@
+"""A throw that cannot be scored as it lies, and the ways on from it."""
+
+from dataclasses import replace
+from functools import partial
+
+from pi_table.flow import ledger
+from pi_table.flow.commands import Remember
+from pi_table.flow.page import ALL, BACK, Action, Page
+from pi_table.flow.scenes import Headline, Picture
+from pi_table.flow.screens import turn
+from pi_table.flow.world import World
+from pi_table.game import rules
+from pi_table.game.dice import DOT, PIPS
+from pi_table.hardware.camera.messages import Dismiss
+from vision.results import Die, Verdict
+
+READING_SECONDS = 0.5  # a press this soon after the question cannot be an answer to it
+
+
+def doubt(world: World) -> Page:
+    state, faces = world.match.state, _faces_seen(world)
+    if not turn.awaits_a_person(world):
+        return turn.turn(world)
+    name, wanted = state.setup.names[state.turn], rules.dice_wanted(state)
+    tap = Action("Other ways to go on", to=ways_on, guard=READING_SECONDS)
+    if len(faces) < wanted:
+        missing = "die" if wanted - len(faces) == 1 else "dice"
+        title, detail = f"I see {len(faces)} of {wanted}", f"{name}, throw the missing {missing}."
+    elif len(faces) > wanted:
+        title = f"Roll only {wanted}"
+        detail = f"{name}, pick them all up and throw {ledger.dice_words(wanted)}."
+    elif objection := turn.objection(world, faces):
+        title, detail = "Those dice do not fit", objection
+    else:
+        cocked = world.pending.seen and world.pending.seen.throw.verdict is Verdict.COCKED
+        title = "A die is leaning" if cocked else "Is this right?"
+        detail = f"{name}, throw the marked die again, or tap if these are the faces."
+        tap = replace(_score(world, faces), label="Yes, score these", guard=READING_SECONDS)
+    hold = Action("Change a face", to=ways_on) if tap.commands else None
+    page = Page(Headline(title, detail), _picture(world, faces), tap=tap, hold=hold, timeout=None)
+    return turn.watching(world, page)
+
+
+def ways_on(world: World) -> Page:
+    throw_again = (Dismiss(), Remember(replace(world.pending, seen=None)))
+    menu = (
+        BACK,
+        Action("Set the faces", to=enter_faces, close=1),
+        replace(turn.roll_virtually(world), label="Roll on screen"),
+        Action("Forget this throw", throw_again, close=ALL),
+    )
+    page = Page(Headline("What now?"), _picture(world, _faces_seen(world)), menu, cursor=1)
+    return turn.watching(world, page)
+
+
+def enter_faces(world: World, faces: tuple[str, ...] | None = None) -> Page:
+    """The guests say what the dice show. It starts from what was read, but never picks dice."""
+    seen, wanted = _faces_seen(world), rules.dice_wanted(world.match.state)
+    example = seen[0] if seen else PIPS[0] if world.dice_set == "pips" else DOT
+    choices = rules.faces_like(world.match.setup, example)
+    if faces is None:
+        kept = [face if face in choices else "?" for face in seen if len(seen) <= wanted]
+        faces = (*kept, *["?"] * (wanted - len(kept)))
+    scene = _picture(world, faces)
+    dice = [
+        Action(
+            f"Die {die + 1}",
+            to=partial(_choose_face, faces=faces, die=die, choices=choices),
+            faces=(face,),
+            scene=replace(scene, lit=die),
+        )
+        for die, face in enumerate(faces)
+    ]
+    if "?" in faces:
+        menu, cursor = (*dice, BACK), faces.index("?")
+    else:
+        doubted = [each.doubt is not None for each in _dice_seen(world)]
+        menu = (*dice, replace(_score(world, faces), label="Score these"), BACK)
+        cursor = doubted.index(True) if faces == seen and any(doubted) else wanted
+    return turn.watching(world, Page(Headline("What do the dice show?"), scene, menu, cursor))
+
+
+def _choose_face(world: World, faces: tuple[str, ...], die: int, choices: tuple[str, ...]) -> Page:
+    menu = tuple(
+        Action(
+            face_name(face),
+            to=partial(enter_faces, faces=with_face(faces, die, face)),
+            close=2,
+            faces=(face,),
+        )
+        for face in choices
+    )
+    scene = replace(_picture(world, faces), lit=die)
+    return turn.watching(world, Page(Headline(f"Die {die + 1} shows"), scene, (*menu, BACK)))
+
+
+def face_name(face: str) -> str:
+    return {"L": "Left", "C": "Centre", "R": "Right"}.get(face, face.capitalize())
+
+
+def with_face(faces: tuple[str, ...], die: int, face: str) -> tuple[str, ...]:
+    return (*faces[:die], face, *faces[die + 1 :])
+
+
+def _score(world: World, faces: tuple[str, ...]) -> Action:
+    return turn.accept_faces(world, faces, world.pending.seen)
+
+
+def _dice_seen(world: World) -> tuple[Die, ...]:
+    return world.pending.seen.throw.dice if world.pending.seen else ()
+
+
+def _faces_seen(world: World) -> tuple[str, ...]:
+    return tuple(die.face for die in _dice_seen(world))
+
+
+def _picture(world: World, faces: tuple[str, ...]) -> Picture:
+    return Picture(world.pending.seen, still=world.pending.seen is not None, faces=faces)

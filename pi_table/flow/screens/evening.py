@@ -1,0 +1,110 @@
+"""Pages to read: how to play, everyone's chips, tonight's standings and who pays whom."""
+
+from functools import partial
+
+from pi_table.flow import ledger
+from pi_table.flow.commands import EndEvening
+from pi_table.flow.draft import colours
+from pi_table.flow.page import ALL, BACK, SET_UP_SECONDS, Action, Page, Screen, Timeout, confirm
+from pi_table.flow.scenes import Column, Headline, Notes, Row, Sheet
+from pi_table.flow.world import World
+from pi_table.game import rules
+from pi_table.game.options import money
+
+_ROWS = 8  # to a column
+_WARNINGS = 4  # to a page
+_READING = Timeout(SET_UP_SECONDS)
+
+
+def how_to_play(world: World) -> Page:
+    setup = world.match.setup if world.in_play else world.draft.unchecked(world.settings)
+    game = rules.game_of(setup)
+    lines = rules.how_to_play(setup)
+    if world.reads_dice and world.dice_set == "pips":
+        lines += ("With ordinary dice, {} is L, {} is C and {} is R.".format(*setup.pips),)
+    headline = Headline(f"How to play {game.title}")
+    return Page(headline, Notes(lines, game.die), tap=BACK, hold=BACK, timeout=_READING)
+
+
+def tonight(world: World, page: int = 0) -> Page:
+    evening, currency = world.table.evening, world.settings.currency
+    names = world.table.match.setup.names if world.table.match else ()
+    colour = dict(zip(names, colours(names), strict=True))
+    standings = [
+        Row(
+            each.name,
+            "1 win" if each.wins == 1 else f"{each.wins} wins",
+            money(each.cents, currency, signed=True) if evening.has_money else "",
+            colour.get(each.name),
+        )
+        for each in evening.standings
+    ]
+    payments = [
+        Row(
+            f"{each.payer} pays {each.payee}",
+            money(each.cents, currency),
+            "",
+            colour.get(each.payer),
+        )
+        for each in evening.payments
+    ]
+    if payments:
+        columns = [_column("Standings", standings, page), _column("Who pays whom", payments, page)]
+        more = len(standings) > (page + 1) * _ROWS
+    else:
+        columns, more = _flowing("Standings", standings, page)
+    end = Action("End the evening", to=_end_evening) if standings else BACK
+    tap = _more(partial(tonight, page=page + 1)) if more else BACK
+    return Page(Headline("Tonight"), Sheet(tuple(columns)), tap=tap, hold=end, timeout=_READING)
+
+
+def everyone(world: World, page: int = 0) -> Page:
+    """A crowd does not fit round the table."""
+    seats = ledger.tabletop(world).seats
+    rows = [
+        Row(each.name, str(each.count), each.note.replace("\n", " "), each.colour) for each in seats
+    ]
+    columns, more = _flowing("In playing order", rows, page)
+    tap = _more(partial(everyone, page=page + 1)) if more else BACK
+    return Page(Headline("Everyone"), Sheet(tuple(columns)), tap=tap, hold=BACK)
+
+
+def warnings(world: World, page: int = 0) -> Page:
+    lines = world.warnings[page * _WARNINGS :]
+    tap = _more(partial(warnings, page=page + 1)) if len(lines) > _WARNINGS else BACK
+    scene = Notes(lines[:_WARNINGS] or ("All is well now.",))
+    return Page(Headline("Warnings"), scene, tap=tap, hold=BACK, timeout=_READING)
+
+
+def new_evening(world: World) -> Page:
+    """After a long break. It asks, because a Pi may have no idea of the date."""
+    menu = (
+        Action("Carry on", close=ALL, help="Keeps these wins and this money."),
+        Action(
+            "Start afresh", (EndEvening(),), close=ALL, help="Clears these wins and this money."
+        ),
+    )
+    return Page(Headline("A new evening?"), tonight(world).scene, menu, timeout=None)
+
+
+def _end_evening(world: World) -> Page:
+    detail = "Settle up first: this clears the wins and the money."
+    if world.in_play:
+        detail += " The game in play is void."
+    yes = Action("Yes, end it", (EndEvening(),), close=ALL)
+    return confirm(world, "End the evening?", detail, tonight(world).scene, yes)
+
+
+def _more(screen: Screen) -> Action:
+    return Action("More", to=screen, close=1)
+
+
+def _column(heading: str, rows: list[Row], page: int) -> Column:
+    shown = tuple(rows[page * _ROWS : (page + 1) * _ROWS])
+    return Column(heading, shown, "" if rows else "No game has been finished yet.")
+
+
+def _flowing(heading: str, rows: list[Row], page: int) -> tuple[list[Column], bool]:
+    """Up to two columns of one list, and whether more follows."""
+    first, second = _column(heading, rows, 2 * page), _column("", rows, 2 * page + 1)
+    return [first, second] if second.rows else [first], len(rows) > (page + 1) * 2 * _ROWS

@@ -1,0 +1,79 @@
+"""The screen beneath all others. What it shows follows from the state of the table."""
+
+from dataclasses import replace
+from functools import partial
+
+from pi_table.flow import ledger
+from pi_table.flow.commands import StopFilm
+from pi_table.flow.draft import colours
+from pi_table.flow.page import ALL, Action, Page, Timeout
+from pi_table.flow.scenes import Headline
+from pi_table.flow.screens import camera, doubts, evening, lobby, menus, turn
+from pi_table.flow.world import World
+from pi_table.game import rules
+from pi_table.game.options import money
+from pi_table.table.evening import winnings
+
+IDLE_SECONDS = 90.0
+IDLE_IN_PLAY_SECONDS = 240.0
+IDLE_PAGE_SECONDS = 15.0
+# The win is still being played out, and the next player's press was meant to roll.
+CELEBRATION_SECONDS = 3.0
+
+_MENU = Action("Menu", to=menus.main_menu)
+
+
+def home(world: World) -> Page:
+    page = _at_the_table(world)
+    if world.demo_film:
+        take_over = Action("Stop the film and play", (StopFilm(),), close=ALL)
+        return replace(page, tap=take_over, hold=take_over, timeout=None)
+    if page.timeout is None and not world.pending.faces:
+        seconds = IDLE_IN_PLAY_SECONDS if world.in_play else IDLE_SECONDS
+        page = replace(page, timeout=Timeout(seconds, Action(to=_idle)))
+    if page.menu:
+        return replace(page, menu=(*page.menu, _MENU))
+    return replace(page, hold=page.hold or _MENU)
+
+
+def _at_the_table(world: World) -> Page:
+    match = world.table.match
+    if world.in_play:
+        if world.pending.faces:
+            return turn.question(world)
+        return doubts.doubt(world) if world.pending.seen else turn.turn(world)
+    if camera.is_new(world) and world.rolled_at is None:
+        return camera.welcome(world)
+    if match is None or match.closed or world.planning:
+        return lobby.lobby(world)
+    return _result(world)
+
+
+def _result(world: World) -> Page:
+    state = world.match.state
+    tokens = rules.tokens(state.setup)
+    if state.winner is None:
+        detail = f"The pot of {tokens.count(state.pot)} stays for the next game."
+        headline = Headline("Nobody wins", detail)
+    else:
+        gain = winnings(state)[state.winner]
+        name = state.setup.names[state.winner]
+        call = "win" if name == "You" else "wins"
+        headline = Headline(
+            name,
+            colour=colours(state.setup.names)[state.winner],
+            call=f"{call} {money(gain, world.settings.currency)}!" if gain else f"{call}!",
+            aside=f"after {len(world.match.rolls)} rolls" if len(world.match.rolls) > 1 else "",
+        )
+    label = "Start the next game" if world.changed_draft else "Rematch"
+    tap = replace(lobby.start(world, label), guard=CELEBRATION_SECONDS)
+    return Page(headline, ledger.tabletop(world), tap=tap, timeout=None)
+
+
+def _idle(world: World, standings: bool = False) -> Page:
+    """How to play and tonight's standings, in turn. A throw still counts."""
+    page = evening.tonight(world) if standings else evening.how_to_play(world)
+    following = partial(_idle, standings=not standings and bool(world.table.evening.standings))
+    wake = Action("Back to the table", close=ALL)
+    timeout = Timeout(IDLE_PAGE_SECONDS, Action(close=1, to=following))
+    return turn.watching(world, replace(page, tap=wake, hold=wake, timeout=timeout))

@@ -1,0 +1,94 @@
+"""Applies an event to the open screens."""
+
+from dataclasses import dataclass, replace
+
+from pi_table.flow import inputs
+from pi_table.flow.commands import Command
+from pi_table.flow.page import BACK, Action, Page, Screen
+from pi_table.flow.screens.home import home
+from pi_table.flow.screens.rolls import undo_press
+from pi_table.flow.world import World
+
+_SLACK = 1e-6  # seconds, for rounding when a press is dated back to its beginning
+
+
+@dataclass(frozen=True)
+class Layer:
+    screen: Screen
+    cursor: int | None = None  # None until it has been moved
+
+
+@dataclass(frozen=True)
+class Flow:
+    """The open screens, the topmost last. The first is always `home`."""
+
+    layers: tuple[Layer, ...] = (Layer(home),)
+    changed_at: float = 0.0  # when the page last changed its meaning
+    touched_at: float = 0.0  # the same, or when anyone last did anything
+
+    def page(self, world: World) -> Page:
+        return self.layers[-1].screen(world)
+
+    def cursor(self, page: Page) -> int:
+        cursor = self.layers[-1].cursor
+        return min(page.cursor if cursor is None else cursor, max(0, len(page.menu) - 1))
+
+    def is_ready(self, action: Action, at: float) -> bool:
+        return at >= self.changed_at + (action.guard or 0)
+
+    def after(self, action: Action, now: float) -> "Flow":
+        layers = self.layers[: max(1, len(self.layers) - action.close)]
+        if len(layers) == 1:
+            layers = (Layer(home),)  # what home shows may change, so it keeps no cursor
+        return Flow((*layers, Layer(action.to)) if action.to else layers, now, now)
+
+
+def update(
+    flow: Flow, page: Page, world: World, event: inputs.Event, now: float
+) -> tuple[Flow, tuple[Command, ...]]:
+    """`page` is `flow.page(world)`, which the caller has at hand."""
+    if steps := _steps(page, event):
+        moved = replace(flow.layers[-1], cursor=(flow.cursor(page) + steps) % len(page.menu))
+        return replace(flow, layers=(*flow.layers[:-1], moved), touched_at=now), ()
+    action = _action(flow, page, world, event, now)
+    if action is None:
+        return flow if isinstance(event, inputs.Tick) else replace(flow, touched_at=now), ()
+    if isinstance(event, inputs.Choose) and event.index is not None:
+        flow = replace(flow, layers=(*flow.layers[:-1], Layer(flow.layers[-1].screen, event.index)))
+    return flow.after(action, now), action.commands
+
+
+def _steps(page: Page, event: inputs.Event) -> int:
+    if not page.menu:
+        return 0
+    return event.steps if isinstance(event, inputs.Move) else int(isinstance(event, inputs.Tap))
+
+
+def _action(flow: Flow, page: Page, world: World, event: inputs.Event, now: float) -> Action | None:
+    at_home = len(flow.layers) == 1
+    match event:
+        case inputs.Tick():
+            due = page.timeout and now - flow.touched_at >= page.timeout.seconds
+            return page.timeout.action if page.timeout and due else None
+        case inputs.Tap(lasted, hasty):
+            # A press that began on an earlier page was meant for that page.
+            if page.tap is None or not flow.is_ready(page.tap, now - lasted + _SLACK):
+                return None
+            return None if hasty and page.tap.guard is not None else page.tap
+        case inputs.Hold(lasted) if page.menu:
+            return (
+                page.menu[flow.cursor(page)] if now - lasted + _SLACK >= flow.changed_at else None
+            )
+        case inputs.Hold():
+            return page.hold
+        case inputs.Choose(index) if page.menu:
+            index = flow.cursor(page) if index is None else index
+            return page.menu[index] if index < len(page.menu) else None
+        case inputs.Choose(None):
+            return page.tap if page.tap and flow.is_ready(page.tap, now) else None
+        case inputs.Escape():
+            return page.hold if at_home else BACK
+        case inputs.UndoPress():
+            return undo_press(world) if at_home else BACK
+        case _:
+            return page.listen(event) if page.listen else None

@@ -1,0 +1,76 @@
+"""Everything that a screen may look at."""
+
+from dataclasses import dataclass
+
+from pi_table.flow.draft import Draft, same_again
+from pi_table.game import rules
+from pi_table.game.dice import WILD
+from pi_table.game.state import Pick
+from pi_table.hardware.camera.messages import CameraState, CameraStatus, ThrowSeen
+from pi_table.odds.chances import Odds
+from pi_table.settings import Settings
+from pi_table.table.match import Match
+from pi_table.table.view import TableView
+
+NO_CAMERA = CameraStatus(CameraState.OFF)
+
+
+@dataclass(frozen=True)
+class Pending:
+    """The turn so far. Any change to the table clears it."""
+
+    picks: tuple[Pick, ...] = ()
+    seen: ThrowSeen | None = None  # without `faces`, a throw that is in doubt
+    faces: tuple[str, ...] = ()  # accepted, and waiting for the roller's choice
+    virtual: bool = False
+
+
+@dataclass(frozen=True)
+class World:
+    table: TableView
+    settings: Settings
+    pending: Pending = Pending()
+    changed_draft: Draft | None = None
+    planning: bool = False  # the draft has been changed since the last game ended
+    rolled_at: float | None = None  # None after an undo or a restart, which replay nothing
+    tumbling: bool = False  # that roll's dice have yet to be seen landing
+    odds: Odds | None = None
+
+    camera: CameraStatus = NO_CAMERA
+    tray_busy: bool = False
+    advice: tuple[str, ...] = ()  # on the camera's view
+    dice_sets: tuple[str, ...] = ()
+    virtual_only: bool = False  # the host has put the real dice away
+
+    warnings: tuple[str, ...] = ()
+    skips_set_up: bool = False
+    can_shut_down: bool = False
+    demo_film: bool = False  # the camera is the demo's film
+
+    @property
+    def match(self) -> Match:
+        """For screens that are only reached once a game has begun."""
+        assert self.table.match
+        return self.table.match
+
+    @property
+    def in_play(self) -> bool:
+        return self.table.match is not None and self.table.match.in_play
+
+    @property
+    def draft(self) -> Draft:
+        return self.changed_draft or same_again(self.table, self.settings)
+
+    @property
+    def has_camera(self) -> bool:
+        return self.camera.state is CameraState.WATCHING
+
+    @property
+    def reads_dice(self) -> bool:
+        return self.has_camera and not self.virtual_only
+
+    @property
+    def dice_set(self) -> str:
+        """The set to read. The usual one lacks the wild face, which some games need."""
+        wild = self.in_play and WILD in rules.game_of(self.match.setup).die
+        return "wild" if wild and self.settings.dice == Settings.dice else self.settings.dice

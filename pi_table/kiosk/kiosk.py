@@ -1,0 +1,287 @@
+"""One tick of the kiosk: take the inputs, carry out their commands, show the result."""
+
+import logging
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Protocol
+
+from pi_table.dice_sets import dice_set_names
+from pi_table.display.display import Display
+from pi_table.display.view import View
+from pi_table.errors import PiTableError
+from pi_table.flow import commands as c
+from pi_table.flow import inputs
+from pi_table.flow.page import Action
+from pi_table.flow.scenes import Picture
+from pi_table.flow.screens.evening import new_evening
+from pi_table.flow.update import Flow, update
+from pi_table.flow.world import Pending, World
+from pi_table.game.state import State
+from pi_table.hardware import systemd
+from pi_table.hardware.camera import messages as m
+from pi_table.kiosk.controls import Controls
+from pi_table.kiosk.notices import Notices
+from pi_table.odds.chances import Odds
+from pi_table.settings import Settings, save_settings
+from pi_table.storage.entries import Sighting
+from pi_table.table.table import Table
+from vision.results import Region, Verdict
+
+# The old odds stay up while a roll is played out, so that the new ones give nothing away.
+ODDS_DELAY_SECONDS = 1.2
+
+log = logging.getLogger(__name__)
+
+
+class OddsSource(Protocol):
+    def get(self, state: State) -> Odds | None: ...
+
+
+class Kiosk:
+    """The caller opens the window, the table and the camera, and closes them again."""
+
+    def __init__(
+        self,
+        table: Table,
+        camera: m.Camera,
+        settings: Settings,
+        *,
+        problems: tuple[str, ...] = (),
+        skips_set_up: bool = False,
+        odds: OddsSource | None = None,
+        shut_down: Callable[[], None] | None = None,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self.table, self.camera = table, camera
+        self.display = Display()
+        self.controls = Controls(settings, self.display, clock)
+        self.notices = Notices((*problems, *self.controls.buttons.problems))
+        self.world = World(
+            table.view,
+            settings,
+            dice_sets=tuple(dice_set_names()),
+            skips_set_up=skips_set_up,
+            can_shut_down=shut_down is not None,
+        )
+        self.flow = Flow(changed_at=clock(), touched_at=clock())
+        if table.view.long_break and table.view.evening.standings and not skips_set_up:
+            self.flow = self.flow.after(Action(to=new_evening), clock())
+        self.page = self.flow.page(self.world)
+        self._odds, self._shut_down, self._clock = odds, shut_down, clock
+        self._notifier = systemd.Notifier()
+        self._preview: m.Preview | None = None
+        self._kept: tuple[str | None, bytes | None] = (None, None)  # a saved picture, by name
+        self._ordered: dict[type, m.Order] = {}
+        self._forget_orders()
+
+    @property
+    def running(self) -> bool:
+        return not self.controls.wants_to_quit
+
+    def tick(self) -> bool:
+        """Returns whether anything was painted."""
+        now = self._clock()
+        self._notifier.alive(now)
+        for report in self.camera.poll(now):
+            self._hear(report, now)
+        for event, at in self.controls.poll(now, lambda: self.page.takes_text):
+            self._handle(event, at)
+        if self.controls.press(now) is None:  # nothing times out under a finger
+            self._handle(inputs.Tick(), now)
+        self._keep_up(now)
+        self._direct_camera()
+        settings = self.world.settings
+        self.controls.buttons.set_lamp(self.page.wants_press)
+        self.display.rotation = settings.rotation
+        return self.display.show(self._view(now), now)
+
+    def close(self) -> None:
+        self.controls.buttons.close()
+        self.display.speaker.close()
+
+    def act(self, action: Action, now: float) -> None:
+        """Does what no gesture has asked for."""
+        self.flow = self.flow.after(action, now)
+        self._carry_out_all(action.commands, now)
+
+    def _carry_out_all(self, commands: tuple[c.Command, ...], now: float) -> None:
+        for command in commands:
+            try:
+                self._carry_out(command, now)
+            except PiTableError as error:
+                self.notices.flash(str(error), now)
+        self._see(self.world)
+
+    def _carry_out(self, command: c.Command, now: float) -> None:
+        """Raises PiTableError if it is refused."""
+        match command:
+            case c.Remember(pending):
+                self._remember(pending, now)
+            case c.Redraft(draft):
+                self.world = replace(
+                    self.world, changed_draft=draft, planning=not self.world.in_play
+                )
+            case c.Configure(changes):
+                settings = replace(self.world.settings, **changes)
+                self.world = replace(self.world, settings=settings)
+                self._save(command)
+            case c.SetVirtualOnly(virtual_only):
+                self.world = replace(self.world, virtual_only=virtual_only)
+            case c.SwitchOff() if self._shut_down:
+                self._shut_down()
+            case c.SwitchOff() | c.StopFilm():
+                self.controls.wants_to_quit = True
+            case (
+                c.Start()
+                | c.Score()
+                | c.Undo()
+                | c.Correct()
+                | c.SetAway()
+                | c.Abandon()
+                | c.EndEvening()
+            ):
+                self._change_table(command, now)
+            case _:
+                self.camera.send(command)
+
+    def _save(self, command: c.Configure) -> None:
+        save_settings(command.changes)
+
+    def _hear(self, report: m.Report, now: float) -> None:
+        match report:
+            case m.Preview():
+                self._preview = report
+            case m.CameraStatus():
+                if report.state is not m.CameraState.WATCHING:
+                    self._preview = None
+                self._see(replace(self.world, camera=report))
+            case m.TrayBusy(busy):
+                self._see(replace(self.world, tray_busy=busy))
+            case m.ViewAdvice(advice):
+                self._see(replace(self.world, advice=advice))
+            case m.ThrowSeen() if report.revision != self.world.table.revision:
+                log.info("A throw came too late for its turn")
+            case m.Taught():
+                self._see(replace(self.world, dice_sets=tuple(dice_set_names())))
+                self._handle(report, now)
+            case _:
+                self._handle(report, now)
+
+    def _handle(self, event: inputs.Event, now: float) -> None:
+        before = self.flow
+        self.flow, commands = update(before, self.page, self.world, event, now)
+        if self.flow.layers == before.layers and not commands:
+            return
+        if self.page.menu and not isinstance(event, inputs.Tick | m.ThrowSeen):
+            moved = self.flow.changed_at == before.changed_at
+            self._play("tick" if moved else "choose")
+        self._carry_out_all(commands, now)
+
+    def _see(self, world: World) -> None:
+        self.world, self.page = world, self.flow.page(world)
+
+    def _change_table(self, command: c.TableCommand, now: float) -> None:
+        world, table = self.world, self.table
+        rolled_at, pending = None, Pending()
+        match command:
+            case c.Start(setup):
+                table.start(setup)
+                world = replace(world, changed_draft=None, odds=None)
+            case c.Score(roll, virtual, seen):
+                sighting = _sighting(seen, world.dice_set) if seen else None
+                jpeg = seen.jpeg if seen else None
+                table.roll(roll, virtual=virtual, sighting=sighting, jpeg=jpeg)
+                rolled_at = now
+                world = replace(world, tumbling=virtual and not world.pending.faces)
+            case c.Undo(count):
+                table.undo(count)
+            case c.Correct(index, roll):
+                table.correct(index, roll)
+            case c.SetAway(seat, away):
+                (table.leave if away else table.come_back)(seat)
+                pending = world.pending
+            case c.Abandon():
+                table.abandon()
+            case c.EndEvening():
+                table.end_evening()
+        if world.pending.seen and not pending.seen:
+            self.camera.send(m.Dismiss())
+        self.world = replace(
+            world, table=table.view, pending=pending, rolled_at=rolled_at, planning=False
+        )
+
+    def _remember(self, pending: Pending, now: float) -> None:
+        before = self.world.pending
+        self.world = replace(self.world, pending=pending)
+        if pending.faces != before.faces:
+            rolled_at = now if pending.faces else None
+            self.world = replace(self.world, rolled_at=rolled_at, tumbling=pending.virtual)
+        elif pending.seen and pending.seen is not before.seen:
+            self._play("ask")
+
+    def _keep_up(self, now: float) -> None:
+        """Takes in what changes by itself: the odds and the warnings."""
+        world, odds = self.world, None
+        if self._odds and world.settings.show_odds and world.in_play:
+            odds = self._odds.get(world.match.state)
+            if world.rolled_at is not None and now - world.rolled_at < ODDS_DELAY_SECONDS:
+                odds = world.odds
+        warnings = self.notices.standing(world, self.controls.is_stuck(now))
+        if (odds, warnings) != (world.odds, world.warnings):
+            self._see(replace(world, odds=odds, warnings=warnings))
+        self.display.speaker.volume = 0 if world.settings.mute else world.settings.volume
+
+    def _direct_camera(self) -> None:
+        """Tells the camera whatever has changed in what it should look for."""
+        world = self.world
+        orders: list[m.Order] = [m.SetDiceSet(world.dice_set)]
+        if world.has_camera:
+            region = world.settings.region_for(world.camera.name)
+            orders.append(m.SetRegion(Region() if self.page.whole_picture else region))
+        for order in (*orders, m.Expect(self.page.expects, world.table.revision)):
+            if self._ordered.get(type(order)) != order:
+                self._ordered[type(order)] = order
+                self.camera.send(order)
+
+    def _forget_orders(self) -> None:
+        """For a new camera, which knows only the settings."""
+        settings = self.world.settings
+        self._ordered = {m.SetDiceSet: m.SetDiceSet(settings.dice)}
+        if settings.region == Region():
+            self._ordered[m.SetRegion] = m.SetRegion(Region())
+
+    def _view(self, now: float) -> View:
+        page, world = self.page, self.world
+        cursor = self.flow.cursor(page)
+        return View(
+            page,
+            cursor,
+            tap_is_ready=page.tap is None
+            or not page.tap.guard
+            or self.flow.is_ready(page.tap, now),
+            press=self.controls.press(now),
+            notice=self.notices.showing(world.warnings, now),
+            camera=world.camera,
+            camera_label="Rendered film" if world.demo_film else "Camera",
+            preview=self._preview,
+            kept_picture=self._kept_picture(cursor),
+            reduced_motion=world.settings.reduced_motion,
+        )
+
+    def _kept_picture(self, cursor: int) -> bytes | None:
+        scene = self.page.scene_at(cursor)
+        if not isinstance(scene, Picture) or scene.kept is None:
+            return None
+        played = self.world.match.rolls[scene.kept]
+        if self._kept[0] != played.picture:
+            self._kept = (played.picture, self.table.picture(played))
+        return self._kept[1]
+
+    def _play(self, sound: str) -> None:
+        self.display.speaker.play(sound)
+
+
+def _sighting(seen: m.ThrowSeen, dice_set: str) -> Sighting:
+    faces = tuple(die.face for die in seen.throw.dice)
+    return Sighting(faces, seen.throw.verdict is Verdict.SURE, dice_set)

@@ -1,0 +1,46 @@
+"""The warnings at the foot of the screen."""
+
+import logging
+import math
+
+from pi_table.flow.world import World
+from pi_table.hardware.camera.messages import CameraState
+
+SHOWING_SECONDS = 7.0  # each warning's turn, and how long a refusal stays
+
+log = logging.getLogger(__name__)
+
+
+class Notices:
+    def __init__(self, problems: tuple[str, ...]) -> None:
+        self._problems = problems  # found at start-up
+        self._flash, self._flashed_at = "", -math.inf
+        self._logged: tuple[str, ...] = ()
+
+    def forget_problems(self) -> None:
+        self._problems = ()
+
+    def standing(self, world: World, button_is_stuck: bool) -> tuple[str, ...]:
+        """What is wrong now, the gravest first."""
+        warnings = (
+            world.table.warning,
+            "The button is stuck, or something is standing on it." if button_is_stuck else None,
+            world.camera.why if world.camera.state is CameraState.FAILED else None,
+            *self._problems,
+        )
+        standing = tuple(filter(None, warnings))
+        for warning in standing:
+            if warning not in self._logged:
+                log.warning(warning)
+        self._logged = standing
+        return standing
+
+    def flash(self, text: str, now: float) -> None:
+        """Says why something that was just asked for has not happened."""
+        log.warning(text)
+        self._flash, self._flashed_at = text, now
+
+    def showing(self, standing: tuple[str, ...], now: float) -> str:
+        if now - self._flashed_at < SHOWING_SECONDS:
+            return self._flash
+        return standing[int(now / SHOWING_SECONDS) % len(standing)] if standing else ""
