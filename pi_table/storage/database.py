@@ -14,6 +14,7 @@ from pi_table.storage.records import STEPS_A_GAME, Record, decode, encode, pick_
 FORMAT = 1
 FILE_NAME = "games.db"
 
+_LOG_PAGES = 100  # about a game; start-up reads the whole log
 _PATIENCE = 0.2  # seconds to wait for another program's lock; the screen stands still meanwhile
 # Errors that are the disk's or another program's. Any other means that the file is damaged.
 _NOT_DAMAGE = {
@@ -44,6 +45,7 @@ def read(path: Path, *, last_game: bool = False) -> Iterator[Record]:
     """The records in order. Raises NewerFormatError, DamageError or OSError."""
     if not exists(path):
         return
+    logged = {record.row_id for record in pick_out(_contents(_wal(path)))}
     with _sorting_errors(), closing(_open_to_read(path)) as db:
         (version,) = db.execute("PRAGMA user_version").fetchone()
         if version > FORMAT:
@@ -65,6 +67,9 @@ def read(path: Path, *, last_game: bool = False) -> Iterator[Record]:
                 raise DamageError
             previous = row_id
             yield record
+    # SQLite silently drops its log from the first bad page on. A power cut can tear one commit.
+    if sum(row_id > previous for row_id in logged) > 1:
+        raise DamageError
 
 
 def salvage(path: Path) -> list[Record]:
@@ -74,8 +79,8 @@ def salvage(path: Path) -> list[Record]:
     with suppress(DamageError, OSError), _sorting_errors(), closing(_open_to_read(path)) as db:
         for (line,) in db.execute("SELECT CAST(record AS BLOB) FROM entries"):
             found += pick_out(line or b"")
-    for part in filter(Path.exists, (path, _wal(path))):
-        found += pick_out(part.read_bytes())
+    for part in path, _wal(path):
+        found += pick_out(_contents(part))
     return unbroken(found)
 
 
@@ -87,6 +92,7 @@ def open_to_write(path: Path) -> sqlite3.Connection:
         try:
             db.execute("PRAGMA journal_mode = WAL")
             db.execute("PRAGMA synchronous = FULL")  # anything less loses rolls in a power cut
+            db.execute(f"PRAGMA wal_autocheckpoint = {_LOG_PAGES}")
         except BaseException:
             db.close()
             raise
@@ -155,6 +161,13 @@ def _open_to_read(path: Path) -> sqlite3.Connection:
         db = sqlite3.connect(f"{address}&vfs=unix-none", uri=True)
         db.execute("PRAGMA locking_mode = EXCLUSIVE")
     return db
+
+
+def _contents(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except FileNotFoundError:
+        return b""
 
 
 def _wal(path: Path) -> Path:

@@ -115,8 +115,7 @@ class Journal:
                 self._write(path)
         except (OSError, DamageError) as error:
             self._warn(_not_saving(path.parent, error))
-            if not (self._inspector and self._inspector.is_alive()):
-                self._disconnect()  # a file that was opened read-only would stay so
+            self._disconnect()  # a file that was opened read-only would stay so
         else:
             self._trouble = None
 

@@ -13,8 +13,7 @@ from pi_table.storage.entries import Entry
 
 STEPS_A_GAME = 1_000_000
 
-# A look-ahead, so that a line which has lost its end cannot swallow the next one.
-_LINE = re.compile(rb'(?=([0-9a-f]{8} \{"game":[^\n\0]*\n))')
+_AFTER_CHECKSUM = re.compile(rb' \{"game":')
 
 
 class Record(msgspec.Struct, frozen=True):
@@ -48,7 +47,9 @@ def decode(line: bytes) -> Record | None:
 
 def pick_out(wreck: bytes) -> Iterator[Record]:
     """The intact records in any bytes."""
-    return filter(None, map(decode, set(_LINE.findall(wreck))))
+    starts = (found.start() - 8 for found in _AFTER_CHECKSUM.finditer(wreck))
+    lines = {wreck[start : wreck.find(b"\n", start) + 1] for start in starts}
+    return filter(None, map(decode, lines))
 
 
 def unbroken(records: Iterable[Record]) -> list[Record]:

@@ -40,6 +40,11 @@ def play_games(folder, count):
     return table.view.match
 
 
+def pull_the_plug(running, copy):
+    """Copies a running kiosk's folder as a power cut would leave it."""
+    shutil.copytree(running, copy, dirs_exist_ok=True, ignore=shutil.ignore_patterns("*-shm"))
+
+
 def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
 
@@ -124,6 +129,29 @@ def test_the_log_is_set_aside_with_its_database(home, tmp_path):
     assert set(contents(home / "damaged-1")) == {"games.db", "games.db-wal"}
 
 
+@pytest.mark.parametrize("offset", [0, 2 * PAGE], ids=["header", "second commit"])
+def test_rolls_behind_a_bad_page_of_the_log_are_rescued(home, tmp_path, offset):
+    with Table(tmp_path) as table:
+        table.start(setup())
+        roll(table, "L L C", "R . .", ". . .")
+        pull_the_plug(tmp_path, home)
+    overwrite(home / "games.db-wal", offset, b"\xee" * 8)
+    with Table(home) as resumed:
+        assert resumed.view.match == table.view.match
+        assert "damaged" in resumed.view.warning
+
+
+def test_a_commit_torn_by_a_power_cut_is_no_damage(home, tmp_path):
+    with Table(tmp_path) as table:
+        table.start(setup())
+        roll(table, "L L C", "R . .")
+        pull_the_plug(tmp_path, home)
+    log = home / "games.db-wal"
+    overwrite(log, log.stat().st_size - PAGE, b"\xee" * 512)
+    with Table(home) as resumed:
+        assert (len(resumed.view.match.rolls), resumed.view.warning) == (1, None)
+
+
 def test_no_damage_stops_play_invents_a_roll_or_replaces_an_earlier_wreck(home):
     play_games(home, 3)
     path, rng = home / "games.db", random.Random(2)
@@ -180,7 +208,7 @@ def left_behind(request):
             table.start(setup())
             roll(table, "L L C")
             if request.param == "unplugged":
-                shutil.copytree(running, folder, ignore=shutil.ignore_patterns("*-shm"))
+                pull_the_plug(running, folder)
         if request.param == "closed":
             running.rename(folder)
         yield folder
