@@ -15,19 +15,19 @@ _COMPUTER_MARK = ":computer"
 
 
 def name_key(name: str) -> str:
-    """Equal for two spellings of one name, whatever their case, spacing or way with accents."""
-    plain = unicodedata.normalize("NFKC", name).replace("’", "'")
+    """Equal for names that differ only in case, spacing, encoding or invisible characters."""
+    visible = "".join(letter for letter in name if unicodedata.category(letter) != "Cf")
+    plain = unicodedata.normalize("NFKC", visible).replace("’", "'")
     return " ".join(plain.casefold().split())
 
 
 def clean_name(name: str) -> str:
     name = " ".join(unicodedata.normalize("NFC", name).split())
-    kinds = {unicodedata.category(letter) for letter in name}
-    if kinds <= {"Cf", "Zs"}:
+    if not name_key(name):
         raise PiTableError("A player's name is empty.")
     if len(name) > LONGEST_NAME:
         raise PiTableError(f"The name {name[:20]!r}... is longer than {LONGEST_NAME} letters.")
-    if kinds & {"Cc", "Cs"}:
+    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
         raise PiTableError(f"The name {name!r} has a character that cannot be shown.")
     return name
 

@@ -92,6 +92,7 @@ def test_players_as_people_type_them():
         (",".join(map(str, range(65))), "not 65"),
         ("Ann,Bo,ann", "Two players are called 'ann'"),
         ("Zoë,ZOE\u0308", "Two players"),
+        ("Bo,Bo\u200b", "Two players"),
         ("Ann,,Bo", "empty"),
         ("Ann,\u200b", "empty"),
         ("Ann," + "o" * 65, "longer than 64"),

@@ -96,6 +96,12 @@ def test_a_commitment_is_a_whole_number(number):
         written.parse_roll(f"commit {number} C C", rules.new_setup(["A", "B"], "commitment"))
 
 
+def test_a_name_pasted_with_an_invisible_character_can_be_taken_from():
+    pasted = rules.new_setup(["Ann", "B\u200bo"], "wild")
+    for name in "Bo", "B\u200bo":
+        assert written.parse_roll(f"wild take {name}", pasted).picked("take") == [1]
+
+
 def test_a_spreadsheets_export():
     assert rolls_in(b"\xef\xbb\xbfsep=;\r\nL;L;C\r\n;;\r\n") == [Roll(("L", "L", "C"))]
 
