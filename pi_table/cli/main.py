@@ -2,7 +2,7 @@
 
 import sys
 
-from pi_table.cli import games, play
+from pi_table.cli import camera, doctor, games, play
 from pi_table.errors import PiTableError
 from vision.errors import VisionError
 
@@ -20,7 +20,7 @@ _PACKAGE_OF_LIBRARY = {
 
 
 cli = play.kiosk
-for command in (*play.COMMANDS, *games.COMMANDS):
+for command in (*play.COMMANDS, *camera.COMMANDS, *games.COMMANDS, *doctor.COMMANDS):
     cli.add_command(command)
 
 

@@ -1,0 +1,203 @@
+"""The commands that look at pictures and films: read, teach and score."""
+
+from __future__ import annotations
+
+import json
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+import click
+
+from pi_table.cli.common import json_flag, settings_with_warnings
+from pi_table.dice_sets import find_dice_set, path_for_taught_set
+from pi_table.errors import PiTableError
+from pi_table.game import rules
+from pi_table.game.players import parse_players
+from pi_table.game.state import Roll
+from pi_table.table.results import Result
+from pi_table.table.table import Table
+from vision.errors import VisionError
+from vision.results import FACES, Reading, Throw, Verdict
+
+if TYPE_CHECKING:
+    from vision.frames import Frame, Image
+    from vision.reader import Reader
+
+Item = TypeVar("Item")
+
+_dice_option = click.option(
+    "--dice", default="lcr", metavar="NAME", help="lcr (the default), words, wild, pips, or taught."
+)
+_empty_option = click.option("--empty", type=Path, metavar="PICTURE", help="The view without dice.")
+
+
+@click.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@_dice_option
+@_empty_option
+@click.option(
+    "--draw", type=Path, metavar="FOLDER", help="Save pictures of what was found, and why."
+)
+@json_flag
+def read(
+    files: tuple[str, ...], dice: str, empty: Path | None, draw: Path | None, as_json: bool
+) -> None:
+    """Read the dice in pictures, or each throw in films."""
+    from vision.drawing import save_explanation
+    from vision.pictures import load_picture
+
+    reader = _reader(dice)
+    backdrop = load_picture(empty) if empty else None
+    failed = False
+    # On a terminal the lines themselves show the progress.
+    for file in _with_progress(files, len(files), len(files) > 1 and not sys.stdout.isatty()):
+        try:
+            for reading, image, seconds in _readings(Path(file), reader, backdrop):
+                click.echo(_line(file, reading, seconds, as_json))
+                if draw:
+                    path = _unused(draw, Path(file).stem, reading)
+                    save_explanation(reader.inspect(image, backdrop), path)
+        except VisionError as error:
+            named = str(error) if str(Path(file)) in str(error) else f"{file}: {error}"
+            click.echo(f"Error: {named}", err=True)
+            failed = True
+    sys.exit(int(failed))
+
+
+@click.command()
+@click.argument("name")
+@click.argument("folder", type=Path)
+@_empty_option
+def teach(name: str, folder: Path, empty: Path | None) -> None:
+    """Learn a dice set. In FOLDER/L.jpg every die shows L, and so on."""
+    from vision import teaching
+    from vision.dice_set import save_dice_set
+    from vision.pictures import load_picture
+
+    path = path_for_taught_set(name)
+    pictures = {face: load_picture(file) for face, file in _pictures_of_faces(folder).items()}
+    dice_set = teaching.teach(pictures, load_picture(empty) if empty else None)
+    save_dice_set(dice_set, path)
+    click.echo(f"Learnt {', '.join(dice_set.faces)}. Use these dice with --dice {path.stem}")
+
+
+@click.command()
+@click.argument("film", type=Path)
+@click.option("--players", required=True, metavar="Ann,Bo,Cy", help="In playing order.")
+@_dice_option
+@json_flag
+def score(film: Path, players: str, dice: str, as_json: bool) -> None:
+    """Score a filmed game of Classic."""
+    score_film(film, players, dice, as_json)
+
+
+def score_film(path: Path, players: str, dice: str, as_json: bool) -> None:
+    from vision.watcher import Watcher
+
+    pips = "".join(map(str, settings_with_warnings().pips))
+    table, times = Table(), []
+    table.start(rules.new_setup(parse_players(players), pips=pips))
+    watcher = Watcher(_reader(dice))
+    assert table.view.match
+    watcher.expect(rules.dice_wanted(table.view.match.state))
+    for frame in _frames(path, show_progress=True):
+        throw = watcher.see(frame)
+        if throw and throw.verdict is Verdict.SURE:
+            try:
+                table.roll(Roll(throw.faces))
+            except PiTableError as error:
+                raise PiTableError(f"{path}, at {throw.at:.1f} s: {error}") from None
+            times.append(throw.at)
+            watcher.expect(rules.dice_wanted(table.view.match.state))
+    result = Result.of(table.view.match, times)
+    click.echo(result.as_json() if as_json else result.as_text())
+
+
+def _reader(dice: str) -> Reader:
+    from vision.dice_set import load_dice_set
+    from vision.reader import Reader
+
+    return Reader(load_dice_set(find_dice_set(dice)))
+
+
+def _readings(
+    path: Path, reader: Reader, empty: Image | None
+) -> Iterator[tuple[Reading, Image, float]]:
+    """Each reading in the file, the picture that it came from, and the seconds that it took."""
+    from vision.pictures import is_picture, load_picture
+    from vision.watcher import Watcher
+
+    if is_picture(path):
+        image = load_picture(path)
+        started = time.perf_counter()
+        yield reader.read(image, empty), image, time.perf_counter() - started
+        return
+    watcher = Watcher(reader)
+    for frame in _frames(path, show_progress=not sys.stdout.isatty()):
+        started = time.perf_counter()
+        if (throw := watcher.see(frame)) and throw.dice:
+            yield throw, frame.image, time.perf_counter() - started
+
+
+def _frames(path: Path, show_progress: bool) -> Iterator[Frame]:
+    from vision.sources.film import Film
+
+    with Film(path) as film:
+        yield from _with_progress(film, film.frame_count, show_progress)
+
+
+def _with_progress(items: Iterable[Item], count: int, wanted: bool) -> Iterator[Item]:
+    if wanted and count and sys.stderr.isatty():
+        with click.progressbar(items, count, file=sys.stderr) as bar:
+            yield from bar
+    else:
+        yield from items
+
+
+def _line(file: str, reading: Reading, seconds: float, as_json: bool) -> str:
+    at = {"at": round(reading.at, 3)} if isinstance(reading, Throw) else {}
+    if as_json:
+        fields = {"faces": reading.faces, "sure": reading.sure, "ms": round(1000 * seconds, 1)}
+        return json.dumps({"file": file, **fields, **at})
+    dice = sorted(reading.dice, key=lambda die: die.face)
+    faces = " ".join(f"{die.face}? ({die.doubt})" if die.doubt else die.face for die in dice)
+    place = f"{file} at {at['at']:.1f} s" if at else file
+    return f"{click.format_filename(place)}: {faces or 'no dice'}"
+
+
+def _unused(folder: Path, stem: str, reading: Reading) -> Path:
+    """A name that replaces nothing, least of all the picture that was read."""
+    name = f"{stem}-{reading.at:06.2f}s" if isinstance(reading, Throw) else f"{stem}-read"
+    path, number = folder / f"{name}.png", 1
+    while path.exists():
+        number += 1
+        path = folder / f"{name}-{number}.png"
+    return path
+
+
+def _pictures_of_faces(folder: Path) -> dict[str, Path]:
+    from vision.pictures import PICTURE_SUFFIXES
+
+    try:
+        files = sorted(folder.iterdir())
+    except OSError as error:
+        raise PiTableError(f"Cannot open the folder {folder}: {error.strerror}.") from None
+    faces = {face.lower(): face for face in FACES} | {"star": "C"}
+    found: dict[str, Path] = {}
+    for file in files:
+        stem = file.stem.strip().lower()
+        if file.suffix.lower() not in PICTURE_SUFFIXES or stem.startswith(".") or stem == "empty":
+            continue
+        if stem not in faces:
+            raise PiTableError(f"{file} is not named after a face: {', '.join(FACES)}.")
+        if found.setdefault(faces[stem], file) != file:
+            raise PiTableError(f"{found[faces[stem]]} and {file} are the same face. Keep one.")
+    if len(found) < 2:
+        raise PiTableError(f"{folder} needs one picture for each face, such as L.jpg and dot.jpg.")
+    return found
+
+
+COMMANDS: list[click.Command] = [read, teach, score]

@@ -1,0 +1,212 @@
+"""Draws the built-in dice sets into `assets/dice/`: `python -m tools.draw_dice_sets`.
+
+The letters are strokes of our own, in a spread of weights, widths and serifs. No font is used, so
+the templates favour no typeface and are the same under every version of OpenCV.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import product
+
+import cv2
+import numpy as np
+
+from pi_table.paths import bundled
+from vision.dice_set import TEMPLATE_SIZE, DiceSet, save_dice_set
+from vision.frames import Image
+
+CANVAS = 8 * TEMPLATE_SIZE  # drawn large and shrunk, for smooth edges
+
+Point = tuple[float, float]
+Stroke = list[Point]
+
+
+def arc(x: float, y: float, rx: float, ry: float, start: float, end: float) -> Stroke:
+    angles = np.radians(np.linspace(start, end, 24))
+    return list(zip(x + rx * np.cos(angles), y + ry * np.sin(angles), strict=True))
+
+
+# Each letter's width beside a height of 1, and its strokes in a unit box with y downwards.
+STEM: Stroke = [(0, 0), (0, 1)]
+BOWL: Stroke = [(0, 0), *arc(0.5, 0.27, 0.42, 0.27, -90, 90), (0, 0.54)]
+LETTERS: dict[str, tuple[float, list[Stroke]]] = {
+    "C": (0.72, [arc(0.56, 0.5, 0.56, 0.5, 42, 318)]),
+    "D": (0.70, [STEM, [(0, 0), *arc(0.4, 0.5, 0.6, 0.5, -90, 90), (0, 1)]]),
+    "E": (0.56, [STEM, [(0, 0), (1, 0)], [(0, 0.49), (0.9, 0.49)], [(0, 1), (1, 1)]]),
+    "F": (0.52, [STEM, [(0, 0), (1, 0)], [(0, 0.5), (0.9, 0.5)]]),
+    "G": (0.76, [arc(0.54, 0.5, 0.54, 0.5, 35, 315), [(0.6, 0.53), (1, 0.53), (1, 0.8)]]),
+    "H": (0.68, [STEM, [(1, 0), (1, 1)], [(0, 0.49), (1, 0.49)]]),
+    "I": (0.0, [STEM]),
+    "L": (0.52, [STEM, [(0, 1), (1, 1)]]),
+    "R": (0.64, [STEM, BOWL, [(0.5, 0.54), (1, 1)]]),
+    "T": (0.66, [[(0, 0), (1, 0)], [(0.5, 0), (0.5, 1)]]),
+    "W": (1.15, [[(0, 0), (0.25, 1)], [(0.25, 1), (0.5, 0)], [(0.5, 0), (0.75, 1)],
+                 [(0.75, 1), (1, 0)]]),
+}  # fmt: skip
+# Other shapes that common typefaces give to a lone letter.
+OTHER_SHAPES: dict[str, list[list[Stroke]]] = {
+    "C": [
+        [arc(0.62, 0.5, 0.62, 0.5, 58, 302)],
+        [arc(0.5, 0.5, 0.5, 0.5, 27, 333)],
+        [[*arc(0.5, 0.72, 0.5, 0.28, 0, 180), *arc(0.5, 0.28, 0.5, 0.28, 180, 360)]],
+    ],
+    "L": [],
+    "R": [
+        [STEM, BOWL, [*arc(0.55, 0.76, 0.35, 0.22, -90, 0), (0.95, 1)]],
+        [STEM, [(0, 0), *arc(0.4, 0.26, 0.38, 0.26, -90, 90), (0, 0.52)], [(0.35, 0.52), (1, 1)]],
+    ],
+}
+SERIFS: dict[str, list[Stroke]] = {
+    "C": [[(0.98, 0.03), (0.98, 0.28)]],
+    "D": [[(-0.18, 0), (0, 0)], [(-0.18, 1), (0, 1)]],
+    "E": [[(-0.2, 0), (1, 0), (1, 0.2)], [(-0.2, 1), (1, 1), (1, 0.78)]],
+    "F": [[(-0.2, 0), (1, 0), (1, 0.2)], [(-0.2, 1), (0.3, 1)]],
+    "L": [[(-0.25, 0), (0.28, 0)], [(-0.25, 1), (1, 1), (1.05, 0.75)]],
+    "R": [[(-0.22, 0), (0, 0)], [(-0.22, 1), (0.24, 1)], [(0.95, 1), (1.12, 1)]],
+    "T": [[(0, 0), (0, 0.2)], [(1, 0), (1, 0.2)], [(0.3, 1), (0.7, 1)]],
+}
+
+CORNERS = [(-1, -1), (1, 1), (-1, 1), (1, -1)]
+PIPS = {
+    "2": CORNERS[:2],
+    "3": [*CORNERS[:2], (0, 0)],
+    "4": CORNERS,
+    "5": [*CORNERS, (0, 0)],
+    "6": [*CORNERS, (-1, 0), (1, 0)],
+}
+
+
+@dataclass(frozen=True)
+class Pen:
+    """Stroke widths, as shares of the letter's height. Serif faces have thin level strokes."""
+
+    upright: float
+    level: float
+    serifs: bool = False
+
+
+PENS = [Pen(0.09, 0.09), Pen(0.15, 0.13), Pen(0.22, 0.19), Pen(0.31, 0.25),
+        Pen(0.14, 0.06, True), Pen(0.24, 0.08, True), Pen(0.22, 0.16, True)]  # fmt: skip
+
+
+def blank() -> Image:
+    return np.zeros((CANVAS, CANVAS), np.uint8)
+
+
+def fill(canvas: Image, points: Iterable[Point] | Image) -> None:
+    """Fills a polygon given in face widths from the centre."""
+    pixels = (np.array(list(points)) + 0.5) * CANVAS
+    cv2.fillPoly(canvas, [pixels.round().astype(np.int32)], (255,))
+
+
+def lettering(text: str, pen: Pen, shape: list[Stroke] | None = None) -> list[Image]:
+    """The polygons of a word whose letters are one unit high."""
+    nib = np.array([(-1, -0.7), (-0.7, -1), (0.7, -1), (1, -0.7)]) * (pen.upright, pen.level) / 2
+    nib = np.vstack([nib, -nib])
+    polygons, left = [], 0.0
+    for letter in text:
+        width, strokes = LETTERS[letter]
+        for stroke in (shape or strokes) + (SERIFS.get(letter, []) if pen.serifs else []):
+            path = np.array(stroke) * (width, 1 - pen.level) + (left, 0)
+            for start, end in zip(path, path[1:], strict=False):
+                swept = np.vstack([start + nib, end + nib]).astype(np.float32)
+                polygons.append(cv2.convexHull(swept).reshape(-1, 2))
+        left += width + pen.upright + (0.26 if pen.serifs else 0.17 if "I" in text else 0.13)
+    return polygons
+
+
+def place(canvas: Image, polygons: list[Image], width: float, height: float, y: float = 0) -> None:
+    points = np.vstack(polygons)
+    low, high = points.min(axis=0), points.max(axis=0)
+    for polygon in polygons:
+        fill(canvas, (polygon - (low + high) / 2) / (high - low) * (width, height) + (0, y))
+
+
+def letters(letter: str) -> Iterator[Image]:
+    shapes = [LETTERS[letter][1], *OTHER_SHAPES[letter]]
+    for shape, pen, narrowing in product(shapes, PENS, (1.0, 0.72)):
+        # A narrow face keeps its strokes' weight, which is heavier beside its width.
+        narrow_pen = Pen(pen.upright / narrowing**0.7, pen.level, pen.serifs)
+        polygons = lettering(letter, narrow_pen, shape)
+        natural = float(np.ptp(np.vstack(polygons)[:, 0]))
+        canvas = blank()
+        place(canvas, polygons, 0.54 * natural * narrowing, 0.54)
+        yield canvas
+
+
+def words(text: str) -> Iterator[Image]:
+    for pen, height in product(PENS[1:6], (0.18, 0.27)):
+        canvas = blank()
+        place(canvas, lettering(text, pen), 0.74, height)
+        yield canvas
+
+
+def words_with_arrows(text: str, direction: int) -> Iterator[Image]:
+    arrow = np.array([(-1, -0.3), (0.4, -0.3), (0.4, -1), (1, 0), (0.4, 1), (0.4, 0.3), (-1, 0.3)])
+    pens = (PENS[1], PENS[2], PENS[5])
+    for pen, (width, height), length, gap in product(
+        pens, ((0.62, 0.2), (0.76, 0.18), (0.76, 0.24)), (0.42, 0.56), (0.28, 0.36)
+    ):
+        canvas = blank()
+        place(canvas, lettering(text, pen), width, height, -gap / 2)
+        place(canvas, [arrow * (direction, 1)], length, 0.18, gap / 2)
+        yield canvas
+
+
+def stars() -> Iterator[Image]:
+    for waist in (0.38, 0.5):
+        canvas = blank()
+        angles = np.radians(np.arange(10) * 36 - 90)
+        radii = 0.32 * np.tile([1, waist], 5)
+        fill(canvas, zip(radii * np.cos(angles), radii * np.sin(angles), strict=True))
+        yield canvas
+
+
+def spots(centres: Iterable[Point], radius: float) -> Image:
+    canvas = blank()
+    for x, y in centres:
+        fill(canvas, arc(x, y, radius, radius, 0, 360))
+    return canvas
+
+
+def dots() -> list[Image]:
+    return [spots([(0, 0)], radius) for radius in (0.09, 0.14, 0.21)]
+
+
+def pips(face: str) -> Iterator[Image]:
+    squeezes = (1.0, 0.8) if face == "6" else (1.0,)  # many sixes have their rows drawn closer
+    for radius, squeeze in product((0.06, 0.08, 0.10, 0.125), squeezes):
+        yield spots([(0.26 * squeeze * x, 0.26 * y) for x, y in PIPS[face]], radius)
+
+
+def built_in_sets() -> dict[str, DiceSet]:
+    lcr = {
+        "L": [*letters("L")],
+        "C": [*letters("C"), *stars()],
+        "R": [*letters("R")],
+        "dot": dots(),
+    }
+    drawings = {
+        "lcr": lcr,
+        "words": {
+            "L": [*words("LEFT"), *words_with_arrows("LEFT", -1)],
+            "C": [*stars()],
+            "R": [*words("RIGHT"), *words_with_arrows("RIGHT", 1)],
+            "dot": dots(),
+        },
+        "wild": {**lcr, "wild": [*words("WILD")]},
+        "pips": {"1": dots(), **{face: [*pips(face)] for face in PIPS}},
+    }
+    return {
+        name: DiceSet({face: tuple(map(shrink, each)) for face, each in faces.items()})
+        for name, faces in drawings.items()
+    }
+
+
+def shrink(canvas: Image) -> Image:
+    return cv2.resize(canvas, (TEMPLATE_SIZE, TEMPLATE_SIZE), interpolation=cv2.INTER_AREA)
+
+
+if __name__ == "__main__":
+    for set_name, dice_set in built_in_sets().items():
+        save_dice_set(dice_set, bundled("assets", "dice", f"{set_name}.json"))

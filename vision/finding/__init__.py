@@ -1,0 +1,1 @@
+"""Finds die faces in a picture, without knowing what any of them says."""

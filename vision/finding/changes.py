@@ -1,0 +1,36 @@
+"""Where a picture differs from an earlier one, leaving out what light and small shifts explain."""
+
+import cv2
+import numpy as np
+
+from vision.frames import Image
+
+NOISE = 9  # grey levels; raising it hides dice in dim light
+DRIFT = 0.10  # share of a pixel's brightness; raising it hides pale dice on a pale table
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
+
+
+def lighting(earlier: Image, picture: Image) -> Image:
+    """The colour matrix that gives `earlier` the exposure and light of most of `picture`."""
+    step = max(1, min(picture.shape[:2]) // 16)
+    ratios = (picture[::step, ::step] + np.float32(1)) / (earlier[::step, ::step] + np.float32(1))
+    ratios = np.sort(ratios.reshape(-1, 3), axis=0)
+    return np.diag(ratios[len(ratios) // 2])
+
+
+def relight(earlier: Image, picture: Image) -> Image:
+    return cv2.transform(earlier, lighting(earlier, picture))
+
+
+def changed(picture: Image, earlier: Image) -> Image:
+    """A mask of the pixels that no neighbouring pixel of `earlier` accounts for."""
+    earlier = relight(earlier, picture)
+    brightest, darkest = cv2.dilate(earlier, _NEIGHBOURS), cv2.erode(earlier, _NEIGHBOURS)
+    excess = cv2.max(cv2.subtract(picture, brightest), cv2.subtract(darkest, picture))
+    allowed = cv2.convertScaleAbs(strongest_channel(earlier), alpha=DRIFT, beta=NOISE)
+    return cv2.compare(strongest_channel(excess), allowed, cv2.CMP_GT)
+
+
+def strongest_channel(picture: Image) -> Image:
+    blue, green, red = cv2.split(picture)
+    return cv2.max(cv2.max(blue, green), red)

@@ -1,0 +1,32 @@
+"""The watcher's picture of the empty tray, which it makes from frames that have dice in them."""
+
+from collections.abc import Iterable
+
+import cv2
+import numpy as np
+
+from vision.finding.changes import lighting
+from vision.frames import Image
+from vision.results import Die
+
+DIE_RADIUS = 1.1  # face widths that hold a die and its sides
+
+
+def without_dice(picture: Image, dice: Iterable[Die], earlier: Image | None) -> Image:
+    """The picture with each die replaced by what lay there earlier, or by the colour round it."""
+    backdrop = picture.copy()
+    for die in dice:
+        radius = round(DIE_RADIUS * die.size)
+        rows, columns = (
+            slice(max(0, round(c) - radius), round(c) + radius) for c in (die.y, die.x)
+        )
+        spot = picture[rows, columns]
+        if earlier is None:
+            backdrop[rows, columns] = np.median(
+                np.vstack([spot[0], spot[-1], spot[:, 0], spot[:, -1]]), 0
+            )
+        else:
+            backdrop[rows, columns] = cv2.transform(
+                earlier[rows, columns], lighting(earlier, picture)
+            )
+    return backdrop
