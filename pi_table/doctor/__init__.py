@@ -1,0 +1,1 @@
+"""Checks each part of the kiosk, and says how to mend it."""

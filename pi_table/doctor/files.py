@@ -1,0 +1,49 @@
+"""Checks the settings and the saved games, and changes neither."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+
+from pi_table.doctor.finding import Finding, bad, good, unchecked
+from pi_table.errors import PiTableError
+from pi_table.paths import data_folder, settings_file
+from pi_table.settings import load_settings
+from pi_table.storage.journal import read_saved_games
+
+LEAST_FREE_MB = 100
+
+
+def check_settings() -> Iterator[Finding]:
+    path = settings_file()
+    _, problems = load_settings(path)
+    yield from map(bad, problems)
+    if problems:
+        yield unchecked(f"The file to edit is {path}.")
+    else:
+        yield good(f"{path} is valid." if path.exists() else f"Defaults; there is no {path}.")
+
+
+def check_storage() -> Iterator[Finding]:
+    folder = data_folder()
+    try:
+        nearest = next(each for each in (folder, *folder.parents) if each.exists())
+        free_mb = shutil.disk_usage(nearest).free // 2**20
+        with tempfile.TemporaryFile(dir=nearest, buffering=0) as probe:
+            probe.write(b"probe")
+    except OSError as error:
+        yield bad(
+            f"Games cannot be saved in {folder}: {error.strerror}. "
+            "Check the folder's owner and the free space. A card that turns read-only is worn out."
+        )
+        return
+    if free_mb < LEAST_FREE_MB:
+        yield bad(f"Only {free_mb} MB are free. Make room, for example with: sudo apt clean")
+    try:
+        saved = read_saved_games(folder)
+    except PiTableError as error:
+        yield bad(str(error))
+        return
+    if saved.damaged:
+        yield bad("The saved games are damaged. Start the kiosk, which rescues what it can.")
+    else:
+        yield good(f"Saved games in {folder}: {len(saved.games)}. {free_mb:,} MB are free.")

@@ -1,0 +1,54 @@
+"""Checks the display and the sound."""
+
+from collections.abc import Iterator
+from ctypes.util import find_library
+
+import pygame
+
+from pi_table.display.sound import Speaker
+from pi_table.display.window import NoScreenError, open_window
+from pi_table.doctor.finding import Finding, bad, good, unchecked
+from pi_table.settings import Settings
+
+# SDL needs these without a desktop. When only GL is missing, it draws black and reports no error.
+PACKAGE_OF_LIBRARY = {"EGL": "libegl1", "GLESv2": "libgles2", "GL": "libgl1"}
+TEST_SOUND = "win"
+TEST_SOUND_MS = 1000
+
+
+def check_display() -> Iterator[Finding]:
+    missing = [package for name, package in PACKAGE_OF_LIBRARY.items() if not find_library(name)]
+    install = f"Run: sudo apt install {' '.join(missing)} libgl1-mesa-dri" if missing else ""
+    try:
+        open_window(windowed=False)
+    except NoScreenError as error:
+        yield bad(
+            f"{error} Switch the screen on. Without a desktop, use the installer, whose pygame and "
+            f"user can reach the screen. {install}".strip()
+        )
+        return
+    driver, (width, height) = pygame.display.get_driver(), pygame.display.get_surface().get_size()
+    pygame.display.quit()
+    if driver.lower() == "kmsdrm" and missing:
+        yield bad(f"The screen would stay black. {install}")
+    elif driver in ("dummy", "offscreen"):
+        yield unchecked(f"SDL_VIDEODRIVER asks for the {driver} driver, which shows nothing.")
+    else:
+        yield good(f"{width}x{height}, through {driver}.")
+
+
+def check_sound(settings: Settings, listen: bool) -> Iterator[Finding]:
+    if settings.mute or not settings.volume:
+        yield unchecked("Switched off by mute or volume.")
+        return
+    speaker = Speaker()
+    speaker.open()
+    if not pygame.mixer.get_init():
+        yield bad("There is no audio device. Connect a loudspeaker, or set mute = true.")
+        return
+    if listen:
+        speaker.volume = settings.volume
+        speaker.play(TEST_SOUND)
+        pygame.time.wait(TEST_SOUND_MS)
+    speaker.close()
+    yield good("A tune was played." if listen else "There is an audio device.")

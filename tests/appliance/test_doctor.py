@@ -1,0 +1,132 @@
+import os
+import signal
+import sqlite3
+from contextlib import closing
+
+import cv2
+import pytest
+from click.testing import CliRunner
+
+from pi_table.cli.doctor import doctor
+from pi_table.doctor import camera, screen
+from pi_table.doctor.buttons import check_buttons
+from pi_table.doctor.files import check_storage
+from pi_table.doctor.finding import Health
+from pi_table.game import rules
+from pi_table.paths import bundled
+from pi_table.settings import Settings
+from pi_table.table.table import Table
+from vision.sources.film import Film
+
+FILM = bundled("assets", "demo", "game.mp4")
+
+
+@pytest.fixture(scope="module")
+def tray():
+    with Film(FILM) as film:
+        return next(frame.image for frame in film if frame.at >= 3)
+
+
+def faults(findings):
+    return " ".join(finding.text for finding in findings if finding.health is Health.BAD)
+
+
+def test_a_healthy_machine_passes_and_nothing_is_written(home, pins):
+    result = CliRunner().invoke(doctor, ["--camera", str(FILM)])
+    parts = [line.split()[0] for line in result.output.splitlines() if line[:1].strip()]
+    assert " ".join(parts) == "Settings Storage Display Sound Camera Button Speed Nothing"
+    assert "Reading 3 dice takes" in result.output
+    assert (result.exit_code, list(home.iterdir())) == (0, [])
+
+
+def test_every_fault_is_listed_with_its_remedy(home, pins, monkeypatch):
+    (home / "config.toml").write_text('chips = 0\ncamera = "/dev/v4l/by-id/absent"')
+    monkeypatch.setenv("SDL_VIDEODRIVER", "absent")
+    monkeypatch.setenv("SDL_AUDIODRIVER", "absent")
+    screen.pygame.quit()
+    result = CliRunner().invoke(doctor)
+    for remedy in ("from 1 to 20", "Switch the screen on", "mute = true", "Check the cable"):
+        assert remedy in result.output
+    assert (result.exit_code, result.output.splitlines()[-1]) == (1, "Things to mend: 4.")
+
+
+def test_a_running_kiosk_keeps_its_devices(home):
+    with Table(home):
+        result = CliRunner().invoke(doctor)
+    assert "systemctl stop pi-table" in result.output
+    assert (result.exit_code, "Camera" in result.output) == (0, False)
+
+
+def test_a_screen_that_would_stay_black(monkeypatch):
+    monkeypatch.setattr(screen, "find_library", lambda name: name != "GL")
+    monkeypatch.setattr(screen.pygame.display, "get_driver", lambda: "KMSDRM")
+    assert "apt install libgl1 " in faults(screen.check_display())
+
+
+@pytest.mark.parametrize(
+    ("spoil", "remedy"),
+    [
+        (lambda image: image * 0, "Uncover the lens"),
+        (lambda image: image // 8, "Put a lamp"),
+        (lambda image: cv2.GaussianBlur(image, (0, 0), 5), "Focus the lens"),
+        (lambda image: cv2.resize(image, None, fx=0.45, fy=0.45, interpolation=3), "too small"),
+    ],
+)
+def test_a_poor_picture(tray, spoil, remedy):
+    assert remedy in faults(camera.check_picture(spoil(tray), "webcam", Settings()))
+
+
+def test_a_good_picture_is_read_aloud(tray):
+    findings = list(camera.check_picture(tray, "webcam", Settings()))
+    assert {finding.health for finding in findings} == {Health.GOOD}
+    assert findings[-1].text == "It reads dot dot dot as lcr dice."
+
+
+def test_a_missing_dice_set(tray):
+    assert "no dice set 'lost'" in faults(camera.check_picture(tray, "", Settings(dice="lost")))
+
+
+def hang(_):
+    signal.pause()
+
+
+def test_a_camera_that_hangs_does_not_hang_the_doctor():
+    assert "does not answer" in faults(camera.check_camera(Settings(), hang, patience=0))
+
+
+def test_a_slow_machine():
+    assert "2000 ms. Use a Pi 4" in faults(camera.check_speed(iter(range(0, 99, 2)).__next__))
+
+
+def test_a_press_is_asked_for(pins):
+    findings = check_buttons(Settings(undo_pin=27), wait_seconds=0)
+    assert next(findings).text == "Press the main button on GPIO 17 now."
+    pins.pin(17).drive_low()
+    assert next(findings).health is Health.GOOD
+    assert faults(findings) == "No press came. Wire the button between GPIO 27 and ground."
+
+
+def test_a_stuck_button(pins):
+    findings = check_buttons(Settings(button_pin=None, undo_pin=27), wait_seconds=None)
+    next(findings)
+    pins.pin(27).drive_low()
+    assert "stuck down" in faults(findings)
+
+
+def test_damaged_and_newer_games_are_reported_and_left_alone(home):
+    with Table(home) as table:
+        table.start(rules.new_setup(["Ann", "Bo"]))
+    (finding,) = check_storage()
+    assert f"{home}: 1." in finding.text
+    with closing(sqlite3.connect(home / "games.db")) as database:
+        database.execute("PRAGMA user_version = 99")
+    assert "Upgrade" in faults(check_storage())
+    (home / "games.db").write_bytes(b"damaged" * 999)
+    assert "damaged" in faults(check_storage())
+    assert (home / "games.db").read_bytes() == b"damaged" * 999
+
+
+def test_a_folder_that_cannot_be_made(home, monkeypatch):
+    (home / "file").touch()
+    monkeypatch.setitem(os.environ, "PI_TABLE_HOME", str(home / "file" / "games"))
+    assert "cannot be saved" in faults(check_storage())
