@@ -10,6 +10,7 @@ import numpy as np
 
 from vision.frames import Image
 from vision.results import Die, Region
+from vision.view import crop
 
 # Grey levels, from 0 to 255.
 BLACK = 12  # even the brightest part of the picture is below this
@@ -29,7 +30,7 @@ class Flaw(Enum):
 
 
 @dataclass(frozen=True)
-class View:
+class Quality:
     brightness: float  # the mean grey level
     blur: float | None  # the width of an edge in pixels, if there is one
     face_size: float | None  # in pixels, if there are dice
@@ -41,11 +42,9 @@ def is_black(image: Image) -> bool:
     return int(cv2.resize(image[::4, ::4], (40, 30), interpolation=cv2.INTER_AREA).max()) < BLACK
 
 
-def judge_view(image: Image, region: Region, dice: Sequence[Die] = ()) -> View:
-    height, width = image.shape[:2]
-    top, left = int(region.top * height), int(region.left * width)
-    bottom, right = int(region.bottom * height) + 1, int(region.right * width) + 1
-    grey = cv2.cvtColor(image[top:bottom, left:right], cv2.COLOR_BGR2GRAY)
+def judge_view(image: Image, region: Region, dice: Sequence[Die] = ()) -> Quality:
+    _, _, part = crop(image, region)
+    grey = cv2.cvtColor(part, cv2.COLOR_BGR2GRAY)
     brightness = float(grey.mean())
     blur = _edge_width(grey)
     face_size = statistics.median(die.size for die in dice) if dice else None
@@ -55,7 +54,7 @@ def judge_view(image: Image, region: Region, dice: Sequence[Die] = ()) -> View:
         Flaw.BLURRED: blur is not None and blur > MOST_BLUR,
         Flaw.SMALL_DICE: face_size is not None and face_size < SMALLEST_FACE,
     }
-    return View(brightness, blur, face_size, tuple(flaw for flaw in Flaw if found[flaw]))
+    return Quality(brightness, blur, face_size, tuple(flaw for flaw in Flaw if found[flaw]))
 
 
 def _edge_width(grey: Image) -> float | None:

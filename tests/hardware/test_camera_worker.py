@@ -1,27 +1,15 @@
 """The supervisor, with a fake process and a clock of our own."""
 
-import queue
-
 import pytest
 
 from pi_table.hardware.camera import messages as m
 from pi_table.hardware.camera import worker
 from pi_table.hardware.camera.worker import CameraWorker
 from pi_table.settings import Settings
+from tests.hardware.fakes import FakeProcess
 from vision.results import Region
 
 WATCHING = m.CameraStatus(m.CameraState.WATCHING, name="webcam")
-
-
-class FakeProcess:
-    def __init__(self):
-        self.batches = queue.SimpleQueue()
-        self.told = []
-        self.send = self.told.append
-        self.killed = False
-
-    def kill(self):
-        self.killed = True
 
 
 @pytest.fixture

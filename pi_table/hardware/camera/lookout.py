@@ -21,6 +21,7 @@ from vision.watcher import Watcher
 PREVIEW_WIDTH = 320  # pixels
 PREVIEW_SECONDS = 0.06  # between previews; each one makes the screen redraw
 ADVICE_SECONDS = 1.0
+RESTLESS_ADVICE_SECONDS = 5.0  # movement looks like blur, but a poor picture may never rest
 JPEG_QUALITY = 85
 # Unusable frames are skipped in silence for a moment, since a sleeve may cover the lens. Then
 # they are reported, and at last the camera is opened afresh.
@@ -122,8 +123,8 @@ class Lookout:
             yield m.Preview(pixels, size, (width, height))
 
     def _advise(self, frame: Frame) -> Iterator[m.Report]:
-        moving = self._watcher is not None and self._watcher.busy  # which looks like blur
-        if not moving and frame.at - self._advised_at >= ADVICE_SECONDS:
+        moving = self._watcher is not None and self._watcher.busy
+        if frame.at - self._advised_at >= (RESTLESS_ADVICE_SECONDS if moving else ADVICE_SECONDS):
             self._advised_at = frame.at
             view = judge_view(frame.image, self._region, self._last_dice)
             yield from self._changes(m.ViewAdvice(tuple(flaw.value for flaw in view.flaws)))

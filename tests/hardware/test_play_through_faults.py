@@ -1,0 +1,42 @@
+"""The real kiosk and supervisor: a game goes on while the camera comes and goes."""
+
+import pytest
+
+from pi_table.flow.commands import Start
+from pi_table.game import rules
+from pi_table.hardware.camera import messages as m
+from pi_table.hardware.camera.worker import CameraWorker
+from pi_table.settings import Settings
+from tests.hardware.fakes import FakeProcess
+from tools.rehearsal import Rehearsal, ScriptedCamera
+
+WATCHING = m.CameraStatus(m.CameraState.WATCHING, name="webcam")
+UNPLUGGED = [m.TrayBusy(False), m.CameraStatus(m.CameraState.FAILED, "It was unplugged.")]
+
+
+@pytest.mark.parametrize("last_words", [[], [None], [UNPLUGGED]], ids=["hang", "crash", "unplug"])
+def test_the_button_plays_while_the_camera_is_away_and_the_camera_rejoins(last_words):
+    processes = []
+
+    def start():
+        processes.append(FakeProcess())
+        return processes[-1]
+
+    with Rehearsal(CameraWorker(Settings(), start), skips_set_up=True) as it:
+        it.do(Start(rules.new_setup(["Ann", "Bo", "Cy"], options={"chips": 9})))
+        for batch in [[WATCHING, m.TrayBusy(True)], *last_words]:  # in the middle of a throw
+            processes[0].batches.put(batch)
+        it.wait(12, step=1)
+        assert not it.kiosk.world.has_camera
+        it.tap()
+        assert [played.virtual for played in it.match.rolls] == [True]
+
+        it.wait(5, step=1)
+        dice = ScriptedCamera()
+        for order in processes[-1].told:
+            dice.send(order)
+        dice.reports = [WATCHING]
+        dice.throw(["L", "C", "R"])
+        processes[-1].batches.put(dice.reports)
+        it.wait()
+        assert [played.virtual for played in it.match.rolls] == [True, False]
