@@ -1,0 +1,182 @@
+"""Run as root: python -m tools.qemu FOLDER
+
+It needs Debian's qemu-system-x86 and debootstrap, and tests what is committed. Look at the
+screenshots that it leaves in FOLDER.
+"""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+import cv2
+
+from tools.qemu import image
+from tools.qemu.guest import Guest
+
+INSTALLER = f"{image.SOURCE_IN_GUEST}/systemd/install.sh"
+CONFIG = "/var/lib/pi-table/config.toml"
+CONNECTOR = "/sys/class/drm/card0-Virtual-1/status"
+CAMERA_DRIVER = "/sys/bus/platform/drivers/vivid"
+CAMERA_IS_READ = (
+    "ls -l /proc/$(pgrep -f '[h]ardware.camera.child')/fd | grep -q '/dev/video[0-9]*$'"
+)
+DRAWING_SECONDS = 10  # for an emulated machine to show what it has been told
+
+
+def install(guest: Guest) -> None:
+    print(guest.run(INSTALLER))
+    _look(guest, "1-installed")
+
+
+def use_a_camera(guest: Guest) -> None:
+    camera = guest.run("ls /dev/v4l/by-path/*vivid*index0")
+    guest.run(f"""sed -i 's|^camera = .*|camera = "{camera}"|' {CONFIG}""")
+    guest.run("systemctl restart pi-table")
+    guest.wait_until(CAMERA_IS_READ)
+    _look(guest, "2-camera")
+
+
+def play_by_keyboard(guest: Guest) -> None:
+    for _ in range(40):
+        guest.press("spc")
+        time.sleep(2)
+        if guest.run("pi-table history --json").count('"faces"') >= 2:
+            _look(guest, "3-playing")
+            return
+    raise RuntimeError("Space never rolled.")
+
+
+def kill(guest: Guest) -> None:
+    games = guest.run("pi-table history --json")
+    _signal_and_await_return(guest, "KILL")
+    _look(guest, "4-after-kill")
+    _require(guest.run("pi-table history --json") == games, "The game changed.")
+
+
+def freeze(guest: Guest) -> None:
+    _signal_and_await_return(guest, "STOP")
+    guest.run("journalctl -u pi-table | grep -q 'Watchdog timeout'")
+
+
+def unplug_the_camera(guest: Guest) -> None:
+    kiosk = _kiosk(guest)
+    guest.wait_until(CAMERA_IS_READ)
+    guest.run(f"echo vivid.0 >{CAMERA_DRIVER}/unbind")
+    _look(guest, "5-camera-unplugged")
+    guest.run(f"echo vivid.0 >{CAMERA_DRIVER}/bind")
+    guest.wait_until(CAMERA_IS_READ)
+    _look(guest, "6-camera-back")
+    _require(_kiosk(guest) == kiosk, "The kiosk fell with the camera.")
+
+
+def switch_the_screen_on_late(guest: Guest) -> None:
+    guest.run(f"systemctl stop pi-table; echo off >{CONNECTOR}; systemctl start pi-table")
+    kiosk = _kiosk(guest)
+    time.sleep(45)  # longer than the watchdog would wait
+    print(guest.run("systemctl show --value -p StatusText pi-table"))
+    guest.run(f"echo on >{CONNECTOR}")
+    _look(guest, "7-screen-late")
+    _require(_kiosk(guest) == kiosk, "The kiosk did not wait for the screen.")
+
+
+def ask_for_permissions(guest: Guest) -> None:
+    def may(action: str) -> bool:
+        login = "org.freedesktop.login1"
+        question = f"busctl call {login} /org/freedesktop/login1 {login}.Manager Can{action}"
+        sandbox = "-p User=pi-table -p NoNewPrivileges=yes -p ProtectSystem=strict"
+        return "yes" in guest.run(f"systemd-run --quiet --pipe {sandbox} {question} | cat")
+
+    _require(may("PowerOff") and not may("Reboot"), "The kiosk should only be able to power off.")
+
+
+def see_the_doctor(guest: Guest) -> None:
+    guest.run("systemctl stop pi-table")
+    print(guest.attempt("pi-table doctor")[1])
+
+
+def upgrade_and_remove(guest: Guest) -> None:
+    files = "cd /var/lib/pi-table && cksum config.toml"
+    before = guest.run(f"{files}; pi-table history --json")
+    guest.run(INSTALLER)
+    _look(guest, "9-upgraded")
+    _require(guest.run(f"{files}; pi-table history --json") == before, "The upgrade lost data.")
+    guest.run(f"{INSTALLER} --uninstall")
+    guest.run(
+        "! pgrep -u pi-table && test ! -e /opt/pi-table && test -s /var/lib/pi-table/games.db"
+    )
+
+
+def boot_again(guest: Guest) -> None:
+    _look(guest, "8-after-power-cut")
+    guest.run("""pi-table history --json | grep -q '"faces"'""")
+
+
+def _kiosk(guest: Guest) -> str:
+    return guest.run("systemctl show --value -p MainPID pi-table")
+
+
+def _signal_and_await_return(guest: Guest, signal: str) -> None:
+    kiosk = _kiosk(guest)
+    guest.run(f"kill -{signal} {kiosk}")
+    guest.wait_until(f"test ! -e /proc/{kiosk} && systemctl is-active pi-table")
+
+
+def _look(guest: Guest, name: str) -> None:
+    guest.wait_until("systemctl is-active pi-table")
+    for _ in range(12):
+        time.sleep(DRAWING_SECONDS)
+        path = guest.screenshot(name)
+        picture = cv2.imread(str(path))
+        if picture is not None and (picture.max(axis=2) > 20).mean() > 0.5:  # unlike a console
+            print(path)
+            return
+    raise RuntimeError(f"The screen stays dark: {path}")
+
+
+def _require(condition: bool, complaint: str) -> None:
+    if not condition:
+        raise RuntimeError(complaint)
+
+
+# The plug is pulled after each list.
+BOOTS: list[list[Callable[[Guest], None]]] = [
+    [
+        install,
+        use_a_camera,
+        play_by_keyboard,
+        kill,
+        freeze,
+        unplug_the_camera,
+        switch_the_screen_on_late,
+        ask_for_permissions,
+    ],
+    [boot_again, see_the_doctor, upgrade_and_remove],
+]
+
+
+@click.command(help=__doc__)
+@click.argument("folder", type=click.Path(file_okay=False, resolve_path=True, path_type=Path))
+@click.option("--suite", type=click.Choice(list(image.PYTHON_OF_SUITE)), default="bookworm")
+@click.option("--accel", type=click.Choice(["tcg", "kvm"]), default="tcg")
+def main(folder: Path, suite: str, accel: str) -> None:
+    folder = folder / suite
+    folder.mkdir(parents=True, exist_ok=True)
+    image.build(folder, suite)
+    for steps in BOOTS:
+        guest = Guest(folder, accel)
+        try:
+            guest.wait_for_boot()
+            for step in steps:
+                print(f"== {step.__name__.replace('_', ' ')}", flush=True)
+                step(guest)
+        except RuntimeError as error:
+            print(guest.attempt("journalctl -u pi-table -n 60 --no-pager")[1])
+            raise click.ClickException(str(error)) from error
+        finally:
+            guest.pull_the_plug()
+    print("The kiosk survived it all.")
+
+
+if __name__ == "__main__":
+    main()
