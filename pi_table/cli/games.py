@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+from pi_table.cli.common import json_flag, settings_with_warnings, warn
 from pi_table.errors import PiTableError
 from pi_table.game import rules, written
 from pi_table.game.catalogue import GAMES, OPTIONS, USUAL_GAME
@@ -18,12 +19,9 @@ from pi_table.game.players import MOST_PLAYERS, check_count, parse_players
 from pi_table.game.state import State
 from pi_table.odds import chances
 from pi_table.paths import data_folder
-from pi_table.settings import Settings, load_settings
 from pi_table.table import history as saved
 from pi_table.table.match import Played
 from pi_table.table.results import Result, columns
-
-_json_flag = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
 
 
 def _game_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -46,19 +44,10 @@ def _cents(amount: str) -> int:
     cents = int(Decimal(found[1].replace(",", ".")) * 100) if found else -1
     if cents not in STAKE.allowed:
         most = money(STAKE.allowed[-1])
-        raise ValueError(f"{amount!r} is not an amount from 0 to {most}, such as 1 or 0.25.")
+        raise click.BadParameter(
+            f"{amount!r} is not an amount from 0 to {most}, such as 1 or 0.25."
+        )
     return cents
-
-
-def _settings() -> Settings:
-    settings, problems = load_settings()
-    for problem in problems:
-        _warn(problem)
-    return settings
-
-
-def _warn(message: str) -> None:
-    click.echo(f"Warning: {message}", err=True)
 
 
 @click.command()
@@ -69,7 +58,7 @@ def _warn(message: str) -> None:
 )
 @_game_options
 @click.option("--pips", metavar="4/5/6", help="The pip faces that stand for L, C and R.")
-@_json_flag
+@json_flag
 def replay(
     file: str, players: str, game: str, pips: str | None, as_json: bool, **options: int | None
 ) -> None:
@@ -78,7 +67,7 @@ def replay(
     A line is its faces, such as "L C dot", with any choice: "commit 2 C C", or
     "wild wild L take Bo Cy". FILE may be - for standard input.
     """
-    settings = _settings()
+    settings = settings_with_warnings()
     setup = rules.new_setup(
         parse_players(players),
         game,
@@ -95,7 +84,7 @@ def replay(
     except PiTableError as error:
         raise PiTableError(f"{file}: {error}") from None
     if not rolls:
-        _warn(f"{file} has no rolls in it.")
+        warn(f"{file} has no rolls in it.")
     result = Result(rolls, rolls[-1].after if rolls else rules.start(setup))
     click.echo(result.as_json() if as_json else result.as_text(settings.currency))
 
@@ -110,7 +99,7 @@ def replay(
     metavar="2,0,5",
     help="Or a game under way: each seat's chips, the roller's first.",
 )
-@_json_flag
+@json_flag
 def odds(players: int | None, chips: int | None, position: str | None, as_json: bool) -> None:
     """Give each seat's chance to win the classic game."""
     if position is not None:
@@ -163,7 +152,7 @@ def _odds_text(found: chances.Odds) -> str:
 
 
 @click.command()
-@_json_flag
+@json_flag
 @click.option("--csv", "as_csv", is_flag=True, help="Print a table for a spreadsheet.")
 @click.option(
     "--pictures",
@@ -175,7 +164,7 @@ def history(as_json: bool, as_csv: bool, pictures: Path | None) -> None:
     """List the saved games, oldest first."""
     if as_json + as_csv + (pictures is not None) > 1:
         raise PiTableError("Choose one of --json, --csv and --pictures.")
-    matches = saved.saved_matches(data_folder(), _warn)
+    matches = saved.saved_matches(data_folder(), warn)
     if pictures is not None:
         count = saved.export_pictures(matches, data_folder(), pictures)
         click.echo(f"Pictures copied to {pictures}: {count}. Their faces are in labels.csv.")
@@ -185,7 +174,8 @@ def history(as_json: bool, as_csv: bool, pictures: Path | None) -> None:
         for match in matches:
             click.echo(saved.as_json(match))
     else:
-        click.echo(saved.as_text(matches, _settings().currency) or f"No games in {data_folder()}.")
+        text = saved.as_text(matches, settings_with_warnings().currency)
+        click.echo(text or f"No games are saved in {data_folder()}.")
 
 
 COMMANDS: list[click.Command] = [replay, odds, history]
