@@ -37,7 +37,7 @@ MOST_SLOWDOWN = 1.5
 
 
 @click.command(help=__doc__)
-@click.option("--games", type=click.IntRange(min=ROWS), default=1000, show_default=True)
+@click.option("--games", type=click.IntRange(min=100), default=1000, show_default=True)
 def main(games: int) -> None:
     with tempfile.TemporaryDirectory() as home:
         folder = Path(home)
