@@ -75,16 +75,17 @@ def replay(
         pips="".join(map(str, settings.pips)) if pips is None else pips,
         adults=True,  # scoring a finished game pours no drinks
     )
+    source = "Standard input" if file == "-" else click.format_filename(file)
     try:
         with click.open_file(file, "rb") as stream:
             text = written.read_text(stream)
         rolls = [Played(*each) for each in written.replay(text, setup)]
     except OSError as error:
-        raise PiTableError(f"Cannot read {file}: {error.strerror}.") from None
+        raise PiTableError(f"Cannot read {source}: {error.strerror}.") from None
     except PiTableError as error:
-        raise PiTableError(f"{file}: {error}") from None
+        raise PiTableError(f"{source}: {error}") from None
     if not rolls:
-        warn(f"{file} has no rolls in it.")
+        warn(f"{source} has no rolls in it.")
     result = Result(rolls, rolls[-1].after if rolls else rules.start(setup))
     click.echo(result.as_json() if as_json else result.as_text(settings.currency))
 

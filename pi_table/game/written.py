@@ -15,6 +15,7 @@ from pi_table.game.players import name_key
 from pi_table.game.state import Pick, Roll, Setup, State
 
 MOST_BYTES = 1_000_000
+MOST_ROLLS = 20_000
 LONGEST_LINE = 1_000  # characters, without the comment
 
 _SPELLINGS = {
@@ -64,7 +65,10 @@ def replay(text: str, setup: Setup) -> Iterator[tuple[State, Roll, State, tuple[
     """For each roll: the state before, the roll, the state after and the effects."""
     state = rules.start(setup)
     text = re.sub(r"\A\ufeff?sep=.", "", text)  # a spreadsheet's note of its separator
-    for number, line in enumerate(re.split(r"\r\n|[\r\n\x85\u2028\u2029]", text), 1):
+    lines = re.split(r"\r\n|[\r\n\x85\u2028\u2029]", text)
+    if sum(bool(line.partition("#")[0].strip()) for line in lines) > MOST_ROLLS:
+        raise PiTableError(f"A written game can have at most {MOST_ROLLS:,} rolls.")
+    for number, line in enumerate(lines, 1):
         try:
             if roll := parse_roll(line, setup):
                 after, effects = rules.play(state, roll)

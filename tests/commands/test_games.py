@@ -92,7 +92,7 @@ def test_an_empty_file_is_a_game_not_yet_begun():
 @pytest.mark.parametrize(
     ("command", "message"),
     [
-        ("replay - --players Ann,Bo", "-: line 2: Bo must roll 3 dice, not 1"),
+        ("replay - --players Ann,Bo", "Standard input: line 2: Bo must roll 3 dice, not 1"),
         ("replay missing.txt --players Ann,Bo", "Cannot read missing.txt: No such file"),
         ("replay . --players Ann,Bo", "Cannot read .: Is a directory"),
         ("replay - --players Ann", "2 to 64 players"),

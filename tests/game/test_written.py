@@ -80,6 +80,7 @@ def test_names_as_people_type_them(name, seat):
         (b"commit 1 L L L", "wild game has no 'commit'"),
         (b"L " * 501, "at most 1000 characters"),
         (b"\n" * 1_000_001, "at most 1 MB"),
+        (b". . .\n" * 20_001, "at most 20,000 rolls"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a text file"),
         (b"\xff\xfeL", "not a text file"),
     ],
