@@ -18,24 +18,23 @@ _NARROW = 600  # units; a narrower header or footer takes two lines
 
 
 def header(canvas: Canvas, area: Rect, headline: Headline) -> None:
+    """The aside ends the title's line, or in a narrow header the line below."""
     area = area.inflate(-canvas.px(12), 0)
     narrow = area.width < canvas.px(_NARROW)
-    line = Rect(area.topleft, (area.width, canvas.px(58 if headline.detail else 78)))
-    size = 38 if headline.detail or narrow else 54
+    line = Rect(area.topleft, (area.width, canvas.px(58 if headline.detail else 76 - 8 * narrow)))
+    below = Rect(area.x, line.bottom - canvas.px(7), area.width, area.bottom - line.bottom)
     if headline.aside:
-        spot = (area.right, area.y + canvas.px(92) if narrow else line.centery + canvas.px(4))
-        aside = canvas.text(
-            headline.aside, 24, MUTED, area.width // (2 if narrow else 4), midright=spot
-        )
-        shortened = area if narrow else line
-        shortened.width -= aside.width + canvas.px(16)
-    if headline.detail:
-        lines = lettering.wrap(headline.detail, canvas.px(19), area.width) if narrow else ()
-        rows = (lines[0], " ".join(lines[1:])) if lines else (headline.detail,)
-        for row, words in enumerate(rows):
-            top = line.bottom - canvas.px(7 - 23 * row if not narrow else 2 - 23 * row)
-            canvas.text(words, 19, MUTED, area.width, topleft=(area.x, top))
-    _title(canvas, line, headline, size)
+        shared = below if narrow else line
+        spot = (area.right, shared.centery + canvas.px(3))
+        room = area.width // (2 if narrow else 4)
+        if headline.aside_is_chosen:
+            aside = canvas.tag(headline.aside, 26 if narrow else 32, GOLD, room, midright=spot)
+        else:
+            aside = canvas.text(headline.aside, 24, MUTED, room, midright=spot)
+        shared.width -= aside.width + canvas.px(16)
+    for words in lettering.wrap(headline.detail, canvas.px(19), below.width, most=1 + narrow):
+        below.y = canvas.text(words, 19, MUTED, below.width, topleft=below.topleft).bottom
+    _title(canvas, line, headline, 38 if headline.detail else 44 if narrow else 54)
 
 
 def _title(canvas: Canvas, line: Rect, headline: Headline, size: float) -> None:
@@ -45,19 +44,17 @@ def _title(canvas: Canvas, line: Rect, headline: Headline, size: float) -> None:
         canvas.text(headline.title, min(size, 44), CREAM, line.width, midleft=(line.x, middle))
         return
     die, gap = canvas.px(size * 0.72), canvas.px(size * 0.26)
-    dice = headline.dice * (die + gap // 2)
-    wanted = sum(
-        lettering.measure(words, canvas.px(size)) for words in (headline.title, headline.call)
-    )
-    if wanted + dice + canvas.px(size * 1.7) > line.width:
-        dice = 0  # the call says as much, and a name matters more
-    call = lettering.line(headline.call, canvas.px(size), CREAM, round(line.width * 0.58))
-    room = line.width - call.get_width() - dice - 2 * gap
+    name_width = lettering.measure(headline.title, canvas.px(size * 0.8)) + canvas.px(size)
+    room = line.width - min(name_width, round(line.width * 0.45)) - gap
+    call = lettering.line(headline.call, canvas.px(size), CREAM, room)
+    room = line.width - call.get_width() - gap
     colour = palette.seat_colour(headline.colour)
     name = canvas.tag(headline.title, size * 0.8, colour, room, midleft=(line.x, middle))
     left = canvas.put(call, midleft=(name.right + gap, middle - canvas.px(2))).right + gap
-    for place in range(headline.dice if dice else 0):
-        canvas.put(pieces.die("", die), midleft=(left + place * (die + gap // 2), middle))
+    step = die + gap // 2
+    if left + headline.dice * step <= line.right:  # else the call says as much
+        for place in range(headline.dice):
+            canvas.put(pieces.die("", die), midleft=(left + place * step, middle))
 
 
 def menu(canvas: Canvas, area: Rect, rows: tuple[Action, ...], cursor: int) -> None:
@@ -116,35 +113,32 @@ def history(canvas: Canvas, area: Rect, rolls: tuple[ShownRoll, ...]) -> None:
 
 
 def footer(canvas: Canvas, area: Rect, view: View) -> None:
-    page = view.page
+    page, narrow = view.page, area.width < canvas.px(_NARROW)
     if page.menu:
-        tap, hold = "Next", page.menu[view.cursor].label
+        tap, hold = "Next", "Choose" if narrow else f"Choose “{page.menu[view.cursor].label}”"
     else:
         tap, hold = (action.label if action else "" for action in (page.tap, page.hold))
-    narrow = area.width < canvas.px(_NARROW)
     line = Rect(area.x + canvas.px(6), 0, area.width - canvas.px(12), canvas.px(44))
     line.bottom = area.bottom
-    room = line.width // 2 - canvas.px(88) if narrow and tap and hold else canvas.px(230)
+    room = line.width // 2 - canvas.px(88) if narrow else canvas.px(240)
     left = line.x
     if tap:
         icon = canvas.put(shapes.disc(canvas.px(28), RAISED), midleft=(left, line.centery))
-        pressed = view.press is not None
-        colour = GOLD if view.tap_is_ready else MUTED
-        canvas.put(shapes.disc(canvas.px(26 if pressed else 14), colour), center=icon.center)
-        left = _hint(canvas, icon, "Tap", tap, room, view.tap_is_ready)
+        dot = canvas.px(14 if view.press is None else 26)
+        canvas.put(shapes.disc(dot, GOLD if view.tap_is_ready else MUTED), center=icon.center)
+        words = "Tap or hold" if tap == hold and not narrow else "Tap"
+        left = _hint(canvas, icon, words, tap, room, view.tap_is_ready)
         canvas.targets.append((Rect(icon.x, line.y, left - icon.x, line.height), Tap()))
-    if hold:
+    if hold and (narrow or hold != tap):
         icon = canvas.put(shapes.ring(canvas.px(28), 0.2, RAISED), midleft=(left, line.centery))
-        share = math.ceil((view.press or 0.2) * _RING_STEPS) / _RING_STEPS
-        canvas.put(shapes.ring(canvas.px(28), 0.2, GOLD, share), center=icon.center)
+        filled = shapes.ring(canvas.px(28), 0.2, GOLD, _in_steps(view.press or 0.2))
+        canvas.put(filled, center=icon.center)
         left = _hint(canvas, icon, "Hold", hold, room, True)
         canvas.targets.append((Rect(icon.x, line.y, left - icon.x, line.height), Hold()))
-    if view.notice and narrow:
-        _notice(
-            canvas, Rect(line.x, area.y + canvas.px(4), line.width, line.y - area.y), view.notice
-        )
-    elif view.notice:
-        _notice(canvas, Rect(left, line.y, line.right - left, line.height), view.notice)
+    if narrow:
+        _notice(canvas, Rect(line.x, area.y + canvas.px(4), line.width, line.y - area.y), view)
+    else:
+        _notice(canvas, Rect(left, line.y, line.right - left, line.height), view)
 
 
 def _hint(canvas: Canvas, icon: Rect, gesture: str, label: str, room: int, ready: bool) -> int:
@@ -157,18 +151,17 @@ def _hint(canvas: Canvas, icon: Rect, gesture: str, label: str, room: int, ready
     )
 
 
-def _notice(canvas: Canvas, area: Rect, notice: str) -> None:
-    room = area.width - canvas.px(26)
-    lines = lettering.wrap(notice, canvas.px(13), room)
-    lines = (lines[0], " ".join(lines[1:])) if len(lines) > 1 else lines
+def _notice(canvas: Canvas, area: Rect, view: View) -> None:
+    room, colour = area.width - canvas.px(26), palette.ALERT if view.warning else MUTED
+    lines = lettering.wrap(view.warning or view.remark, canvas.px(14), room, most=2)
     left = area.right
     for row, words in enumerate(lines):
-        y = area.centery + round((row - (len(lines) - 1) / 2) * canvas.px(15))
-        left = min(left, canvas.text(words, 13, palette.ALERT, room, midright=(area.right, y)).x)
-    badge = canvas.put(
-        shapes.disc(canvas.px(18), palette.ALERT), midright=(left - canvas.px(6), area.centery)
-    )
-    canvas.text("!", 14, INK, center=badge.center)
+        y = area.centery + round((row - (len(lines) - 1) / 2) * canvas.px(16))
+        left = min(left, canvas.text(words, 14, colour, room, midright=(area.right, y)).x)
+    if view.warning:
+        spot = (left - canvas.px(6), area.centery)
+        badge = canvas.put(shapes.disc(canvas.px(18), colour), midright=spot)
+        canvas.text("!", 14, INK, center=badge.center)
 
 
 def hold_ring(canvas: Canvas, stage: Rect, press: float) -> None:
@@ -176,6 +169,10 @@ def hold_ring(canvas: Canvas, stage: Rect, press: float) -> None:
     diameter = canvas.px(96)
     canvas.put(shapes.disc(diameter + canvas.px(16), palette.BACKDROP), center=stage.center)
     canvas.put(shapes.ring(diameter, 0.13, RAISED), center=stage.center)
-    share = math.ceil(press * _RING_STEPS) / _RING_STEPS
-    canvas.put(shapes.ring(diameter, 0.13, GOLD, share), center=stage.center)
+    canvas.put(shapes.ring(diameter, 0.13, GOLD, _in_steps(press)), center=stage.center)
     canvas.text("Hold", 22, CREAM, center=stage.center)
+
+
+def _in_steps(share: float) -> float:
+    """So that a few pictures of the ring serve every press."""
+    return math.ceil(share * _RING_STEPS) / _RING_STEPS

@@ -54,7 +54,7 @@ def _beside_the_table(
     canvas: Canvas, side: Rect, view: View, scene: Tabletop, tumbling: bool
 ) -> None:
     camera, rolls, gap = side.copy(), side.copy(), canvas.px(8)
-    width, height = view.preview.size if view.preview else (5, 2)
+    width, height = view.preview.size if view.preview else (4, 1)
     if side.height > side.width:
         camera.height = min(side.width, side.width * height // width)
         rolls.height -= camera.height + gap

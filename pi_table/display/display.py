@@ -13,14 +13,15 @@ from pi_table.display.view import View
 from pi_table.errors import PiTableError
 from pi_table.flow.inputs import Input
 from pi_table.flow.scenes import Tabletop
+from pi_table.settings import Settings
 
 _SMALLEST = (320, 240)  # a smaller window shows a part of this
 
 
 class Display:
-    def __init__(self, speaker: Speaker | None = None) -> None:
-        self.speaker = speaker or Speaker()
-        self.rotation = 0  # degrees clockwise
+    def __init__(self, settings: Settings) -> None:
+        self.speaker = Speaker()
+        self.configure(settings)
         self._surface = Surface(_SMALLEST)  # upright, as the guests see it
         self._shape: tuple[tuple[int, int], int] | None = None
         self._canvas: Canvas | None = None
@@ -28,10 +29,14 @@ class Display:
         self._moving = False
         self._heard: tuple[float | None, float] = (None, 0.0)  # a roll, and how far into it
 
+    def configure(self, settings: Settings) -> None:
+        self._rotation = settings.rotation  # degrees clockwise
+        self.speaker.volume = 0 if settings.mute else settings.volume
+
     def show(self, view: View, now: float) -> bool:
         """Returns whether anything had to be painted."""
         window = pygame.display.get_surface()
-        if self._shape != (window.get_size(), self.rotation):
+        if self._shape != (window.get_size(), self._rotation):
             self._reshape(window)
         if self._canvas and view == self._view and not self._moving:
             return False
@@ -59,7 +64,7 @@ class Display:
             270: (width - y, x),
         }
         targets = self._canvas.targets if self._canvas else []
-        point = upright[self.rotation]
+        point = upright[self._rotation]
         return next((meaning for place, meaning in targets if place.collidepoint(point)), None)
 
     def save(self, path: Path) -> None:
@@ -69,12 +74,12 @@ class Display:
             raise PiTableError(f"The screenshot cannot be saved as {path}: {error}") from None
 
     def _reshape(self, window: Surface) -> None:
-        self._shape, self._canvas = (window.get_size(), self.rotation), None
-        width, height = window.get_size()[:: -1 if self.rotation % 180 else 1]
+        self._shape, self._canvas = (window.get_size(), self._rotation), None
+        width, height = window.get_size()[:: -1 if self._rotation % 180 else 1]
         self._surface = Surface((max(width, _SMALLEST[0]), max(height, _SMALLEST[1])), 0, 32)
 
     def _copy(self, patch: Rect, window: Surface) -> Rect:
-        if not self.rotation:
+        if not self._rotation:
             return window.blit(self._surface, patch, patch)
         width, height = self._surface.get_size()
         corner = {
@@ -82,8 +87,8 @@ class Display:
             180: (width - patch.right, height - patch.bottom),
             270: (patch.y, width - patch.right),
         }
-        turned = pygame.transform.rotate(self._surface.subsurface(patch), -self.rotation)
-        return window.blit(turned, corner[self.rotation])
+        turned = pygame.transform.rotate(self._surface.subsurface(patch), -self._rotation)
+        return window.blit(turned, corner[self._rotation])
 
     def _sound(self, view: View, now: float) -> None:
         """Plays the cues that have fallen due since the last frame."""

@@ -1,17 +1,13 @@
 """Where things go, at any size, upright or sideways."""
 
-import math
-from bisect import bisect_left
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import accumulate, combinations, pairwise
 
 from pygame import Rect
 
 from pi_table.flow.scenes import MOST_SEATS_IN_RING
 
 PLATE = (132, 66)  # a seat's plate at its natural size, in units
-MIDDLE = (304, 170)  # likewise the pot, the dice and their words
 _SEATS_BEHIND = 4  # how many earlier seats a crowded ring shows
 
 
@@ -50,75 +46,91 @@ def divide(size: tuple[int, int], menu: bool, side: bool = True) -> Areas:
 
 
 @dataclass(frozen=True)
+class Middle:
+    """Where the middle's parts stand, in units from the centre of the table."""
+
+    size: tuple[int, int]
+    pot: tuple[int, int]
+    dice: tuple[int, int]
+    words: int  # below the centre
+
+
+_WIDE_MIDDLE = Middle((316, 178), pot=(-102, -30), dice=(58, -26), words=64)
+_TALL_MIDDLE = Middle((204, 280), pot=(0, -84), dice=(0, 48), words=114)
+
+# Seats along the bottom, on each side, and along the top.
+_WIDE_RINGS = {
+    **{1: (1, 0, 0), 2: (0, 1, 0), 3: (1, 0, 2), 4: (1, 1, 1), 5: (1, 1, 2), 6: (2, 1, 2)},
+    **{7: (2, 1, 3), 8: (3, 1, 3), 9: (2, 2, 3), 10: (3, 2, 3), 11: (3, 2, 4), 12: (4, 2, 4)},
+}
+_TALL_RINGS = _WIDE_RINGS | {
+    **{2: (1, 0, 1), 3: (1, 1, 0), 6: (1, 2, 1), 7: (1, 2, 2), 8: (2, 2, 2)},
+    **{9: (1, 3, 2), 10: (2, 3, 2), 11: (2, 3, 3), 12: (3, 3, 3)},
+}
+
+
+@dataclass(frozen=True)
 class Ring:
     """Places on a stage whose top left corner is (0, 0)."""
 
     plates: tuple[Rect, ...]  # clockwise, from the bottom
     scale: float  # the plates' size, against their natural one
-    zoom: float  # likewise for the middle
+    middle: Middle
+    zoom: float  # the middle's size, likewise
     room: int  # pixels across, for the words in the middle
 
 
 @lru_cache(maxsize=32)
 def ring(size: tuple[int, int], seats: int, unit: float) -> Ring:
-    """The largest plates that stand round the stage without touching, and leave a middle."""
-    width, height = size
-    scale = min(
-        1.2, width / unit / PLATE[0] / (4.2 if seats < 7 else 4.6), height / unit / PLATE[1] / 5.1
+    width, height = size[0] / unit, size[1] / unit
+    tall = width < 1.15 * height
+    bottom, side, top = (_TALL_RINGS if tall else _WIDE_RINGS)[seats]
+    across, down = (3.7, 7.0) if tall else (4.7 if side else 4.0, 5.2)  # plates that must fit
+    scale = min(1.2, width / PLATE[0] / across, height / PLATE[1] / down)
+    plate = Rect(0, 0, round(PLATE[0] * scale * unit), round(PLATE[1] * scale * unit))
+    reach = ((size[0] - plate.width) / 2 - 5 * unit, (size[1] - plate.height) / 2 - 8 * unit)
+
+    def row(count: int) -> list[float]:
+        step = min(1.1 if count == 2 else 2 / max(1, count - 1), 1.5 * plate.width / reach[0])
+        step = min(step, 1.12 * plate.width / reach[0]) if count > 3 - tall else step
+        return [(place - (count - 1) / 2) * step for place in range(count)]
+
+    def bent(along: float) -> float:
+        """Towards its ends a row curves inwards, with the table."""
+        return 1 - 0.16 * along**2 * (side < 2)
+
+    column = [(2 * place + 1 - side) / (side + 1) for place in range(side)]
+    spots = [(-x, bent(x)) for x in row(bottom)] + [(-1.0, -y) for y in column]
+    spots += [(x, -bent(x)) for x in row(top)] + [(1.0, y) for y in column]
+    first = bottom // 2
+    plates = tuple(
+        plate.move(
+            round((size[0] - plate.width) / 2 + x * reach[0]),
+            round((size[1] - plate.height) / 2 + y * reach[1]),
+        )
+        for x, y in spots[first:] + spots[:first]
     )
-    if height > width:
-        scale = min(1.1, width / unit / PLATE[0] / 3.4, height / unit / PLATE[1] / 6.6)
-    while True:
-        plate = Rect(0, 0, round(PLATE[0] * scale * unit), round(PLATE[1] * scale * unit))
-        margin = round(11 * scale * unit)
-        plates = _spread(Rect((0, 0), size).inflate(-margin, -2 * margin), plate, seats)
-        padded = [each.inflate(margin, 1.3 * margin) for each in plates]
-        if not any(a.colliderect(b) for a, b in combinations(padded, 2)) or scale < 0.3:
-            break
-        scale *= 0.97
-    return Ring(plates, scale, *_middle(size, padded, unit))
+    return _with_middle(size, plates, scale, _TALL_MIDDLE if tall else _WIDE_MIDDLE, unit)
 
 
-def _middle(size: tuple[int, int], plates: list[Rect], unit: float) -> tuple[float, int]:
-    """The zoom at which the middle clears every plate, and the width that is free for its words."""
+def _with_middle(
+    size: tuple[int, int], plates: tuple[Rect, ...], scale: float, middle: Middle, unit: float
+) -> Ring:
+    """The largest middle that clears every plate."""
+    padded = [plate.inflate(10 * unit, 14 * unit) for plate in plates]
 
-    def clear(width: float, height: float, below: float = 0) -> bool:
+    def is_clear(width: float, height: float, below: float = 0) -> bool:
         area = Rect(0, 0, round(width), round(height))
         area.center = (size[0] // 2, size[1] // 2 + round(below))
-        return area.collidelist(plates) < 0 and width < size[0] * 0.86
+        return area.collidelist(padded) < 0 and width < size[0] * 0.8 and height < size[1] * 0.8
 
-    zooms = (step / 20 for step in range(28, 6, -1))
-    zoom = next((z for z in zooms if clear(MIDDLE[0] * z * unit, MIDDLE[1] * z * unit)), 0.3)
-    widths = range(round(1.5 * MIDDLE[0] * zoom * unit), 0, -4)
-    return zoom, next((w for w in widths if clear(w, 50 * zoom * unit, 60 * zoom * unit)), 1)
-
-
-def _spread(area: Rect, plate: Rect, count: int) -> tuple[Rect, ...]:
-    """Plates at even steps round a squarish oval, with steps measured in plates, not pixels."""
-    reach = ((area.width - plate.width) / 2, (area.height - plate.height) / 2)
-    squareness = 0.6 if count <= 5 else 0.4 if count <= 8 else 0.3
-
-    def at(turns: float) -> tuple[float, float]:
-        x, y = -math.sin(turns * math.tau), math.cos(turns * math.tau)
-        return (
-            area.centerx + reach[0] * math.copysign(abs(x) ** squareness, x),
-            area.centery + reach[1] * math.copysign(abs(y) ** squareness, y),
-        )
-
-    path = [at(step / 120) for step in range(121)]
-    steps = (
-        max(abs(b[0] - a[0]) / plate.width, abs(b[1] - a[1]) / plate.height / 1.15)
-        for a, b in pairwise(path)
-    )
-    walked = [0.0, *accumulate(steps)]
-    plates = []
-    for seat in range(count):
-        goal = walked[-1] * seat / count
-        end = max(1, bisect_left(walked, goal))
-        share = (goal - walked[end - 1]) / (walked[end] - walked[end - 1])
-        x, y = (a + (b - a) * share for a, b in zip(path[end - 1], path[end], strict=True))
-        plates.append(plate.move(round(x - plate.width / 2), round(y - plate.height / 2)))
-    return tuple(plates)
+    width, height = (length * unit for length in middle.size)
+    zooms = (step / 50 for step in range(65, 15, -1))
+    zoom = next((each for each in zooms if is_clear(width * each, height * each)), 0.3)
+    line, below = 46 * zoom * unit, middle.words * zoom * unit
+    rooms = range(round(1.5 * width * zoom), 0, -4)
+    room = next((each for each in rooms if is_clear(each, line, below)), 1)
+    return Ring(plates, scale, middle, zoom, room)
 
 
 def seats_in_view(count: int, focus: int) -> list[int | None]:

@@ -1,7 +1,7 @@
 """Text in the house font. A word that it cannot spell is set in a system font that can."""
 
+import re
 import subprocess
-import unicodedata
 from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
@@ -12,6 +12,7 @@ import pygame.freetype
 from pygame import Surface
 
 from pi_table.display.palette import Colour
+from pi_table.display.scripts import as_seen
 from pi_table.display.shapes import blank
 
 _HOUSE_FONT: str = font_fredoka_one.FredokaOne
@@ -22,7 +23,6 @@ _SMALLEST_SHARE = 0.62  # of the size asked for; below it, text is cut short ins
 @lru_cache(maxsize=512)
 def line(text: str, size: int, colour: Colour, width: int | None = None) -> Surface:
     """One line, shrunk and then cut short until it fits the width."""
-    text = "".join(filter(str.isprintable, unicodedata.normalize("NFC", text)))
     if width is not None and (natural := measure(text, size)) > width:
         size = max(round(size * _SMALLEST_SHARE), size * width // natural - 1, 1)
         kept = text
@@ -41,15 +41,19 @@ def line(text: str, size: int, colour: Colour, width: int | None = None) -> Surf
     return surface
 
 
+@lru_cache(maxsize=512)
 def measure(text: str, size: int) -> int:
     return sum(_font(path, size).size(run)[0] for path, run in _runs(text))
 
 
 @lru_cache(maxsize=128)
-def wrap(text: str, size: int, width: int) -> tuple[str, ...]:
+def wrap(
+    text: str, size: int, width: int, most: int | None = None, by_clauses: bool = False
+) -> tuple[str, ...]:
+    """Lines that fit the width. The last of `most` takes all that is left."""
     lines: list[str] = []
-    for word in text.split():
-        if lines and measure(f"{lines[-1]} {word}", size) <= width:
+    for word in re.split("(?<=,) " if by_clauses else " ", text) if text else ():
+        if len(lines) == most or (lines and measure(f"{lines[-1]} {word}", size) <= width):
             lines[-1] += f" {word}"
         else:
             lines.append(word)
@@ -57,7 +61,7 @@ def wrap(text: str, size: int, width: int) -> tuple[str, ...]:
 
 
 def _runs(text: str) -> list[tuple[str, str]]:
-    words = ("".join(letters) for _, letters in groupby(text, str.isspace))
+    words = ("".join(letters) for _, letters in groupby(as_seen(text), str.isspace))
     return [(path, "".join(run)) for path, run in groupby(words, font_for)]
 
 
@@ -98,7 +102,9 @@ def _system_fonts_with(letter: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=96)
 def _font(path: str, size: int) -> pygame.font.Font:
-    return pygame.font.Font(path, max(size, 4))
+    font = pygame.font.Font(path, max(size, 4))
+    font.set_bold(path != _HOUSE_FONT and "bold" not in path.lower())  # to match its weight
+    return font
 
 
 pygame.font.init()

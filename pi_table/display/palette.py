@@ -21,7 +21,7 @@ FELT_TEXT = (190, 232, 210)
 WOOD = (112, 68, 40)
 CHIP = (222, 58, 64)
 DRINK = (244, 172, 48)
-BOTTLE = (74, 104, 112)
+BOTTLE = (104, 134, 146)
 
 # All light enough to carry dark lettering, and neighbours differ in hue.
 _SEATS = (

@@ -16,8 +16,8 @@ from vision.results import Region
 
 _WITHOUT_PICTURE = {
     CameraState.OFF: "No camera",
-    CameraState.STARTING: "Starting the camera…",
-    CameraState.WATCHING: "Starting the camera…",
+    CameraState.STARTING: "Starting…",
+    CameraState.WATCHING: "Starting…",
     CameraState.FAILED: "No camera",
     CameraState.ENDED: "The film has ended",
 }
@@ -26,10 +26,8 @@ _WITHOUT_PICTURE = {
 def small_view(canvas: Canvas, area: Rect, view: View) -> None:
     canvas.card(area, 14, PANEL)
     if view.preview is None:
-        room = area.width - canvas.px(16)
         words = _WITHOUT_PICTURE[view.camera.state]
-        canvas.text(words, 17, CREAM, room, midbottom=area.center)
-        canvas.text("The button rolls", 14, MUTED, room, midtop=area.center)
+        canvas.text(words, 17, MUTED, area.width - canvas.px(16), center=area.center)
         return
     place = canvas.put(_live(view.preview, area.size, canvas.px(14)), center=area.center)
     colour = GOOD if view.camera.state is CameraState.WATCHING else ALERT
@@ -40,7 +38,7 @@ def small_view(canvas: Canvas, area: Rect, view: View) -> None:
 def large_view(canvas: Canvas, stage: Rect, scene: Picture, view: View) -> None:
     canvas.card(stage, 16, PANEL)
     room = stage.inflate(-canvas.px(16), -canvas.px(16))
-    lines = lettering.wrap(scene.caption, canvas.px(20), room.width)[:3]
+    lines = lettering.wrap(scene.caption, canvas.px(20), room.width, most=3)
     for words in reversed(lines):
         colour = ALERT if scene.alarming else CREAM
         room.height -= canvas.text(words, 20, colour, room.width, midbottom=room.midbottom).height

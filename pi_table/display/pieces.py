@@ -117,11 +117,11 @@ def _pile(stacks: list[tuple[float, float, int]], width: int) -> Surface:
 @lru_cache(maxsize=64)
 def bottle(fill: float, height: int) -> Surface:
     def drawn(colour: Colour) -> Surface:
-        sketch = Sketch(round(height / 2.7), 2.7)
-        sketch.box(colour, (0, 1.1, 1, 1.6), 0.2)
-        sketch.oval(colour, (0, 0.8, 1, 1.0))
-        sketch.polygon(colour, [(0.34, 0.1), (0.66, 0.1), (0.76, 1.0), (0.24, 1.0)])
-        sketch.box(mix(colour, CREAM, 0.5), (0.16, 1.3, 0.13, 1.15), 0.06)
+        sketch = Sketch(round(height / 2.2), 2.2)
+        sketch.box(colour, (0, 0.95, 1, 1.25), 0.2)
+        sketch.oval(colour, (0, 0.6, 1, 0.95))
+        sketch.polygon(colour, [(0.34, 0.1), (0.66, 0.1), (0.74, 0.8), (0.26, 0.8)])
+        sketch.box(mix(colour, CREAM, 0.5), (0.16, 1.05, 0.13, 0.9), 0.06)
         sketch.box(CREAM, (0.28, 0, 0.44, 0.17), 0.05)
         return sketch.finish()
 

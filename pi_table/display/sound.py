@@ -1,6 +1,9 @@
 """Plays the sounds in `assets/sounds`. With no audio device it is silent."""
 
 import logging
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import pygame
 
@@ -16,7 +19,8 @@ class Speaker:
 
     def open(self) -> None:
         try:
-            pygame.mixer.init(buffer=1024)
+            with _quietly():
+                pygame.mixer.init(buffer=1024)
             files = bundled("assets", "sounds").glob("*.wav")
             self._sounds = {file.stem: pygame.mixer.Sound(str(file)) for file in files}
         except (pygame.error, NotImplementedError) as error:  # the latter: built without a mixer
@@ -31,3 +35,16 @@ class Speaker:
         if self._sounds:
             self._sounds = {}
             pygame.mixer.quit()
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Without a sound card, ALSA writes a page of alarming lines to standard error."""
+    kept, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, 2)
+    try:
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
+        os.close(nowhere)

@@ -38,14 +38,15 @@ class TablePainter:
         self._plates = [plate.move(stage.topleft) for plate in ring.plates]
         self._size = ring.scale
         self._centre, self._zoom, self._room = stage.center, ring.zoom, ring.room
-        self._pot = self._at(-104, -36)
+        self._middle = ring.middle
+        self._pot, self._tray = self._at(*ring.middle.pot), self._at(*ring.middle.dice)
 
     def paint(self, reduced_motion: bool) -> None:
         self._felt()
         if self._scene.pot is None:
-            self._motto()
+            self._title()
         else:
-            self._middle()
+            self._game()
         for seat, place in zip(self._in_view, self._plates, strict=False):
             self._seat(seat, place)
         for flight in self._playback.flights:
@@ -55,41 +56,42 @@ class TablePainter:
         if self._playback.won is not None and not reduced_motion:
             self._confetti(self._time - self._playback.won)
 
-    def _at(self, x: float, y: float) -> tuple[int, int]:
-        scale = self._zoom * self._canvas.unit
-        return round(self._centre[0] + x * scale), round(self._centre[1] + y * scale)
+    def _at(self, x: float, y: float, origin: tuple[int, int] | None = None) -> tuple[int, int]:
+        """A point in the middle's own units, from the centre of the table or another point."""
+        scale, (left, top) = self._zoom * self._canvas.unit, origin or self._centre
+        return round(left + x * scale), round(top + y * scale)
 
     def _px(self, units: float) -> int:
         return self._canvas.px(units * self._zoom)
 
     def _felt(self) -> None:
         cloth = self._stage.inflate(-self._canvas.px(12), -self._canvas.px(12))
-        felt = shapes.felt(cloth.size, round(min(cloth.size) * 0.4), self._canvas.px(15))
+        felt = shapes.felt(cloth.size, round(min(cloth.size) * 0.34), self._canvas.px(15))
         self._canvas.put(felt, topleft=cloth.topleft)
 
-    def _motto(self) -> None:
-        canvas, (title, detail) = self._canvas, self._scene.motto
+    def _title(self) -> None:
+        canvas, title, detail = self._canvas, self._scene.title, self._scene.about
         for place, face in enumerate("LCR"):
             canvas.put(
                 pieces.tilted_die(face, self._px(54), 10 - 11 * place),
                 center=self._at(66 * place - 66, -52 - 6 * (place == 1)),
             )
-        canvas.text(title, 36 * self._zoom, CREAM, self._room, center=self._at(0, 10))
-        for row, line in enumerate(lettering.wrap(detail, self._px(18), self._px(290))[:2]):
-            canvas.text(
-                line, 18 * self._zoom, FELT_TEXT, self._room, center=self._at(0, 48 + 22 * row)
-            )
+        canvas.text(
+            title, 36 * self._zoom, CREAM, self._px(self._middle.size[0]), center=self._at(0, 10)
+        )
+        for row, line in enumerate(
+            lettering.wrap(detail, self._px(18), self._px(self._middle.size[0]), most=3)
+        ):
+            canvas.text(line, 18 * self._zoom, FELT_TEXT, center=self._at(0, 48 + 22 * row))
 
-    def _middle(self) -> None:
+    def _game(self) -> None:
         assert self._scene.pot is not None
         self._draw_pot(self._scene.pot - self._playback.still_to_come(POT, self._time))
         if self._scene.last:
             self._dice(self._scene.last)
         else:
-            title, _ = self._scene.motto
-            self._canvas.text(
-                title, 30 * self._zoom, FELT_TEXT, self._px(190), center=self._at(54, -30)
-            )
+            title = self._scene.title
+            self._canvas.text(title, 30 * self._zoom, FELT_TEXT, self._px(190), center=self._tray)
 
     def _draw_pot(self, count: int) -> None:
         canvas, scene = self._canvas, self._scene
@@ -103,13 +105,13 @@ class TablePainter:
             canvas.put(pieces.crown(self._px(70)), center=self._pot)
             return
         if scene.tokens.look == "chips":
-            canvas.put(pieces.pot(count, self._px(31)), center=self._at(-104, -42))
+            canvas.put(pieces.pot(count, self._px(31)), center=self._at(0, -6, self._pot))
         else:
             fill = min(1.0, count / _FULL_GLASS)
-            canvas.put(pieces.glass(fill, self._px(74)), center=self._at(-104, -43))
+            canvas.put(pieces.glass(fill, self._px(74)), center=self._at(0, -7, self._pot))
         worth = f" · {scene.pot_worth}" if scene.pot_worth and count == scene.pot else ""
         label = f"{scene.tokens.centre.capitalize()} {count}{worth}"
-        canvas.tag(label, 19 * self._zoom, GOLD, self._px(124), center=self._at(-104, 14))
+        canvas.tag(label, 19 * self._zoom, GOLD, self._px(124), center=self._at(0, 50, self._pot))
 
     def _dice(self, last: LastRoll) -> None:
         canvas, playback, faces = self._canvas, self._playback, last.roll.faces
@@ -123,11 +125,11 @@ class TablePainter:
                 17 * self._zoom,
                 palette.mix(colour, CREAM, 0.4),
                 self._px(190),
-                center=self._at(58, -78),
+                center=self._at(0, -43, self._tray),
             )
         flying = {each.die for each in playback.flights if each.start <= self._time < each.end}
         for die, face in enumerate(faces):
-            centre = self._at(58 + 64 * (die - (len(faces) - 1) / 2), -34)
+            centre = self._at(64 * (die - (len(faces) - 1) / 2), 0, self._tray)
             if not landed:
                 self._tumbling(last, die, centre, size)
                 continue
@@ -141,11 +143,9 @@ class TablePainter:
                 badge = (centre[0], centre[1] + self._px(38))
                 canvas.tag(last.meanings[die][0].upper(), 15 * self._zoom, CREAM, center=badge)
         if landed:
-            lines = lettering.wrap(last.words, self._px(22), self._room)
-            if len(lines) > 2:
-                lines = (lines[0], " ".join(lines[1:]))
+            lines = lettering.wrap(last.words, self._px(22), self._room, most=2, by_clauses=True)
             for row, line in enumerate(lines):
-                y = 60 + 25 * (row - (len(lines) - 1) / 2)
+                y = self._middle.words + 25 * (row - (len(lines) - 1) / 2)
                 canvas.text(line, 22 * self._zoom, CREAM, self._room, center=self._at(0, y))
 
     def _tumbling(self, last: LastRoll, die: int, rest: tuple[int, int], size: int) -> None:
@@ -228,7 +228,11 @@ class TablePainter:
         if moment := self._playback.moment(self._time):
             colour = GOLD if moment.kind in _CHEERING else CREAM
             self._canvas.tag(
-                moment.words, 24 * self._zoom, colour, self._px(380), center=self._at(0, -86)
+                moment.words,
+                24 * self._zoom,
+                colour,
+                self._px(380),
+                center=self._at(0, self._middle.dice[1] - 54),
             )
 
     def _confetti(self, time: float) -> None:

@@ -14,7 +14,8 @@ class View:
     cursor: int = 0
     tap_is_ready: bool = True
     press: float | None = None  # how far a press has come towards a hold, from 0 to 1
-    notice: str = ""
+    warning: str = ""
+    remark: str = ""  # takes the warning's place when there is none
     camera: CameraStatus = NO_CAMERA
     camera_label: str = "Camera"
     preview: Preview | None = None

@@ -36,7 +36,7 @@ def tabletop(world: World) -> Tabletop:
         next_up=rules.next_up(state),
         winner=state.winner,
         last=_last_roll(world),
-        motto=(rules.game_of(setup).title, "The first roll starts the game"),
+        title=rules.game_of(setup).title,
         history=tuple(shown(played) for played in match.rolls[: -_HISTORY_ROLLS - 1 : -1]),
     )
 
@@ -55,8 +55,8 @@ def seating_plan(world: World, lit: int | None = None, draft: Draft | None = Non
         for option in game.options
         if draft.value(option) and (option.is_switch or option is STAKE)
     ]
-    motto = (game.title, " · ".join(agreed) or game.blurb)
-    return Tabletop(seats, game.tokens(setup), lit=lit, motto=motto)
+    about = " · ".join(agreed) or game.blurb
+    return Tabletop(seats, game.tokens(setup), lit=lit, title=game.title, about=about)
 
 
 def worded(world: World, option: Option, value: int) -> str:

@@ -18,6 +18,7 @@ class Headline:
     call: str = ""  # follows the title, such as "roll 2 dice"
     dice: int = 0  # blank dice to draw after the call
     aside: str = ""
+    aside_is_chosen: bool = False  # it is a choice that stands, such as a bet
 
 
 @dataclass(frozen=True)
@@ -52,13 +53,14 @@ class LastRoll:
 class Tabletop:
     seats: tuple[Seat, ...]
     tokens: Tokens = field(default_factory=Tokens)
-    pot: int | None = None  # None: no game is on, and `motto` stands in the middle
+    pot: int | None = None  # None: no game is on, and its title stands in the middle
     pot_worth: str = ""
     lit: int | None = None  # the roller, or the seat that a menu points at
     next_up: int | None = None
     winner: int | None = None
     last: LastRoll | None = None
-    motto: tuple[str, ...] = ()
+    title: str = ""  # the game's
+    about: str = ""
     history: tuple[ShownRoll, ...] = ()  # the latest first
 
 

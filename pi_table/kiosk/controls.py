@@ -12,6 +12,8 @@ from pi_table.flow.gestures import QUIET_SECONDS, Gestures
 from pi_table.hardware.buttons import Buttons, Edge, Key
 from pi_table.settings import Settings
 
+SPACE_BAR = "The space bar is the button."
+
 Timed = tuple[inputs.Input, float]
 
 _KEYS: dict[int, inputs.Input] = {
@@ -34,14 +36,21 @@ class Controls:
         self.buttons = Buttons(settings, self._edges.put, clock)
         # Each has its own, so that a stuck button leaves the others working.
         self._button, self._space, self._pointer = (Gestures(settings.hold_seconds) for _ in "123")
+        self._down_from_the_start = self.buttons.is_down(Key.MAIN)  # which makes no edge
         self._undo_edge_at = -math.inf
         self._clicked_at = -math.inf
+
+    @property
+    def problems(self) -> tuple[str, ...]:
+        instead = "" if self.buttons.has(Key.MAIN) else f" {SPACE_BAR}"
+        return tuple(problem + instead for problem in self.buttons.problems)
 
     def poll(self, now: float, typing: Callable[[], bool]) -> Iterator[Timed]:
         """Lazy, so that each input is dealt with before the next is interpreted."""
         while not self._edges.empty():
             edge = self._edges.get()
             if edge.key is Key.MAIN:
+                self._down_from_the_start = False
                 yield from self._button.edge(edge.pressed, edge.at)
                 continue
             if edge.pressed and edge.at - self._undo_edge_at >= QUIET_SECONDS:
@@ -58,7 +67,7 @@ class Controls:
         return max((share for share in shares if share is not None), default=None)
 
     def is_stuck(self, now: float) -> bool:
-        return self._button.is_stuck(now)
+        return self._down_from_the_start or self._button.is_stuck(now)
 
     def _all(self) -> tuple[Gestures, ...]:
         return self._button, self._space, self._pointer

@@ -9,7 +9,10 @@ from pi_table.flow.page import ALL, Action
 from pi_table.game import rules
 from pi_table.hardware.camera.messages import Camera, CameraState, CameraStatus
 from pi_table.hardware.camera.worker import CameraWorker
+from pi_table.kiosk.camera_link import CameraLink
+from pi_table.kiosk.controls import SPACE_BAR
 from pi_table.kiosk.kiosk import Kiosk, OddsSource
+from pi_table.kiosk.notices import Notices
 from pi_table.paths import bundled
 from pi_table.settings import Settings
 from pi_table.table.table import Table
@@ -36,8 +39,13 @@ class Demo(Kiosk):
         super().__init__(
             Table(), open_camera(settings), settings, skips_set_up=True, odds=odds, clock=clock
         )
-        self.notices.forget_problems()  # a PC has no GPIO pins, and needs none for this
+        self.notices = Notices(())  # a PC has no GPIO pins, and needs none for this
         self._new_game(demo_film=True)
+
+    @property
+    def remark(self) -> str:
+        film = "A rendered film stands in for the camera. " if self.world.demo_film else ""
+        return film + SPACE_BAR
 
     def tick(self) -> bool:
         if self.world.demo_film and self.world.camera.state is CameraState.ENDED:
@@ -60,13 +68,12 @@ class Demo(Kiosk):
 
     def close(self) -> None:
         super().close()
-        self.camera.close()
+        self.link.camera.close()
         self.table.close()
 
     def _change_camera(self, settings: Settings, state: CameraState) -> None:
-        self.camera.close()
-        self.camera, self._ended_at = self._open_camera(settings), None
-        self._forget_orders()
+        self.link.camera.close()
+        self.link, self._ended_at = CameraLink(self._open_camera(settings), settings), None
         self._hear(CameraStatus(state), self._clock())
 
     def _new_game(self, demo_film: bool) -> None:

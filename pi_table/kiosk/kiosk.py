@@ -19,14 +19,16 @@ from pi_table.flow.update import Flow, update
 from pi_table.flow.world import Pending, World
 from pi_table.game.state import State
 from pi_table.hardware import systemd
+from pi_table.hardware.buttons import Key
 from pi_table.hardware.camera import messages as m
-from pi_table.kiosk.controls import Controls
+from pi_table.kiosk.camera_link import CameraLink
+from pi_table.kiosk.controls import SPACE_BAR, Controls
 from pi_table.kiosk.notices import Notices
 from pi_table.odds.chances import Odds
 from pi_table.settings import Settings, save_settings
 from pi_table.storage.entries import Sighting
 from pi_table.table.table import Table
-from vision.results import Region, Verdict
+from vision.results import Verdict
 
 # The old odds stay up while a roll is played out, so that the new ones give nothing away.
 ODDS_DELAY_SECONDS = 1.2
@@ -53,10 +55,11 @@ class Kiosk:
         shut_down: Callable[[], None] | None = None,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self.table, self.camera = table, camera
-        self.display = Display()
+        self.table = table
+        self.link = CameraLink(camera, settings)
+        self.display = Display(settings)
         self.controls = Controls(settings, self.display, clock)
-        self.notices = Notices((*problems, *self.controls.buttons.problems))
+        self.notices = Notices((*problems, *self.controls.problems))
         self.world = World(
             table.view,
             settings,
@@ -70,30 +73,29 @@ class Kiosk:
         self.page = self.flow.page(self.world)
         self._odds, self._shut_down, self._clock = odds, shut_down, clock
         self._notifier = systemd.Notifier()
-        self._preview: m.Preview | None = None
         self._kept: tuple[str | None, bytes | None] = (None, None)  # a saved picture, by name
-        self._ordered: dict[type, m.Order] = {}
-        self._forget_orders()
 
     @property
     def running(self) -> bool:
         return not self.controls.wants_to_quit
 
+    @property
+    def remark(self) -> str:
+        return "" if self.controls.buttons.has(Key.MAIN) else SPACE_BAR
+
     def tick(self) -> bool:
         """Returns whether anything was painted."""
         now = self._clock()
         self._notifier.alive(now)
-        for report in self.camera.poll(now):
+        for report in self.link.poll(now):
             self._hear(report, now)
         for event, at in self.controls.poll(now, lambda: self.page.takes_text):
             self._handle(event, at)
         if self.controls.press(now) is None:  # nothing times out under a finger
             self._handle(inputs.Tick(), now)
         self._keep_up(now)
-        self._direct_camera()
-        settings = self.world.settings
+        self.link.direct(self.world, self.page)
         self.controls.buttons.set_lamp(self.page.wants_press)
-        self.display.rotation = settings.rotation
         return self.display.show(self._view(now), now)
 
     def close(self) -> None:
@@ -123,8 +125,8 @@ class Kiosk:
                     self.world, changed_draft=draft, planning=not self.world.in_play
                 )
             case c.Configure(changes):
-                settings = replace(self.world.settings, **changes)
-                self.world = replace(self.world, settings=settings)
+                self.world = replace(self.world, settings=replace(self.world.settings, **changes))
+                self.display.configure(self.world.settings)
                 self._save(command)
             case c.SetVirtualOnly(virtual_only):
                 self.world = replace(self.world, virtual_only=virtual_only)
@@ -143,18 +145,14 @@ class Kiosk:
             ):
                 self._change_table(command, now)
             case _:
-                self.camera.send(command)
+                self.link.camera.send(command)
 
     def _save(self, command: c.Configure) -> None:
         save_settings(command.changes)
 
     def _hear(self, report: m.Report, now: float) -> None:
         match report:
-            case m.Preview():
-                self._preview = report
             case m.CameraStatus():
-                if report.state is not m.CameraState.WATCHING:
-                    self._preview = None
                 self._see(replace(self.world, camera=report))
             case m.TrayBusy(busy):
                 self._see(replace(self.world, tray_busy=busy))
@@ -165,7 +163,7 @@ class Kiosk:
             case m.Taught():
                 self._see(replace(self.world, dice_sets=tuple(dice_set_names())))
                 self._handle(report, now)
-            case _:
+            case m.ThrowSeen() | m.Captured() | m.TeachingFailed():
                 self._handle(report, now)
 
     def _handle(self, event: inputs.Event, now: float) -> None:
@@ -173,10 +171,11 @@ class Kiosk:
         self.flow, commands = update(before, self.page, self.world, event, now)
         if self.flow.layers == before.layers and not commands:
             return
-        if self.page.menu and not isinstance(event, inputs.Tick | m.ThrowSeen):
-            moved = self.flow.changed_at == before.changed_at
-            self._play("tick" if moved else "choose")
+        in_menu = bool(self.page.menu) and not isinstance(event, inputs.Tick | m.ThrowSeen)
         self._carry_out_all(commands, now)
+        if in_menu or any(isinstance(command, c.Redraft) for command in commands):
+            moved = self.flow.changed_at == before.changed_at
+            self.display.speaker.play("tick" if moved else "choose")
 
     def _see(self, world: World) -> None:
         self.world, self.page = world, self.flow.page(world)
@@ -206,7 +205,7 @@ class Kiosk:
             case c.EndEvening():
                 table.end_evening()
         if world.pending.seen and not pending.seen:
-            self.camera.send(m.Dismiss())
+            self.link.camera.send(m.Dismiss())
         self.world = replace(
             world, table=table.view, pending=pending, rolled_at=rolled_at, planning=False
         )
@@ -218,7 +217,7 @@ class Kiosk:
             rolled_at = now if pending.faces else None
             self.world = replace(self.world, rolled_at=rolled_at, tumbling=pending.virtual)
         elif pending.seen and pending.seen is not before.seen:
-            self._play("ask")
+            self.display.speaker.play("ask")
 
     def _keep_up(self, now: float) -> None:
         """Takes in what changes by itself: the odds and the warnings."""
@@ -230,26 +229,6 @@ class Kiosk:
         warnings = self.notices.standing(world, self.controls.is_stuck(now))
         if (odds, warnings) != (world.odds, world.warnings):
             self._see(replace(world, odds=odds, warnings=warnings))
-        self.display.speaker.volume = 0 if world.settings.mute else world.settings.volume
-
-    def _direct_camera(self) -> None:
-        """Tells the camera whatever has changed in what it should look for."""
-        world = self.world
-        orders: list[m.Order] = [m.SetDiceSet(world.dice_set)]
-        if world.has_camera:
-            region = world.settings.region_for(world.camera.name)
-            orders.append(m.SetRegion(Region() if self.page.whole_picture else region))
-        for order in (*orders, m.Expect(self.page.expects, world.table.revision)):
-            if self._ordered.get(type(order)) != order:
-                self._ordered[type(order)] = order
-                self.camera.send(order)
-
-    def _forget_orders(self) -> None:
-        """For a new camera, which knows only the settings."""
-        settings = self.world.settings
-        self._ordered = {m.SetDiceSet: m.SetDiceSet(settings.dice)}
-        if settings.region == Region():
-            self._ordered[m.SetRegion] = m.SetRegion(Region())
 
     def _view(self, now: float) -> View:
         page, world = self.page, self.world
@@ -261,10 +240,11 @@ class Kiosk:
             or not page.tap.guard
             or self.flow.is_ready(page.tap, now),
             press=self.controls.press(now),
-            notice=self.notices.showing(world.warnings, now),
+            warning=self.notices.showing(world.warnings, now),
+            remark=self.remark,
             camera=world.camera,
             camera_label="Rendered film" if world.demo_film else "Camera",
-            preview=self._preview,
+            preview=self.link.preview,
             kept_picture=self._kept_picture(cursor),
             reduced_motion=world.settings.reduced_motion,
         )
@@ -277,9 +257,6 @@ class Kiosk:
         if self._kept[0] != played.picture:
             self._kept = (played.picture, self.table.picture(played))
         return self._kept[1]
-
-    def _play(self, sound: str) -> None:
-        self.display.speaker.play(sound)
 
 
 def _sighting(seen: m.ThrowSeen, dice_set: str) -> Sighting:

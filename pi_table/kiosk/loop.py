@@ -15,7 +15,7 @@ from pi_table.hardware.systemd import Notifier
 from pi_table.kiosk.kiosk import Kiosk
 
 TICKS_A_SECOND = 60  # at most; a tick on a still screen costs next to nothing
-SCREEN_RETRY_SECONDS = 2.0
+SCREEN_RETRY_SECONDS = 1.0
 
 log = logging.getLogger(__name__)
 

@@ -17,9 +17,6 @@ class Notices:
         self._flash, self._flashed_at = "", -math.inf
         self._logged: tuple[str, ...] = ()
 
-    def forget_problems(self) -> None:
-        self._problems = ()
-
     def standing(self, world: World, button_is_stuck: bool) -> tuple[str, ...]:
         """What is wrong now, the gravest first."""
         warnings = (

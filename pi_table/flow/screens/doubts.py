@@ -95,7 +95,7 @@ def _choose_face(world: World, faces: tuple[str, ...], die: int, choices: tuple[
 
 
 def face_name(face: str) -> str:
-    return {"L": "Left", "C": "Centre", "R": "Right"}.get(face, face.capitalize())
+    return {"L": "Left", "C": "Center", "R": "Right"}.get(face, face.capitalize())
 
 
 def with_face(faces: tuple[str, ...], die: int, face: str) -> tuple[str, ...]:

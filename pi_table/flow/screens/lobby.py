@@ -5,7 +5,7 @@ from functools import partial
 
 from pi_table.errors import PiTableError
 from pi_table.flow.commands import Redraft, SetAway, Start
-from pi_table.flow.draft import COLOUR_NAMES, Draft
+from pi_table.flow.draft import COLOUR_NAMES, Draft, house_draft, same_again
 from pi_table.flow.inputs import Event, Typed
 from pi_table.flow.ledger import seating_plan, tabletop
 from pi_table.flow.page import ALL, BACK, SET_UP_SECONDS, Action, Page, Timeout, confirm
@@ -57,7 +57,7 @@ def seating(world: World) -> Page:
     )
     add = Action("Add a seat", (Redraft(draft.with_new_seat(seats)),))
     if seats == 1:
-        hold = Action("Play the computer", (Redraft(replace(draft, players=SOLO)),), close=ALL)
+        hold = Action("Play the computer", (Redraft(_solo(world)),), close=ALL)
     else:
         hold = Action("All seated", close=ALL)
     return Page(
@@ -72,6 +72,8 @@ def seating(world: World) -> Page:
 def players(world: World) -> Page:
     draft = world.draft
     menu = [BACK]
+    if len(draft.players) < MOST_PLAYERS:
+        menu.append(Action("Add a player", to=newcomer))
     menu += [
         Action(
             player.name,
@@ -81,14 +83,27 @@ def players(world: World) -> Page:
         )
         for seat, player in enumerate(draft.players)
     ]
-    if len(draft.players) < MOST_PLAYERS:
-        menu.append(Action("Add a player", to=newcomer))
-    alone = Redraft(replace(draft, players=SOLO))
-    menu.append(Action("Play the computer", (alone,), help="You, against Lefty and Righty."))
-    afresh = Redraft(replace(draft, players=()).with_new_seat(0))
-    menu.append(Action("Seat a new table", (afresh,), seating, ALL))
     headline = Headline("Players", _objection(world) or "Choose a seat to name it or change it.")
     return Page(headline, seating_plan(world), tuple(menu), timeout=_PATIENT)
+
+
+def another_table(world: World) -> Page:
+    draft = world.draft
+    afresh = replace(draft, players=()).with_new_seat(0)
+    menu = [BACK, Action("Seat new players", (Redraft(afresh),), seating, ALL)]
+    tables = {"Play the computer": _solo(world)}
+    if world.table.same_again:
+        tables["The last table again"] = same_again(world.table, world.settings)
+    for label, each in tables.items():
+        menu.append(
+            Action(label, (Redraft(each),), close=ALL, scene=seating_plan(world, None, each))
+        )
+    return Page(Headline("Another table"), seating_plan(world), tuple(menu), timeout=_PATIENT)
+
+
+def _solo(world: World) -> Draft:
+    draft = world.draft if world.draft.rules.seats_computers else house_draft(world.settings)
+    return replace(draft, players=SOLO)
 
 
 def newcomer(world: World) -> Page:

@@ -6,7 +6,7 @@ from functools import partial
 
 from pi_table.flow import ledger
 from pi_table.flow.commands import Abandon, SwitchOff
-from pi_table.flow.page import ALL, Action, Page, confirm
+from pi_table.flow.page import ALL, BACK, Action, Page, confirm
 from pi_table.flow.scenes import MOST_SEATS_IN_RING, Headline
 from pi_table.flow.screens import camera, choices, doubts, evening, lobby, rolls, turn
 from pi_table.flow.world import World
@@ -42,6 +42,7 @@ def _between_games(world: World) -> Iterator[Action]:
     yield from _amends(world)
     yield Action("Players", to=lobby.players, value=str(len(world.draft.players)))
     yield Action("Game and stakes", to=choices.game_and_options, value=world.draft.rules.title)
+    yield Action("Another table", to=lobby.another_table, help="New players, or the computer.")
 
 
 def _amends(world: World) -> Iterator[Action]:
@@ -63,13 +64,20 @@ def _at_any_time(world: World) -> Iterator[Action]:
     yield Action("Settings", to=choices.preferences)
     if world.warnings:
         yield Action("Warnings", to=evening.warnings, value=str(len(world.warnings)))
+    yield Action("Shut down" if world.can_shut_down else "Quit", to=_switch_off)
+
+
+def _switch_off(world: World) -> Page:
     verb = "Shut down" if world.can_shut_down else "Quit"
-    detail = "Wait for the screen to go dark before pulling the plug." * world.can_shut_down
-    yes = Action(f"Yes, {verb.lower()}", (SwitchOff(),), close=ALL)
-    scene = evening.tonight(world).scene
-    yield Action(
-        verb, to=partial(confirm, question=f"{verb}?", detail=detail, scene=scene, yes=yes)
-    )
+    detail = "The game will carry on from here next time." if world.in_play else ""
+    yes = Action(f"Yes, {verb.lower()}", (SwitchOff(),), _good_night, close=ALL)
+    return confirm(world, f"{verb}?", detail, evening.tonight(world).scene, yes)
+
+
+def _good_night(world: World) -> Page:
+    """If the machine refuses, a warning says why and the button still leads back."""
+    detail = "Wait for the screen to go dark before you pull the plug." * world.can_shut_down
+    return Page(Headline("Good night", detail), evening.tonight(world).scene, tap=BACK, hold=BACK)
 
 
 def _before_the_throw(world: World) -> Page:

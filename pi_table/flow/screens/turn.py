@@ -38,9 +38,10 @@ def turn(world: World) -> Page:
     tap = Action("Roll on screen", to=_second_tap, guard=0) if real else roll_virtually(world)
     if asked := rules.choice(state, Roll(())):
         chosen = chosen_before_throw(world)
-        headline = replace(headline, detail=asked.prompt, aside=asked.answers[chosen].label)
+        headline = replace(headline, aside=asked.answers[chosen].label, aside_is_chosen=True)
         if real:
-            tap = answer_before_throw(world, asked.answers[(chosen + 1) % len(asked.answers)])
+            other = asked.answers[(chosen + 1) % len(asked.answers)]
+            tap = replace(answer_before_throw(world, other), label=f"{other.label} instead")
         else:
             tap = replace(tap, label=f"{asked.answers[chosen].label} and roll")
     return watching(world, Page(headline, scene, tap=tap, timeout=None, wants_press=not real))

@@ -1,0 +1,100 @@
+"""What the screen costs. Run: python -m tools.benchmark.frames
+
+A frame is one whole tick of the kiosk: inputs, screens, layout, painting and the copy to the
+window. The window is SDL's dummy one, so the video driver's own work is not in the figures.
+"""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+
+from pi_table.flow.commands import Start
+from pi_table.game import rules
+from pi_table.hardware.camera.messages import CameraState, Preview
+from pi_table.settings import Settings
+from tools.rehearsal import Rehearsal, ScriptedCamera
+from tools.screenshots import GUESTS, preview
+
+FRAME_SECONDS = 1 / 30
+ROLLS = 150
+STARTS = 7
+
+
+def timed(work: Callable[[], object]) -> float:
+    """Milliseconds of this thread's CPU time."""
+    began = time.thread_time()
+    work()
+    return (time.thread_time() - began) * 1000
+
+
+def report(label: str, times: list[float]) -> None:
+    median, high = statistics.median(times), statistics.quantiles(times, n=20)[-1]
+    print(f"{label:<44}{median:>8.2f}{high:>8.2f}{max(times):>8.2f}{len(times):>8}")
+
+
+def frames(size: tuple[int, int], rotation: int = 0) -> None:
+    """Eight players with virtual dice, and a camera view that changes on every other frame."""
+    camera, picture = ScriptedCamera(CameraState.WATCHING), preview()
+    times: dict[str, list[float]] = {"press": [], "in flight": [], "celebration": []}
+    with Rehearsal(camera, Settings(rotation=rotation), size=size, skips_set_up=True) as it:
+
+        def play(kind: str, seconds: float) -> None:
+            for frame in range(round(seconds / FRAME_SECONDS)):
+                if frame % 2:
+                    fresh = picture.pixels[3 * frame :] + picture.pixels[: 3 * frame]
+                    camera.reports.append(Preview(fresh, picture.size, picture.frame_size))
+                times[kind].append(timed(lambda: it.wait(FRAME_SECONDS)))
+
+        for _ in range(ROLLS):
+            if not it.kiosk.world.in_play:
+                it.do(Start(rules.new_setup(GUESTS)))
+                it.tap()  # with a camera, the first virtual roll takes two taps
+            times["press"].append(timed(it.tap))
+            moves = sum(effect.count > 0 for effect in it.match.rolls[-1].effects[:3])
+            play("in flight", 0.7 + 0.38 * moves)
+            if it.match.state.over:
+                play("celebration", 5)
+        it.wait(10)
+        painted = [it.kiosk.tick() for _ in range(100)]
+        times["still"] = [timed(it.kiosk.tick) for _ in range(1000)]
+
+    turned = f", turned {rotation}°" if rotation else ""
+    for kind, each in times.items():
+        report(f"{size[0]}×{size[1]}{turned}: {kind}", each)
+    print(f"    still frames painted: {sum(painted)} of {len(painted)}")
+
+
+def first_screen() -> float:
+    """Wall seconds for the real command to draw its first screen, save it and quit."""
+    command = "from pi_table.cli.main import main; main()"
+    with tempfile.TemporaryDirectory() as folder:
+        began = time.perf_counter()
+        subprocess.run(
+            [sys.executable, "-c", command, "--seconds", "0", "--screenshot", f"{folder}/s.bmp"],
+            check=True,
+            capture_output=True,
+        )
+        return time.perf_counter() - began
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.update(PI_TABLE_HOME=home, SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
+        os.environ["GPIOZERO_PIN_FACTORY"] = "mock"
+        print(
+            f"{'Milliseconds of CPU for a frame':<44}{'median':>8}{'95%':>8}{'worst':>8}{'count':>8}"
+        )
+        frames((1280, 720))
+        frames((800, 480))
+        frames((1920, 1080))
+        frames((1280, 720), rotation=90)
+        seconds = statistics.median(first_screen() for _ in range(STARTS))
+        print(f"From the command to the first screen and out again: {seconds:.2f} s")
+
+
+if __name__ == "__main__":
+    main()
