@@ -43,7 +43,8 @@ def test_every_fault_is_listed_with_its_remedy(home, pins, monkeypatch):
     (home / "config.toml").write_text('chips = 0\ncamera = "/dev/v4l/by-id/absent"')
     monkeypatch.setenv("SDL_VIDEODRIVER", "absent")
     monkeypatch.setenv("SDL_AUDIODRIVER", "absent")
-    screen.pygame.quit()
+    screen.pygame.display.quit()
+    screen.pygame.mixer.quit()
     result = CliRunner().invoke(doctor)
     for remedy in ("from 1 to 20", "Switch the screen on", "mute = true", "Check the cable"):
         assert remedy in result.output
