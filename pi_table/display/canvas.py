@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pygame import Rect, Surface
+from pygame import SRCALPHA, Rect, Surface
 
 from pi_table.display import lettering, palette, shapes
 from pi_table.display.palette import Colour
@@ -21,7 +21,7 @@ class Canvas:
         self.targets: list[tuple[Rect, Input]] = []  # what a click or a touch there means
 
     def px(self, units: float) -> int:
-        return max(1, round(units * self.unit))
+        return round(units * self.unit) or 1
 
     def put(self, picture: Surface, **anchor: Any) -> Rect:
         """The anchor is any attribute of a `Rect`, such as `center=(x, y)`."""
@@ -59,11 +59,18 @@ class Canvas:
         patches = [patch.clip(whole) for patch in patches if patch.colliderect(whole)]
         for patch in patches:
             surface.set_clip(patch)
-            surface.fill(palette.BACKDROP)
-            for index in patch.collidelistall(self.places):
+            touching = patch.collidelistall(self.places)
+            if not (touching and self._hides(touching[0], patch)):
+                surface.fill(palette.BACKDROP)
+            for index in touching:
                 surface.blit(self.pictures[index], self.places[index])
         surface.set_clip(None)
         return patches
+
+    def _hides(self, index: int, patch: Rect) -> bool:
+        return not self.pictures[index].get_flags() & SRCALPHA and self.places[index].contains(
+            patch
+        )
 
     def _differences(self, other: "Canvas") -> list[Rect]:
         patches: list[Rect] = []
@@ -75,4 +82,4 @@ class Canvas:
         return patches
 
     def _sprites(self) -> set[tuple[Surface, tuple[int, int]]]:
-        return set(zip(self.pictures, (place.topleft for place in self.places), strict=True))
+        return set(zip(self.pictures, [place.topleft for place in self.places], strict=True))

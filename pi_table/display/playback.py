@@ -61,11 +61,11 @@ class Playback:
 
     def still_to_come(self, place: int, time: float) -> int:
         """What a seat or the pot has yet to gain, less what it has yet to lose."""
-        gains = sum(each.count for each in self.flights if each.target == place and time < each.end)
-        losses = sum(
-            each.count for each in self.flights if each.source == place and time < each.start
-        )
-        return gains - losses
+        change = 0
+        for flight in self.flights:
+            change += flight.count * (flight.target == place and time < flight.end)
+            change -= flight.count * (flight.source == place and time < flight.start)
+        return change
 
     def moment(self, time: float) -> Moment | None:
         return next(

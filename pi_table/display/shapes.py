@@ -1,6 +1,7 @@
 """Shapes with smooth edges. pygame draws jagged ones, so these are drawn large and scaled down."""
 
 import math
+import random
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -134,7 +135,8 @@ def felt(size: tuple[int, int], radius: int, rail: int) -> Surface:
     x = np.linspace(1, 0, half[0], dtype=np.float32)[:, None]
     y = np.linspace(1, 0, half[1], dtype=np.float32)[None, :]
     lamp = np.clip(1 - (x * x + y * y), 0, 1) * np.clip(depth - 1, 0, 1)
-    weave = np.random.default_rng(0).integers(-2, 3, half) * (depth > 1)
+    noise = np.frombuffer(random.Random(0).randbytes(half[0] * half[1]), np.int8).reshape(half)
+    weave = noise // 64 * (depth > 1)
     quarter = np.empty((*half, 3), np.uint8)
     for channel in range(3):
         base = np.interp(depth, [at for at, _ in profile], [rgb[channel] for _, rgb in profile])

@@ -199,7 +199,8 @@ class TablePainter:
         """As far as the animation has got."""
         final, last = self._scene.seats[seat], self._scene.last
         shown = last.seats_before[seat] if last and self._time < self._playback.settled else final
-        return replace(shown, count=final.count - self._playback.still_to_come(seat, self._time))
+        count = final.count - self._playback.still_to_come(seat, self._time)
+        return shown if shown.count == count else replace(shown, count=count)
 
     def _place(self, place: int) -> tuple[int, int]:
         if place == POT:

@@ -22,8 +22,8 @@ class Gestures:
         self._quiet_since = -math.inf
         self._held = False
 
-    def edge(self, pressed: bool, at: float) -> list[tuple[Tap | Hold, float]]:
-        """The gestures that were complete before this edge, each with its time."""
+    def edge(self, pressed: bool, at: float) -> list[Tap | Hold]:
+        """The gestures that were complete before this edge."""
         complete = self.poll(at)
         if pressed:
             self._up_at = None
@@ -33,18 +33,18 @@ class Gestures:
             self._up_at = at
         return complete
 
-    def poll(self, now: float) -> list[tuple[Tap | Hold, float]]:
+    def poll(self, now: float) -> list[Tap | Hold]:
         if (down_at := self._down_at) is None:
             return []
-        complete: list[tuple[Tap | Hold, float]] = []
+        complete: list[Tap | Hold] = []
         until = now if self._up_at is None else self._up_at
         if not self._held and until - down_at >= self._hold_seconds:
             self._held = True
-            complete.append((Hold(self._hold_seconds), down_at + self._hold_seconds))
+            complete.append(Hold(down_at))
         if self._up_at is not None and now - self._up_at >= SETTLE_SECONDS:
             if not self._held:
                 hasty = down_at - self._quiet_since < QUIET_SECONDS
-                complete.append((Tap(until - down_at, hasty), until))
+                complete.append(Tap(down_at, hasty))
             self._quiet_since, self._down_at, self._up_at = until, None, None
         return complete
 

@@ -1,5 +1,6 @@
 """What a guest can do, whether by button, keyboard, mouse or touch."""
 
+import math
 from dataclasses import dataclass
 
 from pi_table.hardware.camera.messages import Captured, Taught, TeachingFailed, ThrowSeen
@@ -7,13 +8,13 @@ from pi_table.hardware.camera.messages import Captured, Taught, TeachingFailed, 
 
 @dataclass(frozen=True)
 class Tap:
-    lasted: float = 0.0  # seconds since the button went down
+    began: float = math.inf  # when the button went down
     hasty: bool = False  # hard on the heels of another press: the button is being mashed
 
 
 @dataclass(frozen=True)
 class Hold:
-    lasted: float = 0.0
+    began: float = math.inf
 
 
 @dataclass(frozen=True)

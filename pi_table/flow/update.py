@@ -9,8 +9,6 @@ from pi_table.flow.screens.home import home
 from pi_table.flow.screens.rolls import undo_press
 from pi_table.flow.world import World
 
-_SLACK = 1e-6  # seconds, for rounding when a press is dated back to its beginning
-
 
 @dataclass(frozen=True)
 class Layer:
@@ -70,15 +68,13 @@ def _action(flow: Flow, page: Page, world: World, event: inputs.Event, now: floa
         case inputs.Tick():
             due = page.timeout and now - flow.touched_at >= page.timeout.seconds
             return page.timeout.action if page.timeout and due else None
-        case inputs.Tap(lasted, hasty):
+        case inputs.Tap(began, hasty):
             # A press that began on an earlier page was meant for that page.
-            if page.tap is None or not flow.is_ready(page.tap, now - lasted + _SLACK):
+            if page.tap is None or not flow.is_ready(page.tap, began):
                 return None
             return None if hasty and page.tap.guard is not None else page.tap
-        case inputs.Hold(lasted) if page.menu:
-            return (
-                page.menu[flow.cursor(page)] if now - lasted + _SLACK >= flow.changed_at else None
-            )
+        case inputs.Hold(began) if page.menu:
+            return page.menu[flow.cursor(page)] if began >= flow.changed_at else None
         case inputs.Hold():
             return page.hold
         case inputs.Choose(index) if page.menu:

@@ -14,8 +14,6 @@ from pi_table.settings import Settings
 
 SPACE_BAR = "The space bar is the button."
 
-Timed = tuple[inputs.Input, float]
-
 _KEYS: dict[int, inputs.Input] = {
     pygame.K_RETURN: inputs.Choose(),
     pygame.K_KP_ENTER: inputs.Choose(),
@@ -45,7 +43,7 @@ class Controls:
         instead = "" if self.buttons.has(Key.MAIN) else f" {SPACE_BAR}"
         return tuple(problem + instead for problem in self.buttons.problems)
 
-    def poll(self, now: float, typing: Callable[[], bool]) -> Iterator[Timed]:
+    def poll(self, now: float, typing: Callable[[], bool]) -> Iterator[inputs.Input]:
         """Lazy, so that each input is dealt with before the next is interpreted."""
         while not self._edges.empty():
             edge = self._edges.get()
@@ -54,7 +52,7 @@ class Controls:
                 yield from self._button.edge(edge.pressed, edge.at)
                 continue
             if edge.pressed and edge.at - self._undo_edge_at >= QUIET_SECONDS:
-                yield inputs.UndoPress(), edge.at
+                yield inputs.UndoPress()
             self._undo_edge_at = edge.at
         for event in pygame.event.get():
             yield from self._translate(event, now, typing())
@@ -72,7 +70,9 @@ class Controls:
     def _all(self) -> tuple[Gestures, ...]:
         return self._button, self._space, self._pointer
 
-    def _translate(self, event: pygame.event.Event, now: float, typing: bool) -> Iterator[Timed]:
+    def _translate(
+        self, event: pygame.event.Event, now: float, typing: bool
+    ) -> Iterator[inputs.Input]:
         match event.type:
             case pygame.QUIT:
                 self.wants_to_quit = True
@@ -83,36 +83,36 @@ class Controls:
             case pygame.KEYUP if event.key == pygame.K_SPACE:
                 yield from self._space.edge(False, now)
             case pygame.TEXTINPUT if typing or event.text != " ":
-                yield inputs.Typed(event.text), now
+                yield inputs.Typed(event.text)
             case pygame.MOUSEMOTION if any(event.rel) and not getattr(event, "touch", False):
                 pygame.mouse.set_visible(True)
             case pygame.MOUSEWHEEL if event.y:
-                yield inputs.Move(-event.y), now
+                yield inputs.Move(-event.y)
             case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_RIGHT:
-                yield inputs.Escape(), now
+                yield inputs.Escape()
             case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_LEFT:
                 yield from self._click(event.pos, now)
             case pygame.MOUSEBUTTONUP if event.button == pygame.BUTTON_LEFT:
                 yield from self._pointer.edge(False, now)
 
-    def _key(self, event: pygame.event.Event, now: float, typing: bool) -> Iterator[Timed]:
+    def _key(self, event: pygame.event.Event, now: float, typing: bool) -> Iterator[inputs.Input]:
         control = event.mod & pygame.KMOD_CTRL
         if event.key == pygame.K_SPACE and not typing:
             yield from self._space.edge(True, now)
         elif event.key == pygame.K_BACKSPACE:
-            yield inputs.Typed("\b"), now
+            yield inputs.Typed("\b")
         elif control and event.key == pygame.K_z:
-            yield inputs.UndoPress(), now
+            yield inputs.UndoPress()
         elif control and event.key == pygame.K_q:
             self.wants_to_quit = True
         elif event.key in _KEYS:
-            yield _KEYS[event.key], now
+            yield _KEYS[event.key]
 
-    def _click(self, position: tuple[int, int], now: float) -> Iterator[Timed]:
+    def _click(self, position: tuple[int, int], now: float) -> Iterator[inputs.Input]:
         """Anywhere but on a row or a hint, the screen is one big button."""
         target = self._display.target_at(position)
         hasty, self._clicked_at = now - self._clicked_at < QUIET_SECONDS, now
         if target is None or isinstance(target, inputs.Tap):
             yield from self._pointer.edge(True, now)
         elif not hasty:  # a double click would also choose from the next page
-            yield target, now
+            yield target

@@ -89,14 +89,14 @@ class Kiosk:
         self._notifier.alive(now)
         for report in self.link.poll(now):
             self._hear(report, now)
-        for event, at in self.controls.poll(now, lambda: self.page.takes_text):
-            self._handle(event, at)
+        for event in self.controls.poll(now, lambda: self.page.takes_text):
+            self._handle(event, now)
         if self.controls.press(now) is None:  # nothing times out under a finger
             self._handle(inputs.Tick(), now)
         self._keep_up(now)
         self.link.direct(self.world, self.page)
         self.controls.buttons.set_lamp(self.page.wants_press)
-        return self.display.show(self._view(now), now)
+        return self.display.show(self.view(now), now)
 
     def close(self) -> None:
         self.controls.buttons.close()
@@ -204,6 +204,8 @@ class Kiosk:
                 table.abandon()
             case c.EndEvening():
                 table.end_evening()
+        # A press made while a slow disk held the kiosk up must not count for the next turn.
+        self.flow = replace(self.flow, changed_at=self._clock())
         if world.pending.seen and not pending.seen:
             self.link.camera.send(m.Dismiss())
         self.world = replace(
@@ -230,7 +232,7 @@ class Kiosk:
         if (odds, warnings) != (world.odds, world.warnings):
             self._see(replace(world, odds=odds, warnings=warnings))
 
-    def _view(self, now: float) -> View:
+    def view(self, now: float) -> View:
         page, world = self.page, self.world
         cursor = self.flow.cursor(page)
         return View(

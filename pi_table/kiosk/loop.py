@@ -24,13 +24,13 @@ class Lifetime:
     """Lasts until a signal comes, or for a number of seconds."""
 
     def __init__(self, seconds: float | None, clock: Callable[[], float] = time.monotonic) -> None:
-        self._clock = clock
+        self.clock = clock
         self._end = clock() + (math.inf if seconds is None else seconds)
         self.signalled = False
 
     @property
     def is_over(self) -> bool:
-        return self.signalled or self._clock() >= self._end
+        return self.signalled or self.clock() >= self._end
 
     @contextmanager
     def catching_signals(self) -> Iterator[None]:
@@ -64,7 +64,7 @@ def wait_for_screen(
                 # Ready all the same, or systemd would give up before the screen comes on.
                 notifier.ready()
                 notifier.status(str(error))
-            notifier.alive(time.monotonic())
+            notifier.alive(lifetime.clock())
             pause(SCREEN_RETRY_SECONDS)
         else:
             return True

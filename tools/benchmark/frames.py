@@ -85,9 +85,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(PI_TABLE_HOME=home, SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
         os.environ["GPIOZERO_PIN_FACTORY"] = "mock"
-        print(
-            f"{'Milliseconds of CPU for a frame':<44}{'median':>8}{'95%':>8}{'worst':>8}{'count':>8}"
-        )
+        print(f"{'Milliseconds of CPU for a frame':<44}  median     95%   worst   count")
         frames((1280, 720))
         frames((800, 480))
         frames((1920, 1080))

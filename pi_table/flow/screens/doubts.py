@@ -22,7 +22,7 @@ def doubt(world: World) -> Page:
     if not turn.awaits_a_person(world):
         return turn.turn(world)
     name, wanted = state.setup.names[state.turn], rules.dice_wanted(state)
-    tap = Action("Other ways to go on", to=ways_on, guard=READING_SECONDS)
+    tap = Action("Other ways to go on", to=ways_on)
     if len(faces) < wanted:
         missing = "die" if wanted - len(faces) == 1 else "dice"
         title, detail = f"I see {len(faces)} of {wanted}", f"{name}, throw the missing {missing}."

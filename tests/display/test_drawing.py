@@ -1,0 +1,187 @@
+"""What ends up in the window's pixels."""
+
+import numpy as np
+import pygame
+import pytest
+
+from pi_table.display import canvas
+from pi_table.flow.commands import Score, Start
+from pi_table.game import rules
+from pi_table.game.state import Roll
+from pi_table.settings import Settings
+from tools import screenshots
+from tools.rehearsal import Rehearsal
+
+THREE = rules.new_setup(["Ann", "Bo", "Cy"])
+
+
+def window():
+    return pygame.surfarray.array3d(pygame.display.get_surface())
+
+
+def roll(it, faces):
+    it.do(Score(Roll(tuple(faces.split())), virtual=True))
+
+
+@pytest.fixture
+def words(monkeypatch):
+    """Call it for the words that a fresh frame of a rehearsal shows."""
+    shown, line = [], canvas.lettering.line
+    monkeypatch.setattr(
+        canvas.lettering, "line", lambda text, *a: shown.append(text) or line(text, *a)
+    )
+
+    def of(it):
+        shown.clear()
+        it.kiosk.display.repaint()
+        it.wait()
+        return list(shown)
+
+    return of
+
+
+@pytest.mark.parametrize("size", [(800, 480), (480, 800)])
+def test_no_screen_draws_outside_the_window_or_has_an_unlabelled_button(size, monkeypatch):
+    frames, paint = [], canvas.Canvas.paint
+    monkeypatch.setattr(
+        canvas.Canvas, "paint", lambda self, *a: frames.append(self) or paint(self, *a)
+    )
+    monkeypatch.setattr(screenshots.OddsAtOnce, "get", lambda self, state: None)
+    names = []
+    for name in screenshots.every_screen(size):
+        names.append(name)
+        bounds = pygame.Rect((0, 0), size).inflate(16, 16)  # a glow may fade out beyond the edge
+        assert all(bounds.contains(place) for place in frames[-1].places), name
+        assert frames[-1].targets, name
+        del frames[:-1]
+    assert len(set(names)) == len(names) > 50
+
+
+def test_a_still_screen_is_not_painted_and_a_press_shows_on_the_next_frame():
+    with Rehearsal() as it:
+        it.do(Start(THREE))
+        it.tap()
+        it.wait(10)
+        it.now += 1
+        assert not it.kiosk.tick()
+        it.set_button(True)
+        assert it.kiosk.tick()
+
+
+def test_painting_only_the_changes_gives_the_same_picture():
+    with Rehearsal() as it:
+        it.do(Start(THREE))
+        for faces in "L C R", "C C dot", "R R C":
+            roll(it, faces)
+            for _ in range(8):
+                it.wait(0.21)
+                patched = window()
+                it.kiosk.display.repaint()
+                it.wait()
+                assert np.array_equal(patched, window())
+
+
+@pytest.mark.parametrize("rotation", [90, 180, 270])
+def test_a_turned_screen_shows_the_same_table(rotation):
+    def played(size, rotation):
+        with Rehearsal(settings=Settings(rotation=rotation), size=size) as it:
+            it.do(Start(THREE))
+            roll(it, "L C R")
+            it.wait(1, step=0.2)
+            return window()
+
+    upright = played((800, 480), 0)
+    turned = played((480, 800) if rotation % 180 else (800, 480), rotation)
+    assert np.array_equal(turned, np.rot90(upright, rotation // 90))
+
+
+def test_a_whole_game_never_flashes_the_tray():
+    with Rehearsal(size=(400, 240)) as it:
+        it.do(Start(rules.new_setup(["Ann", "Bo"])))
+        light = []
+        while it.match.in_play:
+            it.tap()
+            for _ in range(12 if it.match.in_play else 70):
+                light.append(window().mean())
+                it.wait(0.1)
+    assert np.abs(np.diff(light)).max() < 0.04 * 255
+
+
+def test_reduced_motion_moves_nothing():
+    with Rehearsal(settings=Settings(reduced_motion=True)) as it:
+        it.do(Start(THREE))
+        roll(it, "L C dot")
+        first = window()
+        it.wait(0.7)
+        assert np.array_equal(first, window())
+
+
+def test_the_table_says_whose_turn_what_moved_and_what_the_button_does(words):
+    with Rehearsal() as it:
+        it.do(Start(THREE))
+        roll(it, "L C dot")
+        it.wait(5)
+        wanted = {
+            "Bo",
+            "roll 3 dice",
+            "Next: Cy",
+            "1 to Bo, 1 to the pot",
+            "Pot 1",
+            "Roll 3 dice",
+            "Menu",
+        }
+        assert wanted <= set(words(it))
+
+
+def test_skips_comebacks_and_the_last_two_each_get_their_moment(words):
+    with Rehearsal() as it:
+        it.do(Start(THREE))
+        said = set()
+        for faces in "C C C", "dot dot dot", "dot dot dot", "R dot dot":
+            roll(it, faces)
+            for _ in range(6):
+                it.wait(0.8)
+                said.update(words(it))
+    moments = {"No chips, but still in: Ann", "The last two: Bo and Cy", "Skipping Ann"}
+    assert moments | {"Back in the game: Ann"} <= said
+
+
+def test_the_winner_is_named_only_once_the_last_chip_has_landed(words):
+    with Rehearsal() as it:
+        it.do(Start(rules.new_setup(["Ann", "Bo"])))
+        roll(it, "C C C")
+        assert "wins!" not in words(it)
+        it.wait(4)
+        assert "wins!" in words(it)
+
+
+@pytest.mark.parametrize(("mute", "heard"), [(False, ["tumble", "chip", "chip"]), (True, [])])
+def test_each_chip_is_heard_once_unless_muted(mute, heard, monkeypatch):
+    played = []
+
+    class Sound:
+        def __init__(self, file):
+            self.play = lambda: played.append(file.replace("\\", "/").split("/")[-1][:-4])
+
+        def set_volume(self, volume):
+            pass
+
+    monkeypatch.setattr(pygame.mixer, "Sound", Sound)
+    with Rehearsal(settings=Settings(mute=mute)) as it:
+        it.kiosk.display.speaker.open()
+        it.do(Start(THREE))
+        roll(it, "L C dot")
+        it.wait(3, step=0.1)
+    assert played == heard
+
+
+def test_without_an_audio_device_it_plays_on_in_silence(monkeypatch, capfd):
+    monkeypatch.setenv("SDL_AUDIODRIVER", "nonesuch")
+    with Rehearsal() as it:
+        it.kiosk.display.speaker.open()
+        it.do(Start(THREE))
+        it.tap()
+        it.wait(3, step=0.5)
+        assert len(it.match.rolls) == 1
+        assert pygame.mixer.get_init() is None
+    assert capfd.readouterr().err == ""

@@ -1,0 +1,37 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pi_table.display.playback import _MOMENTS, playback
+from pi_table.flow.commands import Score, Start
+from pi_table.game import rules
+from pi_table.game.catalogue import GAMES
+from pi_table.game.effects import POT
+from pi_table.game.state import Roll
+from pi_table.paths import bundled
+from tools import make_sounds
+from tools.rehearsal import Rehearsal
+
+
+@given(st.sampled_from(GAMES), st.integers(2, 5), st.integers(0, 1000))
+@settings(max_examples=12)
+def test_the_animation_starts_from_the_old_ledger_and_never_shows_a_debt(game, seats, seed):
+    with Rehearsal(seed=seed, size=(320, 240)) as it:
+        it.do(Start(rules.new_setup(list("ABCDE"[:seats]), game.name, adults=True)))
+        while it.match.in_play and len(it.match.rolls) < 25:
+            before = it.match.state
+            it.do(Score(rules.with_defaults(before, Roll(it.match.virtual_faces())), virtual=True))
+            scene = it.page.scene
+            animation = playback(scene.last, False)
+            final = {POT: scene.pot, **{seat: each.count for seat, each in enumerate(scene.seats)}}
+
+            def shown(time, final=final, animation=animation):
+                return [count - animation.still_to_come(at, time) for at, count in final.items()]
+
+            assert shown(0) == [before.pot, *before.chips]
+            assert shown(animation.end) == list(final.values())
+            assert all(min(shown(tenth / 10)) >= 0 for tenth in range(40))
+
+
+def test_every_sound_is_bundled_and_made_by_the_script():
+    files = {file.stem for file in bundled("assets", "sounds").iterdir()}
+    assert files == set(make_sounds.sounds()) >= set(_MOMENTS.values())

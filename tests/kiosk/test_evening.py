@@ -1,0 +1,257 @@
+"""The evening of a table that has only the one button."""
+
+import pytest
+
+from pi_table.errors import PiTableError
+from pi_table.flow.commands import Score
+from pi_table.game import rules
+from pi_table.game.state import Player, Roll
+from pi_table.hardware.camera.messages import CameraState
+from pi_table.settings import Settings, load_settings
+from pi_table.table.history import saved_matches
+from pi_table.table.table import Table
+from tests.kiosk.guests import THREE, seated
+from tools.rehearsal import Rehearsal, ScriptedCamera
+
+
+def play_out(it):
+    for _ in range(3000):
+        if not it.match.in_play:
+            return
+        it.hold() if it.page.menu else it.tap()
+    raise AssertionError("The game does not end.")
+
+
+def ledger_by_hand(match):
+    """The classic rules once more, so that the kiosk is not checked against itself."""
+    chips, pot, seats = [3] * len(match.setup.players), 0, len(match.setup.players)
+    for played in match.rolls:
+        assert len(played.roll.faces) == min(3, chips[played.seat])
+        for face in played.roll.faces:
+            chips[played.seat] -= face != "dot"
+            chips[(played.seat + 1) % seats] += face == "L"
+            chips[played.seat - 1] += face == "R"
+            pot += face == "C"
+    return tuple(chips), pot
+
+
+def test_a_whole_game_by_button_is_scored_and_saved(home):
+    with seated(folder=home) as it:
+        play_out(it)
+        state = it.match.state
+        assert (state.chips, state.pot) == ledger_by_hand(it.match)
+        assert state.holders == (state.winner,)
+        assert (it.title, it.page.headline.call) == (THREE[state.winner], "wins!")
+        assert it.page.scene.seats[state.winner].count == 9
+    assert [match.state for match in saved_matches(home, pytest.fail)] == [state]
+
+
+def test_an_evening_from_sitting_down_to_going_home(home):
+    shut_downs = []
+    settings = Settings(names=("Ann", "Bo"))
+    with Rehearsal(settings=settings, folder=home, shut_down=lambda: shut_downs.append(1)) as it:
+        began = it.now
+        it.tap(8)
+        it.hold()
+        assert it.page.tap.label == "Start"
+        assert it.now - began < 10
+        it.menu("Players", "Sky", "Name", "Bo", "Back", "Game and", "Stake", "$1", "Start the")
+        assert it.match.setup.names[:3] == ("Coral", "Bo", "Sunny")
+
+        it.tap(3)
+        third = it.match.rolls[-1].roll
+        it.menu("Undo")
+        assert (len(it.match.rolls), it.title) == (2, "Sunny")
+        it.tap()
+        assert it.match.rolls[-1].roll == third
+
+        it.menu("Enter a throw", "Die 1", "Left", "Die 2", "Dot", "Die 3", "Dot", "Score")
+        pot = it.match.state.pot
+        it.menu("Correct a face", "Die 1", "Center")
+        assert (it.match.rolls[-1].roll.faces, it.match.state.pot) == (("C", "dot", "dot"), pot + 1)
+
+        play_out(it)
+        assert (it.match.state.chips, it.match.state.pot) == ledger_by_hand(it.match)
+        winners = [it.title]
+        it.menu("Undo")
+        assert it.match.in_play
+        it.tap(2)  # the second is the next player's, too late: it must not start a game
+        assert it.title == winners[0]
+
+        it.wait(3)
+        it.tap()
+        assert (it.match.number, it.title) == (2, "Bo")
+        play_out(it)
+        winners.append(it.title)
+
+        it.menu("Tonight")
+        standings, payments = it.page.scene.columns
+        for row in standings.rows:
+            assert row.note == {0: "-$6", 1: "+$18", 2: "+$42"}[winners.count(row.label)]
+        assert {row.label.split(" pays ")[1] for row in payments.rows} == set(winners)
+        it.hold()
+        it.choose("Yes")
+        assert it.kiosk.world.table.evening.standings == ()
+        it.menu("Shut down")
+        assert not shut_downs
+        it.choose("Yes")
+        assert (shut_downs, it.title) == ([1], "Good night")
+    assert [match.state.over for match in saved_matches(home, pytest.fail)] == [True, True]
+
+
+def test_after_a_pulled_plug_it_is_the_same_turn_and_later_the_same_table(home):
+    with seated(folder=home) as it:
+        it.tap(2)
+        state = it.match.state
+    with Rehearsal(folder=home) as it:
+        assert (it.match.state, it.title) == (state, THREE[state.turn])
+        it.menu("End this game", "Yes")
+    with Rehearsal(folder=home) as it:
+        assert it.title == "Same table again?"
+        it.tap()
+        assert it.match.in_play
+        assert it.match.setup.names == tuple(THREE)
+
+
+@pytest.mark.parametrize(("answer", "players_tonight"), [("Carry on", 2), ("Start afresh", 0)])
+def test_after_a_long_break_it_asks_about_the_evening(home, answer, players_tonight):
+    with Table(home, wall_clock=lambda: 0) as table:
+        table.start(rules.new_setup(["Ann", "Bo"]))
+        table.roll(Roll(("C", "C", "C")))
+    with Rehearsal(folder=home) as it:
+        it.choose(answer)
+        assert len(it.kiosk.world.table.evening.standings) == players_tonight
+
+
+def test_a_newcomer_joins_the_next_game_and_the_computer_rolls_for_a_leaver():
+    with seated() as it:
+        it.menu("Someone", "Someone arrives", "Left of Bo", "Mint")
+        it.choose("Ann")
+        assert it.match.setup.names == tuple(THREE)
+        it.wait(6)
+        assert [played.player for played in it.match.rolls] == ["Ann"]
+        play_out(it)
+        it.wait(3)
+        it.tap()
+        assert it.match.setup.names == ("Bo", "Mint", "Cy")
+
+
+def test_solo_the_computers_roll_by_themselves_and_undo_goes_back_to_you():
+    with Rehearsal() as it:
+        it.tap()
+        it.hold()
+        it.tap(2)
+        it.wait(5, step=0.5)
+        assert [played.player for played in it.match.rolls] == ["You", "Lefty", "Righty"]
+        it.menu("Undo")
+        assert (it.match.rolls, it.title) == ((), "You")
+
+
+@pytest.mark.parametrize(
+    ("game", "options"),
+    [
+        ("Classic", ["Dots to win", "Sips"]),
+        ("Commitment", ["Elimination", "One die"]),
+        ("Wild", ["Three wilds win"]),
+        ("Drinks", []),
+    ],
+)
+def test_every_game_can_be_chosen_and_played(game, options):
+    with Rehearsal(settings=Settings(swigs=3)) as it:
+        it.tap(3)
+        it.hold()
+        it.menu("Settings", "Adult games", "Back", "Game and", "Game", game, *options, "Start the")
+        if game == "Drinks" or "Sips" in options:
+            assert it.kiosk.world.table.match is None
+            it.choose("Yes, all adults")
+        rules_in_use = rules.game_of(it.match.setup)
+        switched = [
+            o.label for o in rules_in_use.options if o.is_switch and it.match.setup.options[o.key]
+        ]
+        assert (rules_in_use.title, switched) == (game, options)
+        play_out(it)
+        assert it.page.tap.label == "Rematch"
+
+
+def test_drinking_is_not_offered_until_the_host_switches_it_on():
+    with Rehearsal() as it:
+        it.menu("Game and")
+        assert "Sips" not in [row.label for row in it.page.menu]
+        it.choose("Game")
+        assert [row.label for row in it.page.menu] == ["Classic", "Commitment", "Wild"]
+
+
+def test_a_game_that_does_not_fit_the_players_says_why():
+    with seated(
+        [Player("Ann"), Player("Bo", computer=True)], settings=Settings(adult_games=True)
+    ) as it:
+        it.menu("End this game", "Yes")
+        it.menu("Game and", "Game", "Drinks", "Back", "Back")
+        assert "cannot have computer players" in it.page.headline.detail
+        it.tap()
+        assert it.title == "Players"
+
+
+def test_one_chip_is_preselected_and_the_menu_commits_another_number():
+    with seated(game="commitment") as it:
+        it.tap()
+        it.menu("Commit how many", "Commit 3")
+        it.tap()
+        assert [played.roll.picked("commit") for played in it.match.rolls] == [[1], [3]]
+
+
+def test_two_wilds_take_from_the_players_chosen():
+    camera = ScriptedCamera(CameraState.WATCHING)
+    with seated(game="wild", camera=camera) as it:
+        camera.throw(["wild", "wild", "dot"])
+        it.wait()
+        it.wait(600)
+        it.choose("Cy", "Bo")
+        assert it.match.state.chips == (5, 2, 2)
+
+
+def test_the_history_undoes_several_rolls():
+    with seated(options={"chips": 9}) as it:
+        it.tap(5)
+        it.menu("The rolls", "3.", "Undo back")
+        assert (len(it.match.rolls), it.title) == (2, "Cy")
+
+
+def test_a_correction_that_takes_later_rolls_back_asks_first():
+    with seated() as it:
+        for faces in ("dot", "dot", "C"), ("dot",) * 3, ("dot",) * 3, ("L", "L"):
+            it.do(Score(Roll(faces)))
+        it.menu("The rolls", "1.", "Correct", "Die 1", "Center")
+        assert (it.title, len(it.match.rolls)) == ("Correct it?", 4)
+        it.choose("Yes")
+        assert (it.match.state.chips, it.title) == ((1, 3, 3), "Ann")
+
+
+def test_when_idle_it_shows_how_to_play_and_the_standings_in_turn():
+    with seated(["Ann", "Bo"]) as it:
+        it.do(Score(Roll(("C", "C", "C"))))
+        titles = []
+        for seconds in 91, 16, 16:
+            it.wait(seconds)
+            titles.append(it.title)
+        assert titles == ["How to play Classic", "Tonight", "How to play Classic"]
+        it.tap()
+        assert (it.match.number, it.title) == (1, "Bo")
+
+
+def test_settings_chosen_on_screen_are_kept():
+    with Rehearsal() as it:
+        it.menu("Settings", "Mute", "Volume", "40", "Reduced", "Rotation", "90")
+    assert load_settings() == (Settings(mute=True, volume=40, reduced_motion=True, rotation=90), ())
+
+
+def test_a_refused_shut_down_says_why_and_play_goes_on():
+    def refuse():
+        raise PiTableError("Not allowed.")
+
+    with seated(shut_down=refuse) as it:
+        it.menu("Shut down", "Yes")
+        assert it.kiosk.view(it.now).warning == "Not allowed."
+        it.tap(2)
+        assert it.kiosk.running
+        assert len(it.match.rolls) == 1

@@ -1,0 +1,65 @@
+"""The bundled film, through the real reader, watcher and kiosk."""
+
+from contextlib import ExitStack
+from itertools import islice
+
+import pygame
+
+from pi_table.hardware.camera.messages import CameraState
+from pi_table.hardware.camera.stepped import SteppedCamera
+from pi_table.kiosk.demo import ENCORE_SECONDS, FILM, Demo
+from pi_table.settings import Settings
+from tests.kiosk.guests import key, seated
+from tools.rehearsal import Rehearsal, ScriptedCamera
+from vision.sources.film import Film
+
+FILMED = """Ann dot dot dot; Bo C R dot; Cy C R dot; Ann L L dot; Bo C L R; Cy dot dot; Ann R R dot;
+    Bo R; Cy L dot dot; Ann C L dot; Bo dot; Cy dot dot dot; Ann R; Bo C"""
+
+
+def play_to_the_end(it):
+    while it.kiosk.world.camera.state is not CameraState.ENDED:
+        it.wait(0.2)
+
+
+def test_a_filmed_game_is_scored_without_a_press(home):
+    with Film(FILM) as film, seated(camera=SteppedCamera(film, Settings()), folder=home) as it:
+        play_to_the_end(it)
+        rolls = [[each.player, *sorted(each.roll.faces)] for each in it.match.rolls]
+        assert rolls == [roll.split() for roll in FILMED.split(";")]
+        assert (it.match.state.chips, it.match.state.pot, it.title) == ((0, 0, 4), 5, "Cy")
+        it.menu("The rolls")
+        assert it.kiosk.view(it.now).kept_picture.startswith(b"\xff\xd8")
+
+
+def test_dice_that_lie_in_the_tray_at_a_restart_are_not_scored_again():
+    with Film(FILM) as film:
+        frames = [frame for frame in islice(film, 120) if 2.5 < frame.at < 3.2]
+    with seated(camera=SteppedCamera(frames, Settings())) as it:
+        play_to_the_end(it)
+        assert it.match.rolls == ()
+
+
+def test_the_demo_starts_again_until_space_takes_over_and_saves_nothing(home):
+    with ExitStack() as films:
+
+        def open_camera(settings):
+            if settings.camera == "none":
+                return ScriptedCamera()
+            return SteppedCamera(islice(films.enter_context(Film(FILM)), 90), settings)
+
+        hosts_own = Settings(dice="pips", chips=7)
+        with Rehearsal(
+            build=lambda clock: Demo(hosts_own, open_camera=open_camera, clock=clock)
+        ) as it:
+            for _ in range(2):
+                assert it.match.rolls == ()
+                play_to_the_end(it)
+                assert it.match.rolls[0].roll.faces == ("dot", "dot", "dot")
+                assert it.kiosk.view(it.now).camera_label == "Rendered film"
+                it.wait(ENCORE_SECONDS + 1, step=1)
+            key(it, pygame.K_SPACE)
+            key(it, pygame.K_SPACE)
+            assert [each.virtual for each in it.match.rolls] == [True]
+            it.menu("Settings", "Mute")
+    assert list(home.iterdir()) == []

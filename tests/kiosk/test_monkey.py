@@ -1,0 +1,141 @@
+"""Thousands of random presses, throws and faults. PI_TABLE_MONKEYS=50 sends in more monkeys."""
+
+import os
+import random
+
+import pygame
+import pytest
+
+from pi_table.flow.commands import Start
+from pi_table.game import rules
+from pi_table.game.catalogue import GAMES
+from pi_table.game.state import Player
+from pi_table.hardware.camera import messages as m
+from pi_table.settings import Settings
+from pi_table.storage.journal import read_saved_games
+from pi_table.table.match import restore
+from tools.rehearsal import Rehearsal, ScriptedCamera
+from vision.results import FACES, Verdict
+
+STEPS = 800
+SETTINGS = Settings(undo_pin=27, lamp_pin=22, adult_games=True, swigs=3, names=("Ann", "ann", "Bo"))
+KEYS = (pygame.K_RETURN, pygame.K_ESCAPE, pygame.K_UP, pygame.K_DOWN, pygame.K_BACKSPACE)
+FAULTS = (
+    *(m.CameraStatus(state, "It broke.", "scripted") for state in m.CameraState),
+    *[m.CameraStatus(m.CameraState.WATCHING, name=name) for name in ("scripted",) * 6 + ("other",)],
+    *(m.TrayBusy(True), m.TrayBusy(False), m.TrayBusy(False), m.ViewAdvice(("Dark.",))),
+    *(m.TeachingFailed("No."), m.Taught("words"), m.Preview(bytes(48), (4, 4), (640, 640))),
+)
+
+
+class Monkey:
+    def __init__(self, seed, home):
+        self.chance, self.home = random.Random(seed), home
+        self.plug_in()
+        game = GAMES[seed % len(GAMES)]
+        players = [Player("Ann"), Player("Bo", game.seats_computers), Player("Cy"), Player("Dee")]
+        self.it.do(Start(rules.new_setup(players, game.name, adults=True)))
+
+    def plug_in(self):
+        self.camera = ScriptedCamera(m.CameraState.WATCHING)
+        self.it = Rehearsal(
+            self.camera, SETTINGS, folder=self.home, size=(400, 240), shut_down=list
+        )
+
+    def kick_the_plug(self):
+        self.it.close()
+        self.plug_in()
+
+    def post(self, kind, **details):
+        pygame.event.post(pygame.event.Event(kind, **details))
+
+    def click(self):
+        position = (self.chance.randrange(400), self.chance.randrange(240))
+        self.post(pygame.MOUSEBUTTONDOWN, button=1, pos=position)
+        self.post(pygame.MOUSEBUTTONUP, button=1, pos=position)
+
+    def throw(self):
+        chance, count = self.chance, self.camera.expected.count or 2
+        verdict = chance.choice([*Verdict, *[Verdict.SURE] * 6])
+        count += {Verdict.TOO_FEW: -1, Verdict.TOO_MANY: 2, Verdict.WITHDRAWN: -count}.get(
+            verdict, 0
+        )
+        self.camera.throw(
+            chance.choices(FACES[: chance.choice((4, 4, 5, 11))], k=count), verdict, b"x"
+        )
+
+    def any_row(self):
+        if self.it.page.menu:
+            self.it.tap(self.chance.randrange(min(14, len(self.it.page.menu))))
+        self.it.hold()
+
+    def step(self):
+        chance, it = self.chance, self.it
+        deeds = {
+            it.tap: 22,
+            self.any_row: 22,
+            self.throw: 18,
+            self.click: 6,
+            lambda: it.press(chance.uniform(0, 1.2), pause=chance.uniform(0, 0.4)): 8,
+            lambda: it.press(0.05, pin=27): 2,
+            lambda: it.set_button(True): 1,
+            lambda: self.camera.reports.append(chance.choice(FAULTS)): 5,
+            lambda: self.post(pygame.KEYDOWN, key=chance.choice(KEYS), mod=0): 5,
+            lambda: self.post(pygame.TEXTINPUT, text=chance.choice("aB ,é\u200b\x07名")): 3,
+            lambda: it.wait(chance.choice((1, 3, 3, 40, 1e7))): 6,
+            self.kick_the_plug: 0.4,
+        }
+        chance.choices(list(deeds), list(deeds.values()))[0]()
+        self.it.wait(chance.uniform(0, 0.5))
+
+    def check_the_ledger(self):
+        saved, shown = read_saved_games(self.home), self.it.kiosk.world.table.match
+        number = max(saved.games)
+        assert restore(number, saved.games[number]) == shown
+        scene = self.it.page.scene
+        if getattr(scene, "pot", None) is not None and shown.in_play:
+            assert (tuple(seat.count for seat in scene.seats), scene.pot) == (
+                shown.state.chips,
+                shown.state.pot,
+            )
+
+    def check_that_the_button_leads_on(self):
+        """A guest who does only what the screen says gets a roll made or a game begun."""
+        it = self.it
+        it.set_button(False)
+        it.wait(200)
+        it.wait(200)
+        revision = it.kiosk.table.view.revision
+        for _ in range(14):
+            labels = [row.label for row in it.page.menu]
+            useful = [each for each in labels if each.startswith(("Roll on", "Yes", "Carry"))]
+            if it.title == "Players":  # they do not fit the game
+                it.choose("Back")
+                it.menu("Another table", "Play the computer")
+            elif labels:
+                it.choose(*useful[:1] or labels[:1])
+            elif it.page.tap and not it.page.tap.label.endswith(("Add a seat", "instead")):
+                it.wait(3.1)
+                it.tap()
+            else:
+                it.hold()
+            if it.kiosk.table.view.revision != revision:
+                return
+        raise AssertionError(f"A dead end at {it.title!r}")
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("PI_TABLE_MONKEYS", len(GAMES)))))
+def test_a_monkey_finds_no_crash_no_dead_end_and_no_wrong_ledger(seed, home):
+    monkey, checked = Monkey(seed, home), None
+    try:
+        for step in range(STEPS):
+            monkey.step()
+            page = monkey.it.page
+            assert page.menu or page.tap or page.hold
+            if (view := monkey.it.kiosk.table.view) is not checked:
+                checked = view
+                monkey.check_the_ledger()
+            if step % 40 == 39:
+                monkey.check_that_the_button_leads_on()
+    finally:
+        monkey.it.close()

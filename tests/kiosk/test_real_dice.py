@@ -1,0 +1,205 @@
+"""Throws, doubts, and setting the camera up. What the camera reports is scripted here."""
+
+from dataclasses import astuple
+
+import pytest
+
+from pi_table.hardware.camera import messages as m
+from pi_table.settings import Settings, load_settings
+from tests.kiosk.guests import seated
+from tools.rehearsal import Rehearsal, ScriptedCamera
+from vision.results import Die, Region, Throw, Verdict
+
+
+@pytest.fixture
+def camera():
+    return ScriptedCamera(m.CameraState.WATCHING)
+
+
+@pytest.fixture
+def it(camera, home):
+    with seated(camera=camera, folder=home) as rehearsal:
+        yield rehearsal
+
+
+def throw(it, faces, verdict=Verdict.SURE, jpeg=b""):
+    it.kiosk.link.camera.throw(faces.split(), verdict, jpeg)
+    it.wait()
+    it.wait(0.6)
+
+
+def tell(it, report):
+    it.kiosk.link.camera.reports.append(report)
+    it.wait()
+
+
+def test_a_throw_is_scored_at_once_and_the_next_need_not_wait(it, camera):
+    for faces, next_dice in ("L L C", 3), ("R dot dot", 3), ("dot dot dot", 1):
+        camera.throw(faces.split())
+        it.wait()
+        assert camera.expected.count == next_dice
+    assert (it.match.state.chips, it.match.state.pot) == ((1, 4, 3), 1)
+
+
+def test_a_late_throw_does_not_hit_the_next_player(it, camera):
+    camera.throw(["C", "C", "dot"])
+    camera.throw(["C", "C", "dot"])
+    it.wait()
+    assert it.match.state.chips == (1, 3, 3)
+
+
+def test_a_stray_tap_does_not_roll_over_a_throw(it):
+    it.tap()
+    assert it.match.rolls == ()
+    throw(it, "L dot dot")
+    assert [(each.player, each.virtual) for each in it.match.rolls] == [("Ann", False)]
+    assert it.title == "Bo"
+
+
+def test_while_the_tray_is_busy_even_two_taps_wait_but_not_for_ever(it):
+    it.tap(2)
+    assert len(it.match.rolls) == 1  # from here on, a single tap would roll
+    tell(it, m.TrayBusy(True))
+    it.tap(2)
+    assert len(it.match.rolls) == 1
+    it.wait(2)
+    it.tap()
+    assert len(it.match.rolls) == 2
+
+
+@pytest.mark.parametrize(
+    ("faces", "verdict", "title"),
+    [
+        ("L C", Verdict.TOO_FEW, "I see 2 of 3"),
+        ("L C R R", Verdict.TOO_MANY, "Roll only 3"),
+        ("L C R", Verdict.COCKED, "A die is leaning"),
+        ("L C R", Verdict.UNCLEAR, "Is this right?"),
+        ("L C wild", Verdict.SURE, "Those dice do not fit"),
+    ],
+)
+def test_a_doubt_is_asked_about_until_the_dice_are_thrown_again(it, faces, verdict, title):
+    throw(it, faces, verdict)
+    assert (it.title, it.match.rolls) == (title, ())
+    throw(it, "", Verdict.WITHDRAWN)
+    assert it.title == "Ann"
+    throw(it, faces, verdict)
+    throw(it, "C dot dot")
+    assert it.match.state.pot == 1
+
+
+def test_a_tap_confirms_a_doubtful_throw_and_its_picture_is_kept(it, camera):
+    throw(it, "L C dot", Verdict.UNCLEAR, jpeg=b"not even a picture")
+    it.tap()
+    assert it.match.rolls[0].worth_reporting
+    assert m.Dismiss() in camera.orders
+    it.menu("The rolls")
+    assert it.kiosk.view(it.now).kept_picture == b"not even a picture"
+
+
+def test_the_button_changes_a_doubtful_face(it):
+    throw(it, "L C dot", Verdict.COCKED)
+    it.menu("Set the faces", "Die 1", "Right", "Score")
+    played = it.match.rolls[0]
+    assert (played.roll.faces, played.sighting.faces) == (("R", "C", "dot"), ("L", "C", "dot"))
+
+
+def test_it_never_picks_among_too_many_dice(it):
+    throw(it, "L C R R", Verdict.TOO_MANY)
+    it.tap()
+    it.choose("Set the faces")
+    assert it.page.scene.faces == ("?", "?", "?")
+    it.choose("Back")
+    it.tap()
+    it.choose("Roll on screen")
+    assert it.match.rolls[0].virtual
+
+
+def test_a_throw_counts_over_an_open_menu_or_the_idle_screen_but_not_during_a_correction(
+    it, camera
+):
+    it.hold()
+    throw(it, "dot dot dot")
+    it.wait(300)
+    assert it.title == "How to play Classic"
+    throw(it, "dot dot dot")
+    assert it.title == "Cy"
+    it.menu("Correct")
+    assert camera.expected.count == 0
+
+
+def test_with_real_dice_a_tap_changes_the_commitment(camera):
+    with seated(game="commitment", camera=camera) as it:
+        it.tap()
+        throw(it, "C C")
+        assert it.match.state.chips == (5, 3, 3)
+
+
+def test_the_button_takes_over_while_the_camera_is_dead(it):
+    throw(it, "dot dot dot")
+    tell(it, m.CameraStatus(m.CameraState.FAILED, "The camera does not answer."))
+    assert it.kiosk.view(it.now).warning == "The camera does not answer."
+    it.tap()
+    tell(it, m.CameraStatus(m.CameraState.WATCHING, name="scripted"))
+    throw(it, "dot dot dot")
+    assert [each.virtual for each in it.match.rolls] == [False, True, False]
+    assert it.kiosk.view(it.now).warning == ""
+
+
+def test_the_real_dice_can_be_put_away(it, camera):
+    it.menu("Dice and", "Play with", "Back", "Back")
+    it.tap()
+    assert (len(it.match.rolls), camera.expected.count) == (1, 0)
+
+
+def test_a_game_with_a_wild_face_reads_the_dice_that_have_one(camera):
+    with seated(game="wild", camera=camera):
+        assert m.SetDiceSet("wild") in camera.orders
+
+
+def test_a_new_camera_is_set_up_once(camera):
+    def die_at(x, y):
+        dice = (Die("L", x, y, 40, 0, 1, 1),)
+        return m.ThrowSeen(Throw(dice, 0, Verdict.SURE), b"", (640, 480), 0)
+
+    with Rehearsal(camera) as it:
+        tell(it, m.ViewAdvice(("Too dark.",)))
+        assert (it.title, it.page.scene.caption) == ("Aim the camera", "Too dark.")
+        it.tap()
+        tell(it, die_at(112, 96))
+        assert it.page.tap.label == "Use the whole picture"
+        tell(it, die_at(528, 440))
+        it.tap(2)
+        region = load_settings()[0].region
+        assert astuple(region) == pytest.approx((0.1, 0.1, 0.9, 1.0))
+        ordered = [order.region for order in camera.orders if isinstance(order, m.SetRegion)]
+        assert astuple(ordered[-1]) == pytest.approx(astuple(region))
+        throw(it, "L dot")
+        assert (it.title, it.page.scene.faces) == ("I read 2 dice", ("L", "dot"))
+        it.tap()
+        assert it.page.tap.label == "Take a seat"
+    with Rehearsal(ScriptedCamera(m.CameraState.WATCHING), load_settings()[0]) as it:
+        assert it.page.tap.label == "Take a seat"
+
+
+def test_a_set_up_that_is_given_up_leaves_the_old_region(camera):
+    region = Region(0.2, 0.2, 0.8, 0.8)
+    with Rehearsal(camera, Settings(region=region, region_camera="scripted")) as it:
+        it.menu("Dice and", "Set up")
+        it.tap()
+        it.wait(200)
+    ordered = [order.region for order in camera.orders if isinstance(order, m.SetRegion)]
+    assert ordered[-2:] == [Region(), region]
+
+
+def test_dice_are_taught_one_face_at_a_time(it, camera):
+    it.menu("Dice and", "Teach", "Four")
+    it.tap(5)
+    faces = ("L", "C", "R", "dot")
+    lesson = [order for order in camera.orders if isinstance(order, m.Capture | m.Teach)]
+    assert lesson == [*map(m.Capture, (None, *faces)), m.Teach("ours-1", faces)]
+    tell(it, m.TeachingFailed("L and R look alike."))
+    assert it.page.scene.caption == "L and R look alike."
+    it.tap(6)
+    tell(it, m.Taught("ours-1"))
+    assert (it.title, load_settings()[0].dice) == ("Throw some dice", "ours-1")
+    assert m.SetDiceSet("ours-1") in camera.orders
