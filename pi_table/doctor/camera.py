@@ -11,7 +11,7 @@ from pi_table.dice_sets import find_dice_set
 from pi_table.doctor.finding import Finding, bad, good, unchecked
 from pi_table.errors import PiTableError
 from pi_table.hardware.camera.child import open_camera
-from pi_table.hardware.camera.worker import OPENING_SECONDS
+from pi_table.hardware.camera.messages import Patience
 from pi_table.paths import bundled
 from pi_table.settings import Settings
 from vision.dice_set import load_dice_set
@@ -36,7 +36,7 @@ def take_picture(settings: Settings) -> tuple[str, Image]:
 def check_camera(
     settings: Settings,
     take: Callable[[Settings], tuple[str, Image]] = take_picture,
-    patience: float = OPENING_SECONDS,
+    patience: float = Patience.OPENING,
 ) -> Iterator[Finding]:
     if settings.camera == "none":
         yield unchecked('Switched off by camera = "none".')

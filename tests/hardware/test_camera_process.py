@@ -79,13 +79,13 @@ def test_a_hung_camera_is_killed_and_a_killed_one_comes_back(rig):
     assert rig.wait_for(is_throw, now=0).throw.faces == ("dot", "dot", "dot")
     hung = rig.child
     now = 0
-    while not any(map(is_failure, rig.camera.poll(now := now + 100))):
+    while not any(map(is_failure, rig.camera.poll(now := now + 999))):
         pass
     assert hung.wait(timeout=120) == -signal.SIGKILL
 
-    assert rig.wait_for(is_throw, now + 100).revision == 4
+    assert rig.wait_for(is_throw, now + 999).revision == 4
     rig.child.kill()
-    assert rig.wait_for(is_failure, now + 100).why == "The camera stopped."
+    assert rig.wait_for(is_failure, now + 999).why == "The camera stopped."
 
 
 def test_a_hung_camera_does_not_outlive_the_kiosk(rig):

@@ -28,7 +28,7 @@ def camera(processes):
     camera = CameraWorker(Settings(), start)
     assert processes == [], "the first screen must not wait for a process"
     assert camera.poll(0) == [m.CameraStatus(m.CameraState.STARTING)]
-    processes[0].batches.put([WATCHING])
+    processes[0].say(WATCHING)
     assert camera.poll(0) == [WATCHING]
     return camera
 
@@ -47,14 +47,14 @@ def test_no_camera_means_no_process():
 def test_stale_previews_are_dropped_and_nothing_else_is(camera, processes):
     previews = [m.Preview(bytes([n] * 3), (1, 1), (9, 9)) for n in range(3)]
     for number, preview in enumerate(previews):
-        processes[0].batches.put([preview, m.TrayBusy(number == 1)])
+        processes[0].say(preview, m.TrayBusy(number == 1))
     assert camera.poll(1) == [previews[2], *map(m.TrayBusy, (False, True, False))]
 
 
 def test_a_hung_process_is_killed_and_the_next_is_told_how_things_stand(camera, processes):
     for order in (m.Expect(3, 1), m.SetDiceSet("pips"), m.Dismiss(), m.SetRegion(Region(0.1))):
         camera.send(order)
-    assert camera.poll(worker.WATCHING_SECONDS) == []
+    assert camera.poll(m.Patience.FRAME) == []
     assert camera.poll(9) == failed("The camera does not answer.")
     assert processes[0].killed
     camera.send(m.Expect(2, 5))
@@ -64,7 +64,7 @@ def test_a_hung_process_is_killed_and_the_next_is_told_how_things_stand(camera, 
 
 
 def test_a_jump_of_the_clock_does_not_condemn_a_living_camera(camera, processes):
-    processes[0].batches.put([])
+    processes[0].say()
     assert camera.poll(86_400) == []
     assert not processes[0].killed
 
@@ -73,24 +73,33 @@ def test_a_process_that_keeps_dying_is_tried_for_ever_but_less_often(camera, pro
     started = []
     for second in range(1, 200):
         count = len(processes)
-        processes[-1].batches.put(None)
+        processes[-1].die()
         camera.poll(second)
         started += [second] * (len(processes) - count)
     assert started == [2, 5, 10, 19, 36, 67, 98, 129, 160, 191]
 
 
+def test_a_rare_failure_is_always_mended_quickly(camera, processes):
+    for hour in range(1, 9):
+        processes[-1].die()
+        camera.poll(3600 * hour)
+        camera.poll(3600 * hour + worker.FIRST_PAUSE_SECONDS)
+    assert len(processes) == 9
+
+
 def test_teaching_may_take_long_and_is_always_answered(camera, processes):
     camera.send(m.Teach("mine", ("L", "C")))
-    assert camera.poll(60) == []
-    processes[0].batches.put(None)
+    processes[0].say(patience=m.Patience.WORK)
+    assert camera.poll(1) == camera.poll(60) == []
+    processes[0].die()
     refusal = m.TeachingFailed("The camera is not running.")
     assert camera.poll(61) == [refusal, *failed("The camera stopped.")]
 
 
 def test_a_film_that_has_ended_is_not_played_again(camera, processes):
     ended = m.CameraStatus(m.CameraState.ENDED)
-    processes[0].batches.put([ended])
-    processes[0].batches.put(None)
+    processes[0].say(ended)
+    processes[0].die()
     assert (camera.poll(1), camera.poll(999), len(processes)) == ([ended], [], 1)
 
 

@@ -147,10 +147,16 @@ def test_an_absent_unplugged_or_black_camera_is_opened_again(frames):
 
     waiting = [m.Expect(3)]
     batches = watch(Settings(), lambda _: [waiting.pop() for _ in list(waiting)], opener)
-    reports = [report for batch in batches for report in batch]
+    reports = [report for batch in batches for report in batch.reports]
     whys = [status.why[:10] or status.state for status in only(m.CameraStatus, reports)]
     assert whys == ["Absent.", "watching", "Unplugged.", *["The camera"] * 2, "watching", "ended"]
     assert rolls(reports) == [FIRST, SECOND], "the dice left lying must not count twice"
+
+
+def test_a_slow_reading_gets_more_patience_than_a_silent_camera(frames):
+    batches = watch(Settings(), lambda _: [], lambda _: ("webcam", (f for f in frames)))
+    before_reading, before_next_frame = next(batches), next(batches)
+    assert (before_reading.patience, before_next_frame.patience) == (180, 8)
 
 
 def drawn_dice(shape):

@@ -11,7 +11,9 @@ from tests.hardware.fakes import FakeProcess
 from tools.rehearsal import Rehearsal, ScriptedCamera
 
 WATCHING = m.CameraStatus(m.CameraState.WATCHING, name="webcam")
-UNPLUGGED = [m.TrayBusy(False), m.CameraStatus(m.CameraState.FAILED, "It was unplugged.")]
+UNPLUGGED = m.Batch(
+    [m.TrayBusy(False), m.CameraStatus(m.CameraState.FAILED, "Unplugged.")], m.Patience.OPENING
+)
 
 
 @pytest.mark.parametrize("last_words", [[], [None], [UNPLUGGED]], ids=["hang", "crash", "unplug"])
@@ -24,7 +26,10 @@ def test_the_button_plays_while_the_camera_is_away_and_the_camera_rejoins(last_w
 
     with Rehearsal(CameraWorker(Settings(), start), skips_set_up=True) as it:
         it.do(Start(rules.new_setup(["Ann", "Bo", "Cy"], options={"chips": 9})))
-        for batch in [[WATCHING, m.TrayBusy(True)], *last_words]:  # in the middle of a throw
+        for batch in [
+            m.Batch([WATCHING, m.TrayBusy(True)]),
+            *last_words,
+        ]:  # in the middle of a throw
             processes[0].batches.put(batch)
         it.wait(12, step=1)
         assert not it.kiosk.world.has_camera
@@ -37,6 +42,6 @@ def test_the_button_plays_while_the_camera_is_away_and_the_camera_rejoins(last_w
             dice.send(order)
         dice.reports = [WATCHING]
         dice.throw(["L", "C", "R"])
-        processes[-1].batches.put(dice.reports)
+        processes[-1].say(*dice.reports)
         it.wait()
         assert [played.virtual for played in it.match.rolls] == [True, False]

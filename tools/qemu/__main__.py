@@ -21,7 +21,9 @@ CAMERA_DRIVER = "/sys/bus/platform/drivers/vivid"
 CAMERA_IS_READ = (
     "ls -l /proc/$(pgrep -f '[h]ardware.camera.child')/fd | grep -q '/dev/video[0-9]*$'"
 )
-DRAWING_SECONDS = 10  # for an emulated machine to show what it has been told
+# For an emulated machine to show what it has been told.
+DRAWING_SECONDS = 20
+KEY_SECONDS = 5
 
 
 def install(guest: Guest) -> None:
@@ -34,17 +36,16 @@ def use_a_camera(guest: Guest) -> None:
     guest.run(f"""sed -i 's|^camera = .*|camera = "{camera}"|' {CONFIG}""")
     guest.run("systemctl restart pi-table")
     guest.wait_until(CAMERA_IS_READ)
-    _look(guest, "2-camera")
+    _look(guest, "3-camera")
 
 
 def play_by_keyboard(guest: Guest) -> None:
-    for _ in range(40):
-        guest.press("spc")
-        time.sleep(2)
-        if guest.run("pi-table history --json").count('"faces"') >= 2:
-            _look(guest, "3-playing")
-            return
-    raise RuntimeError("Space never rolled.")
+    # Take seats, start, and roll. Not with Space, whose tap a slow guest could take for a hold.
+    for key in [*["ret"] * 4, "esc", *["ret"] * 4]:
+        guest.press(key)
+        time.sleep(KEY_SECONDS)
+    _look(guest, "2-playing")
+    _require('"faces"' in guest.run("pi-table history --json"), "The keyboard never rolled.")
 
 
 def kill(guest: Guest) -> None:
@@ -143,8 +144,8 @@ def _require(condition: bool, complaint: str) -> None:
 BOOTS: list[list[Callable[[Guest], None]]] = [
     [
         install,
-        use_a_camera,
         play_by_keyboard,
+        use_a_camera,
         kill,
         freeze,
         unplug_the_camera,

@@ -30,7 +30,7 @@ def watch(
     settings: Settings,
     orders: Callable[[float], Iterable[m.Order]],
     opener: Opener = open_camera,
-) -> Iterator[list[m.Report]]:
+) -> Iterator[m.Batch]:
     """Reports, after every frame and every attempt to open the camera, until a film ends.
 
     `orders(seconds)` gives the orders that have come, and may wait that long for the first.
@@ -42,15 +42,16 @@ def watch(
             with contextlib.closing(source):
                 lookout.opened(name)
                 for frame in source:
+                    yield m.Batch([], m.Patience.WORK)
                     for order in orders(0):
-                        yield lookout.obey(order)
-                    yield lookout.see(frame)
+                        yield m.Batch(lookout.obey(order), m.Patience.WORK)
+                    yield m.Batch(lookout.see(frame), m.Patience.FRAME)
         except VisionError as error:
-            yield lookout.closed(m.CameraState.FAILED, str(error))
+            yield m.Batch(lookout.closed(m.CameraState.FAILED, str(error)), m.Patience.OPENING)
             for order in orders(REOPEN_SECONDS):
-                yield lookout.obey(order)
+                yield m.Batch(lookout.obey(order), m.Patience.OPENING)
         else:
-            yield lookout.closed(m.CameraState.ENDED)
+            yield m.Batch(lookout.closed(m.CameraState.ENDED))
             return
 
 
@@ -73,7 +74,7 @@ def main(opener: Opener = open_camera) -> None:
 
     try:
         for batch in watch(settings, orders, opener):
-            pickle.dump(batch, reports)  # even an empty one is a sign of life
+            pickle.dump(batch, reports)
             reports.flush()
     except BrokenPipeError:
         pass

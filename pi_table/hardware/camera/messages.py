@@ -1,7 +1,8 @@
 """What the kiosk and the camera tell each other. Plain values: importing them loads no OpenCV."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from typing import Protocol
 
 from vision.results import Region, Throw
@@ -106,6 +107,22 @@ class TeachingFailed:
 Report = (
     CameraStatus | Preview | TrayBusy | ThrowSeen | ViewAdvice | Captured | Taught | TeachingFailed
 )
+
+
+class Patience(IntEnum):
+    """Seconds of silence that count as a hang. A slow machine must not be taken for a hung one."""
+
+    FRAME = 8
+    OPENING = 60  # loading OpenCV, and settling the exposure
+    WORK = 180  # reading a cluttered tray, or teaching
+
+
+@dataclass(frozen=True)
+class Batch:
+    """One message from the camera process, which says how soon the next is due."""
+
+    reports: Sequence[Report]
+    patience: Patience = Patience.FRAME
 
 
 class Camera(Protocol):

@@ -1,6 +1,7 @@
 """Keeps a camera process running: a driver can hang for good, but a process can be killed."""
 
 import contextlib
+import math
 import os
 import pickle
 import queue
@@ -12,13 +13,10 @@ from collections.abc import Callable, Sequence
 from pi_table.hardware.camera import messages as m
 from pi_table.settings import Settings
 
-# Silence that counts as a hang. A Pi needs time to load OpenCV, settle the exposure and teach.
-WATCHING_SECONDS = 8.0
-OPENING_SECONDS = 40.0
-TEACHING_SECONDS = 180.0
 # The pause before a new process doubles while they keep failing, since each costs seconds of CPU.
 FIRST_PAUSE_SECONDS = 1.0
 LONGEST_PAUSE_SECONDS = 30.0
+HEALTHY_SECONDS = 300.0  # a process that lasted this long is not one of a row of failures
 
 # -P keeps the working directory off the module path.
 COMMAND = (sys.executable, "-P", "-m", "pi_table.hardware.camera.child")
@@ -35,7 +33,7 @@ class CameraProcess:
         assert self._process.stdin
         self._orders = self._process.stdin
         os.set_blocking(self._orders.fileno(), False)
-        self.batches: queue.SimpleQueue[list[m.Report] | None] = queue.SimpleQueue()  # None: gone
+        self.batches: queue.SimpleQueue[m.Batch | None] = queue.SimpleQueue()  # None: gone
         threading.Thread(target=self._listen, daemon=True).start()
 
     def send(self, message: Settings | m.Order) -> None:
@@ -68,8 +66,8 @@ class CameraWorker:
         self._process: CameraProcess | None = None
         self._standing: dict[type, m.Order] = {}  # what a new process must be told
         self._unanswered = 0  # Capture and Teach orders
-        self._start_at: float | None = None
-        self._heard_at = 0.0
+        self._restart_at = -math.inf
+        self._hung_at = self._started_at = 0.0
         self._pause = FIRST_PAUSE_SECONDS
         off = settings.camera == "none"
         self._status = m.CameraStatus(m.CameraState.OFF if off else m.CameraState.STARTING)
@@ -88,7 +86,7 @@ class CameraWorker:
         if self._process:
             self._listen(self._process, now)
         elif self._status.state not in (m.CameraState.OFF, m.CameraState.ENDED) and (
-            self._start_at is None or now >= self._start_at
+            now >= self._restart_at
         ):
             self._begin(now)
         reports, self._reports = self._reports, []
@@ -100,12 +98,12 @@ class CameraWorker:
         self._status = m.CameraStatus(m.CameraState.OFF)
 
     def _begin(self, now: float) -> None:
+        self._started_at, self._hung_at = now, now + m.Patience.OPENING
         try:
             self._process = self._start()
         except OSError as error:
             self._fail(now, f"The camera cannot be started: {error.strerror}.")
             return
-        self._heard_at = now
         self._process.send(self._settings)
         for order in self._standing.values():
             self._process.send(order)
@@ -116,34 +114,29 @@ class CameraWorker:
             if batch is None:
                 self._fail(now, "The camera stopped.")
                 return
-            self._heard_at = now
-            for report in batch:
+            self._hung_at = now + batch.patience
+            for report in batch.reports:
                 self._take(report)
             if self._status.state is m.CameraState.ENDED:
                 self._kill()
                 return
-        if now - self._heard_at > self._patience():
+        if now > self._hung_at:
             self._fail(now, "The camera does not answer.")
 
     def _take(self, report: m.Report) -> None:
         self._reports.append(report)
         if isinstance(report, m.CameraStatus):
             self._status = report
-        elif isinstance(report, m.ThrowSeen):
-            self._pause = FIRST_PAUSE_SECONDS
         elif isinstance(report, m.Captured | m.Taught | m.TeachingFailed):
             self._unanswered -= 1
-
-    def _patience(self) -> float:
-        if self._unanswered:
-            return TEACHING_SECONDS
-        return WATCHING_SECONDS if self._status.state is m.CameraState.WATCHING else OPENING_SECONDS
 
     def _fail(self, now: float, why: str) -> None:
         self._kill()
         self._take(m.TrayBusy(False))
         self._take(m.CameraStatus(m.CameraState.FAILED, why))
-        self._start_at = now + self._pause
+        if now - self._started_at > HEALTHY_SECONDS:
+            self._pause = FIRST_PAUSE_SECONDS
+        self._restart_at = now + self._pause
         self._pause = min(2 * self._pause, LONGEST_PAUSE_SECONDS)
 
     def _kill(self) -> None:
