@@ -13,6 +13,7 @@ from pathlib import Path
 
 import click
 import cv2
+import PIL.Image
 import pygame
 
 from pi_table.dice_sets import find_dice_set
@@ -153,7 +154,7 @@ def first_time(size: Size) -> Iterator[str]:
 
 
 def sitting_down(size: Size) -> Iterator[str]:
-    with Evening(size, _SET_UP, camera=False, problems=("This computer has no GPIO pins.",)) as it:
+    with Evening(size, _SET_UP, camera=False) as it:
         yield "welcome"
         it.tap(6)
         yield "seating"
@@ -181,6 +182,7 @@ def sitting_down(size: Size) -> Iterator[str]:
         it.choose("Drinks", "Start")
         yield "adults"
         it.wait(200)
+        it.camera.reports.append(m.CameraStatus(m.CameraState.FAILED, "No camera was found."))
         it.menu("Settings")
         yield "settings"
         it.choose("Back", "Warnings")
@@ -211,6 +213,7 @@ def a_game(size: Size) -> Iterator[str]:
         it.hold()
         yield "choose-face"
         it.really_throw(Verdict.COCKED, rules.dice_wanted(it.match.state))
+        it.wait(1)
         yield "leaning"
         it.camera.throw([], Verdict.WITHDRAWN)
         it.wait()
@@ -305,12 +308,15 @@ def main(folder: Path, size: str | None, docs: bool) -> None:
                 if not docs:
                     _save(folder / f"{label}-{name}.png")
                 elif name in IN_THE_DOCS and IN_THE_DOCS[name][1] == each:
-                    _save(folder / f"{IN_THE_DOCS[name][0]}.png")
+                    _save(folder / f"{IN_THE_DOCS[name][0]}.png", small=name != "turn")
 
 
-def _save(path: Path) -> None:
-    pixels = pygame.surfarray.array3d(pygame.display.get_surface()).swapaxes(0, 1)
-    cv2.imwrite(str(path), pixels[..., ::-1], [cv2.IMWRITE_PNG_COMPRESSION, 6])
+def _save(path: Path, small: bool = False) -> None:
+    window = pygame.display.get_surface()
+    picture = PIL.Image.frombytes("RGB", window.get_size(), pygame.image.tostring(window, "RGB"))
+    if small:
+        picture = picture.quantize(256, PIL.Image.Quantize.MAXCOVERAGE, kmeans=2)
+    picture.save(path, optimize=small)
 
 
 if __name__ == "__main__":

@@ -154,6 +154,7 @@ def _hint(canvas: Canvas, icon: Rect, gesture: str, label: str, room: int, ready
 def _notice(canvas: Canvas, area: Rect, view: View) -> None:
     room, colour = area.width - canvas.px(26), palette.ALERT if view.warning else MUTED
     lines = lettering.wrap(view.warning or view.remark, canvas.px(14), room, most=2)
+    lines = lines if room >= canvas.px(120) else ()  # the menu has every warning in full
     left = area.right
     for row, words in enumerate(lines):
         y = area.centery + round((row - (len(lines) - 1) / 2) * canvas.px(16))

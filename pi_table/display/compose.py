@@ -29,8 +29,7 @@ def compose(view: View, size: tuple[int, int], now: float) -> Canvas:
     match scene:
         case Tabletop():
             animation, time = playing(view, now)
-            suspense = time < (animation.landed if animation.won is None else animation.won)
-            if suspense and scene.last and not menu:
+            if time < animation.revealed and scene.last and not menu:
                 headline = Headline(scene.last.roll.name, colour=scene.last.roll.colour, call="…")
             if in_game and not menu:
                 _beside_the_table(canvas, areas.side, view, scene, time < animation.landed)
@@ -62,5 +61,5 @@ def _beside_the_table(
         camera.width = min(side.width * 9 // 20, side.height * width // height)
         rolls.width -= camera.width + gap
     rolls.bottomright = side.bottomright
-    pictures.small_view(canvas, camera, view)
+    pictures.small_view(canvas, camera, view, scene.waiting)
     borders.history(canvas, rolls, scene.history[tumbling:])

@@ -91,8 +91,9 @@ def ring(size: tuple[int, int], seats: int, unit: float) -> Ring:
     reach = ((size[0] - plate.width) / 2 - 5 * unit, (size[1] - plate.height) / 2 - 8 * unit)
 
     def row(count: int) -> list[float]:
-        step = min(1.1 if count == 2 else 2 / max(1, count - 1), 1.5 * plate.width / reach[0])
-        step = min(step, 1.12 * plate.width / reach[0]) if count > 3 - tall else step
+        """Fewer plates stand further apart, but within the table's reach."""
+        apart = {2: 1.5 if side else 2.1, 3: 1.5}.get(count, 1.12) * plate.width / reach[0]
+        step = min(apart, 1.8 / max(1, count - 1))
         return [(place - (count - 1) / 2) * step for place in range(count)]
 
     def bent(along: float) -> float:

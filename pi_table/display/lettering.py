@@ -47,17 +47,24 @@ def measure(text: str, size: int) -> int:
 
 
 @lru_cache(maxsize=128)
-def wrap(
-    text: str, size: int, width: int, most: int | None = None, by_clauses: bool = False
-) -> tuple[str, ...]:
-    """Lines that fit the width. The last of `most` takes all that is left."""
-    lines: list[str] = []
-    for word in re.split("(?<=,) " if by_clauses else " ", text) if text else ():
-        if len(lines) == most or (lines and measure(f"{lines[-1]} {word}", size) <= width):
-            lines[-1] += f" {word}"
-        else:
-            lines.append(word)
-    return tuple(lines)
+def wrap(text: str, size: int, width: int, most: int | None = None) -> tuple[str, ...]:
+    """Lines that fit the width, broken at a comma or a full stop where that costs no line.
+
+    The last of `most` takes all that is left.
+    """
+
+    def filled(parts: list[str]) -> tuple[str, ...]:
+        lines: list[str] = []
+        for part in parts:
+            if len(lines) == most or (lines and measure(f"{lines[-1]} {part}", size) <= width):
+                lines[-1] += f" {part}"
+            else:
+                lines.append(part)
+        return tuple(lines)
+
+    by_words, by_clauses = filled(text.split()), filled(re.split("(?<=[,.]) ", text))
+    fits = all(measure(each, size) <= width for each in by_clauses)
+    return by_clauses if fits and len(by_clauses) <= len(by_words) else by_words
 
 
 def _runs(text: str) -> list[tuple[str, str]]:

@@ -4,6 +4,7 @@ from typing import TypeAlias
 
 Colour: TypeAlias = tuple[int, int, int]
 
+BLACK = (0, 0, 0)
 BACKDROP = (15, 19, 28)
 PANEL = (27, 33, 46)
 PLATE = (36, 44, 62)

@@ -14,6 +14,8 @@ from pi_table.flow.scenes import Picture
 from pi_table.hardware.camera.messages import CameraState, Preview, ThrowSeen
 from vision.results import Region
 
+# A picture's mean brightness, of 255. Any more, and a white tray on the screen lights the real one.
+_BRIGHTEST = 130
 _WITHOUT_PICTURE = {
     CameraState.OFF: "No camera",
     CameraState.STARTING: "Starting…",
@@ -23,13 +25,15 @@ _WITHOUT_PICTURE = {
 }
 
 
-def small_view(canvas: Canvas, area: Rect, view: View) -> None:
+def small_view(canvas: Canvas, area: Rect, view: View, waiting: ThrowSeen | None) -> None:
     canvas.card(area, 14, PANEL)
     if view.preview is None:
         words = _WITHOUT_PICTURE[view.camera.state]
         canvas.text(words, 17, MUTED, area.width - canvas.px(16), center=area.center)
         return
     place = canvas.put(_live(view.preview, area.size, canvas.px(14)), center=area.center)
+    if waiting:
+        _marks(canvas, place, waiting, None)
     colour = GOOD if view.camera.state is CameraState.WATCHING else ALERT
     corner = (place.x + canvas.px(6), place.bottom - canvas.px(6))
     canvas.tag(view.camera_label, 12, colour, place.width, bottomleft=corner)
@@ -90,9 +94,9 @@ def _marks(canvas: Canvas, place: Rect, seen: ThrowSeen, lit: int | None) -> Non
     scale = place.width / seen.frame_size[0]
     for index, die in enumerate(seen.throw.dice):
         centre = (place.x + round(die.x * scale), place.y + round(die.y * scale))
-        diameter = min(place.height, max(canvas.px(30), round(die.size * scale * 1.9)))
+        diameter = min(place.height, max(canvas.px(20), round(die.size * scale * 1.9)))
         colour = GOLD if index == lit else ALERT if die.doubt else GOOD
-        thickness = 0.09 if die.doubt or index == lit else 0.04
+        thickness = 0.09 if die.doubt or index == lit else 0.055
         ring = canvas.put(shapes.ring(diameter, thickness, colour), center=centre)
         if die.doubt:
             canvas.tag("?", 18, colour, center=ring.midtop)
@@ -114,7 +118,14 @@ def _still(jpeg: bytes, room: tuple[int, int], radius: int) -> Surface | None:
 def _fitted(picture: Surface, room: tuple[int, int], radius: int) -> Surface:
     size = picture.get_rect().fit(Rect((0, 0), room)).size
     deep = picture.convert(Surface((1, 1), 0, 32))  # grey pictures cannot be scaled smoothly
-    return shapes.rounded_off(pygame.transform.smoothscale(deep, size), radius)
+    scaled = pygame.transform.smoothscale(deep, size)
+    light = sum(pygame.transform.average_color(scaled)[:3]) // 3
+    grey = 255 * _BRIGHTEST // max(light, _BRIGHTEST)
+    rounded = shapes.card(size, radius, (255, 255, 255)).copy()
+    rounded.blit(scaled, (0, 0), special_flags=pygame.BLEND_RGB_MULT)
+    if grey < 255:
+        rounded.fill((grey, grey, grey), special_flags=pygame.BLEND_RGB_MULT)
+    return rounded
 
 
 @lru_cache(maxsize=2)

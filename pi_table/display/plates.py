@@ -5,7 +5,7 @@ from functools import lru_cache
 from pygame import Rect, Surface
 
 from pi_table.display import lettering, palette, pieces, shapes
-from pi_table.display.palette import CREAM, INK, MUTED, PANEL, mix
+from pi_table.display.palette import CREAM, INK, MUTED, PANEL, Colour, mix
 from pi_table.flow.scenes import Seat
 from pi_table.game.base import Tokens
 
@@ -14,11 +14,11 @@ from pi_table.game.base import Tokens
 def plate(seat: Seat, tokens: Tokens, size: tuple[int, int]) -> Surface:
     width, height = size
     colour = palette.seat_colour(seat.colour)
-    surface = shapes.card(size, radius(size), palette.PLATE).copy()
+    surface = shapes.card(size, _radius(size), palette.PLATE).copy()
     band = Rect(0, 0, width, round(height * 0.42))
     # A seat with nothing is dimmed, so that the table can see at a glance who is in the running.
     shade = colour if seat.count else mix(colour, PANEL, 0.88 if seat.out else 0.68)
-    surface.blit(shapes.card(size, radius(size), shade), band, band)
+    surface.blit(shapes.card(size, _radius(size), shade), band, band)
     ink = INK if seat.count else MUTED if seat.out else CREAM
     name = lettering.line(seat.name, round(height * 0.34), ink, round(width * 0.92))
     surface.blit(name, name.get_rect(center=band.center))
@@ -46,14 +46,26 @@ def plate(seat: Seat, tokens: Tokens, size: tuple[int, int]) -> Surface:
 def crowd(players: int, held: str, size: tuple[int, int]) -> Surface:
     """Stands for the seats that are far from the turn."""
     width, height = size
-    surface = shapes.card(size, radius(size), mix(palette.FELT_SHADE, INK, 0.4)).copy()
+    surface = shapes.card(size, _radius(size), mix(palette.FELT_SHADE, INK, 0.4)).copy()
     for text, share, y in ((f"{players} more", 0.32, 0.33), (held, 0.24, 0.7)):
         words = lettering.line(text, round(height * share), palette.FELT_TEXT, round(width * 0.9))
         surface.blit(words, words.get_rect(center=(width // 2, round(height * y))))
     return surface
 
 
-def radius(size: tuple[int, int]) -> int:
+@lru_cache(maxsize=8)
+def halo(size: tuple[int, int], edge: int, colour: Colour) -> Surface:
+    """A bright frame, set off by a dark line so that it shows round a seat of any colour."""
+    frame = (size[0] + 2 * edge + edge // 2 * 2, size[1] + 2 * edge + edge // 2 * 2)
+    surface = shapes.glow(frame, 3 * edge, colour, 190).copy()
+    for inset, shade in (0, colour), (edge, palette.BACKDROP):
+        outline = (frame[0] - 2 * inset, frame[1] - 2 * inset)
+        card = shapes.card(outline, _radius(size) + edge * 3 // 2 - inset, shade)
+        surface.blit(card, card.get_rect(center=surface.get_rect().center))
+    return surface
+
+
+def _radius(size: tuple[int, int]) -> int:
     return round(size[1] * 0.18)
 
 

@@ -7,8 +7,7 @@ from pi_table.flow.scenes import LastRoll
 from pi_table.game.effects import Effect, Kind
 
 TUMBLE_SECONDS = 0.55
-FLIGHT_SECONDS = 0.5
-DIE_SECONDS = 0.38  # from one die's chips setting off to the next one's
+FLIGHT_SECONDS = 0.42
 MOMENT_SECONDS = 1.3
 CONFETTI_SECONDS = 5.0
 _FOLLOW_SECONDS = 0.06  # between chips that travel together
@@ -59,6 +58,11 @@ class Playback:
     won: float | None = None
     end: float = 0.0
 
+    @property
+    def revealed(self) -> float:
+        """When the screen lets on what the roll has led to: the next turn, or a winner."""
+        return self.landed if self.won is None else self.won
+
     def still_to_come(self, place: int, time: float) -> int:
         """What a seat or the pot has yet to gain, less what it has yet to lose."""
         change = 0
@@ -84,16 +88,16 @@ def playback(roll: LastRoll | None, reduced_motion: bool) -> Playback:
     if roll is None or roll.at is None:
         return Playback()
     landed = TUMBLE_SECONDS if roll.tumbles and not reduced_motion else 0.0
-    clock, settled, won = landed, landed, None
+    clock, won = landed, None
     flights: list[Flight] = []
     for effect in roll.effects:
         if effect.kind is Kind.WIN:
-            won = settled
-            clock = settled + DIE_SECONDS  # what follows is the winner collecting the pot
+            won = clock
         elif effect.kind is Kind.MOVE and not reduced_motion:
+            # Each move waits for the last to land, since it may pass on the very same chip.
             flights += _flock(effect, clock)
-            clock = flights[-1].start + DIE_SECONDS
-            settled = flights[-1].end if won is None else settled
+            clock = flights[-1].end
+    settled = clock if won is None else won  # after a win, what flies is the pot being collected
     moments = _moments(roll.effects, settled) if won is None else ()
     end = settled + MOMENT_SECONDS * len(moments) if won is None else won + CONFETTI_SECONDS
     return Playback(landed, settled, tuple(flights), moments, won, end)

@@ -1,9 +1,10 @@
-"""Shapes with smooth edges. pygame draws jagged ones, so these are drawn large and scaled down."""
+"""Shapes with smooth edges. pygame draws jagged ones, so these are computed or scaled down."""
 
 import math
 import random
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import pygame
@@ -63,9 +64,9 @@ def arc(centre: Point, radii: Point, start: float, end: float, steps: int = 8) -
 
 @lru_cache(maxsize=128)
 def disc(diameter: int, colour: Colour) -> Surface:
-    sketch = Sketch(diameter)
-    sketch.dot(colour, (0.5, 0.5), 0.5)
-    return sketch.finish()
+    """Computed, because scaling down darkens a colour enough to show in a card's corners."""
+    across, down = _beyond_corners(diameter, diameter, diameter / 2)
+    return _tinted(colour, 255 * np.clip(diameter / 2 + 0.3 - np.hypot(across, down), 0, 1))
 
 
 @lru_cache(maxsize=96)
@@ -82,22 +83,13 @@ def card(size: tuple[int, int], radius: int, colour: Colour) -> Surface:
     return surface
 
 
-def rounded_off(picture: Surface, radius: int) -> Surface:
-    result = card(picture.get_size(), radius, (255, 255, 255)).copy()
-    result.blit(picture, (0, 0), special_flags=pygame.BLEND_RGB_MULT)
-    return result
-
-
 @lru_cache(maxsize=32)
 def glow(size: tuple[int, int], blur: int, colour: Colour, opacity: int) -> Surface:
     """A soft patch that reaches `blur` pixels beyond a card of this size. In black, a shadow."""
     width, height = size[0] + 2 * blur, size[1] + 2 * blur
     across, down = _beyond_corners(width, height, 2 * blur)
     share = np.clip(1 - np.hypot(across, down) / (2 * blur), 0, 1)
-    surface = blank(width, height)
-    surface.fill(colour)
-    pygame.surfarray.pixels_alpha(surface)[:] = opacity * share * share * (3 - 2 * share)
-    return surface
+    return _tinted(colour, opacity * share * share * (3 - 2 * share))
 
 
 @lru_cache(maxsize=96)
@@ -151,8 +143,15 @@ def felt(size: tuple[int, int], radius: int, rail: int) -> Surface:
     return surface
 
 
+def _tinted(colour: Colour, opacities: NDArray[Any]) -> Surface:
+    surface = blank(*opacities.shape)
+    surface.fill(colour)
+    pygame.surfarray.pixels_alpha(surface)[:] = opacities
+    return surface
+
+
 def _beyond_corners(
-    width: int, height: int, radius: int, signed: bool = False
+    width: int, height: int, radius: float, signed: bool = False
 ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
     """How far each column and each row lies beyond the centres of a card's corner circles."""
 

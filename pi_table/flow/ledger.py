@@ -31,12 +31,14 @@ def tabletop(world: World) -> Tabletop:
         seats,
         rules.tokens(setup),
         pot,
-        money(pot * setup.stake, world.settings.currency) if setup.stake else "",
+        setup.stake,
+        world.settings.currency,
         lit=state.winner if state.over else state.turn,
         next_up=rules.next_up(state),
         winner=state.winner,
         last=_last_roll(world),
         title=rules.game_of(setup).title,
+        waiting=world.pending.seen,
         history=tuple(shown(played) for played in match.rolls[: -_HISTORY_ROLLS - 1 : -1]),
     )
 

@@ -54,7 +54,8 @@ class Tabletop:
     seats: tuple[Seat, ...]
     tokens: Tokens = field(default_factory=Tokens)
     pot: int | None = None  # None: no game is on, and its title stands in the middle
-    pot_worth: str = ""
+    stake: int = 0  # cents a chip
+    currency: str = ""
     lit: int | None = None  # the roller, or the seat that a menu points at
     next_up: int | None = None
     winner: int | None = None
@@ -62,6 +63,7 @@ class Tabletop:
     title: str = ""  # the game's
     about: str = ""
     history: tuple[ShownRoll, ...] = ()  # the latest first
+    waiting: ThrowSeen | None = None  # dice to mark in the small camera view
 
 
 @dataclass(frozen=True)

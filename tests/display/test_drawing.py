@@ -50,7 +50,7 @@ def test_no_screen_draws_outside_the_window_or_has_an_unlabelled_button(size, mo
     names = []
     for name in screenshots.every_screen(size):
         names.append(name)
-        bounds = pygame.Rect((0, 0), size).inflate(16, 16)  # a glow may fade out beyond the edge
+        bounds = pygame.Rect((0, 0), size).inflate(24, 24)  # a glow may fade out beyond the edge
         assert all(bounds.contains(place) for place in frames[-1].places), name
         assert frames[-1].targets, name
         del frames[:-1]

@@ -6,7 +6,7 @@ from pi_table.flow.commands import Score, Start
 from pi_table.game import rules
 from pi_table.game.catalogue import GAMES
 from pi_table.game.effects import POT
-from pi_table.game.state import Roll
+from pi_table.game.state import Pick, Roll
 from pi_table.paths import bundled
 from tools import make_sounds
 from tools.rehearsal import Rehearsal
@@ -29,7 +29,16 @@ def test_the_animation_starts_from_the_old_ledger_and_never_shows_a_debt(game, s
 
             assert shown(0) == [before.pot, *before.chips]
             assert shown(animation.end) == list(final.values())
-            assert all(min(shown(tenth / 10)) >= 0 for tenth in range(40))
+            assert all(min(shown(each.start)) >= 0 for each in animation.flights)
+
+
+def test_a_chip_that_has_just_been_won_lands_before_it_is_passed_on():
+    with Rehearsal() as it:
+        it.do(Start(rules.new_setup(list("ABC"), "commitment")))
+        it.do(Score(Roll(("C", "L"), (Pick("commit", 3),))))
+        *payout, passed = playback(it.page.scene.last, False).flights[3:]
+        assert [(each.source, each.target) for each in payout] == [(POT, 0)] * 2
+        assert passed.start >= max(each.end for each in payout)
 
 
 def test_every_sound_is_bundled_and_made_by_the_script():

@@ -1,16 +1,20 @@
 """The bundled film, through the real reader, watcher and kiosk."""
 
 from contextlib import ExitStack
-from itertools import islice
+from itertools import count, islice
 
 import pygame
 
+from pi_table.dice_sets import find_dice_set
 from pi_table.hardware.camera.messages import CameraState
 from pi_table.hardware.camera.stepped import SteppedCamera
 from pi_table.kiosk.demo import ENCORE_SECONDS, FILM, Demo
 from pi_table.settings import Settings
 from tests.kiosk.guests import key, seated
 from tools.rehearsal import Rehearsal, ScriptedCamera
+from vision.dice_set import load_dice_set
+from vision.frames import Frame
+from vision.reader import Reader
 from vision.sources.film import Film
 
 FILMED = """Ann dot dot dot; Bo C R dot; Cy C R dot; Ann L L dot; Bo C L R; Cy dot dot; Ann R R dot;
@@ -63,3 +67,58 @@ def test_the_demo_starts_again_until_space_takes_over_and_saves_nothing(home):
             assert [each.virtual for each in it.match.rolls] == [True]
             it.menu("Settings", "Mute")
     assert list(home.iterdir()) == []
+
+
+class Tray:
+    """The film's empty tray, with dice cut out of its later frames and laid wherever one likes."""
+
+    def __init__(self):
+        reader, self._cut_outs = Reader(load_dice_set(find_dice_set("lcr"))), {}
+        with Film(FILM) as film:
+            frames = iter(film)
+            self._empty = self._image = next(frames).image
+            for seconds in 5.4, 11.6:
+                image = next(frame.image for frame in frames if frame.at >= seconds)
+                for die in reader.read(image).dice:
+                    self._cut_outs[die.face] = image[self._around(round(die.x), round(die.y))]
+
+    def lay(self, *dice):
+        self._image = self._empty.copy()
+        for face, x, y in dice:
+            self._image[self._around(x, y)] = self._cut_outs[face]
+
+    def frames(self):
+        return (Frame(self._image, tenth / 10) for tenth in count())
+
+    @staticmethod
+    def _around(x, y):
+        return slice(y - 30, y + 30), slice(x - 30, x + 30)
+
+
+def test_the_camera_is_set_up_and_taught_on_screen_and_then_ignores_what_is_outside():
+    tray = Tray()
+    with Rehearsal(SteppedCamera(tray.frames(), Settings())) as it:
+
+        def lay(*dice):
+            tray.lay(*dice)
+            it.wait(2, step=0.2)
+
+        it.tap()
+        lay()
+        lay(("L", 260, 140))
+        lay(("L", 260, 140), ("dot", 490, 350))
+        assert it.page.tap.label == "That is the tray"
+        it.tap()
+        lay()
+        it.tap()
+        lay()
+        lay(("R", 300, 200), ("C", 420, 300), ("L", 140, 300))
+        assert sorted(it.page.scene.faces) == ["C", "R"]
+
+        it.menu("Teach", "Four")
+        for face in None, "R", "C", "L", "dot":  # these dice have their L and R the other way round
+            lay(*((face, x, y) for x, y in ((280, 170), (380, 300), (470, 200)) if face))
+            it.tap()
+        lay()
+        lay(("R", 330, 250))
+        assert (it.kiosk.world.settings.dice, it.page.scene.faces) == ("ours-1", ("L",))

@@ -12,6 +12,7 @@ import tempfile
 import time
 from collections.abc import Callable
 
+from pi_table.display.playback import FLIGHT_SECONDS, TUMBLE_SECONDS
 from pi_table.flow.commands import Start
 from pi_table.game import rules
 from pi_table.hardware.camera.messages import CameraState, Preview
@@ -55,7 +56,7 @@ def frames(size: tuple[int, int], rotation: int = 0) -> None:
                 it.tap()  # with a camera, the first virtual roll takes two taps
             times["press"].append(timed(it.tap))
             moves = sum(effect.count > 0 for effect in it.match.rolls[-1].effects[:3])
-            play("in flight", 0.7 + 0.38 * moves)
+            play("in flight", TUMBLE_SECONDS + FLIGHT_SECONDS * moves)
             if it.match.state.over:
                 play("celebration", 5)
         it.wait(10)

@@ -37,7 +37,9 @@ def doubt(world: World) -> Page:
         detail = f"{name}, throw the marked die again, or tap if these are the faces."
         tap = replace(_score(world, faces), label="Yes, score these", guard=READING_SECONDS)
     hold = Action("Change a face", to=ways_on) if tap.commands else None
-    page = Page(Headline(title, detail), _picture(world, faces), tap=tap, hold=hold, timeout=None)
+    # Dice that come one at a time are too few for a moment, which must not make the screen jump.
+    scene = _picture(world, faces) if len(faces) == wanted else ledger.tabletop(world)
+    page = Page(Headline(title, detail), scene, tap=tap, hold=hold, timeout=None)
     return turn.watching(world, page)
 
 

@@ -1,0 +1,128 @@
+"""Draws the middle of the table: the pot, the last roll's dice, and what they did in words."""
+
+import math
+
+import pygame
+
+from pi_table.display import lettering, palette, pieces, shapes
+from pi_table.display.canvas import Canvas
+from pi_table.display.layout import Ring
+from pi_table.display.palette import BLACK, CREAM, FELT, FELT_TEXT, GOLD, Colour, mix
+from pi_table.display.playback import Moment, Playback
+from pi_table.flow.scenes import LastRoll, Tabletop
+from pi_table.game.dice import DOT
+from pi_table.game.effects import POT, Kind
+from pi_table.game.options import money
+
+Spot = tuple[int, int]
+
+_DIE, _DIE_STEP = 56, 64
+_FULL_GLASS = 12  # swigs
+_CHEERING = (Kind.COMEBACK, Kind.LAST_TWO, Kind.LAST_HOLDER, Kind.SIP)
+
+
+class MiddlePainter:
+    """Its units are the canvas's, zoomed to fill what the seats leave free."""
+
+    def __init__(
+        self, canvas: Canvas, centre: Spot, ring: Ring, playback: Playback, time: float
+    ) -> None:
+        self._canvas, self._ring, self._playback, self._time = canvas, ring, playback, time
+        self._centre = centre
+        self.pot = self._from(centre, *ring.middle.pot)
+        self._dice = self._from(centre, *ring.middle.dice)
+        self._words = self._from(centre, 0, ring.middle.words)
+
+    def paint(self, scene: Tabletop, crowned: bool) -> None:
+        if scene.pot is None:
+            width = self._px(self._ring.middle.size[0])
+            self._emblem(self._from(self._centre, 0, -50))
+            self._lines(scene.title, 36, CREAM, width, self._from(self._centre, 0, 10), most=1)
+            self._lines(scene.about, 18, FELT_TEXT, width, self._from(self._centre, 0, 62), most=3)
+            return
+        self._pot(scene, scene.pot - self._playback.still_to_come(POT, self._time), crowned)
+        if scene.last is None:
+            self._emblem(self._dice)
+            self._lines(scene.title, 28, FELT_TEXT, self._ring.room, self._words, most=1)
+        elif self._time >= self._playback.landed:
+            self._roll(scene.last)
+
+    def tumble(self, faces: tuple[str, ...], start: Spot) -> None:
+        """From the roller's seat, turning over ever more slowly."""
+        to_go = 1 - self._time / self._playback.landed
+        turns = int(to_go**1.5 * 7)
+        for die, face in enumerate(faces):
+            ends = zip(start, self._resting_place(die, len(faces)), strict=True)
+            x, y = (round(end + (begin - end) * to_go**2.5) for begin, end in ends)
+            showing = (DOT, *"LCR")[(turns + die) % 4] if turns else face
+            angle = to_go**2 * (420 + 130 * die) * (-1) ** die
+            bounce = 1 + 0.3 * to_go * abs(math.sin(to_go * 9 + die))
+            picture = pygame.transform.rotozoom(pieces.die(showing, self._px(_DIE)), angle, bounce)
+            self._canvas.put(picture, center=(x, y))
+
+    def announce(self, moment: Moment) -> None:
+        colour = GOLD if moment.kind in _CHEERING else CREAM
+        spot = self._from(self._centre, 0, self._ring.middle.dice[1] - 54)
+        self._canvas.tag(moment.words, 24 * self._ring.zoom, colour, self._px(380), center=spot)
+
+    def _pot(self, scene: Tabletop, count: int, crowned: bool) -> None:
+        canvas, inside = self._canvas, self._from(self.pot, 0, -6)
+        canvas.put(shapes.disc(self._px(104), mix(FELT, palette.FELT_SHADE, 0.7)), center=self.pot)
+        canvas.put(shapes.ring(self._px(108), 0.02, mix(GOLD, FELT, 0.35)), center=self.pot)
+        if crowned and not count:
+            canvas.put(pieces.crown(self._px(70)), center=self.pot)
+            return
+        if scene.tokens.look == "chips":
+            canvas.put(pieces.pot(count, self._px(31)), center=inside)
+        else:
+            canvas.put(pieces.glass(min(1.0, count / _FULL_GLASS), self._px(74)), center=inside)
+        worth = f" · {money(count * scene.stake, scene.currency)}" if scene.stake else ""
+        label = f"{scene.tokens.centre.capitalize()} {count}{worth}"
+        spot = self._from(self.pot, 0, 50)
+        canvas.tag(label, 19 * self._ring.zoom, GOLD, self._px(124), center=spot)
+
+    def _roll(self, last: LastRoll) -> None:
+        canvas, size, faces = self._canvas, self._px(_DIE), last.roll.faces
+        if not self._playback.moment(self._time):  # which is announced in the same place
+            colour = mix(palette.seat_colour(last.roll.colour), CREAM, 0.4)
+            spot = self._from(self._dice, 0, -43)
+            self._lines(f"{last.roll.name} rolled", 17, colour, self._px(190), spot, most=1)
+        acting = {
+            each.die for each in self._playback.flights if each.start <= self._time < each.end
+        }
+        for die, face in enumerate(faces):
+            spot = self._resting_place(die, len(faces))
+            if die in acting:
+                lit = shapes.card((size + self._px(8),) * 2, self._px(16), GOLD)
+                canvas.put(lit, center=spot)
+            else:
+                shadow = shapes.glow((size, size), self._px(8), BLACK, 110)
+                canvas.put(shadow, center=self._from(spot, 0, 3))
+            canvas.put(pieces.die(face, size), center=spot)
+            if last.meanings and last.meanings[die] != DOT:
+                letter = last.meanings[die][0].upper()
+                canvas.tag(letter, 15 * self._ring.zoom, CREAM, center=self._from(spot, 0, 38))
+        self._lines(last.words, 22, CREAM, self._ring.room, self._words, most=2)
+
+    def _emblem(self, spot: Spot) -> None:
+        for place, face in enumerate("LCR", start=-1):
+            die = pieces.tilted_die(face, self._px(52), -11 * place)
+            self._canvas.put(die, center=self._from(spot, _DIE_STEP * place, 6 * abs(place) - 4))
+
+    def _lines(
+        self, text: str, size: int, colour: Colour, room: int, spot: Spot, most: int
+    ) -> None:
+        lines = lettering.wrap(text, self._px(size), room, most)
+        for row, words in enumerate(lines):
+            centre = self._from(spot, 0, size * 1.15 * (row - (len(lines) - 1) / 2))
+            self._canvas.text(words, size * self._ring.zoom, colour, room, center=centre)
+
+    def _resting_place(self, die: int, count: int) -> Spot:
+        return self._from(self._dice, _DIE_STEP * (die - (count - 1) / 2), 0)
+
+    def _from(self, origin: Spot, across: float, down: float) -> Spot:
+        scale = self._ring.zoom * self._canvas.unit
+        return round(origin[0] + across * scale), round(origin[1] + down * scale)
+
+    def _px(self, units: float) -> int:
+        return self._canvas.px(units * self._ring.zoom)
