@@ -52,10 +52,10 @@ def kiosk(context: click.Context, /, **options: Any) -> None:
     """Keeps score for Left, Center, Right. Without a command, it runs the kiosk."""
     if context.invoked_subcommand is None:
         _play(**options)
-    elif given := [
-        name for name, value in options.items() if value is not None and value is not False
-    ]:
-        raise click.UsageError(f"Put --{given[0]} after the command, or leave the command out.")
+        return
+    for name, value in options.items():
+        if value is not None and value is not False:
+            raise click.UsageError(f"Put --{name} after the command, or leave the command out.")
 
 
 def _play(

@@ -78,8 +78,8 @@ class TablePainter:
         if seat == self._winner:
             canvas.put(pieces.crown(10 * edge), center=(place.x + 2 * edge, place.y))
         elif seat == self._next_up:
-            spot = (place.right - place.width // 4, place.bottom + edge // 2)
-            canvas.tag("next", 12 * self._scale, CREAM, center=spot)
+            spot = (place.right - edge, place.bottom + edge // 2)
+            canvas.tag("next", 12 * self._scale, CREAM, midright=spot)
 
     def _seat_now(self, seat: int) -> Seat:
         """As far as the animation has got."""

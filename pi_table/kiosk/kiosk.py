@@ -98,6 +98,23 @@ class Kiosk:
         self.controls.buttons.set_lamp(self.page.wants_press)
         return self.display.show(self.view(now), now)
 
+    def view(self, now: float) -> View:
+        page, world = self.page, self.world
+        cursor = self.flow.cursor(page)
+        return View(
+            page,
+            cursor,
+            tap_is_ready=not (page.tap and page.tap.guard) or self.flow.is_ready(page.tap, now),
+            press=self.controls.press(now),
+            warning=self.notices.showing(world.warnings, now),
+            remark=self.remark,
+            camera=world.camera,
+            camera_label="Rendered film" if world.demo_film else "Camera",
+            preview=self.link.preview,
+            kept_picture=self._kept_picture(cursor),
+            reduced_motion=world.settings.reduced_motion,
+        )
+
     def close(self) -> None:
         self.controls.buttons.close()
         self.display.speaker.close()
@@ -117,6 +134,9 @@ class Kiosk:
 
     def _carry_out(self, command: c.Command, now: float) -> None:
         """Raises PiTableError if it is refused."""
+        if isinstance(command, c.TableCommand):
+            self._change_table(command, now)
+            return
         match command:
             case c.Remember(pending):
                 self._remember(pending, now)
@@ -134,16 +154,6 @@ class Kiosk:
                 self._shut_down()
             case c.SwitchOff() | c.StopFilm():
                 self.controls.wants_to_quit = True
-            case (
-                c.Start()
-                | c.Score()
-                | c.Undo()
-                | c.Correct()
-                | c.SetAway()
-                | c.Abandon()
-                | c.EndEvening()
-            ):
-                self._change_table(command, now)
             case _:
                 self.link.camera.send(command)
 
@@ -167,15 +177,17 @@ class Kiosk:
                 self._handle(report, now)
 
     def _handle(self, event: inputs.Event, now: float) -> None:
-        before = self.flow
-        self.flow, commands = update(before, self.page, self.world, event, now)
-        if self.flow.layers == before.layers and not commands:
+        before, speaker = self.flow.layers, self.display.speaker
+        self.flow, commands = update(self.flow, self.page, self.world, event, now)
+        layers = self.flow.layers
+        if not commands and [each.screen for each in layers] == [each.screen for each in before]:
+            if layers != before:
+                speaker.play("tick")  # only the lit row has moved
             return
         in_menu = bool(self.page.menu) and not isinstance(event, inputs.Tick | m.ThrowSeen)
         self._carry_out_all(commands, now)
         if in_menu or any(isinstance(command, c.Redraft) for command in commands):
-            moved = self.flow.changed_at == before.changed_at
-            self.display.speaker.play("tick" if moved else "choose")
+            speaker.play("choose")
 
     def _see(self, world: World) -> None:
         self.world, self.page = world, self.flow.page(world)
@@ -231,25 +243,6 @@ class Kiosk:
         warnings = self.notices.standing(world, self.controls.is_stuck(now))
         if (odds, warnings) != (world.odds, world.warnings):
             self._see(replace(world, odds=odds, warnings=warnings))
-
-    def view(self, now: float) -> View:
-        page, world = self.page, self.world
-        cursor = self.flow.cursor(page)
-        return View(
-            page,
-            cursor,
-            tap_is_ready=page.tap is None
-            or not page.tap.guard
-            or self.flow.is_ready(page.tap, now),
-            press=self.controls.press(now),
-            warning=self.notices.showing(world.warnings, now),
-            remark=self.remark,
-            camera=world.camera,
-            camera_label="Rendered film" if world.demo_film else "Camera",
-            preview=self.link.preview,
-            kept_picture=self._kept_picture(cursor),
-            reduced_motion=world.settings.reduced_motion,
-        )
 
     def _kept_picture(self, cursor: int) -> bytes | None:
         scene = self.page.scene_at(cursor)

@@ -117,4 +117,6 @@ def _faces_seen(world: World) -> tuple[str, ...]:
 
 
 def _picture(world: World, faces: tuple[str, ...]) -> Picture:
-    return Picture(world.pending.seen, still=world.pending.seen is not None, faces=faces)
+    seen = world.pending.seen
+    advice = world.advice[0] if seen and world.advice else ""  # often the cause of the doubt
+    return Picture(seen, still=seen is not None, faces=faces, caption=advice, alarming=True)
