@@ -2,8 +2,6 @@
 
 import math
 
-import pygame
-
 from pi_table.display import lettering, palette, pieces, shapes
 from pi_table.display.canvas import Canvas
 from pi_table.display.layout import Ring
@@ -57,7 +55,7 @@ class MiddlePainter:
             showing = (DOT, *"LCR")[(turns + die) % 4] if turns else face
             angle = to_go**2 * (420 + 130 * die) * (-1) ** die
             bounce = 1 + 0.3 * to_go * abs(math.sin(to_go * 9 + die))
-            picture = pygame.transform.rotozoom(pieces.die(showing, self._px(_DIE)), angle, bounce)
+            picture = pieces.turned_die(showing, self._px(_DIE), angle, bounce)
             self._canvas.put(picture, center=(x, y))
 
     def announce(self, moment: Moment) -> None:

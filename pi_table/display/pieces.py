@@ -44,9 +44,16 @@ def die(face: str, size: int) -> Surface:
     return surface
 
 
+def turned_die(face: str, size: int, degrees: float, scale: float = 1.0) -> Surface:
+    """With a clear margin first, or its straight sides would come out jagged."""
+    padded = blank(size + 4, size + 4)
+    padded.blit(die(face, size), (2, 2))
+    return pygame.transform.rotozoom(padded, degrees, scale)
+
+
 @lru_cache(maxsize=8)
 def tilted_die(face: str, size: int, degrees: int) -> Surface:
-    return pygame.transform.rotozoom(die(face, 2 * size), degrees, 0.5)
+    return turned_die(face, 2 * size, degrees, 0.5)
 
 
 @lru_cache(maxsize=64)

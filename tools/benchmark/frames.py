@@ -33,7 +33,10 @@ def timed(work: Callable[[], object]) -> float:
 
 
 def report(label: str, times: list[float]) -> None:
-    median, high = statistics.median(times), statistics.quantiles(times, n=20)[-1]
+    median, high = (
+        statistics.median(times),
+        statistics.quantiles(times, n=100, method="inclusive")[-1],
+    )
     print(f"{label:<44}{median:>8.2f}{high:>8.2f}{max(times):>8.2f}{len(times):>8}")
 
 
@@ -86,7 +89,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(PI_TABLE_HOME=home, SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
         os.environ["GPIOZERO_PIN_FACTORY"] = "mock"
-        print(f"{'Milliseconds of CPU for a frame':<44}  median     95%   worst   count")
+        print(f"{'Milliseconds of CPU for a frame':<44}  median     99%   worst   count")
         frames((1280, 720))
         frames((800, 480))
         frames((1920, 1080))
