@@ -86,7 +86,8 @@ class Pen:
 
 
 PENS = [Pen(0.09, 0.09), Pen(0.15, 0.13), Pen(0.22, 0.19), Pen(0.31, 0.25),
-        Pen(0.14, 0.06, True), Pen(0.24, 0.08, True), Pen(0.22, 0.16, True)]  # fmt: skip
+        Pen(0.14, 0.06, True), Pen(0.24, 0.08, True), Pen(0.22, 0.16, True),
+        Pen(0.2, 0.03, True)]  # fmt: skip
 
 
 def blank() -> Image:
@@ -174,7 +175,7 @@ def dots() -> list[Image]:
 
 
 def pips(face: str) -> Iterator[Image]:
-    squeezes = (1.0, 0.8) if face == "6" else (1.0,)  # many sixes have their rows drawn closer
+    squeezes = (1.0, 0.8, 0.64) if face == "6" else (1.0,)  # many sixes have their rows drawn closer
     for radius, squeeze in product((0.06, 0.08, 0.10, 0.125), squeezes):
         yield spots([(0.26 * squeeze * x, 0.26 * y) for x, y in PIPS[face]], radius)
 

@@ -16,7 +16,7 @@ from vision.view import View, require_same_shape
 MIN_SCORE = 0.8
 MIN_LEAD = 1.7  # the second best face's shortfall from a perfect score, over the best one's
 MIN_TOP_ASPECT = 0.6  # a narrower face may be the side of a die whose top was missed
-MIN_ROUND_SCORE = 0.9  # for something shaped like a chip to count as a die
+MIN_ROUND_SCORE = 0.96  # for something shaped like a chip to count as a die
 MAX_STRAY = 0.35  # unexplained ink on a face, in marks
 
 SCORE_WEIGHT = 5  # merit for each unit of score
@@ -41,7 +41,7 @@ class Finding:
     def merit(self) -> float:
         """How much it is a die, by its looks and by its ink together."""
         score = self.matches[0].score
-        if self.face.round and not (self.clear and score > MIN_ROUND_SCORE):
+        if (self.face.round and score < MIN_ROUND_SCORE) or (self.face.ringed and not self.clear):
             return 0.0
         return self.face.likeness + SCORE_WEIGHT * (score - MIN_SCORE)
 

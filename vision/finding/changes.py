@@ -23,12 +23,17 @@ def relight(earlier: Image, picture: Image) -> Image:
 
 
 def changed(picture: Image, earlier: Image) -> Image:
-    """A mask of the pixels that no neighbouring pixel of `earlier` accounts for."""
+    """A mask of the pixels that differ by more than noise and drifting light would make them."""
     earlier = relight(earlier, picture)
-    brightest, darkest = cv2.dilate(earlier, _NEIGHBOURS), cv2.erode(earlier, _NEIGHBOURS)
-    excess = cv2.max(cv2.subtract(picture, brightest), cv2.subtract(darkest, picture))
     allowed = cv2.convertScaleAbs(strongest_channel(earlier), alpha=DRIFT, beta=NOISE)
-    return cv2.compare(strongest_channel(excess), allowed, cv2.CMP_GT)
+    return cv2.compare(excess(picture, earlier), allowed, cv2.CMP_GT)
+
+
+def excess(picture: Image, earlier: Image) -> Image:
+    """How far each pixel lies beyond its neighbours in `earlier`. A trembling camera gives none."""
+    brightest, darkest = cv2.dilate(earlier, _NEIGHBOURS), cv2.erode(earlier, _NEIGHBOURS)
+    beyond = cv2.max(cv2.subtract(picture, brightest), cv2.subtract(darkest, picture))
+    return strongest_channel(beyond)
 
 
 def strongest_channel(picture: Image) -> Image:

@@ -19,6 +19,8 @@ DISTANCES = 5.0 * 1.055 ** np.arange(45)  # pixels from the centre to a trial ed
 MAX_SKEW = 2  # directions by which two edges may be off square
 MAX_CLARITY = 2.0  # of one edge, so that one hard edge cannot stand for four
 
+USUAL_REACH = 0.62
+OVERSIZE_COST = 0.7
 STRENGTH_WEIGHT = 0.3
 _ANGLES = np.arange(DIRECTIONS) * 2 * np.pi / DIRECTIONS
 _ALONG = np.linspace(-0.6, 0.6, 9)
@@ -30,11 +32,11 @@ _MAPS = cv2.convertMaps(
 )
 _STEP = 3  # distances across which an edge is measured
 _EDGES = np.sqrt(DISTANCES[_STEP:] * DISTANCES[:-_STEP])
-_SLACK = 2  # distances by which opposite edges may differ
+_SLACK = 3  # distances by which opposite edges may differ
 _HALF = DIRECTIONS // 2
 _FIRST = np.arange(_HALF)[:, None]
 _SECOND = _FIRST + _HALF // 2 + np.arange(-MAX_SKEW, MAX_SKEW + 1)
-_SKEW_COST = 0.1 * np.arange(-MAX_SKEW, MAX_SKEW + 1) ** 2
+_SKEW_COST = 0.2 * np.arange(-MAX_SKEW, MAX_SKEW + 1) ** 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +66,10 @@ class Outline:
         """0 at the centre, 1 on the outline and 2 at the centre of a touching die."""
         return float(abs(self._inverse @ (point - self.centre)).max())
 
+    def depths(self, points: Image) -> Image:
+        depths: Image = abs((points - self.centre) @ self._inverse.T).max(axis=-1)
+        return depths
+
     def corners(self, depth: float = 1) -> Image:
         return self.centre + depth * np.array([(1, 1), (1, -1), (-1, -1), (-1, 1)]) @ self.axes.T
 
@@ -86,7 +92,7 @@ class Outline:
         return Outline(self.centre * scale + shift, self.axes * scale, self.clarity, self.closure)
 
 
-def fit_outline(patch: Image, ink: Image, faint: float) -> Outline:
+def fit_outline(patch: Image, ink: Image, faint: float, usual: float) -> Outline:
     """The clearest outline round the middle of a patch whose ink has been painted out.
 
     `ink` holds points that must lie inside. An edge weaker than `faint` counts for little.
@@ -107,6 +113,7 @@ def fit_outline(patch: Image, ink: Image, faint: float) -> Outline:
         clarity.clip(0) / MAX_CLARITY
     )
 
+    fit[:, _EDGES > USUAL_REACH * usual] -= OVERSIZE_COST
     normals = np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
     fit[_EDGES < ((ink - REACH) @ normals).max(axis=0)[:, None] + 1] = -2 * MAX_CLARITY
     nearby = cv2.dilate(fit, np.ones((1, 2 * _SLACK + 1), np.uint8))

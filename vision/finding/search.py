@@ -1,6 +1,7 @@
 """Looks through a picture for faces, at every scale."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from itertools import product
 from typing import TypeAlias
 
 import cv2
@@ -8,14 +9,17 @@ import numpy as np
 
 from vision.finding.changes import changed
 from vision.finding.faces import Face, examine
-from vision.finding.marks import Mark, find_marks, group_marks
+from vision.finding.groups import group_marks, like_marks
+from vision.finding.marks import Mark, find_marks
+from vision.finding.shades import SHADES, Shade
 from vision.frames import Image
 
-MAX_TRIALS = 150  # groups examined in one area at one scale
+MAX_FAILURES = 60  # groups examined in vain, in a row, before an area is given up at one scale
 COMPARE_WIDTH = 320  # pixels; the empty view is compared at no more than this
 MIN_CHANGED = 0.6  # share of a face that differs from the empty view, unless its colour is alike
-MIN_AREA = 30  # pixels across an area that is worth searching on a smaller copy
+MIN_WIDTH = 20  # pixels across a die on a smaller copy, for that copy to be worth searching
 DIE_REACH = 1.7  # half widths from the middle of a face to the end of its die
+MIN_LEFT_OVER = 0.2  # face areas of change beside a settled die that could hide another
 
 Box: TypeAlias = tuple[int, int, int, int]  # left, top, right, bottom
 Pyramid: TypeAlias = list[Image]
@@ -39,7 +43,7 @@ class Search:
         self._empty = empty
         self._settled: list[Face] = []
         small = sum(max(level.shape[:2]) > COMPARE_WIDTH for level in self._levels[:-1])
-        self._shrink = 2**small
+        self._shrink: int = 2**small
         if empty is None:
             self._change = np.full(self._levels[small].shape[:2], 255, np.uint8)
         else:
@@ -53,41 +57,49 @@ class Search:
         cv2.fillConvexPoly(self._unexplained, corners.round().astype(np.int32), (0,))
 
     def __iter__(self) -> Iterator[Face]:
-        for number, level in enumerate(self._levels):
-            for box in self._boxes(2**number):
-                yield from filter(self._is_new, self._faces_in(level, 2**number, box))
-
-    def _boxes(self, scale: int) -> Iterator[Box]:
-        """The changed areas that hold more than settled dice, in pixels of this scale."""
         grown = cv2.dilate(self._change, np.ones((5, 5), np.uint8))
-        for contour in cv2.findContours(grown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-            x, y, width, height = cv2.boundingRect(contour)
-            left_over = cv2.countNonZero(self._unexplained[y : y + height, x : x + width])
-            zoom = self._shrink / scale
-            if left_over * zoom**2 > (0.25 * MIN_AREA**2 if scale > 1 else 16):
-                yield (
-                    int(x * zoom),
-                    int(y * zoom),
-                    int((x + width) * zoom),
-                    int((y + height) * zoom),
-                )
+        contours = cv2.findContours(grown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+        areas = [(x, y, x + w, y + h) for x, y, w, h in map(cv2.boundingRect, contours)]
+        for (number, level), shade, area in product(enumerate(self._levels), SHADES, areas):
+            scale = 2**number
+            if self._may_hold_more(area, scale):
+                left, top, right, bottom = (edge * self._shrink // scale for edge in area)
+                faces = self._faces_in(level, scale, shade, (left, top, right, bottom))
+                yield from filter(self._is_new, faces)
 
-    def _faces_in(self, level: Image, scale: int, box: Box) -> Iterator[Face]:
+    @property
+    def _widest(self) -> float:
+        return max((face.outline.size for face in self._settled), default=np.inf)
+
+    def _may_hold_more(self, area: Box, scale: int) -> bool:
+        left, top, right, bottom = area
+        widest = self._widest
+        changed_area, left_over = (
+            cv2.countNonZero(mask[top:bottom, left:right]) * self._shrink**2
+            for mask in (self._change, self._unexplained)
+        )
+        if scale > 1 and min(widest, 2 * left_over**0.5) < MIN_WIDTH * scale:
+            return False
+        return left_over > (16 if left_over == changed_area else MIN_LEFT_OVER * widest**2)
+
+    def _faces_in(self, level: Image, scale: int, shade: Shade, box: Box) -> Iterator[Face]:
         left, top, right, bottom = box
-        grey = cv2.cvtColor(level[top:bottom, left:right], cv2.COLOR_BGR2GRAY)
+        grey = shade(level[top:bottom, left:right])
         marks = find_marks(grey, (left, top))
         taken = {mark for face in self._settled for mark in _marks_on(face, marks, scale)}
-        known, trials = len(self._settled), 0
+        known, failures = len(self._settled), 0
         for group in group_marks([mark for mark in marks if mark not in taken], grey, (left, top)):
-            if taken.isdisjoint(group) and (trials := trials + 1) <= MAX_TRIALS:
-                if face := examine(level, scale, group, marks):
-                    yield face
-                if len(self._settled) > known:
-                    known += 1
-                    taken.update(_marks_on(self._settled[-1], marks, scale))
+            if not taken.isdisjoint(group):
+                continue
+            yield from examine(level, scale, shade, group, like_marks(group, marks), self._widest)
+            if len(self._settled) > known:
+                known, failures = len(self._settled), 0
+                taken.update(_marks_on(self._settled[-1], marks, scale))
+            elif (failures := failures + 1) >= MAX_FAILURES:
+                return
 
     def _is_new(self, face: Face) -> bool:
-        """Whether the face is no part of the table: neither its lettering, nor a chip on a square."""
+        """Whether the face is no part of the table, as its lettering or a check of its cloth is."""
         if self._empty is None:
             return True
         if face.outline.seen_squarely(self._change, self._shrink, 12).mean() > 255 * MIN_CHANGED:
@@ -102,9 +114,10 @@ class Search:
 
 
 def _marks_on(face: Face, marks: list[Mark], scale: int) -> list[Mark]:
-    return [
-        mark
-        for mark in marks
-        if face.outline.depth((mark.x * scale, mark.y * scale)) < 1
-        and mark.radius * scale < face.outline.size * 0.5
-    ]
+    """Those smaller than the face: a larger one could be a letter that has the "face" as a hole."""
+    if not marks:
+        return []
+    places = np.array([(mark.x, mark.y) for mark in marks]) * scale
+    inside = face.outline.depths(places) < 1
+    small = 0.5 * face.outline.size / scale
+    return [mark for mark, on in zip(marks, inside, strict=True) if on and mark.radius < small]

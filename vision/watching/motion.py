@@ -1,17 +1,22 @@
 """Tells from thumbnails when the tray is at rest."""
 
+import math
+
 import cv2
 import numpy as np
 
-from vision.finding.changes import relight, strongest_channel
+from vision.finding.changes import excess, relight, strongest_channel
 from vision.frames import Image
 
 THUMBNAIL_SIDE = 120  # pixels on the shorter side
-STEP = 14  # grey levels between frames that count as motion; lowering it mistakes noise for it
-REST = 0.19  # seconds without motion; raising it delays every score
+STEP = 12  # grey levels between frames that count as motion; lowering it mistakes noise for it
+MIN_MOVING = 3  # pixels
+REST = 0.19  # seconds without motion; raising it misses dice that are snatched up quickly
 TRAIL = 0.6  # seconds for which motion is remembered, to trace it back to the edge
 EDGE_AREA = 0.06  # share of the view within which motion from the edge is only fidgeting
 STALL = 0.5  # seconds for which a repeated frame is a stalled camera rather than rest
+
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
 def thumbnail(picture: Image) -> Image:
@@ -23,42 +28,51 @@ def thumbnail(picture: Image) -> Image:
     return cv2.resize(double, size, interpolation=cv2.INTER_AREA)
 
 
+def touches_edge(box: Image, mask: Image) -> bool:
+    left, top, width, height = box[:4]
+    return bool(min(left, top, mask.shape[1] - left - width, mask.shape[0] - top - height) == 0)
+
+
 class Motion:
     def __init__(self, first: Image, at: float) -> None:
         self._previous = first
         self._now = at
-        self._last_moved = np.full(first.shape[:2], -np.inf)
+        self._changed = np.full(first.shape[:2], -np.inf)  # when each pixel last did
+        self._stirred = self._changed.copy()  # the same, leaving out soft shadows and light
         self._lively = False
-        self.moved_at = at  # when anything last moved
-        self.disturbed_at = at  # the same, leaving out a hand that fidgets at the edge
+        self.changed_at = at  # when anything last changed
+        self.disturbed_at = -math.inf  # when something moved, other than fingers at the edge
 
     @property
     def at_rest(self) -> bool:
         return self._now - self.disturbed_at >= REST
 
-    def moved_within(self, seconds: float) -> Image:
-        return (self._last_moved > self._now - seconds).view(np.uint8)
+    def stirred_within(self, seconds: float) -> Image:
+        return (self._stirred > self._now - seconds).view(np.uint8)
 
     def see(self, small: Image, at: float) -> None:
         largest = cv2.norm(small, self._previous, cv2.NORM_INF)
         if largest <= 1 and self._lively and at - self.disturbed_at < STALL:
-            return  # Dice slow down before they stop. A picture that freezes has not shown that.
-        self._now, self._lively = at, False
-        if largest > STEP:
-            steps = strongest_channel(cv2.absdiff(small, relight(self._previous, small)))
-            moving = steps > STEP
-            if np.count_nonzero(moving) >= 3:
-                self._last_moved[moving] = self.moved_at = at
-                if self._disturbs(moving):
-                    self.disturbed_at, self._lively = at, True
-        self._previous = small
+            return  # A live picture always has some noise.
+        previous, self._previous, self._now, self._lively = self._previous, small, at, False
+        if largest <= STEP:
+            return
+        previous = relight(previous, small)
+        changing = excess(small, previous) > STEP
+        if np.count_nonzero(changing) < MIN_MOVING:
+            return
+        self._changed[changing] = self.changed_at = at
+        steps = cv2.subtract(small, previous, dtype=cv2.CV_16S)
+        sharp = cv2.convertScaleAbs(cv2.subtract(steps, cv2.blur(steps, (5, 5))))
+        moving = changing & (strongest_channel(sharp) > STEP)
+        if np.count_nonzero(moving) >= MIN_MOVING:
+            self._stirred[moving] = at
+            self._trace(moving)
 
-    def _disturbs(self, moving: Image) -> bool:
-        trails = cv2.dilate(self.moved_within(TRAIL), np.ones((3, 3), np.uint8))
-        _, labels, stats, _ = cv2.connectedComponentsWithStats(trails)
-        height, width = moving.shape
-        for left, top, across, down, area in stats[np.unique(labels[moving])]:
-            from_edge = left == 0 or top == 0 or left + across == width or top + down == height
-            if not from_edge or area > EDGE_AREA * height * width:
-                return True
-        return False
+    def _trace(self, moving: Image) -> None:
+        recent = (self._changed > self._now - TRAIL).view(np.uint8)
+        trails = cv2.dilate(recent, _NEIGHBOURS)
+        _, labels, boxes, _ = cv2.connectedComponentsWithStats(trails)
+        for box in boxes[np.bincount(labels[moving], minlength=len(boxes)) >= MIN_MOVING]:
+            if not touches_edge(box, moving) or box[cv2.CC_STAT_AREA] > EDGE_AREA * moving.size:
+                self.disturbed_at, self._lively = self._now, True

@@ -1,84 +1,112 @@
 """Follows each die from one rest to the next, to tell thrown dice from those left lying."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from itertools import product
 
 from vision.results import Die
+from vision.watching.interval import Interval
 
-SAME_PLACE = 0.2  # face widths within which a die has not moved, whatever it now seems to show
-NUDGE = 2.0  # face widths that a die may be pushed; raising it misses more throws under a hand
+SAME_PLACE = 0.15  # face widths within which a die has not moved
+NUDGE = 2.0  # face widths that a die may be pushed; raising it misses more throws from a low hand
 MAX_HIDDEN = 12  # dice remembered while out of sight
+
+
+class Standing(Enum):
+    THROWN = auto()
+    # A die shows an old die's face near its place, so it may be that one.
+    LIKELY_THROWN = auto()  # it came tumbling, though another die could have struck it
+    LIKELY_NUDGED = auto()  # it came from under a hand
+    REFUSED = auto()  # one of too many
+    LYING = auto()
 
 
 @dataclass(eq=False)
 class Track:
     die: Die
-    landed: float  # when it was first seen at rest
-    waiting: bool  # thrown, and neither scored nor set aside
+    standing: Standing
+    landed: float  # when it was first seen at rest here
     seen: bool = True
-    nudged: bool = False  # since the last look
 
 
 class Tray:
-    def __init__(self) -> None:
-        self._tracks: list[Track] = []
-        self._picked_up_at = -math.inf  # when a die that was left lying last went
+    def __init__(self, lying: Sequence[Die]) -> None:
+        self._tracks = [Track(die, Standing.LYING, -math.inf) for die in lying]
+        self._gathered_at = -math.inf  # when a die that was left lying last went
 
     @property
     def dice(self) -> list[Die]:
         """All that may still lie there, hidden ones included."""
         return [track.die for track in self._tracks]
 
-    def shift(self, x: float, y: float) -> None:
-        for track in self._tracks:
-            track.die = replace(track.die, x=track.die.x + x, y=track.die.y + y)
+    @property
+    def holds_refused(self) -> bool:
+        return bool(self._showing(Standing.REFUSED))
 
     def set_aside(self) -> None:
         for track in self._tracks:
-            track.waiting = False
+            track.standing = Standing.LYING
 
-    def update(self, dice: Sequence[Die], at: float, lifted: Callable[[Die, Die], bool]) -> None:
-        """`lifted(a, b)` says whether both places have been bare at once since the last look."""
+    def refuse(self) -> None:
+        for track in self._showing(Standing.THROWN, Standing.LIKELY_THROWN):
+            track.standing = Standing.REFUSED
+
+    def update(self, dice: Sequence[Die], at: float, interval: Interval) -> None:
+        if any(_widths(die, self.dice) > SAME_PLACE for die in dice) and interval.knock:
+            x, y = interval.knock
+            for track in self._tracks:
+                track.die = replace(track.die, x=track.die.x + x, y=track.die.y + y)
         new, missing = list(dice), list(self._tracks)
-        for track, die in sorted(product(missing, new), key=lambda p: _widths(p[0].die, p[1])):
-            if track not in missing or die not in new:
-                continue
-            distance = _widths(track.die, die)
-            alike = die.face == track.die.face or die.doubt or track.die.doubt
-            reach = NUDGE if alike and track.seen else SAME_PLACE
-            if distance < reach and not lifted(track.die, die):
-                track.die, track.seen, track.nudged = die, True, distance >= SAME_PLACE
+        for track, die in sorted(product(missing, new), key=lambda p: _widths(p[1], [p[0].die])):
+            if track in missing and die in new and _follow(track, die, at, interval):
                 missing.remove(track)
                 new.remove(die)
         for track in missing:
-            if track.seen and not track.waiting:
-                self._picked_up_at = at
+            if track.seen and track.standing is Standing.LYING:
+                self._gathered_at = at
             track.seen = False
-            # Until its place is seen bare, a die may only be under a hand.
-            if lifted(track.die, track.die) or any(_widths(track.die, d) < 0.8 for d in dice):
+            # Until its place is seen bare or taken, a die may only be under a hand.
+            if _widths(track.die, dice) < 0.8 or interval.cleared(track.die, track.die):
                 self._tracks.remove(track)
-        self._tracks += [Track(die, at, waiting=True) for die in new]
+        self._tracks += [Track(die, Standing.THROWN, at) for die in new]
         for track in [track for track in self._tracks if not track.seen][:-MAX_HIDDEN]:
             self._tracks.remove(track)
 
     def thrown(self, expected: int | None) -> tuple[Die, ...]:
-        """The dice that make up the throw so far."""
-        visible = [track for track in self._tracks if track.seen]
-        waiting = [track for track in visible if track.waiting]
-        if not waiting or expected is None:
-            return tuple(track.die for track in waiting)
-        latest = [track for track in waiting if track.landed == waiting[-1].landed]
-        doubtful = [track for track in visible if track.nudged and not track.waiting]
-        if len(latest) == expected and self._picked_up_at > waiting[0].landed:
-            # A stray die was left behind when the others were gathered for this throw.
-            waiting = latest
-        elif len(waiting) + len(doubtful) == expected and len(latest) >= len(doubtful):
-            # Thrown with the others under cover of a hand, it fell near its old place.
-            waiting += doubtful
-        return tuple(track.die for track in waiting)
+        """The dice of the throw so far. Where some may be old, the number expected decides."""
+        waiting = self._showing(Standing.THROWN, Standing.LIKELY_THROWN)
+        if not waiting:
+            return ()
+        first, last = (pick(track.landed for track in waiting) for pick in (min, max))
+        alongside = [t for t in self._showing(Standing.LIKELY_NUDGED) if t.landed >= first]
+        accounts = [waiting, self._showing(Standing.THROWN), waiting + alongside]
+        if self._gathered_at > first:  # a stray die may have been left when others were gathered
+            accounts.append([track for track in waiting if track.landed == last])
+        chosen = next((each for each in accounts if len(each) == expected), waiting)
+        return tuple(track.die for track in chosen)
+
+    def _showing(self, *standings: Standing) -> list[Track]:
+        return [track for track in self._tracks if track.seen and track.standing in standings]
 
 
-def _widths(one: Die, other: Die) -> float:
-    return math.hypot(one.x - other.x, one.y - other.y) / max(one.size, other.size)
+def _follow(track: Track, die: Die, at: float, interval: Interval) -> bool:
+    """Moves the track to the die, if that can be the same die and not thrown again."""
+    distance = _widths(die, [track.die])
+    alike = die.face == track.die.face or die.doubt or track.die.doubt
+    if not alike or distance > (NUDGE if track.seen else SAME_PLACE):
+        return False
+    if not interval.knock and interval.cleared(track.die, die):
+        return False
+    if distance > SAME_PLACE and track.standing is not Standing.THROWN and not interval.knock:
+        track.standing = Standing.LIKELY_THROWN if interval.tumbled(die) else Standing.LIKELY_NUDGED
+        track.landed = at
+    track.die, track.seen = die, True
+    return True
+
+
+def _widths(die: Die, others: Sequence[Die]) -> float:
+    """The distance to the nearest of the others, in face widths."""
+    gaps = (math.hypot(die.x - o.x, die.y - o.y) / max(die.size, o.size) for o in others)
+    return min(gaps, default=math.inf)

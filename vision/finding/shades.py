@@ -1,0 +1,26 @@
+"""The two ways of turning colour into grey under which ink is sought."""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+import cv2
+
+from vision.finding.changes import strongest_channel
+from vision.frames import Image
+
+Shade: TypeAlias = Callable[[Image], Image]
+
+
+def whiteness(picture: Image) -> Image:
+    """Every colour is dark. This suits most dice, where either the body or the ink is white."""
+    blue, green, red = cv2.split(picture)
+    return cv2.min(cv2.min(blue, green), red)
+
+
+def brightness(picture: Image) -> Image:
+    """For the rest: black on red, red on yellow, or anything under a coloured lamp."""
+    luma = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
+    return cv2.addWeighted(luma, 0.5, strongest_channel(picture), 0.5, 0)
+
+
+SHADES: tuple[Shade, ...] = (whiteness, brightness)

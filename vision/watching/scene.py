@@ -1,0 +1,89 @@
+"""One camera's view over time. It decides when the tray is worth reading, and reads it."""
+
+from collections import deque
+
+import cv2
+import numpy as np
+
+from vision.finding.changes import changed
+from vision.frames import Frame, Image
+from vision.reader import Reader
+from vision.results import Region
+from vision.view import crop
+from vision.watching.backdrop import without_dice
+from vision.watching.interval import Interval, Placement
+from vision.watching.motion import MIN_MOVING, REST, Motion, thumbnail
+from vision.watching.tray import Tray
+
+PATIENCE = 0.7  # seconds that dice must lie still beside something that goes on moving
+MIN_SETTLED = 12  # thumbnail pixels of change that are worth a look meanwhile
+DIE_REST = 0.12  # seconds that each die must have lain still, when the tray is at rest
+RETRY = 0.06  # seconds before a look that found a die still moving is repeated
+CALM = 1.0  # seconds of stillness after which the view is learnt as the empty tray
+DRIFT = 20.0  # seconds after which it is learnt again, since daylight changes without motion
+MEMORY = 75  # thumbnails kept between looks
+
+
+class Scene:
+    def __init__(self, reader: Reader, region: Region | None, frame: Frame) -> None:
+        self._reader, self._region, self._frame = reader, region, frame
+        left, top, picture = crop(frame.image, region)
+        self._small = self._looked = thumbnail(picture)
+        self._placement = Placement(left, top, picture.shape[1] / self._small.shape[1])
+        self._since_look: deque[Image] = deque(maxlen=MEMORY)
+        self.motion = Motion(self._small, frame.at)
+        self.looked_at = self._glanced_at = self._rested_at = frame.at
+        self.tray = Tray(reader.read(frame.image, None, region).dice)
+        self._learn(None)
+
+    def continues_with(self, frame: Frame) -> bool:
+        return frame.at >= self._frame.at and frame.image.shape == self._frame.image.shape
+
+    def see(self, frame: Frame) -> None:
+        self._frame = frame
+        self._small = thumbnail(crop(frame.image, self._region)[2])
+        self.motion.see(self._small, frame.at)
+        if self.motion.changed_at == frame.at:
+            self._since_look.append(self._small)
+
+    def has_come_to_rest(self) -> bool:
+        unread = self.motion.disturbed_at > self._rested_at
+        return unread and self.motion.at_rest and self._frame.at - self.looked_at >= RETRY
+
+    def has_settled_in_part(self) -> bool:
+        """Whether something new has lain still for a while, away from whatever is moving."""
+        now = self._frame.at
+        if now - self.motion.changed_at > PATIENCE + REST or now - self._glanced_at < REST:
+            return False
+        self._glanced_at = now
+        stirring = cv2.dilate(self.motion.stirred_within(PATIENCE), np.ones((9, 9), np.uint8))
+        new = changed(self._small, self._looked) & changed(self._small, self._small_empty)
+        return bool(np.count_nonzero(new[stirring == 0]) >= MIN_SETTLED)
+
+    def is_due_for_learning(self) -> bool:
+        now, changed_at = self._frame.at, self.motion.changed_at
+        outdated = changed_at > self._learnt_at or now - self._learnt_at > DRIFT
+        return outdated and now - changed_at >= CALM
+
+    def look(self) -> bool:
+        """Reads the tray and follows its dice, unless one of them has not been still for long."""
+        frame = self._frame
+        self.looked_at = self._glanced_at = frame.at
+        dice = self._reader.read(frame.image, self._empty, self._region).dice
+        stirring = self.motion.stirred_within(DIE_REST if self.motion.at_rest else PATIENCE)
+        if any(self._placement.under(die, stirring).sum() >= MIN_MOVING for die in dice):
+            return False
+        thumbnails = [self._looked, *self._since_look, self._small]
+        self.tray.update(dice, frame.at, Interval(thumbnails, self._small_empty, self._placement))
+        self._looked = self._small
+        if self.motion.at_rest:
+            self._rested_at = frame.at
+        self._since_look.clear()
+        if frame.at - self.motion.changed_at >= CALM:
+            self._learn(self._empty)
+        return True
+
+    def _learn(self, earlier: Image | None) -> None:
+        self._empty = without_dice(self._frame.image, self.tray.dice, earlier)
+        self._small_empty = thumbnail(crop(self._empty, self._region)[2])
+        self._learnt_at = self._frame.at
