@@ -23,6 +23,7 @@ from pi_table.flow.commands import Start
 from pi_table.game import rules
 from pi_table.hardware.camera import messages as m
 from pi_table.paths import bundled
+from pi_table.settings import Settings
 from pi_table.storage.journal import read_saved_games
 from tools.rehearsal import Rehearsal, ScriptedCamera
 from vision.sources.film import Film
@@ -41,9 +42,10 @@ MOST_SLOWDOWN = 1.5
 def main(games: int) -> None:
     with tempfile.TemporaryDirectory() as home:
         folder = Path(home)
-        first_start = _start_up_seconds(folder / "new")
         rows = _soak(folder, games // ROWS)
-        last_start = _start_up_seconds(folder)
+        # In turns, so that both meet the same load.
+        starts = [(_start_up_seconds(folder / "new"), _start_up_seconds(folder)) for _ in range(7)]
+        first_start, last_start = map(statistics.median, zip(*starts, strict=True))
         saved = len(read_saved_games(folder).games)
         disk = sum(path.stat().st_size for path in folder.rglob("*")) / 2**20
     print(f"Saved: {saved} games, {disk:.0f} MB with their pictures.")
@@ -84,6 +86,7 @@ def _soak(folder: Path, games_a_row: int) -> list[tuple[float, float]]:
                     frames.append(_frame_ms(it))
                     it.wait(PAUSE_SECONDS)
                 it.tap()  # the rematch
+                it.pins.pin(Settings.button_pin).clear_states()  # a mock pin keeps every edge
                 it.wait(PAUSE_SECONDS)
             median, worst = statistics.median(frames), statistics.quantiles(frames, n=100)[-1]
             rows.append((_resident_mb(), median))
@@ -109,17 +112,14 @@ def _resident_mb() -> float:
 
 
 def _start_up_seconds(folder: Path) -> float:
-    """The whole command, from its start to its first screen and out again. The best of five."""
+    """The whole command, from its start to its first screen and out again."""
     program = Path(sys.executable).with_name("pi-table")
     command = [str(program), "--players", ",".join(PLAYERS), "--camera", "none", "--seconds", "0"]
     environment = os.environ | {"PI_TABLE_HOME": str(folder)}
-    times = []
-    for _ in range(5):
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        subprocess.run(command, env=environment, check=True, stdout=subprocess.DEVNULL)
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        times.append(after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
-    return min(times)
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    subprocess.run(command, env=environment, check=True, stdout=subprocess.DEVNULL)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 if __name__ == "__main__":

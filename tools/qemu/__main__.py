@@ -13,17 +13,16 @@ import cv2
 
 from tools.qemu import image
 from tools.qemu.guest import Guest
+from vision.pictures import load_picture
 
 INSTALLER = f"{image.SOURCE_IN_GUEST}/systemd/install.sh"
 CONFIG = "/var/lib/pi-table/config.toml"
 CONNECTOR = "/sys/class/drm/card0-Virtual-1/status"
 CAMERA_DRIVER = "/sys/bus/platform/drivers/vivid"
-CAMERA_IS_READ = (
-    "ls -l /proc/$(pgrep -f '[h]ardware.camera.child')/fd | grep -q '/dev/video[0-9]*$'"
-)
 # For an emulated machine to show what it has been told.
 DRAWING_SECONDS = 20
 KEY_SECONDS = 5
+MOST_LOOKS = 20
 
 
 def install(guest: Guest) -> None:
@@ -35,8 +34,7 @@ def use_a_camera(guest: Guest) -> None:
     camera = guest.run("ls /dev/v4l/by-path/*vivid*index0")
     guest.run(f"""sed -i 's|^camera = .*|camera = "{camera}"|' {CONFIG}""")
     guest.run("systemctl restart pi-table")
-    guest.wait_until(CAMERA_IS_READ)
-    _look(guest, "3-camera")
+    _look(guest, "4-camera", camera=True)
 
 
 def play_by_keyboard(guest: Guest) -> None:
@@ -51,7 +49,7 @@ def play_by_keyboard(guest: Guest) -> None:
 def kill(guest: Guest) -> None:
     games = guest.run("pi-table history --json")
     _signal_and_await_return(guest, "KILL")
-    _look(guest, "4-after-kill")
+    _look(guest, "3-after-kill")
     _require(guest.run("pi-table history --json") == games, "The game changed.")
 
 
@@ -62,12 +60,10 @@ def freeze(guest: Guest) -> None:
 
 def unplug_the_camera(guest: Guest) -> None:
     kiosk = _kiosk(guest)
-    guest.wait_until(CAMERA_IS_READ)
     guest.run(f"echo vivid.0 >{CAMERA_DRIVER}/unbind")
-    _look(guest, "5-camera-unplugged")
+    _look(guest, "5-camera-unplugged", camera=False)
     guest.run(f"echo vivid.0 >{CAMERA_DRIVER}/bind")
-    guest.wait_until(CAMERA_IS_READ)
-    _look(guest, "6-camera-back")
+    _look(guest, "6-camera-back", camera=True)
     _require(_kiosk(guest) == kiosk, "The kiosk fell with the camera.")
 
 
@@ -123,16 +119,19 @@ def _signal_and_await_return(guest: Guest, signal: str) -> None:
     guest.wait_until(f"test ! -e /proc/{kiosk} && systemctl is-active pi-table")
 
 
-def _look(guest: Guest, name: str) -> None:
+def _look(guest: Guest, name: str, camera: bool | None = None) -> None:
+    """Waits for the kiosk to show, with or without the virtual camera's colour bars."""
     guest.wait_until("systemctl is-active pi-table")
-    for _ in range(12):
+    for _ in range(MOST_LOOKS):
         time.sleep(DRAWING_SECONDS)
         path = guest.screenshot(name)
-        picture = cv2.imread(str(path))
-        if picture is not None and (picture.max(axis=2) > 20).mean() > 0.5:  # unlike a console
-            print(path)
+        picture = load_picture(path)
+        lit = (picture.max(axis=2) > 20).mean() > 0.5  # unlike a console
+        magenta = cv2.countNonZero(cv2.inRange(picture, (150, 0, 150), (255, 50, 255))) > 100
+        if lit and camera in (None, magenta):
+            print(path, flush=True)
             return
-    raise RuntimeError(f"The screen stays dark: {path}")
+    raise RuntimeError(f"The screen is not as it should be: {path}")
 
 
 def _require(condition: bool, complaint: str) -> None:
@@ -145,9 +144,9 @@ BOOTS: list[list[Callable[[Guest], None]]] = [
     [
         install,
         play_by_keyboard,
-        use_a_camera,
         kill,
         freeze,
+        use_a_camera,
         unplug_the_camera,
         switch_the_screen_on_late,
         ask_for_permissions,
