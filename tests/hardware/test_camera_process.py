@@ -1,9 +1,11 @@
 """The real child process. These tests wait for its reports, and never for the clock."""
 
 import os
+import queue
 import signal
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -35,19 +37,28 @@ class Rig:
         self.camera.send(m.Expect(3, revision=4))
 
     def start(self, command):
-        self.processes.append(CameraProcess(command))
+        process = CameraProcess(command)
+        self.processes.append(
+            SimpleNamespace(
+                send=process.send,
+                kill=process.kill,
+                child=process._process,
+                arrivals=process.batches,
+                batches=queue.SimpleQueue(),  # handed on one by one, so that we can wait for each
+            )
+        )
         return self.processes[-1]
 
     @property
     def child(self):
-        return self.processes[-1]._process
+        return self.processes[-1].child
 
     def wait_for(self, wanted, now):
         """Polls after each batch from the child, on a clock that stands still."""
         batches = self.camera.poll(now)
         while not (found := [report for report in batches if wanted(report)]):
-            waiting = self.processes[-1].batches
-            waiting.put(waiting.get(timeout=120))
+            process = self.processes[-1]
+            process.batches.put(process.arrivals.get(timeout=120))
             batches = self.camera.poll(now)
         return found[0]
 
@@ -78,14 +89,12 @@ def test_a_hung_camera_is_killed_and_a_killed_one_comes_back(rig):
     rig = rig(FILM)
     assert rig.wait_for(is_throw, now=0).throw.faces == ("dot", "dot", "dot")
     hung = rig.child
-    now = 0
-    while not any(map(is_failure, rig.camera.poll(now := now + 999))):
-        pass
+    assert any(map(is_failure, rig.camera.poll(999)))
     assert hung.wait(timeout=120) == -signal.SIGKILL
 
-    assert rig.wait_for(is_throw, now + 999).revision == 4
+    assert rig.wait_for(is_throw, now=2000).revision == 4
     rig.child.kill()
-    assert rig.wait_for(is_failure, now + 999).why == "The camera stopped."
+    assert rig.wait_for(is_failure, now=2000).why == "The camera stopped."
 
 
 def test_a_hung_camera_does_not_outlive_the_kiosk(rig):
@@ -106,3 +115,13 @@ def test_orders_to_a_frozen_process_never_block_the_kiosk(rig):
 def test_the_real_command_reports_a_missing_film(rig, tmp_path):
     rig = rig(Settings(camera=str(tmp_path / "absent.mp4")), COMMAND)
     assert "absent.mp4" in rig.wait_for(is_failure, now=0).why
+
+
+def test_a_missing_system_library_is_named_on_screen(rig, tmp_path, monkeypatch, capfd):
+    (tmp_path / "cv2.py").write_text("raise ImportError('libGL.so.1: cannot open shared object')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    rig = rig(FILM, COMMAND)
+    assert rig.wait_for(is_failure, now=0).why.endswith("sudo apt install libgl1")
+    rig.child.wait(timeout=120)
+    assert rig.camera.poll(0) == []
+    assert "Traceback" not in capfd.readouterr().err

@@ -90,10 +90,3 @@ def _listen(incoming: BinaryIO, inbox: queue.SimpleQueue[m.Order]) -> None:
             inbox.put(pickle.load(incoming))
     finally:
         os._exit(0)  # the kiosk is gone; let go of the camera, even if its driver hangs
-
-
-if __name__ == "__main__":
-    try:
-        main()
-    except EOFError:
-        sys.exit()  # the kiosk went before it had sent the settings

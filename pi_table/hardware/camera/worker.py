@@ -19,7 +19,7 @@ LONGEST_PAUSE_SECONDS = 30.0
 HEALTHY_SECONDS = 300.0  # a process that lasted this long is not one of a row of failures
 
 # -P keeps the working directory off the module path.
-COMMAND = (sys.executable, "-P", "-m", "pi_table.hardware.camera.child")
+COMMAND = (sys.executable, "-P", "-m", "pi_table.hardware.camera")
 
 
 class CameraProcess:
@@ -119,6 +119,9 @@ class CameraWorker:
                 self._take(report)
             if self._status.state is m.CameraState.ENDED:
                 self._kill()
+                return
+            if batch.patience is m.Patience.NONE:
+                self._fail(now, self._status.why)
                 return
         if now > self._hung_at:
             self._fail(now, "The camera does not answer.")
