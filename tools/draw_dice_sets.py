@@ -43,6 +43,7 @@ LETTERS: dict[str, tuple[float, list[Stroke]]] = {
     "W": (1.15, [[(0, 0), (0.25, 1)], [(0.25, 1), (0.5, 0)], [(0.5, 0), (0.75, 1)],
                  [(0.75, 1), (1, 0)]]),
 }  # fmt: skip
+BARRED_I: list[Stroke] = [[(0.5, 0), (0.5, 1)], [(0.1, 0), (0.9, 0)], [(0.1, 1), (0.9, 1)]]
 # Other shapes that common typefaces give to a lone letter.
 OTHER_SHAPES: dict[str, list[list[Stroke]]] = {
     "C": [
@@ -83,11 +84,14 @@ class Pen:
     upright: float
     level: float
     serifs: bool = False
+    typewriter: bool = False  # every letter is as wide as any other
 
 
 PENS = [Pen(0.09, 0.09), Pen(0.15, 0.13), Pen(0.22, 0.19), Pen(0.31, 0.25),
         Pen(0.14, 0.06, True), Pen(0.24, 0.08, True), Pen(0.22, 0.16, True),
         Pen(0.2, 0.03, True)]  # fmt: skip
+
+TYPEWRITER = Pen(0.17, 0.15, typewriter=True)
 
 
 def blank() -> Image:
@@ -107,6 +111,8 @@ def lettering(text: str, pen: Pen, shape: list[Stroke] | None = None) -> list[Im
     polygons, left = [], 0.0
     for letter in text:
         width, strokes = LETTERS[letter]
+        if pen.typewriter:
+            width, strokes = 0.55, BARRED_I if letter == "I" else strokes
         for stroke in (shape or strokes) + (SERIFS.get(letter, []) if pen.serifs else []):
             path = np.array(stroke) * (width, 1 - pen.level) + (left, 0)
             for start, end in zip(path, path[1:], strict=False):
@@ -136,7 +142,7 @@ def letters(letter: str) -> Iterator[Image]:
 
 
 def words(text: str) -> Iterator[Image]:
-    for pen, height in product(PENS[1:6], (0.18, 0.27)):
+    for pen, height in product((*PENS[1:6], TYPEWRITER), (0.18, 0.27)):
         canvas = blank()
         place(canvas, lettering(text, pen), 0.74, height)
         yield canvas
@@ -144,7 +150,7 @@ def words(text: str) -> Iterator[Image]:
 
 def words_with_arrows(text: str, direction: int) -> Iterator[Image]:
     arrow = np.array([(-1, -0.3), (0.4, -0.3), (0.4, -1), (1, 0), (0.4, 1), (0.4, 0.3), (-1, 0.3)])
-    pens = (PENS[1], PENS[2], PENS[5])
+    pens = (PENS[1], PENS[2], PENS[5], TYPEWRITER)
     for pen, (width, height), length, gap in product(
         pens, ((0.62, 0.2), (0.76, 0.18), (0.76, 0.24)), (0.42, 0.56), (0.28, 0.36)
     ):
@@ -175,7 +181,9 @@ def dots() -> list[Image]:
 
 
 def pips(face: str) -> Iterator[Image]:
-    squeezes = (1.0, 0.8, 0.64) if face == "6" else (1.0,)  # many sixes have their rows drawn closer
+    squeezes = (
+        (1.0, 0.8, 0.64) if face == "6" else (1.0,)
+    )  # many sixes have their rows drawn closer
     for radius, squeeze in product((0.06, 0.08, 0.10, 0.125), squeezes):
         yield spots([(0.26 * squeeze * x, 0.26 * y) for x, y in PIPS[face]], radius)
 

@@ -2,26 +2,34 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
 
 from vision.dice_set import DiceSet
 from vision.finding.faces import Face
 from vision.finding.search import Pyramid, Search, pyramid
-from vision.finding.tops import choose_tops
+from vision.finding.tops import MIN_TOP_ASPECT, choose_tops
 from vision.frames import Image
 from vision.matching import Match, Matcher
 from vision.results import Die, Doubt, Reading, Region
 from vision.view import View, require_same_shape
 
-# Raising any of these four trades misreads for questions.
+# Raising any of these trades misreads for questions.
 MIN_SCORE = 0.8
 MIN_LEAD = 1.7  # the second best face's shortfall from a perfect score, over the best one's
-MIN_TOP_ASPECT = 0.6  # a narrower face may be the side of a die whose top was missed
-MIN_ROUND_SCORE = 0.96  # for something shaped like a chip to count as a die
-MAX_STRAY = 0.35  # unexplained ink on a face, in marks
+SURE_MERIT = 2.1
 
-SCORE_WEIGHT = 5  # merit for each unit of score
-MIN_MERIT = 1.5  # of a die; lowering it asks about more things that are not dice
+MAX_STRAY = 0.35  # unexplained ink on a sure face, in marks
+COCKED_SIDE = 0.75  # of a side, beside the top; lowering it troubles tilted cameras
+MIN_MERIT = 1.0  # of a die; lowering it asks about more things that are not dice
 SETTLED_MERIT = 2.8  # of a die whose marks need no other trial; raising it costs time
+SETTLED_CONTRAST = 50  # grey levels, likewise; fainter ink may show better in another shade
+SCORE_MERIT = (0, 0.8, 0.95, 1), (-4, 0, 0.75, 1.4)  # scores, and the merit that each adds
+MAX_SPOT_MERIT = 0.8  # a round spot fits perfectly wherever it lies, even as one pip of several
+ROUND_SCORE = 0.96  # for something with a round silhouette to count as a die
+UNKNOWN_SCORE = 0.7  # below it, only something plainly square counts as a die
+PLAINLY_SQUARE = 0.07
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,21 +37,34 @@ class Finding:
     """A likely face, and what it may say."""
 
     face: Face
-    matches: list[Match]  # the best first
+    matches: list[Match]  # the best two
 
-    @property
-    def clear(self) -> bool:
-        best, second = self.matches[:2]
-        fits = best.score >= MIN_SCORE and 1 - second.score > MIN_LEAD * (1 - best.score)
-        return fits and self.face.stray < MAX_STRAY and self.face.outline.aspect > MIN_TOP_ASPECT
+    @cached_property
+    def sure(self) -> bool:
+        whole = self.face.stray < MAX_STRAY and self.face.outline.aspect > MIN_TOP_ASPECT
+        return whole and self._legible and self.merit > SURE_MERIT
 
-    @property
+    @cached_property
     def merit(self) -> float:
         """How much it is a die, by its looks and by its ink together."""
-        score = self.matches[0].score
-        if (self.face.round and score < MIN_ROUND_SCORE) or (self.face.ringed and not self.clear):
+        if self._is_chip:
             return 0.0
-        return self.face.likeness + SCORE_WEIGHT * (score - MIN_SCORE)
+        for_ink = float(np.interp(self.matches[0].score, *SCORE_MERIT))
+        return self.face.likeness + (min(for_ink, MAX_SPOT_MERIT) if self.face.spot else for_ink)
+
+    @property
+    def _legible(self) -> bool:
+        best, second = self.matches
+        return best.score >= MIN_SCORE and 1 - second.score > MIN_LEAD * (1 - best.score)
+
+    @property
+    def _is_chip(self) -> bool:
+        face, score = self.face, self.matches[0].score
+        return (
+            (face.round and score < ROUND_SCORE)
+            or (face.ringed and not self._legible)
+            or (face.squareness < PLAINLY_SQUARE and score < UNKNOWN_SCORE)
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,10 +99,10 @@ class Reader:
         findings: dict[Face, Finding] = {}
         for face in search:
             findings[face] = finding = Finding(face, self._matcher.match(face.ink))
-            if finding.clear and finding.merit > SETTLED_MERIT:
+            if finding.sure and finding.merit > SETTLED_MERIT and face.contrast > SETTLED_CONTRAST:
                 search.settle(face)
         tops = choose_tops({f.face: f.merit for f in findings.values() if f.merit > MIN_MERIT})
-        dice = tuple(_die(findings[face], cocked, view) for face, cocked in tops.items())
+        dice = tuple(_die(findings[face], side, view) for face, side in tops.items())
         return Inspection(Reading(dice), view, [findings[f] for f in tops], [*findings.values()])
 
     def _prepare(
@@ -96,8 +117,8 @@ class Reader:
         return self._prepared[2]
 
 
-def _die(finding: Finding, cocked: bool, view: View) -> Die:
-    outline, (best, second) = finding.face.outline, finding.matches[:2]
+def _die(finding: Finding, side: float, view: View) -> Die:
+    outline, (best, second) = finding.face.outline, finding.matches
     x, y = view.in_whole(outline.centre)
     turn = math.radians(best.angle)
     across, down = outline.axes @ (math.cos(turn), math.sin(turn))
@@ -109,5 +130,6 @@ def _die(finding: Finding, cocked: bool, view: View) -> Die:
         angle=math.degrees(math.atan2(down, across)) % 360,
         score=best.score,
         margin=best.score - second.score,
-        doubt=Doubt.COCKED if cocked else None if finding.clear else Doubt.UNCLEAR,
+        doubt=Doubt.COCKED if side > COCKED_SIDE else None if finding.sure else Doubt.UNCLEAR,
+        side=side,
     )

@@ -75,7 +75,10 @@ def _merit(face: Face) -> float:
 
 def _is_whole_die(face: Face, inner: Face) -> bool:
     """Whether a good face within shows this one to be a top and a side together."""
-    smaller = 0.55 < inner.outline.size / face.outline.size < 0.88 and inner.outline.aspect > face.outline.aspect - 0.03
+    smaller = (
+        0.55 < inner.outline.size / face.outline.size < 0.88
+        and inner.outline.aspect > face.outline.aspect - 0.03
+    )
     return smaller and inner.likeness > 2 and face.outline.depth(inner.outline.centre) < 0.6
 
 
@@ -90,7 +93,7 @@ def _examples(name: str, faces: list[Face]) -> tuple[Image, ...]:
     def agreeing(model: Face) -> list[Face]:
         scores = zip(faces, _resemblances((model.ink,), inks), strict=True)
         tops = choose_tops({face: face.likeness for face, score in scores if score > MIN_AGREEMENT})
-        return [face for face, cocked in tops.items() if not cocked]
+        return list(tops)
 
     dice = choose_tops({face: face.likeness for face in faces})
     best = max(map(agreeing, faces), key=lambda tops: sum(map(_merit, tops)))

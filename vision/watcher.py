@@ -5,6 +5,7 @@ import math
 from vision.frames import Frame
 from vision.reader import Reader
 from vision.results import Die, Doubt, Region, Throw, Verdict
+from vision.watching.leaning import Leaning
 from vision.watching.scene import Scene
 
 FRAME_GAP = 0.055  # seconds; frames that come faster are skipped
@@ -20,6 +21,7 @@ class Watcher:
         self._region = region
         self._expected: int | None = None
         self._scene: Scene | None = None
+        self._leaning = Leaning()
         self._seen_at = -math.inf
         self._looks = 0  # so far, at a throw that has not been reported yet
         self._reported: tuple[Verdict, tuple[str, ...]] | None = None
@@ -39,6 +41,7 @@ class Watcher:
         """Treats the dice that are waiting as left lying."""
         self._looks, self._reported = 0, None
         if self._scene:
+            self._leaning.accept(self._scene.tray.thrown(None))
             self._scene.tray.set_aside()
 
     def see(self, frame: Frame) -> Throw | None:
@@ -67,11 +70,13 @@ class Watcher:
     def _judge(self, scene: Scene, at: float) -> Throw | None:
         if self._expected == 0:
             self.dismiss()
-        dice = scene.tray.thrown(self._expected)
+        dice = tuple(map(self._leaning.judged, scene.tray.thrown(self._expected)))
         throw = Throw(dice, at, _verdict(dice, self._expected))
         news = (throw.verdict, throw.faces) if dice else None
         looks, self._looks = self._looks + 1, 0
         if news == self._reported or (not dice and scene.tray.holds_refused):
+            return None
+        if scene.tray.hides_thrown and throw.verdict in (Verdict.TOO_FEW, Verdict.WITHDRAWN):
             return None
         if dice and throw.verdict is not Verdict.SURE and looks < LOOKS:
             self._looks = looks  # noise may have hidden a die or blurred a face

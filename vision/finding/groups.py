@@ -5,8 +5,8 @@ from typing import TypeAlias
 
 import numpy as np
 
+from vision.finding.edges import REACH
 from vision.finding.marks import MAX_CLUTTER, Mark
-from vision.finding.outline import REACH
 from vision.frames import Image
 
 MAX_SPAN = 54  # pixels from the middle of a group to its edge; a wider one needs a smaller copy
@@ -71,4 +71,6 @@ def _within_circles(marks: list[Mark], grey: Image, origin: complex) -> set[tupl
     # The wider circle is for ink with three corners, such as a word above an arrow.
     members = np.vstack([alike[first] & (reach < limit) for limit in (1, 1.3)])
     counts = members.sum(axis=1)
-    return {tuple(row.nonzero()[0].tolist()) for row in members[(counts > 1) & (counts <= MAX_MEMBERS)]}
+    return {
+        tuple(row.nonzero()[0].tolist()) for row in members[(counts > 1) & (counts <= MAX_MEMBERS)]
+    }

@@ -9,16 +9,17 @@ from vision.frames import Image
 
 MIN_STEP = 16  # grey levels across an edge; lowering it lets noise in
 MIN_STEP_SHARE = 0.15  # the same, as a share of the brighter side
-MIN_CONTRAST_SHARE = 0.24  # on average round a mark; shadows and wood grain have less
+MIN_CONTRAST_SHARE = 0.18  # on average round a mark; shadows and wood grain have less
 MIN_ENCLOSED = 0.9  # share of a mark's rim that must border on the body
-MAX_CLUTTER = 0.18  # of the ground round a mark; raising it admits the specks of carpet and cork
+MAX_CLUTTER = 0.15  # of the ground round a mark; raising it admits the specks of carpet and cork
 MIN_RIM = 7  # pixels round the smallest mark
 MAX_RADIUS = 38  # pixels; larger ink is found on a smaller copy of the picture
 MAX_MARKS = 200  # the best are kept, so that a busy cloth cannot stall the reader
 
 _WINDOW = np.ones((7, 7), np.uint8)
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
-_GROUND = 2.5  # pixels outside a rim, where its blur has ended
+# Pixels outside a rim at which the ground is seen: near, for crowded ink, and far, for blurred.
+_GROUND = np.array([[2.3j], [4.0j]], np.complex64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,51 +46,63 @@ def find_marks(grey: Image, origin: tuple[int, int]) -> list[Mark]:
     near_edge = cv2.compare(cv2.subtract(high, low), needed, cv2.CMP_GT)
     light = near_edge & cv2.compare(smooth, cv2.addWeighted(high, 0.5, low, 0.5, 0), cv2.CMP_GT)
     dark = near_edge ^ light
-    marks = _enclosed(smooth, dark, light, low, high, origin)
-    marks += _enclosed(smooth, light, dark, high, low, origin)
-    return sorted(marks, key=lambda mark: (mark.clutter + 0.05) / abs(mark.contrast))[:MAX_MARKS]
-
-
-def _enclosed(
-    grey: Image, inside: Image, outside: Image, ink: Image, body: Image, origin: tuple[int, int]
-) -> list[Mark]:
-    """Measures every rim at once, since a busy picture has thousands."""
-    contours = cv2.findContours(inside, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
-    # Outer rims run anticlockwise, which OpenCV reports as a negative area.
-    rims = [
-        rim
-        for rim in contours
-        if MIN_RIM <= len(rim) <= 20 * MAX_RADIUS and cv2.contourArea(rim, oriented=True) <= 0
-    ]
+    dark_rims, light_rims = _outer_rims(dark), _outer_rims(light)
+    rims = dark_rims + light_rims
     if not rims:
         return []
-    lengths = np.array([len(rim) for rim in rims])
-    starts = lengths.cumsum() - lengths
-    points = np.concatenate(rims).reshape(-1, 2)
-    flat = points[:, 1] * grey.shape[1] + points[:, 0]
 
-    def round_rims(values: Image) -> Image:
-        means: Image = np.add.reduceat(values, starts, dtype=np.float32) / lengths
-        return means
+    measure = _Rims(rims, grey.shape)
+    is_dark = np.arange(len(rims)) < len(dark_rims)
+    highs, lows = measure.mean(high), measure.mean(low)
+    bodies, spans = np.where(is_dark, highs, lows), highs - lows
+    clutters = measure.clutter(smooth, bodies, spans)
+    enclosed = measure.mean(cv2.dilate(light, _NEIGHBOURS) & cv2.dilate(dark, _NEIGHBOURS)) / 255
+    strong = spans > MIN_CONTRAST_SHARE * highs + MIN_STEP / 2
+    chosen = (strong & (enclosed >= MIN_ENCLOSED) & (clutters < MAX_CLUTTER)).nonzero()[0]
+    chosen = chosen[((clutters[chosen] + 0.05) / spans[chosen]).argsort()[:MAX_MARKS]]
 
-    bodies = round_rims(body.take(flat))
-    contrasts = round_rims(ink.take(flat)) - bodies
-    strong = abs(contrasts) > MIN_CONTRAST_SHARE * (bodies + contrasts.clip(0)) + MIN_STEP / 2
-    enclosed = round_rims(cv2.dilate(outside, _NEIGHBOURS).take(flat)) >= 255 * MIN_ENCLOSED
-
-    along = (np.roll(points, -2, axis=0) - np.roll(points, 2, axis=0)).astype(np.float32)
-    outwards = _GROUND / np.maximum(np.hypot(along[:, 0], along[:, 1]), 1)
-    xs = np.rint(points[:, 0] - along[:, 1] * outwards).astype(int).clip(0, grey.shape[1] - 1)
-    ys = np.rint(points[:, 1] + along[:, 0] * outwards).astype(int).clip(0, grey.shape[0] - 1)
-    strays = abs(grey[ys, xs] - bodies.repeat(lengths)) / np.maximum(abs(contrasts), 1).repeat(lengths)
-    clutters = round_rims(np.minimum(strays, 0.4))
-
-    chosen = np.flatnonzero(strong & enclosed & (clutters < MAX_CLUTTER))
     marks = []
-    for index in chosen[np.argsort((clutters[chosen] + 0.05) / abs(contrasts[chosen]))][:MAX_MARKS]:
+    levels = np.column_stack([bodies, np.where(is_dark, -spans, spans), clutters])
+    for index in chosen.tolist():
         hull = cv2.convexHull(rims[index]).reshape(-1, 2) + np.array(origin, np.int32)
         (x, y), radius = cv2.minEnclosingCircle(hull)
         if radius <= MAX_RADIUS:
-            levels = float(bodies[index]), float(contrasts[index]), float(clutters[index])
-            marks.append(Mark(hull, cv2.contourArea(rims[index]), x, y, radius + 0.5, *levels))
+            area = cv2.contourArea(rims[index])
+            marks.append(Mark(hull, area, x, y, radius + 0.5, *levels[index].tolist()))
     return marks
+
+
+def _outer_rims(mask: Image) -> list[Image]:
+    """They run anticlockwise, which OpenCV reports as a negative area. Those of holes do not."""
+    return [
+        rim
+        for rim in cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
+        if MIN_RIM <= len(rim) <= 20 * MAX_RADIUS and cv2.contourArea(rim, oriented=True) <= 0
+    ]
+
+
+class _Rims:
+    """Measures every rim at once, since a busy picture has thousands."""
+
+    def __init__(self, rims: list[Image], shape: tuple[int, ...]) -> None:
+        self._lengths = np.array([len(rim) for rim in rims])
+        self._starts = self._lengths.cumsum() - self._lengths
+        xs, ys = np.concatenate(rims).reshape(-1, 2).T
+        self._flat = ys * shape[1] + xs
+        self._points = (xs + 1j * ys).astype(np.complex64)
+
+    def mean(self, picture: Image) -> Image:
+        return self._means(picture.take(self._flat))
+
+    def clutter(self, grey: Image, bodies: Image, spans: Image) -> Image:
+        padded = np.concatenate([self._points[-2:], self._points, self._points[:2]])
+        along = padded[4:] - padded[:-4]
+        ground = self._points + _GROUND * (along / np.maximum(abs(along), 1))
+        xs = np.minimum(np.maximum(ground.real + 0.5, 0), grey.shape[1] - 1).astype(np.int32)
+        ys = np.minimum(np.maximum(ground.imag + 0.5, 0), grey.shape[0] - 1).astype(np.int32)
+        strays = abs(grey.take(ys * grey.shape[1] + xs) - bodies.repeat(self._lengths)).min(axis=0)
+        return self._means(np.minimum(strays / (spans + 1).repeat(self._lengths), 0.4))
+
+    def _means(self, values: Image) -> Image:
+        means: Image = np.add.reduceat(values, self._starts, dtype=np.float32) / self._lengths
+        return means

@@ -7,19 +7,25 @@ from typing import TypeAlias
 import cv2
 import numpy as np
 
+from vision.dice_set import TEMPLATE_SIZE
 from vision.finding.changes import changed
-from vision.finding.faces import Face, examine
-from vision.finding.groups import group_marks, like_marks
+from vision.finding.edges import edge_strengths
+from vision.finding.faces import MIN_INK_SPAN, Copy, Face, examine
+from vision.finding.groups import Group, group_marks, like_marks
 from vision.finding.marks import Mark, find_marks
-from vision.finding.shades import SHADES, Shade
+from vision.finding.shades import SHADES
+from vision.finding.tops import MIN_CONTRAST
 from vision.frames import Image
 
 MAX_FAILURES = 60  # groups examined in vain, in a row, before an area is given up at one scale
 COMPARE_WIDTH = 320  # pixels; the empty view is compared at no more than this
 MIN_CHANGED = 0.6  # share of a face that differs from the empty view, unless its colour is alike
+MIN_INK_CHANGED = 0.3  # share of its ink that differs then
+MIN_CLOSURE = 0.5  # of its outline then: lowering it takes a chip beside the rim for a dot
 MIN_WIDTH = 20  # pixels across a die on a smaller copy, for that copy to be worth searching
 DIE_REACH = 1.7  # half widths from the middle of a face to the end of its die
-MIN_LEFT_OVER = 0.2  # face areas of change beside a settled die that could hide another
+OWN_DEPTH = 1.25  # the same to its last mark: a cocked die's side or a neighbour's pip is farther
+MIN_LEFT_OVER = 0.15  # face areas of change beside a settled die that could hide another
 
 Box: TypeAlias = tuple[int, int, int, int]  # left, top, right, bottom
 Pyramid: TypeAlias = list[Image]
@@ -60,12 +66,15 @@ class Search:
         grown = cv2.dilate(self._change, np.ones((5, 5), np.uint8))
         contours = cv2.findContours(grown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
         areas = [(x, y, x + w, y + h) for x, y, w, h in map(cv2.boundingRect, contours)]
-        for (number, level), shade, area in product(enumerate(self._levels), SHADES, areas):
-            scale = 2**number
-            if self._may_hold_more(area, scale):
-                left, top, right, bottom = (edge * self._shrink // scale for edge in area)
-                faces = self._faces_in(level, scale, shade, (left, top, right, bottom))
-                yield from filter(self._is_new, faces)
+        for (number, level), shade in product(enumerate(self._levels), SHADES):
+            if shade is SHADES[-1] and self._settled and self._empty is None:
+                continue  # too rarely needed to be worth another pass over the whole picture
+            copy, remaining = Copy(level, 2**number, shade), []
+            for area in areas:
+                if self._may_hold_more(area, copy.scale):
+                    remaining.append(area)
+                    yield from filter(self._is_new, self._faces_in(copy, area))
+            areas = remaining
 
     @property
     def _widest(self) -> float:
@@ -80,44 +89,64 @@ class Search:
         )
         if scale > 1 and min(widest, 2 * left_over**0.5) < MIN_WIDTH * scale:
             return False
-        return left_over > (16 if left_over == changed_area else MIN_LEFT_OVER * widest**2)
+        # A die of the table's own colour changes far less than its area.
+        one_die = min(widest**2, (changed_area - left_over) / max(len(self._settled), 1))
+        return left_over > max(16, MIN_LEFT_OVER * one_die)
 
-    def _faces_in(self, level: Image, scale: int, shade: Shade, box: Box) -> Iterator[Face]:
-        left, top, right, bottom = box
-        grey = shade(level[top:bottom, left:right])
+    def _faces_in(self, copy: Copy, area: Box) -> Iterator[Face]:
+        scale = copy.scale
+        left, top, right, bottom = (edge * self._shrink // scale for edge in area)
+        grey = copy.shade(copy.picture[top:bottom, left:right])
         marks = find_marks(grey, (left, top))
         taken = {mark for face in self._settled for mark in _marks_on(face, marks, scale)}
         known, failures = len(self._settled), 0
         for group in group_marks([mark for mark in marks if mark not in taken], grey, (left, top)):
-            if not taken.isdisjoint(group):
+            if not taken.isdisjoint(group) or self._is_too_slight(group, scale):
                 continue
-            yield from examine(level, scale, shade, group, like_marks(group, marks), self._widest)
+            yield from examine(copy, group, like_marks(group, marks), self._widest)
             if len(self._settled) > known:
                 known, failures = len(self._settled), 0
+                if not self._may_hold_more(area, scale):
+                    return
                 taken.update(_marks_on(self._settled[-1], marks, scale))
             elif (failures := failures + 1) >= MAX_FAILURES:
                 return
+
+    def _is_too_slight(self, group: Group, scale: int) -> bool:
+        """Whether marks are too small or faint to be the ink of a die like those settled."""
+        if not self._settled:
+            return False
+        faintest = MIN_CONTRAST * min(face.contrast for face in self._settled)
+        smallest = MIN_INK_SPAN / 2 * min(face.outline.size for face in self._settled) / scale
+        tiny = len(group) == 1 and group[0].radius < smallest
+        return tiny or all(abs(mark.contrast) < faintest for mark in group)
 
     def _is_new(self, face: Face) -> bool:
         """Whether the face is no part of the table, as its lettering or a check of its cloth is."""
         if self._empty is None:
             return True
-        if face.outline.seen_squarely(self._change, self._shrink, 12).mean() > 255 * MIN_CHANGED:
+        change = face.outline.seen_squarely(self._change, self._shrink, TEMPLATE_SIZE)
+        if change.mean() > 255 * MIN_CHANGED:
             return True
-        # A die of the table's own colour changes little more than its ink, but its edges are new.
+        # A die of the table's own colour changes little but its ink. Its edges are new, though.
         number = face.scale.bit_length() - 1
         now, before = (
-            face.outline.edge_strength(levels[number], face.scale)
+            edge_strengths(levels[number], face.scale, face.outline)
             for levels in (self._levels, self._empty)
         )
-        return bool((now > 1.6 * before + 2).sum() >= 3)
+        old_edges = np.count_nonzero(before > np.maximum(0.6 * now, 4))
+        return bool(
+            old_edges < 2
+            and face.outline.closure > MIN_CLOSURE
+            and change[face.ink > 128].mean() > 255 * MIN_INK_CHANGED
+        )
 
 
 def _marks_on(face: Face, marks: list[Mark], scale: int) -> list[Mark]:
     """Those smaller than the face: a larger one could be a letter that has the "face" as a hole."""
-    if not marks:
-        return []
-    places = np.array([(mark.x, mark.y) for mark in marks]) * scale
-    inside = face.outline.depths(places) < 1
-    small = 0.5 * face.outline.size / scale
-    return [mark for mark, on in zip(marks, inside, strict=True) if on and mark.radius < small]
+    return [
+        mark
+        for mark in marks
+        if mark.radius * scale < 0.5 * face.outline.size
+        and face.outline.depth((mark.x * scale, mark.y * scale)) < OWN_DEPTH
+    ]

@@ -1,4 +1,4 @@
-"""The two ways of turning colour into grey under which ink is sought."""
+"""The ways of turning colour into grey under which ink is sought."""
 
 from collections.abc import Callable
 from typing import TypeAlias
@@ -18,9 +18,13 @@ def whiteness(picture: Image) -> Image:
 
 
 def brightness(picture: Image) -> Image:
-    """For the rest: black on red, red on yellow, or anything under a coloured lamp."""
-    luma = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
-    return cv2.addWeighted(luma, 0.5, strongest_channel(picture), 0.5, 0)
+    """For one colour on another, and for anything under a coloured lamp."""
+    return cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
 
 
-SHADES: tuple[Shade, ...] = (whiteness, brightness)
+def strength(picture: Image) -> Image:
+    """Every colour is light. This is for black ink on a deep red or blue."""
+    return strongest_channel(picture)
+
+
+SHADES: tuple[Shade, ...] = (whiteness, brightness, strength)

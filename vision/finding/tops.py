@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from itertools import combinations
 
 import numpy as np
 
@@ -12,24 +13,26 @@ SHARP_SIZE = 56  # pixels across a face, beyond which more add nothing
 SIZE_RANGE = (0.55, 1.6)  # dice in one picture, beside the best one
 MIN_CONTRAST = 0.25  # of their ink, likewise
 SIDE_DEPTH = 1.85  # half widths; the face of a touching die is at least 2 away
-SIDE_ASPECT = 0.76  # no side that is seen less squarely than its top can be wider
-COCKED_AREA = 0.75  # of a side, beside its top; lowering it troubles tilted cameras
+MIN_TOP_ASPECT = 0.6  # a narrower face is a side, or belongs to a die whose top was missed
+MAX_SQUARES = 1.25  # of a top's and a side's aspects: 1, and a margin for error
 
 
-def choose_tops(merits: Mapping[Face, float]) -> dict[Face, bool]:
-    """The top faces, and for each whether its die is cocked: it shows a second nearly as well."""
+def choose_tops(merits: Mapping[Face, float]) -> dict[Face, float]:
+    """The top faces, and for each how much of a side is legible: 1 is as much as of the top."""
     ranked = sorted(merits, key=lambda f: -merits[f] - bonus(f))
+    ranked = [face for face in ranked if not _is_two_dice(face, ranked)]
     apart: list[Face] = []
     for face in ranked:
         if _belongs_with(face, ranked[0]) and not any(_overlap(face, other) for other in apart):
             apart.append(face)
-    tops: dict[Face, bool] = {}
+    tops: dict[Face, float] = {}
     for face in sorted(apart, key=lambda face: -face.outline.size):
         top = next((top for top in tops if _is_side(face, top)), None)
         if top is None:
-            tops[face] = False
-        elif face.outline.size**2 > COCKED_AREA * top.outline.size**2:
-            tops[top] = True
+            tops[face] = 0.0
+        else:
+            areas = (face.outline.size / top.outline.size) ** 2
+            tops[top] = max(tops[top], min(areas, face.outline.aspect / top.outline.aspect))
     return tops
 
 
@@ -39,6 +42,18 @@ def bonus(face: Face) -> float:
     sharpness = min(size / face.scale, 1)
     clean = np.count_nonzero(face.ink > 128) / np.count_nonzero(face.ink)
     return BONUS * math.log(size * sharpness * clean * face.contrast / 128)
+
+
+def _is_two_dice(face: Face, faces: list[Face]) -> bool:
+    """Two ones side by side look like a two, but each makes a better face by itself."""
+    within = [
+        other
+        for other in faces
+        if 0.4 < other.outline.size / face.outline.size < 0.8
+        and other.likeness > face.likeness
+        and face.outline.depth(other.outline.centre) < 1
+    ]
+    return any(not _overlap(one, other) for one, other in combinations(within, 2))
 
 
 def _belongs_with(face: Face, best: Face) -> bool:
@@ -54,4 +69,8 @@ def _overlap(one: Face, other: Face) -> bool:
 
 
 def _is_side(face: Face, top: Face) -> bool:
-    return face.outline.aspect < SIDE_ASPECT and top.outline.depth(face.outline.centre) < SIDE_DEPTH
+    """The more squarely a top is seen, the less so its sides: one goes by cosine, one by sine."""
+    narrow = face.outline.aspect < MIN_TOP_ASPECT
+    foreshortened = face.outline.aspect**2 + top.outline.aspect**2 < MAX_SQUARES
+    depth = top.outline.depth(face.outline.centre)
+    return foreshortened and depth < SIDE_DEPTH * (1.3 if narrow else 1)

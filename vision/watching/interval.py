@@ -10,7 +10,7 @@ import numpy as np
 from vision.finding.changes import changed
 from vision.frames import Image
 from vision.results import Die
-from vision.watching.motion import touches_edge
+from vision.watching.hands import touches_edge
 
 BARE = 0.3  # share of a die's difference from the empty tray that may remain when it has gone
 LOOSE_AREA = 8  # face areas that a few dice and their shadows can cover; a hand covers more
@@ -50,7 +50,9 @@ class Interval:
         """The pixels by which the whole view has moved, if it has."""
         before, after = self._thumbnails[0], self._thumbnails[-1]
         differing = cv2.countNonZero(changed(after, before))
-        edges = [cv2.cvtColor(each, cv2.COLOR_BGR2GRAY).astype(np.float32) for each in (before, after)]
+        edges = [
+            cv2.cvtColor(each, cv2.COLOR_BGR2GRAY).astype(np.float32) for each in (before, after)
+        ]
         window = cv2.createHanningWindow((after.shape[1], after.shape[0]), cv2.CV_32F)
         (x, y), _ = cv2.phaseCorrelate(edges[0], edges[1], window)
         if np.hypot(x, y) < MIN_KNOCK:

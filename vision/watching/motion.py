@@ -7,6 +7,7 @@ import numpy as np
 
 from vision.finding.changes import excess, relight, strongest_channel
 from vision.frames import Image
+from vision.watching.hands import touches_edge
 
 THUMBNAIL_SIDE = 120  # pixels on the shorter side
 STEP = 12  # grey levels between frames that count as motion; lowering it mistakes noise for it
@@ -26,11 +27,6 @@ def thumbnail(picture: Image) -> Image:
     # Sampling at twice the size and halving costs a fraction of averaging every pixel.
     double = cv2.resize(picture, (2 * size[0], 2 * size[1]), interpolation=cv2.INTER_LINEAR)
     return cv2.resize(double, size, interpolation=cv2.INTER_AREA)
-
-
-def touches_edge(box: Image, mask: Image) -> bool:
-    left, top, width, height = box[:4]
-    return bool(min(left, top, mask.shape[1] - left - width, mask.shape[0] - top - height) == 0)
 
 
 class Motion:

@@ -8,9 +8,10 @@ import numpy as np
 from vision.finding.changes import changed
 from vision.frames import Frame, Image
 from vision.reader import Reader
-from vision.results import Region
+from vision.results import Die, Region
 from vision.view import crop
 from vision.watching.backdrop import without_dice
+from vision.watching.hands import find_hands
 from vision.watching.interval import Interval, Placement
 from vision.watching.motion import MIN_MOVING, REST, Motion, thumbnail
 from vision.watching.tray import Tray
@@ -21,7 +22,11 @@ DIE_REST = 0.12  # seconds that each die must have lain still, when the tray is 
 RETRY = 0.06  # seconds before a look that found a die still moving is repeated
 CALM = 1.0  # seconds of stillness after which the view is learnt as the empty tray
 DRIFT = 20.0  # seconds after which it is learnt again, since daylight changes without motion
+ON_HAND = 0.75  # share of a die and its surroundings that is hand
+NEAR_HAND = 0.3  # the same, for something that may not be a die at all
 MEMORY = 75  # thumbnails kept between looks
+
+_MARGIN = np.ones((9, 9), np.uint8)
 
 
 class Scene:
@@ -56,9 +61,12 @@ class Scene:
         if now - self.motion.changed_at > PATIENCE + REST or now - self._glanced_at < REST:
             return False
         self._glanced_at = now
-        stirring = cv2.dilate(self.motion.stirred_within(PATIENCE), np.ones((9, 9), np.uint8))
+        stirring = cv2.dilate(self.motion.stirred_within(PATIENCE), _MARGIN)
         new = changed(self._small, self._looked) & changed(self._small, self._small_empty)
-        return bool(np.count_nonzero(new[stirring == 0]) >= MIN_SETTLED)
+        new[stirring > 0] = 0
+        if cv2.countNonZero(new) >= MIN_SETTLED:
+            new[cv2.dilate(find_hands(self._small, self._small_empty), _MARGIN) > 0] = 0
+        return cv2.countNonZero(new) >= MIN_SETTLED
 
     def is_due_for_learning(self) -> bool:
         now, changed_at = self._frame.at, self.motion.changed_at
@@ -69,7 +77,11 @@ class Scene:
         """Reads the tray and follows its dice, unless one of them has not been still for long."""
         frame = self._frame
         self.looked_at = self._glanced_at = frame.at
+        calm = frame.at - self.motion.changed_at >= CALM
         dice = self._reader.read(frame.image, self._empty, self._region).dice
+        if dice and not calm:
+            hands = find_hands(self._small, self._small_empty)
+            dice = tuple(die for die in dice if not self._is_in_hand(die, hands))
         stirring = self.motion.stirred_within(DIE_REST if self.motion.at_rest else PATIENCE)
         if any(self._placement.under(die, stirring).sum() >= MIN_MOVING for die in dice):
             return False
@@ -79,9 +91,14 @@ class Scene:
         if self.motion.at_rest:
             self._rested_at = frame.at
         self._since_look.clear()
-        if frame.at - self.motion.changed_at >= CALM:
+        if calm:
             self._learn(self._empty)
         return True
+
+    def _is_in_hand(self, die: Die, hands: Image) -> bool:
+        """A die on a palm has not been thrown, and the gaps between fingers can pass for ink."""
+        share = self._placement.under(die, hands, 1.1).mean()
+        return bool(share > (NEAR_HAND if die.doubt else ON_HAND))
 
     def _learn(self, earlier: Image | None) -> None:
         self._empty = without_dice(self._frame.image, self.tray.dice, earlier)

@@ -45,6 +45,13 @@ class Tray:
     def holds_refused(self) -> bool:
         return bool(self._showing(Standing.REFUSED))
 
+    @property
+    def hides_thrown(self) -> bool:
+        """A die of the throw is out of sight, but has not been seen to go."""
+        return any(
+            not t.seen and t.standing is Standing.THROWN and not t.die.doubt for t in self._tracks
+        )
+
     def set_aside(self) -> None:
         for track in self._tracks:
             track.standing = Standing.LYING
