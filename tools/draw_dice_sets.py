@@ -6,7 +6,7 @@ the templates favour no typeface and are the same under every version of OpenCV.
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import product
+from itertools import pairwise, product
 
 import cv2
 import numpy as np
@@ -51,18 +51,18 @@ OTHER_SHAPES: dict[str, list[list[Stroke]]] = {
         [arc(0.5, 0.5, 0.5, 0.5, 27, 333)],
         [[*arc(0.5, 0.72, 0.5, 0.28, 0, 180), *arc(0.5, 0.28, 0.5, 0.28, 180, 360)]],
     ],
-    "L": [],
+    "L": [[STEM, [(0, 1), (0.8, 1)]]],
     "R": [
         [STEM, BOWL, [*arc(0.55, 0.76, 0.35, 0.22, -90, 0), (0.95, 1)]],
         [STEM, [(0, 0), *arc(0.4, 0.26, 0.38, 0.26, -90, 90), (0, 0.52)], [(0.35, 0.52), (1, 1)]],
     ],
 }
 SERIFS: dict[str, list[Stroke]] = {
-    "C": [[(0.98, 0.03), (0.98, 0.28)]],
+    "C": [[(0.96, 0.08), (0.97, 0.24)]],
     "D": [[(-0.18, 0), (0, 0)], [(-0.18, 1), (0, 1)]],
     "E": [[(-0.2, 0), (1, 0), (1, 0.2)], [(-0.2, 1), (1, 1), (1, 0.78)]],
     "F": [[(-0.2, 0), (1, 0), (1, 0.2)], [(-0.2, 1), (0.3, 1)]],
-    "L": [[(-0.25, 0), (0.28, 0)], [(-0.25, 1), (1, 1), (1.05, 0.75)]],
+    "L": [[(-0.3, 0), (0.32, 0)], [(-0.3, 1), (1.02, 1), (1.1, 0.82)]],
     "R": [[(-0.22, 0), (0, 0)], [(-0.22, 1), (0.24, 1)], [(0.95, 1), (1.12, 1)]],
     "T": [[(0, 0), (0, 0.2)], [(1, 0), (1, 0.2)], [(0.3, 1), (0.7, 1)]],
 }
@@ -108,15 +108,18 @@ def lettering(text: str, pen: Pen, shape: list[Stroke] | None = None) -> list[Im
     """The polygons of a word whose letters are one unit high."""
     nib = np.array([(-1, -0.7), (-0.7, -1), (0.7, -1), (1, -0.7)]) * (pen.upright, pen.level) / 2
     nib = np.vstack([nib, -nib])
+    serif_nib = nib * (0.5, 1)
     polygons, left = [], 0.0
     for letter in text:
         width, strokes = LETTERS[letter]
         if pen.typewriter:
             width, strokes = 0.55, BARRED_I if letter == "I" else strokes
-        for stroke in (shape or strokes) + (SERIFS.get(letter, []) if pen.serifs else []):
+        parts = [(stroke, nib) for stroke in shape or strokes]
+        parts += [(stroke, serif_nib) for stroke in SERIFS.get(letter, []) if pen.serifs]
+        for stroke, tip in parts:
             path = np.array(stroke) * (width, 1 - pen.level) + (left, 0)
-            for start, end in zip(path, path[1:], strict=False):
-                swept = np.vstack([start + nib, end + nib]).astype(np.float32)
+            for start, end in pairwise(path):
+                swept = np.vstack([start + tip, end + tip]).astype(np.float32)
                 polygons.append(cv2.convexHull(swept).reshape(-1, 2))
         left += width + pen.upright + (0.26 if pen.serifs else 0.17 if "I" in text else 0.13)
     return polygons
@@ -150,7 +153,7 @@ def words(text: str) -> Iterator[Image]:
 
 def words_with_arrows(text: str, direction: int) -> Iterator[Image]:
     arrow = np.array([(-1, -0.3), (0.4, -0.3), (0.4, -1), (1, 0), (0.4, 1), (0.4, 0.3), (-1, 0.3)])
-    pens = (PENS[1], PENS[2], PENS[5], TYPEWRITER)
+    pens = (*PENS[:3], *PENS[4:6], TYPEWRITER)
     for pen, (width, height), length, gap in product(
         pens, ((0.62, 0.2), (0.76, 0.18), (0.76, 0.24)), (0.42, 0.56), (0.28, 0.36)
     ):

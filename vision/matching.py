@@ -43,7 +43,6 @@ _FROM_HARMONICS = (
 class Match:
     face: str
     score: float  # normalised correlation, less the cost of wrong proportions
-    angle: float  # degrees by which the ink is turned clockwise on its outline
 
 
 class _Shape:
@@ -93,7 +92,7 @@ class Matcher:
         for face, row in sorted(rows.items(), key=lambda each: -promise[each[1]])[:2]:
             degrees = float(np.degrees(angles[row]))
             score = _score(shape.picture, self._shapes[row].picture, degrees) - costs[row]
-            matches.append(Match(face, float(score), degrees))
+            matches.append(Match(face, float(score)))
         return sorted(matches, key=lambda match: -match.score)
 
 

@@ -62,7 +62,7 @@ class Finding:
         face, score = self.face, self.matches[0].score
         return (
             (face.round and score < ROUND_SCORE)
-            or (face.ringed and not self._legible)
+            or (face.ringed and (face.spot or not self._legible))
             or (face.squareness < PLAINLY_SQUARE and score < UNKNOWN_SCORE)
         )
 
@@ -120,14 +120,13 @@ class Reader:
 def _die(finding: Finding, side: float, view: View) -> Die:
     outline, (best, second) = finding.face.outline, finding.matches
     x, y = view.in_whole(outline.centre)
-    turn = math.radians(best.angle)
-    across, down = outline.axes @ (math.cos(turn), math.sin(turn))
+    across, down = outline.axes[:, 0]
     return Die(
         face=best.face,
         x=float(x),
         y=float(y),
         size=outline.size * view.zoom,
-        angle=math.degrees(math.atan2(down, across)) % 360,
+        angle=math.degrees(math.atan2(down, across)) % 90,
         score=best.score,
         margin=best.score - second.score,
         doubt=Doubt.COCKED if side > COCKED_SIDE else None if finding.sure else Doubt.UNCLEAR,

@@ -29,7 +29,7 @@ class Die:
     x: float
     y: float
     size: float  # the width of the face
-    angle: float  # degrees clockwise from upright
+    angle: float  # of its edges, clockwise, from 0 to 90 degrees
     score: float  # how well the face's template fits; 1 is perfect
     margin: float  # how far the next best face lies behind
     doubt: Doubt | None = None

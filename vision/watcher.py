@@ -1,16 +1,18 @@
 """Turns frames into throws. It goes by the frames' timestamps alone, and knows no rules."""
 
 import math
+from dataclasses import replace
 
 from vision.frames import Frame
 from vision.reader import Reader
 from vision.results import Die, Doubt, Region, Throw, Verdict
 from vision.watching.leaning import Leaning
 from vision.watching.scene import Scene
+from vision.watching.tray import Tray
 
 FRAME_GAP = 0.055  # seconds; frames that come faster are skipped
-SECOND_LOOK = 0.15  # seconds before a throw that cannot be scored is read again
-LOOKS = 3  # at such a throw, before saying what is wrong with it
+SECOND_LOOK = 0.15  # seconds before a throw is read again; raising it delays every score
+LOOKS = 3  # at a throw that cannot be scored, before saying what is wrong with it
 
 
 class Watcher:
@@ -24,6 +26,7 @@ class Watcher:
         self._leaning = Leaning()
         self._seen_at = -math.inf
         self._looks = 0  # so far, at a throw that has not been reported yet
+        self._unconfirmed: Throw | None = None  # sure, but seen only once
         self._reported: tuple[Verdict, tuple[str, ...]] | None = None
 
     @property
@@ -39,7 +42,7 @@ class Watcher:
 
     def dismiss(self) -> None:
         """Treats the dice that are waiting as left lying."""
-        self._looks, self._reported = 0, None
+        self._looks, self._reported, self._unconfirmed = 0, None, None
         if self._scene:
             self._leaning.accept(self._scene.tray.thrown(None))
             self._scene.tray.set_aside()
@@ -52,17 +55,21 @@ class Watcher:
         if self._scene is None or not self._scene.continues_with(frame):
             self._scene = Scene(self._reader, self._region, frame)
             return self._judge(self._scene, frame.at)
-        self._scene.see(frame)
-        if self._is_time_to_look(self._scene, frame.at) and self._scene.look():
-            return self._judge(self._scene, frame.at)
+        scene = self._scene
+        scene.see(frame)
+        if self._unconfirmed and not scene.motion.at_rest:
+            # The dice are being snatched up, so one look must do.
+            return self._report(scene, replace(self._unconfirmed, at=frame.at))
+        if self._is_time_to_look(scene, frame.at) and scene.look():
+            return self._judge(scene, frame.at)
         return None
 
     def _is_time_to_look(self, scene: Scene, now: float) -> bool:
         if scene.has_come_to_rest():
             self._looks = 0
             return True
-        if self._looks and now - scene.looked_at >= SECOND_LOOK and scene.motion.at_rest:
-            return True
+        if self._looks and scene.motion.at_rest:
+            return now - scene.looked_at >= SECOND_LOOK
         # With no number to go by, a hand may be hiding a part of the throw.
         may_hurry = self._expected is not None or scene.motion.at_rest
         return scene.is_due_for_learning() or (may_hurry and scene.has_settled_in_part())
@@ -72,21 +79,40 @@ class Watcher:
             self.dismiss()
         dice = tuple(map(self._leaning.judged, scene.tray.thrown(self._expected)))
         throw = Throw(dice, at, _verdict(dice, self._expected))
-        news = (throw.verdict, throw.faces) if dice else None
-        looks, self._looks = self._looks + 1, 0
-        if news == self._reported or (not dice and scene.tray.holds_refused):
+        earlier, self._unconfirmed = self._unconfirmed, None
+        self._looks += 1
+        if throw.verdict is Verdict.SURE:
+            if scene.motion.at_rest and _gist(throw) != _gist(earlier):
+                self._unconfirmed = throw
+                return None
+        elif _gist(throw) == self._reported and not earlier:
+            self._looks = 0
             return None
-        if scene.tray.hides_thrown and throw.verdict in (Verdict.TOO_FEW, Verdict.WITHDRAWN):
+        elif (dice or earlier) and self._looks < LOOKS:
+            return None  # noise may have hidden a die or blurred a face
+        elif _gist(throw) == self._reported or _may_only_be_hidden(throw, scene.tray):
+            self._looks = 0
             return None
-        if dice and throw.verdict is not Verdict.SURE and looks < LOOKS:
-            self._looks = looks  # noise may have hidden a die or blurred a face
-            return None
-        self._reported = news
+        return self._report(scene, throw)
+
+    def _report(self, scene: Scene, throw: Throw) -> Throw:
+        self._looks, self._reported = 0, _gist(throw)
         if throw.verdict is Verdict.SURE:
             self.dismiss()
         elif throw.verdict is Verdict.TOO_MANY:
             scene.tray.refuse()  # taking the extra dice away would be choosing among them
         return throw
+
+
+def _gist(throw: Throw | None) -> tuple[Verdict, tuple[str, ...]] | None:
+    return (throw.verdict, throw.faces) if throw and throw.dice else None
+
+
+def _may_only_be_hidden(throw: Throw, tray: Tray) -> bool:
+    """Whether the last report still holds, though fewer dice are waiting in sight."""
+    if throw.verdict is Verdict.WITHDRAWN:
+        return tray.holds_refused or tray.hides_thrown
+    return throw.verdict is Verdict.TOO_FEW and tray.hides_thrown
 
 
 def _verdict(dice: tuple[Die, ...], expected: int | None) -> Verdict:

@@ -7,6 +7,7 @@ from vision.frames import Image
 
 NOISE = 9  # grey levels; raising it hides dice in dim light
 DRIFT = 0.10  # share of a pixel's brightness; raising it hides pale dice on a pale table
+TREMBLE = 0.12  # share of the local contrast; raising it hides a die that is slowly tipping
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -33,7 +34,9 @@ def excess(picture: Image, earlier: Image) -> Image:
     """How far each pixel lies beyond its neighbours in `earlier`. A trembling camera gives none."""
     brightest, darkest = cv2.dilate(earlier, _NEIGHBOURS), cv2.erode(earlier, _NEIGHBOURS)
     beyond = cv2.max(cv2.subtract(picture, brightest), cv2.subtract(darkest, picture))
-    return strongest_channel(beyond)
+    # A fine detail is also blurred more or less, depending on where it falls among the pixels.
+    detail = cv2.subtract(brightest, darkest)
+    return strongest_channel(cv2.addWeighted(beyond, 1, detail, -TREMBLE, 0))
 
 
 def strongest_channel(picture: Image) -> Image:

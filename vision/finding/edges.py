@@ -37,12 +37,8 @@ _POINTS = np.exp(1j * _ANGLES)[:, None, None] * DISTANCES[:, None] * (1 + 1j * _
 _POINTS = (REACH * (1 + 1j) + _POINTS.transpose(0, 3, 1, 2)).reshape(6 * DIRECTIONS, -1)
 _MAPS = _POINTS.real.astype(np.float32), _POINTS.imag.astype(np.float32)
 
-_RADII = np.linspace(0.75, 1.6, 35)
+_RADII = np.linspace(0.65, 1.9, 51)
 _RAYS = (_NORMALS[:, :, None] * _RADII).reshape(2, -1)
-# An ellipse a little off centre has only the first two harmonics. Corners add the fourth.
-_ELLIPSES = np.column_stack(
-    [np.ones(DIRECTIONS), *(wave(n * _ANGLES) for n in (1, 2) for wave in (np.cos, np.sin))]
-)
 
 
 def fit_outline(patch: Image, ink: Image, faint: float, usual: float) -> Outline:
@@ -106,11 +102,19 @@ def squareness(picture: Image, outline: Outline) -> float:
     rays = cv2.remap(picture, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     steps = cv2.subtract(rays[:, 4:], rays[:, :-4], dtype=cv2.CV_32F)
     radii = _RADII[2 + cv2.transform(steps * steps, _MEAN_OF_CHANNELS).argmax(axis=1)]
-    median = np.sort(radii)[_HALF]
-    kept = abs(radii - median).argsort()[: DIRECTIONS * 7 // 8]  # something may touch it
-    basis = _ELLIPSES[kept]
-    ellipse = _ELLIPSES @ cv2.solve(basis, radii[kept, None], flags=cv2.DECOMP_NORMAL)[1].ravel()
-    return float(np.sort(abs(ellipse - radii))[DIRECTIONS * 3 // 4 - 1] / median)
+    points = (_NORMALS * radii).T.astype(np.float32)
+    errors = _off_ellipse(points, np.arange(DIRECTIONS))
+    errors = _off_ellipse(points, errors.argsort()[: DIRECTIONS * 7 // 8])  # things touch it
+    return float(np.sort(errors)[DIRECTIONS * 3 // 4 - 1])
+
+
+def _off_ellipse(points: Image, fitted: Image) -> Image:
+    """How far each point is from the ellipse that fits some of them, as a share of its radius."""
+    x, y = points.T
+    terms = np.column_stack([x * x, x * y, y * y, x, y])
+    solved = cv2.solve(terms[fitted], np.ones((len(fitted), 1), np.float32), flags=cv2.DECOMP_SVD)
+    errors: Image = abs(terms @ solved[1].ravel() - 1) / 2
+    return errors
 
 
 def edge_strengths(picture: Image, scale: int, outline: Outline) -> Image:

@@ -47,7 +47,7 @@ class Face:
     stray: float  # other ink on the face, in units of the group's mean mark
     roughness: float  # how much the body's shade varies, over the contrast
     squareness: float  # of its silhouette
-    spot: bool  # its ink is one round mark
+    spot: bool  # its ink is one solid, round mark
     ringed: bool  # its ink is round and wide, like the ring on a chip or a large C
     scale: int  # pixels of the whole picture to one of the copy that it was found on
 
@@ -104,7 +104,7 @@ def examine(copy: Copy, group: Sequence[Mark], others: Sequence[Mark], usual: fl
         stray=stray * SIDE_STRAY if stray and _is_at_one_edge(rest) else stray,
         roughness=roughness,
         squareness=squareness(bare, outline),
-        spot=elliptical and len(group) == 1,
+        spot=elliptical and group[0].area > SPOT_FILL * cv2.contourArea(patch.hull),
         ringed=elliptical and span > RING_SPAN,
         scale=copy.scale,
     )

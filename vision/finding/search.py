@@ -1,6 +1,8 @@
-"""Looks through a picture for faces, at every scale."""
+"""Looks through a picture for faces, at every scale that could hold one."""
 
+import math
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import product
 from typing import TypeAlias
 
@@ -17,17 +19,18 @@ from vision.finding.shades import SHADES
 from vision.finding.tops import MIN_CONTRAST
 from vision.frames import Image
 
-MAX_FAILURES = 60  # groups examined in vain, in a row, before an area is given up at one scale
-COMPARE_WIDTH = 320  # pixels; the empty view is compared at no more than this
-MIN_CHANGED = 0.6  # share of a face that differs from the empty view, unless its colour is alike
-MIN_INK_CHANGED = 0.3  # share of its ink that differs then
-MIN_CLOSURE = 0.5  # of its outline then: lowering it takes a chip beside the rim for a dot
-MIN_WIDTH = 20  # pixels across a die on a smaller copy, for that copy to be worth searching
-DIE_REACH = 1.7  # half widths from the middle of a face to the end of its die
-OWN_DEPTH = 1.25  # the same to its last mark: a cocked die's side or a neighbour's pip is farther
-MIN_LEFT_OVER = 0.15  # face areas of change beside a settled die that could hide another
+BEST_WIDTH = 64  # pixels across a die, on the copy that is searched first
+WIDTHS = 20, 130  # on a copy that is worth searching at all
+MAX_FAILURES = 60  # groups examined in vain, in a row, before an area is given up on one copy
+OWN_DEPTH = 1.25  # half widths to a die's last mark; a cocked side or a neighbour's pip is farther
+DIE_DEPTH = 1.7  # half widths to the end of a die and its sides
+MIN_LEFT_OVER = 0.15  # dice' worth of change beside settled ones, which could hide another
 
-Box: TypeAlias = tuple[int, int, int, int]  # left, top, right, bottom
+COMPARE_WIDTH = 320  # pixels; the empty view is compared at no more than this
+MIN_CHANGED = 0.6  # share of a face that differs from the empty view, unless it has its colour
+MIN_INK_CHANGED = 0.3  # share of its ink that differs then
+MIN_CLOSURE = 0.5  # of its outline then; lowering it takes a chip beside the rim for a dot
+
 Pyramid: TypeAlias = list[Image]
 
 
@@ -41,6 +44,14 @@ def pyramid(picture: Image) -> Pyramid:
     return levels
 
 
+@dataclass(frozen=True)
+class _Area:
+    """A patch that differs from the empty view."""
+
+    box: tuple[int, int, int, int]  # left, top, right, bottom, in pixels of the comparison
+    die_width: float  # a guess from its thickness, in pixels of the picture
+
+
 class Search:
     """Iterating gives every likely face, overlapping ones included."""
 
@@ -48,10 +59,11 @@ class Search:
         self._levels = pyramid(picture)
         self._empty = empty
         self._settled: list[Face] = []
+        self._widest = math.inf  # of the settled faces, once there is one
         small = sum(max(level.shape[:2]) > COMPARE_WIDTH for level in self._levels[:-1])
         self._shrink: int = 2**small
         if empty is None:
-            self._change = np.full(self._levels[small].shape[:2], 255, np.uint8)
+            self._change: Image = np.full(self._levels[small].shape[:2], 255, np.uint8)
         else:
             self._change = changed(self._levels[small], empty[small])
         self._unexplained = self._change.copy()
@@ -59,56 +71,71 @@ class Search:
     def settle(self, face: Face) -> None:
         """Takes a face as beyond doubt, so that the marks on it need no other trial."""
         self._settled.append(face)
-        corners = face.outline.corners(DIE_REACH) / self._shrink
+        self._widest = max(each.outline.size for each in self._settled)
+        corners = face.outline.corners(DIE_DEPTH) / self._shrink
         cv2.fillConvexPoly(self._unexplained, corners.round().astype(np.int32), (0,))
 
     def __iter__(self) -> Iterator[Face]:
+        for area in self._areas():
+            guess = self._widest if self._settled else area.die_width
+            numbers = sorted(
+                range(len(self._levels)), key=lambda n: abs(math.log(guess / 2**n / BEST_WIDTH))
+            )
+            for number, shade in product(numbers, SHADES):
+                if not (left_over := self._left_over(area)):
+                    break
+                copy = Copy(self._levels[number], 2**number, shade)
+                if self._is_promising(copy, left_over):
+                    yield from filter(self._is_new, self._faces_in(copy, area))
+
+    def _areas(self) -> list[_Area]:
+        """The largest first."""
         grown = cv2.dilate(self._change, np.ones((5, 5), np.uint8))
         contours = cv2.findContours(grown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-        areas = [(x, y, x + w, y + h) for x, y, w, h in map(cv2.boundingRect, contours)]
-        for (number, level), shade in product(enumerate(self._levels), SHADES):
-            if shade is SHADES[-1] and self._settled and self._empty is None:
-                continue  # too rarely needed to be worth another pass over the whole picture
-            copy, remaining = Copy(level, 2**number, shade), []
-            for area in areas:
-                if self._may_hold_more(area, copy.scale):
-                    remaining.append(area)
-                    yield from filter(self._is_new, self._faces_in(copy, area))
-            areas = remaining
+        areas = []
+        for contour in sorted(contours, key=cv2.contourArea, reverse=True):
+            x, y, width, height = cv2.boundingRect(contour)
+            thickness = 4 * cv2.contourArea(contour) / cv2.arcLength(contour, closed=True) - 4
+            # A die is smaller than its silhouette and shadow, and is seldom much of the view.
+            die_width = min(0.8 * thickness, max(grown.shape) / 10)
+            areas.append(_Area((x, y, x + width, y + height), max(die_width, 1) * self._shrink))
+        return areas
 
-    @property
-    def _widest(self) -> float:
-        return max((face.outline.size for face in self._settled), default=np.inf)
-
-    def _may_hold_more(self, area: Box, scale: int) -> bool:
-        left, top, right, bottom = area
-        widest = self._widest
-        changed_area, left_over = (
+    def _left_over(self, area: _Area) -> int:
+        """The changed pixels that settled dice do not account for, or 0 if they are too few."""
+        left, top, right, bottom = area.box
+        whole, left_over = (
             cv2.countNonZero(mask[top:bottom, left:right]) * self._shrink**2
             for mask in (self._change, self._unexplained)
         )
-        if scale > 1 and min(widest, 2 * left_over**0.5) < MIN_WIDTH * scale:
-            return False
         # A die of the table's own colour changes far less than its area.
-        one_die = min(widest**2, (changed_area - left_over) / max(len(self._settled), 1))
-        return left_over > max(16, MIN_LEFT_OVER * one_die)
+        one_die = min(self._widest**2, (whole - left_over) / max(len(self._settled), 1))
+        return left_over if left_over > max(16, MIN_LEFT_OVER * one_die) else 0
 
-    def _faces_in(self, copy: Copy, area: Box) -> Iterator[Face]:
-        scale = copy.scale
-        left, top, right, bottom = (edge * self._shrink // scale for edge in area)
+    def _is_promising(self, copy: Copy, left_over: int) -> bool:
+        if copy.scale > 1 and min(self._widest, 2 * left_over**0.5) < WIDTHS[0] * copy.scale:
+            return False
+        if not self._settled:
+            return True
+        # The last shade is too rarely needed to be worth a pass over the whole picture.
+        too_dear = copy.shade is SHADES[-1] and self._empty is None
+        return not too_dear and self._widest < WIDTHS[1] * copy.scale
+
+    def _faces_in(self, copy: Copy, area: _Area) -> Iterator[Face]:
+        left, top, right, bottom = (edge * self._shrink // copy.scale for edge in area.box)
         grey = copy.shade(copy.picture[top:bottom, left:right])
         marks = find_marks(grey, (left, top))
-        taken = {mark for face in self._settled for mark in _marks_on(face, marks, scale)}
+        taken = _marks_on(self._settled, marks, copy.scale)
         known, failures = len(self._settled), 0
         for group in group_marks([mark for mark in marks if mark not in taken], grey, (left, top)):
-            if not taken.isdisjoint(group) or self._is_too_slight(group, scale):
+            if not taken.isdisjoint(group) or self._is_too_slight(group, copy.scale):
                 continue
             yield from examine(copy, group, like_marks(group, marks), self._widest)
             if len(self._settled) > known:
-                known, failures = len(self._settled), 0
-                if not self._may_hold_more(area, scale):
+                if not self._left_over(area):
                     return
-                taken.update(_marks_on(self._settled[-1], marks, scale))
+                taken |= _marks_on(self._settled[known:], marks, copy.scale)
+                known, failures = len(self._settled), 0
             elif (failures := failures + 1) >= MAX_FAILURES:
                 return
 
@@ -122,31 +149,29 @@ class Search:
         return tiny or all(abs(mark.contrast) < faintest for mark in group)
 
     def _is_new(self, face: Face) -> bool:
-        """Whether the face is no part of the table, as its lettering or a check of its cloth is."""
+        """Whether a face is no part of the table, as its lettering or a check of its cloth is."""
         if self._empty is None:
             return True
         change = face.outline.seen_squarely(self._change, self._shrink, TEMPLATE_SIZE)
-        if change.mean() > 255 * MIN_CHANGED:
+        if cv2.mean(change)[0] > 255 * MIN_CHANGED:
             return True
         # A die of the table's own colour changes little but its ink. Its edges are new, though.
+        ink_changed = change[face.ink > 128].mean() > 255 * MIN_INK_CHANGED
+        if not ink_changed or face.outline.closure < MIN_CLOSURE:
+            return False
         number = face.scale.bit_length() - 1
         now, before = (
             edge_strengths(levels[number], face.scale, face.outline)
             for levels in (self._levels, self._empty)
         )
-        old_edges = np.count_nonzero(before > np.maximum(0.6 * now, 4))
-        return bool(
-            old_edges < 2
-            and face.outline.closure > MIN_CLOSURE
-            and change[face.ink > 128].mean() > 255 * MIN_INK_CHANGED
-        )
+        return bool(np.count_nonzero(before > np.maximum(0.6 * now, 4)) < 2)
 
 
-def _marks_on(face: Face, marks: list[Mark], scale: int) -> list[Mark]:
+def _marks_on(faces: list[Face], marks: list[Mark], scale: int) -> set[Mark]:
     """Those smaller than the face: a larger one could be a letter that has the "face" as a hole."""
-    return [
+    return {
         mark
-        for mark in marks
+        for face, mark in product(faces, marks)
         if mark.radius * scale < 0.5 * face.outline.size
         and face.outline.depth((mark.x * scale, mark.y * scale)) < OWN_DEPTH
-    ]
+    }

@@ -31,8 +31,7 @@ def choose_tops(merits: Mapping[Face, float]) -> dict[Face, float]:
         if top is None:
             tops[face] = 0.0
         else:
-            areas = (face.outline.size / top.outline.size) ** 2
-            tops[top] = max(tops[top], min(areas, face.outline.aspect / top.outline.aspect))
+            tops[top] = max(tops[top], _share_of_top(face, top))
     return tops
 
 
@@ -74,3 +73,9 @@ def _is_side(face: Face, top: Face) -> bool:
     foreshortened = face.outline.aspect**2 + top.outline.aspect**2 < MAX_SQUARES
     depth = top.outline.depth(face.outline.centre)
     return foreshortened and depth < SIDE_DEPTH * (1.3 if narrow else 1)
+
+
+def _share_of_top(side: Face, top: Face) -> float:
+    """Areas and aspects both tell it. The lesser is believed, unless the "side" is as square."""
+    aspects = side.outline.aspect / top.outline.aspect
+    return aspects if aspects > 0.9 else min(aspects, (side.outline.size / top.outline.size) ** 2)

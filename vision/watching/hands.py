@@ -21,14 +21,17 @@ def find_hands(small: Image, empty: Image) -> Image:
     light_now, light_before = (cv2.transform(each, np.ones((3, 3))) for each in (now, before))
     tint = cv2.transform(abs(now / light_now - before / light_before), np.full((1, 3), 0.5))
     solid = (tint > MIN_TINT) | (light_now > light_before)[..., 0]
+    return reaching_in(changed(small, empty) * solid)
+
+
+def reaching_in(change: Image) -> Image:
+    """A mask of ones on the large changes that are joined to the edge of the view."""
     # Opening drops the thin lines that a knocked camera leaves along every edge.
-    mask = cv2.morphologyEx(
-        changed(small, empty) * solid, cv2.MORPH_OPEN, np.ones((5, 5), np.uint8)
-    )
+    mask = cv2.morphologyEx(change, cv2.MORPH_OPEN, np.ones((5, 5), np.uint8))
     _, labels, boxes, _ = cv2.connectedComponentsWithStats(mask)
-    is_hand = np.array(
+    wanted = np.array(
         [box[cv2.CC_STAT_AREA] > MIN_AREA * mask.size and touches_edge(box, mask) for box in boxes]
     )
-    is_hand[0] = False
-    hands: Image = is_hand[labels].view(np.uint8)
-    return hands
+    wanted[0] = False
+    found: Image = wanted[labels].view(np.uint8)
+    return found

@@ -11,12 +11,12 @@ from vision.reader import Reader
 from vision.results import Die, Region
 from vision.view import crop
 from vision.watching.backdrop import without_dice
-from vision.watching.hands import find_hands
+from vision.watching.hands import find_hands, reaching_in
 from vision.watching.interval import Interval, Placement
 from vision.watching.motion import MIN_MOVING, REST, Motion, thumbnail
 from vision.watching.tray import Tray
 
-PATIENCE = 0.7  # seconds that dice must lie still beside something that goes on moving
+PATIENCE = 0.6  # seconds that dice must lie still beside something that goes on moving
 MIN_SETTLED = 12  # thumbnail pixels of change that are worth a look meanwhile
 DIE_REST = 0.12  # seconds that each die must have lain still, when the tray is at rest
 RETRY = 0.06  # seconds before a look that found a die still moving is repeated
@@ -37,7 +37,7 @@ class Scene:
         self._placement = Placement(left, top, picture.shape[1] / self._small.shape[1])
         self._since_look: deque[Image] = deque(maxlen=MEMORY)
         self.motion = Motion(self._small, frame.at)
-        self.looked_at = self._glanced_at = self._rested_at = frame.at
+        self.looked_at = self._glanced_at = self._rested_at = self._followed_at = frame.at
         self.tray = Tray(reader.read(frame.image, None, region).dice)
         self._learn(None)
 
@@ -62,11 +62,13 @@ class Scene:
             return False
         self._glanced_at = now
         stirring = cv2.dilate(self.motion.stirred_within(PATIENCE), _MARGIN)
-        new = changed(self._small, self._looked) & changed(self._small, self._small_empty)
-        new[stirring > 0] = 0
-        if cv2.countNonZero(new) >= MIN_SETTLED:
-            new[cv2.dilate(find_hands(self._small, self._small_empty), _MARGIN) > 0] = 0
-        return cv2.countNonZero(new) >= MIN_SETTLED
+        settled = self.motion.stirred_within(now - self._followed_at) > stirring
+        if np.count_nonzero(settled) < MIN_SETTLED:
+            return False
+        foreign = changed(self._small, self._small_empty)
+        new = foreign & changed(self._small, self._looked)
+        new[cv2.dilate(reaching_in(foreign), _MARGIN) > 0] = 0
+        return bool(np.count_nonzero(new[settled]) >= MIN_SETTLED)
 
     def is_due_for_learning(self) -> bool:
         now, changed_at = self._frame.at, self.motion.changed_at
@@ -87,7 +89,7 @@ class Scene:
             return False
         thumbnails = [self._looked, *self._since_look, self._small]
         self.tray.update(dice, frame.at, Interval(thumbnails, self._small_empty, self._placement))
-        self._looked = self._small
+        self._looked, self._followed_at = self._small, frame.at - PATIENCE
         if self.motion.at_rest:
             self._rested_at = frame.at
         self._since_look.clear()

@@ -10,6 +10,8 @@ from vision.results import Die
 from vision.watching.interval import Interval
 
 SAME_PLACE = 0.15  # face widths within which a die has not moved
+VERY_PLACE = 0.06  # the same, even if its place has looked bare since
+SAME_ANGLE = 17  # degrees within which it has not turned
 NUDGE = 2.0  # face widths that a die may be pushed; raising it misses more throws from a low hand
 MAX_HIDDEN = 12  # dice remembered while out of sight
 
@@ -29,6 +31,7 @@ class Track:
     standing: Standing
     landed: float  # when it was first seen at rest here
     seen: bool = True
+    gone: bool = False  # its place has looked bare, which it can also under a hand of its colour
 
 
 class Tray:
@@ -39,7 +42,7 @@ class Tray:
     @property
     def dice(self) -> list[Die]:
         """All that may still lie there, hidden ones included."""
-        return [track.die for track in self._tracks]
+        return [track.die for track in self._tracks if not track.gone]
 
     @property
     def holds_refused(self) -> bool:
@@ -48,11 +51,11 @@ class Tray:
     @property
     def hides_thrown(self) -> bool:
         """A die of the throw is out of sight, but has not been seen to go."""
-        return any(
-            not t.seen and t.standing is Standing.THROWN and not t.die.doubt for t in self._tracks
-        )
+        hidden = [track for track in self._tracks if not (track.seen or track.gone)]
+        return any(track.standing is Standing.THROWN and not track.die.doubt for track in hidden)
 
     def set_aside(self) -> None:
+        self._tracks = [track for track in self._tracks if not track.gone]
         for track in self._tracks:
             track.standing = Standing.LYING
 
@@ -75,7 +78,8 @@ class Tray:
                 self._gathered_at = at
             track.seen = False
             # Until its place is seen bare or taken, a die may only be under a hand.
-            if _widths(track.die, dice) < 0.8 or interval.cleared(track.die, track.die):
+            track.gone = track.gone or interval.cleared(track.die, track.die)
+            if _widths(track.die, dice) < 0.8:
                 self._tracks.remove(track)
         self._tracks += [Track(die, Standing.THROWN, at) for die in new]
         for track in [track for track in self._tracks if not track.seen][:-MAX_HIDDEN]:
@@ -104,12 +108,18 @@ def _follow(track: Track, die: Die, at: float, interval: Interval) -> bool:
     alike = die.face == track.die.face or die.doubt or track.die.doubt
     if not alike or distance > (NUDGE if track.seen else SAME_PLACE):
         return False
-    if not interval.knock and interval.cleared(track.die, die):
+    moved = distance > SAME_PLACE and not interval.knock
+    lifted = distance > VERY_PLACE and (
+        track.gone or (not interval.knock and interval.cleared(track.die, die))
+    )
+    turned = abs((die.angle - track.die.angle + 45) % 90 - 45) > SAME_ANGLE
+    if lifted and (moved or turned):
         return False
-    if distance > SAME_PLACE and track.standing is not Standing.THROWN and not interval.knock:
-        track.standing = Standing.LIKELY_THROWN if interval.tumbled(die) else Standing.LIKELY_NUDGED
+    if (moved or lifted) and track.standing is not Standing.THROWN:
+        tumbled = moved and interval.tumbled(die)
+        track.standing = Standing.LIKELY_THROWN if tumbled else Standing.LIKELY_NUDGED
         track.landed = at
-    track.die, track.seen = die, True
+    track.die, track.seen, track.gone = die, True, False
     return True
 
 
