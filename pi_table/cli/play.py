@@ -9,7 +9,9 @@ from typing import Any
 
 import click
 
+from pi_table.cli.common import settings_with_warnings
 from pi_table.errors import PiTableError
+from pi_table.settings import CAMERA_KINDS, load_settings
 
 
 def _run_options(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -73,7 +75,6 @@ def _play(
     from pi_table.kiosk.loop import Lifetime, run, wait_for_screen
     from pi_table.odds.live import LiveOdds
     from pi_table.paths import data_folder
-    from pi_table.settings import load_settings
     from pi_table.table.table import Table
     from pi_table.table.view import TableView
 
@@ -103,8 +104,6 @@ def _play(
 
 def _camera(typed: str) -> str:
     """A device may be plugged in later, but a film that is not there is a mistake."""
-    from pi_table.settings import CAMERA_KINDS
-
     if typed.strip().lower() in CAMERA_KINDS:
         return typed.strip().lower()
     if typed.isdecimal():
@@ -130,10 +129,9 @@ def demo(seconds: float | None, screenshot: Path | None) -> None:
     from pi_table.kiosk.demo import FILM, PLAYERS, Demo
     from pi_table.kiosk.loop import Lifetime, run
     from pi_table.odds.live import LiveOdds
-    from pi_table.settings import load_settings
 
     logging.basicConfig(format="%(message)s")
-    import cv2  # noqa: F401 (a missing system library is reported here, not in the camera's process)
+    import cv2  # noqa: F401 (without its system libraries there is no demo, so say so at once)
 
     try:
         open_window(windowed=True)
@@ -145,7 +143,7 @@ def demo(seconds: float | None, screenshot: Path | None) -> None:
         return
     lifetime = Lifetime(seconds)
     with lifetime.catching_signals(), closing(LiveOdds()) as odds:
-        run(Demo(load_settings()[0], odds=odds), lifetime, screenshot)
+        run(Demo(settings_with_warnings(), odds=odds), lifetime, screenshot)
 
 
 COMMANDS: list[click.Command] = [demo]

@@ -146,9 +146,8 @@ def _hint(canvas: Canvas, icon: Rect, gesture: str, label: str, room: int, ready
         gesture, 18, GOLD if ready else MUTED, midleft=(icon.right + canvas.px(7), icon.centery)
     )
     spot = (word.right + canvas.px(7), icon.centery)
-    return canvas.text(label, 18, CREAM if ready else MUTED, room, midleft=spot).right + canvas.px(
-        20
-    )
+    words = canvas.text(label, 18, CREAM if ready else MUTED, room, midleft=spot)
+    return words.right + canvas.px(20)
 
 
 def _notice(canvas: Canvas, area: Rect, view: View) -> None:

@@ -68,9 +68,8 @@ class Canvas:
         return patches
 
     def _hides(self, index: int, patch: Rect) -> bool:
-        return not self.pictures[index].get_flags() & SRCALPHA and self.places[index].contains(
-            patch
-        )
+        opaque = not self.pictures[index].get_flags() & SRCALPHA
+        return opaque and self.places[index].contains(patch)
 
     def _differences(self, other: "Canvas") -> list[Rect]:
         patches: list[Rect] = []

@@ -70,10 +70,6 @@ def shown(played: Played) -> ShownRoll:
     return ShownRoll(played.player, colour, played.roll.faces)
 
 
-def dice_words(count: int) -> str:
-    return "1 die" if count == 1 else f"{count} dice"
-
-
 def _prize(state: State) -> int:
     """Nobody wins what is in the glass."""
     collects = state.winner is not None and rules.tokens(state.setup).look == "chips"

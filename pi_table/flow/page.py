@@ -12,8 +12,6 @@ from pi_table.flow.world import World
 Screen: TypeAlias = Callable[[World], "Page"]
 
 ALL = 1000  # screens to close, to get back to the table
-MENU_SECONDS = 30.0  # an untouched menu closes
-SET_UP_SECONDS = 180.0  # the same, where the host's hands are busy elsewhere
 
 
 @dataclass(frozen=True)
@@ -33,12 +31,17 @@ class Action:
 
 
 BACK = Action("Back", close=1)
+CANCEL = Action("Cancel", close=ALL)
 
 
 @dataclass(frozen=True)
 class Timeout:
     seconds: float
     action: Action = Action(close=ALL)
+
+
+BRISK = Timeout(30.0)  # an untouched menu closes
+PATIENT = Timeout(180.0)  # the same, where people are reading or their hands are busy elsewhere
 
 
 @dataclass(frozen=True)
@@ -48,12 +51,10 @@ class Page:
     headline: Headline
     scene: Scene
     menu: tuple[Action, ...] = ()
-    cursor: int = (
-        0  # the row that is lit at first; one that does no harm, if the button is leant on
-    )
+    cursor: int = 0  # the row that is lit at first, which must be harmless to lean on
     tap: Action | None = None
     hold: Action | None = None
-    timeout: Timeout | None = Timeout(MENU_SECONDS)
+    timeout: Timeout | None = BRISK
     expects: int | None = 0  # dice from the camera; None is any number
     listen: Callable[[Event], Action | None] | None = None  # to the camera and to typing
     whole_picture: bool = False  # the camera looks beyond its region

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from pi_table.errors import PiTableError
 from pi_table.game.base import Game, Tokens
 from pi_table.game.catalogue import USUAL_GAME, find_game
-from pi_table.game.dice import PIPS, SYMBOLS, USUAL_PIPS, parse_pips, pip_meanings
+from pi_table.game.dice import PIPS, SYMBOLS, USUAL_PIPS, dice_words, parse_pips, pip_meanings
 from pi_table.game.effects import Effect, Kind
 from pi_table.game.players import checked_players
 from pi_table.game.state import Choice, Pick, Player, Roll, Setup, State
@@ -139,8 +139,7 @@ def _check(state: State, roll: Roll) -> None:
         if all(pick.kind != kind.word for kind in game.pick_kinds):
             raise PiTableError(f"The {game.name} game has no {pick.kind!r}.")
     if len(roll.faces) != (wanted := game.dice_wanted(state)):
-        dice = "1 die" if wanted == 1 else f"{wanted} dice"
-        raise PiTableError(f"{roller} must roll {dice}, not {len(roll.faces)}.")
+        raise PiTableError(f"{roller} must roll {dice_words(wanted)}, not {len(roll.faces)}.")
 
 
 def summary(before: State, effects: Iterable[Effect]) -> str:

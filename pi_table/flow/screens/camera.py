@@ -6,16 +6,14 @@ from functools import partial
 
 from pi_table.flow.commands import Configure, SetVirtualOnly
 from pi_table.flow.inputs import Event
-from pi_table.flow.ledger import dice_words
-from pi_table.flow.page import ALL, BACK, SET_UP_SECONDS, Action, Page, Timeout
+from pi_table.flow.page import ALL, BACK, CANCEL, PATIENT, Action, Page
 from pi_table.flow.scenes import Headline
 from pi_table.flow.screens import choices, teaching
 from pi_table.flow.world import World
+from pi_table.game.dice import dice_words
 from pi_table.hardware.camera.messages import SetRegion, ThrowSeen
 from vision.results import Die, Region
 
-_PATIENT = Timeout(SET_UP_SECONDS)
-_CANCEL = Action("Cancel", close=ALL)
 _BUILT_IN_DICE = {"lcr": "Letters", "words": "Words", "wild": "Letters with a wild", "pips": "Pips"}
 _USUAL_PIPS = ((4, 5, 6), (1, 2, 3), (5, 4, 6), (1, 5, 3), (1, 3, 2), (3, 4, 5))
 # The region reaches this many die widths beyond the corner dice, to take in a die on the wall.
@@ -41,7 +39,7 @@ def welcome(world: World) -> Page:
 
 
 def _aim(world: World) -> Page:
-    return replace(welcome(world), hold=BACK, timeout=_PATIENT)
+    return replace(welcome(world), hold=BACK, timeout=PATIENT)
 
 
 def _corners(world: World, marks: tuple[Region, ...] = ()) -> Page:
@@ -63,8 +61,8 @@ def _corners(world: World, marks: tuple[Region, ...] = ()) -> Page:
         Headline("Show me the tray", detail),
         replace(teaching.live_view(world), region=region or (marks[-1] if marks else None)),
         tap=tap,
-        hold=Action("Start again", to=_corners, close=1) if marks else _CANCEL,
-        timeout=_PATIENT,
+        hold=Action("Start again", to=_corners, close=1) if marks else CANCEL,
+        timeout=PATIENT,
         expects=None,
         listen=_on_throw(landed),
         whole_picture=True,
@@ -98,8 +96,8 @@ def _empty_tray(world: World) -> Page:
         Headline("Empty the tray", "Take the dice and your hands out, so that I can learn it."),
         replace(teaching.live_view(world), region=region),
         tap=Action("It is empty", (SetRegion(region),), trial_throw, close=1, guard=0),
-        hold=_CANCEL,
-        timeout=_PATIENT,
+        hold=CANCEL,
+        timeout=PATIENT,
     )
 
 
@@ -117,7 +115,7 @@ def trial_throw(world: World, seen: ThrowSeen | None = None) -> Page:
         scene,
         tap=Action("That is right" if seen else "Done", close=ALL, guard=0),
         hold=Action("Other dice", to=dice_menu, close=ALL),
-        timeout=_PATIENT,
+        timeout=PATIENT,
         expects=None,
         listen=_on_throw(lambda new: Action(to=partial(trial_throw, seen=new), close=1)),
     )
@@ -142,7 +140,7 @@ def dice_menu(world: World) -> Page:
     menu.append(Action("Pips for L, C, R", to=_pips, value=_spelt(settings.pips)))
     detail = "" if world.has_camera else "There is no camera, so the button rolls virtual dice."
     scene = replace(teaching.live_view(world), region=_region_now(world))
-    return Page(Headline("Dice and camera", detail), scene, tuple(menu), timeout=_PATIENT)
+    return Page(Headline("Dice and camera", detail), scene, tuple(menu), timeout=PATIENT)
 
 
 def _dice_sets(world: World) -> Page:

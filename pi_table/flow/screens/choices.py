@@ -8,7 +8,7 @@ from typing import Any
 from pi_table.flow.commands import Configure, Redraft
 from pi_table.flow.draft import house_draft
 from pi_table.flow.ledger import seating_plan, tabletop, worded
-from pi_table.flow.page import BACK, SET_UP_SECONDS, Action, Page, Timeout
+from pi_table.flow.page import BACK, PATIENT, Action, Page
 from pi_table.flow.scenes import Headline, Scene
 from pi_table.flow.screens import lobby
 from pi_table.flow.world import World
@@ -32,8 +32,7 @@ def game_and_options(world: World) -> Page:
         else:
             menu.append(replace(row, to=partial(_values, option=option)))
     menu.append(lobby.start(world, "Start the game"))
-    timeout = Timeout(SET_UP_SECONDS)
-    return Page(Headline("Game and stakes"), seating_plan(world), tuple(menu), timeout=timeout)
+    return Page(Headline("Game and stakes"), seating_plan(world), tuple(menu), timeout=PATIENT)
 
 
 def _games(world: World) -> Page:

@@ -10,7 +10,7 @@ from pi_table.flow.scenes import Headline, Picture
 from pi_table.flow.screens import turn
 from pi_table.flow.world import World
 from pi_table.game import rules
-from pi_table.game.dice import DOT, PIPS
+from pi_table.game.dice import DOT, PIPS, dice_words
 from pi_table.hardware.camera.messages import Dismiss
 from vision.results import Die, Verdict
 
@@ -28,7 +28,7 @@ def doubt(world: World) -> Page:
         title, detail = f"I see {len(faces)} of {wanted}", f"{name}, throw the missing {missing}."
     elif len(faces) > wanted:
         title = f"Roll only {wanted}"
-        detail = f"{name}, pick them all up and throw {ledger.dice_words(wanted)}."
+        detail = f"{name}, pick them all up and throw {dice_words(wanted)}."
     elif objection := turn.objection(world, faces):
         title, detail = "Those dice do not fit", objection
     else:

@@ -5,7 +5,7 @@ from functools import partial
 from pi_table.flow import ledger
 from pi_table.flow.commands import EndEvening
 from pi_table.flow.draft import colours
-from pi_table.flow.page import ALL, BACK, SET_UP_SECONDS, Action, Page, Screen, Timeout, confirm
+from pi_table.flow.page import ALL, BACK, PATIENT, Action, Page, Screen, confirm
 from pi_table.flow.scenes import Column, Headline, Notes, Row, Sheet
 from pi_table.flow.world import World
 from pi_table.game import rules
@@ -13,7 +13,6 @@ from pi_table.game.options import money
 
 _ROWS = 8  # to a column
 _WARNINGS = 4  # to a page
-_READING = Timeout(SET_UP_SECONDS)
 
 
 def how_to_play(world: World) -> Page:
@@ -23,7 +22,7 @@ def how_to_play(world: World) -> Page:
     if world.reads_dice and world.dice_set == "pips":
         lines += ("With ordinary dice, {} is L, {} is C and {} is R.".format(*setup.pips),)
     headline = Headline(f"How to play {game.title}")
-    return Page(headline, Notes(lines, game.die), tap=BACK, hold=BACK, timeout=_READING)
+    return Page(headline, Notes(lines, game.die), tap=BACK, hold=BACK, timeout=PATIENT)
 
 
 def tonight(world: World, page: int = 0) -> Page:
@@ -55,7 +54,7 @@ def tonight(world: World, page: int = 0) -> Page:
         columns, more = _flowing("Standings", standings, page)
     end = Action("End the evening", to=_end_evening) if standings else BACK
     tap = _more(partial(tonight, page=page + 1)) if more else BACK
-    return Page(Headline("Tonight"), Sheet(tuple(columns)), tap=tap, hold=end, timeout=_READING)
+    return Page(Headline("Tonight"), Sheet(tuple(columns)), tap=tap, hold=end, timeout=PATIENT)
 
 
 def everyone(world: World, page: int = 0) -> Page:
@@ -73,7 +72,7 @@ def warnings(world: World, page: int = 0) -> Page:
     lines = world.warnings[page * _WARNINGS :]
     tap = _more(partial(warnings, page=page + 1)) if len(lines) > _WARNINGS else BACK
     scene = Notes(lines[:_WARNINGS] or ("All is well now.",))
-    return Page(Headline("Warnings"), scene, tap=tap, hold=BACK, timeout=_READING)
+    return Page(Headline("Warnings"), scene, tap=tap, hold=BACK, timeout=PATIENT)
 
 
 def new_evening(world: World) -> Page:

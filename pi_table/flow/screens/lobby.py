@@ -8,14 +8,13 @@ from pi_table.flow.commands import Redraft, SetAway, Start
 from pi_table.flow.draft import COLOUR_NAMES, Draft, house_draft, same_again
 from pi_table.flow.inputs import Event, Typed
 from pi_table.flow.ledger import seating_plan, tabletop
-from pi_table.flow.page import ALL, BACK, SET_UP_SECONDS, Action, Page, Timeout, confirm
+from pi_table.flow.page import ALL, BACK, PATIENT, Action, Page, confirm
 from pi_table.flow.scenes import Headline
 from pi_table.flow.world import World
 from pi_table.game.players import FEWEST_PLAYERS, LONGEST_NAME, MOST_PLAYERS, SOLO, clean_name
 from pi_table.game.state import Player
 from pi_table.hardware.camera.messages import CameraState
 
-_PATIENT = Timeout(SET_UP_SECONDS)
 _OFFERED_NAMES = 40
 
 
@@ -65,7 +64,7 @@ def seating(world: World) -> Page:
         seating_plan(world, lit=seats - 1 if seats else None),
         tap=add if seats < MOST_PLAYERS else None,
         hold=hold,
-        timeout=_PATIENT,
+        timeout=PATIENT,
     )
 
 
@@ -84,7 +83,7 @@ def players(world: World) -> Page:
         for seat, player in enumerate(draft.players)
     ]
     headline = Headline("Players", _objection(world) or "Choose a seat to name it or change it.")
-    return Page(headline, seating_plan(world), tuple(menu), timeout=_PATIENT)
+    return Page(headline, seating_plan(world), tuple(menu), timeout=PATIENT)
 
 
 def another_table(world: World) -> Page:
@@ -98,7 +97,7 @@ def another_table(world: World) -> Page:
         menu.append(
             Action(label, (Redraft(each),), close=ALL, scene=seating_plan(world, None, each))
         )
-    return Page(Headline("Another table"), seating_plan(world), tuple(menu), timeout=_PATIENT)
+    return Page(Headline("Another table"), seating_plan(world), tuple(menu), timeout=PATIENT)
 
 
 def _solo(world: World) -> Draft:
@@ -121,7 +120,7 @@ def newcomer(world: World) -> Page:
             )
         )
     headline = Headline("Where do they sit?", "They join the next game." if world.in_play else "")
-    return Page(headline, seating_plan(world), tuple(menu), timeout=_PATIENT)
+    return Page(headline, seating_plan(world), tuple(menu), timeout=PATIENT)
 
 
 def guests(world: World) -> Page:
@@ -171,7 +170,7 @@ def _seat(world: World, seat: int) -> Page:
         ),
         Action("Remove this seat", (Redraft(draft.without(player.name)),), close=1),
     )
-    return Page(Headline(player.name), seating_plan(world, seat), menu, 1, timeout=_PATIENT)
+    return Page(Headline(player.name), seating_plan(world, seat), menu, 1, timeout=PATIENT)
 
 
 def _name(world: World, seat: int, typed: str = "") -> Page:
@@ -205,7 +204,7 @@ def _name(world: World, seat: int, typed: str = "") -> Page:
         Headline(f"{typed}_" if typed else "Who sits here?", detail),
         seating_plan(world, seat),
         tuple(menu),
-        timeout=_PATIENT,
+        timeout=PATIENT,
         listen=listen,
         takes_text=bool(typed),
     )

@@ -6,15 +6,13 @@ from itertools import count
 
 from pi_table.flow.commands import Configure
 from pi_table.flow.inputs import Event
-from pi_table.flow.page import ALL, BACK, SET_UP_SECONDS, Action, Page, Screen, Timeout
+from pi_table.flow.page import BACK, CANCEL, PATIENT, Action, Page, Screen
 from pi_table.flow.scenes import Headline, Picture
 from pi_table.flow.screens.doubts import face_name
 from pi_table.flow.world import World
 from pi_table.game.dice import PIPS, PLAIN_DIE, WILD_DIE
 from pi_table.hardware.camera.messages import Capture, Taught, Teach, TeachingFailed
 
-_PATIENT = Timeout(SET_UP_SECONDS)
-_CANCEL = Action("Cancel", close=ALL)
 _KINDS = {"Four kinds": PLAIN_DIE, "With a wild": WILD_DIE, "Numbers": PIPS}
 
 
@@ -40,7 +38,7 @@ def which_faces(world: World, then: Screen) -> Page:
     headline = Headline(
         "Which faces do they have?", "Any symbols will do, if each means one thing."
     )
-    return Page(headline, live_view(world), tuple(menu), cursor=1, timeout=_PATIENT)
+    return Page(headline, live_view(world), tuple(menu), cursor=1, timeout=PATIENT)
 
 
 def _step(world: World, lesson: _Lesson, step: int) -> Page:
@@ -61,8 +59,8 @@ def _step(world: World, lesson: _Lesson, step: int) -> Page:
         replace(headline, aside=f"{step + 1} of {len(lesson.faces) + 1}"),
         replace(live_view(world), faces=lesson.faces, lit=step - 1 if step else None),
         tap=tap,
-        hold=_CANCEL,
-        timeout=_PATIENT,
+        hold=CANCEL,
+        timeout=PATIENT,
         listen=partial(_hear, lesson),
     )
 
@@ -71,8 +69,8 @@ def _learning(world: World, lesson: _Lesson) -> Page:
     return Page(
         Headline("Learning your dice…", "This takes a few moments."),
         Picture(faces=lesson.faces),
-        hold=_CANCEL,
-        timeout=_PATIENT,
+        hold=CANCEL,
+        timeout=PATIENT,
         listen=partial(_hear, lesson),
         wants_press=False,
     )
@@ -89,7 +87,7 @@ def _hear(lesson: _Lesson, event: Event) -> Action | None:
 def _failed(world: World, lesson: _Lesson, why: str) -> Page:
     again = Action("Try again", to=partial(_step, lesson=lesson, step=0), close=1, guard=0)
     scene = Picture(caption=why, alarming=True)
-    return Page(Headline("That did not work"), scene, tap=again, hold=_CANCEL, timeout=_PATIENT)
+    return Page(Headline("That did not work"), scene, tap=again, hold=CANCEL, timeout=PATIENT)
 
 
 def _free_name(world: World) -> str:

@@ -11,6 +11,7 @@ from pi_table.flow.page import ALL, Action, Page, Timeout
 from pi_table.flow.scenes import Headline
 from pi_table.flow.world import Pending, World
 from pi_table.game import rules
+from pi_table.game.dice import dice_words
 from pi_table.game.state import Answer, Pick, Roll, State
 from pi_table.hardware.camera.messages import ThrowSeen
 from vision.results import Verdict
@@ -26,12 +27,12 @@ def turn(world: World) -> Page:
     match = world.match
     state, scene = match.state, ledger.tabletop(world)
     wanted = rules.dice_wanted(state)
-    headline = _headline(state, f"roll {ledger.dice_words(wanted)}", wanted)
+    headline = _headline(state, f"roll {dice_words(wanted)}", wanted)
     if match.is_computer(state.turn):
         roll = Score(rules.with_defaults(state, Roll(match.virtual_faces())), virtual=True)
         go = Action("Hurry the computer", (roll,), guard=0)
         pause = COMPUTER_WAKING_SECONDS if world.rolled_at is None else COMPUTER_SECONDS
-        headline = replace(headline, call=f"rolls {ledger.dice_words(wanted)}")
+        headline = replace(headline, call=f"rolls {dice_words(wanted)}")
         return Page(headline, scene, tap=go, timeout=Timeout(pause, go), wants_press=False)
 
     real = uses_real_dice(world)
@@ -58,7 +59,7 @@ def uses_real_dice(world: World) -> bool:
 def roll_virtually(world: World) -> Action:
     faces = world.match.virtual_faces()
     action = accept(world, Pending(_picks(world), faces=faces, virtual=True))
-    return replace(action, label=f"Roll {ledger.dice_words(len(faces))}", guard=0)
+    return replace(action, label=f"Roll {dice_words(len(faces))}", guard=0)
 
 
 def accept_faces(world: World, faces: tuple[str, ...], seen: ThrowSeen | None) -> Action:
