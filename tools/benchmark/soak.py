@@ -1,12 +1,13 @@
 """Plays many eight-player games through the real kiosk, to see whether it slows down or leaks.
 
 Every other game is rolled by button, and the rest by a scripted camera whose pictures are saved.
-Times are CPU times. Memory is read from /proc, so this needs Linux.
+Frame times are CPU times. Memory is read from /proc, so this needs Linux.
 """
 
 import os
 import random
 import resource
+import socket
 import statistics
 import subprocess
 import sys
@@ -32,7 +33,7 @@ PLAYERS = ["Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal"]
 DIE = ["L", "C", "R", "dot", "dot", "dot"]
 ROWS = 10
 PAUSE_SECONDS = 4.0  # between rolls: longer than any animation, or guard against stray taps
-# What counts as flat, between the second row, when the caches are warm, and the last.
+# What counts as flat.
 MOST_GROWTH_MB = 10
 MOST_SLOWDOWN = 1.5
 
@@ -45,15 +46,15 @@ def main(games: int) -> None:
         rows = _soak(folder, games // ROWS)
         # In turns, so that both meet the same load.
         starts = [(_start_up_seconds(folder / "new"), _start_up_seconds(folder)) for _ in range(7)]
-        first_start, last_start = map(statistics.median, zip(*starts, strict=True))
+        first_start, last_start = map(min, zip(*starts, strict=True))
         saved = len(read_saved_games(folder).games)
         disk = sum(path.stat().st_size for path in folder.rglob("*")) / 2**20
     print(f"Saved: {saved} games, {disk:.0f} MB with their pictures.")
     print(f"Start-up: {first_start:.2f} s with no history, {last_start:.2f} s with all of it.")
-    (warm_mb, warm_ms), (last_mb, last_ms) = rows[1], rows[-1]
-    if last_mb - warm_mb > MOST_GROWTH_MB:
+    memory, frame_ms = zip(*rows[1:], strict=True)  # the first row fills the caches
+    if memory[-1] - min(memory) > MOST_GROWTH_MB:
         raise click.ClickException("Memory grew.")
-    if max(last_ms / warm_ms, last_start / first_start) > MOST_SLOWDOWN:
+    if max(frame_ms[-1] / frame_ms[0], last_start / first_start) > MOST_SLOWDOWN:
         raise click.ClickException("The kiosk slowed down.")
 
 
@@ -112,14 +113,21 @@ def _resident_mb() -> float:
 
 
 def _start_up_seconds(folder: Path) -> float:
-    """The whole command, from its start to its first screen and out again."""
+    """Wall time until the kiosk says, as it would to systemd, that its first screen is up."""
     program = Path(sys.executable).with_name("pi-table")
     command = [str(program), "--players", ",".join(PLAYERS), "--camera", "none", "--seconds", "0"]
-    environment = os.environ | {"PI_TABLE_HOME": str(folder)}
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(command, env=environment, check=True, stdout=subprocess.DEVNULL)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    with (
+        tempfile.TemporaryDirectory() as run,
+        socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as manager,
+    ):
+        manager.bind(f"{run}/notify")
+        manager.settimeout(60)
+        environment = os.environ | {"PI_TABLE_HOME": str(folder), "NOTIFY_SOCKET": f"{run}/notify"}
+        started = time.perf_counter()
+        with subprocess.Popen(command, env=environment):
+            while manager.recv(999) != b"READY=1":
+                pass
+            return time.perf_counter() - started
 
 
 if __name__ == "__main__":
