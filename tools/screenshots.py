@@ -143,7 +143,7 @@ def first_time(size: Size) -> Iterator[str]:
         yield "dice-menu"
         it.choose("Teach")
         yield "teach-kinds"
-        it.choose("Four")
+        it.choose("L, C, R and dot")
         it.tap(2)
         yield "teach-face"
         it.tap(3)

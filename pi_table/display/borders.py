@@ -100,9 +100,13 @@ def _faces(canvas: Canvas, faces: tuple[str, ...], size: float, right: tuple[int
     return x
 
 
-def history(canvas: Canvas, area: Rect, rolls: tuple[ShownRoll, ...]) -> None:
+def history(canvas: Canvas, area: Rect, rolls: tuple[ShownRoll, ...], legend: str) -> None:
     canvas.card(area, 14, PANEL)
     inner, step = area.inflate(-canvas.px(18), -canvas.px(12)), canvas.px(29)
+    if legend:
+        inner.height -= canvas.text(
+            legend, 15, MUTED, inner.width, midbottom=inner.midbottom
+        ).height
     if not rolls:
         canvas.text("No rolls yet", 15, MUTED, inner.width, center=inner.center)
     for row, roll in enumerate(rolls[: inner.height // step]):

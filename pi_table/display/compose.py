@@ -62,4 +62,4 @@ def _beside_the_table(
         rolls.width -= camera.width + gap
     rolls.bottomright = side.bottomright
     pictures.small_view(canvas, camera, view, scene.waiting)
-    borders.history(canvas, rolls, scene.history[tumbling:])
+    borders.history(canvas, rolls, scene.history[tumbling:], scene.legend)

@@ -1,6 +1,7 @@
 """Text in the house font. A word that it cannot spell is set in a system font that can."""
 
 import re
+import string
 import subprocess
 from functools import lru_cache
 from itertools import groupby
@@ -17,6 +18,7 @@ from pi_table.display.shapes import blank
 
 _HOUSE_FONT: str = font_fredoka_one.FredokaOne
 _PYGAME_FONT = str(Path(pygame.__file__).with_name(pygame.font.get_default_font()))
+_BETWEEN_WORDS = re.compile(rf"([\s0-9…{re.escape(string.punctuation)}]+)")
 _SMALLEST_SHARE = 0.62  # of the size asked for; below it, text is cut short instead
 
 
@@ -68,7 +70,8 @@ def wrap(text: str, size: int, width: int, most: int | None = None) -> tuple[str
 
 
 def _runs(text: str) -> list[tuple[str, str]]:
-    words = ("".join(letters) for _, letters in groupby(as_seen(text), str.isspace))
+    # A font for another script may lack even the comma.
+    words = filter(None, _BETWEEN_WORDS.split(as_seen(text)))
     return [(path, "".join(run)) for path, run in groupby(words, font_for)]
 
 

@@ -38,6 +38,7 @@ def tabletop(world: World) -> Tabletop:
         winner=state.winner,
         last=_last_roll(world),
         title=rules.game_of(setup).title,
+        legend=_legend(world),
         waiting=world.pending.seen,
         history=tuple(shown(played) for played in match.rolls[: -_HISTORY_ROLLS - 1 : -1]),
     )
@@ -86,7 +87,7 @@ def _seats(world: World, state: State) -> tuple[Seat, ...]:
             return money(gains[seat], world.settings.currency, signed=True)
         if seat in state.out:
             return "out"
-        chance = _percent(odds.win[seat], odds.exact) if odds else ""
+        chance = _percent(odds.win[seat]) if odds else ""
         if not state.chips[seat] and not state.over:
             status = "still in"
         elif world.match.is_computer(seat):
@@ -101,8 +102,15 @@ def _seats(world: World, state: State) -> tuple[Seat, ...]:
     )
 
 
-def _percent(chance: float, exact: bool) -> str:
-    return "<1%" if chance < 0.005 else f"{'' if exact else '~'}{min(chance, 0.99):.0%}"
+def _percent(chance: float) -> str:
+    return "<1%" if chance < 0.005 else f"{min(chance, 0.99):.0%}"
+
+
+def _legend(world: World) -> str:
+    """An estimate is marked here, because across a room a tilde on a seat reads as a minus."""
+    if world.odds is None or world.match.state.over:
+        return ""
+    return "% to win" if world.odds.exact else "% to win, estimated"
 
 
 def _last_roll(world: World) -> LastRoll | None:

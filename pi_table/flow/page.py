@@ -28,6 +28,7 @@ class Action:
     scene: Scene | None = None  # replaces the page's scene while the row is lit
     # Not for a mashed button, nor until the page has been up for this many seconds.
     guard: float | None = None
+    lull: float = 0.0  # nor until nobody has pressed anything for this many
 
 
 BACK = Action("Back", close=1)

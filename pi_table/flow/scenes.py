@@ -62,6 +62,7 @@ class Tabletop:
     last: LastRoll | None = None
     title: str = ""  # the game's
     about: str = ""
+    legend: str = ""  # explains the seats' notes
     history: tuple[ShownRoll, ...] = ()  # the latest first
     waiting: ThrowSeen | None = None  # dice to mark in the small camera view
 

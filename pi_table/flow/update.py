@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from pi_table.flow import inputs
 from pi_table.flow.commands import Command
+from pi_table.flow.gestures import QUIET_SECONDS
 from pi_table.flow.page import BACK, Action, Page, Screen
 from pi_table.flow.screens.home import home
 from pi_table.flow.screens.rolls import undo_press
@@ -32,7 +33,8 @@ class Flow:
         return min(page.cursor if cursor is None else cursor, max(0, len(page.menu) - 1))
 
     def is_ready(self, action: Action, at: float) -> bool:
-        return at >= self.changed_at + (action.guard or 0)
+        restless = action.lull and at < self.touched_at + action.lull
+        return at >= self.changed_at + (action.guard or 0) and not restless
 
     def after(self, action: Action, now: float) -> "Flow":
         layers = self.layers[: max(1, len(self.layers) - action.close)]
@@ -69,10 +71,7 @@ def _action(flow: Flow, page: Page, world: World, event: inputs.Event, now: floa
             due = page.timeout and now - flow.touched_at >= page.timeout.seconds
             return page.timeout.action if page.timeout and due else None
         case inputs.Tap(began, hasty):
-            # A press that began on an earlier page was meant for that page.
-            if page.tap is None or not flow.is_ready(page.tap, began):
-                return None
-            return None if hasty and page.tap.guard is not None else page.tap
+            return _tapped(flow, page.tap, began, hasty)
         case inputs.Hold(began) if page.menu:
             return page.menu[flow.cursor(page)] if began >= flow.changed_at else None
         case inputs.Hold():
@@ -81,10 +80,17 @@ def _action(flow: Flow, page: Page, world: World, event: inputs.Event, now: floa
             index = flow.cursor(page) if index is None else index
             return page.menu[index] if index < len(page.menu) else None
         case inputs.Choose(None):
-            return page.tap if page.tap and flow.is_ready(page.tap, now) else None
+            return _tapped(flow, page.tap, now, hasty=now - flow.touched_at < QUIET_SECONDS)
         case inputs.Escape():
             return page.hold if at_home else BACK
         case inputs.UndoPress():
             return undo_press(world) if at_home else BACK
         case _:
             return page.listen(event) if page.listen else None
+
+
+def _tapped(flow: Flow, tap: Action | None, began: float, hasty: bool) -> Action | None:
+    """A press that began on an earlier page was meant for that page."""
+    if tap is None or not flow.is_ready(tap, began):
+        return None
+    return None if hasty and tap.guard is not None else tap

@@ -8,6 +8,8 @@ from typing import Final
 POT: Final = -1
 DRUNK: Final = -2
 
+LAST_HOLDERS_TASK: Final = "All dots to win"  # in a game that goes on with one player holding chips
+
 
 class Kind(StrEnum):
     MOVE = "move"  # `count` tokens go from `source` to `target`

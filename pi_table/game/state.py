@@ -79,6 +79,7 @@ class Answer:
     label: str
     pick: Pick
     seat: int | None = None  # the seat to light up, when the answer is a player
+    note: str = ""  # what the roller needs to know to choose it
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """The scratch pad on which a game works out one roll."""
 
-from pi_table.game.effects import DRUNK, POT, Effect, Kind
+from pi_table.game.effects import DRUNK, LAST_HOLDERS_TASK, POT, Effect, Kind
 from pi_table.game.state import Roll, State
 
 TO_THE_LEFT, TO_THE_RIGHT = 1, -1
@@ -66,7 +66,7 @@ class Turn:
 
     def put_out(self, seat: int) -> None:
         self.out.add(seat)
-        self.announce(Kind.OUT, seat, f"{self.names[seat]} is out")
+        self.announce(Kind.OUT, seat, f"Out of the game: {self.names[seat]}")
 
     def end_game(self, winner: int | None) -> None:
         self._over, self._winner = True, winner
@@ -102,7 +102,7 @@ class Turn:
         if len(holders) == 2 < len(before):
             self.announce(Kind.LAST_TWO, holders[0], f"The last two: {names}")
         elif len(holders) == 1 and tuple(holders) != before:
-            self.announce(Kind.LAST_HOLDER, holders[0], f"All dots to win: {names}")
+            self.announce(Kind.LAST_HOLDER, holders[0], f"{LAST_HOLDERS_TASK}: {names}")
 
     def _pass_on(self) -> int:
         for seat in self._round_from_roller(TO_THE_LEFT):

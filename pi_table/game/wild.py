@@ -51,7 +51,10 @@ class Wild(Game):
         victims = _pass_and_take(turn)
         if not victims:
             return None
-        answers = tuple(Answer(turn.names[seat], Pick(TAKE, seat), seat) for seat in victims)
+        answers = tuple(
+            Answer(turn.names[seat], Pick(TAKE, seat), seat, f"has {turn.chips[seat]}")
+            for seat in victims
+        )
         richest = max(victims, key=turn.chips.__getitem__)
         return Choice("Take a chip from whom?", answers, victims.index(richest))
 

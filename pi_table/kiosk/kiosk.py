@@ -95,8 +95,9 @@ class Kiosk:
             self._handle(inputs.Tick(), now)
         self._keep_up(now)
         self.link.direct(self.world, self.page)
-        self.controls.buttons.set_lamp(self.page.wants_press)
-        return self.display.show(self.view(now), now)
+        view = self.view(now)
+        self.controls.buttons.set_lamp(self.page.wants_press and view.tap_is_ready)
+        return self.display.show(view, now)
 
     def view(self, now: float) -> View:
         page, world = self.page, self.world

@@ -1,5 +1,7 @@
 """What ends up in the window's pixels."""
 
+import re
+
 import numpy as np
 import pygame
 import pytest
@@ -131,6 +133,14 @@ def test_the_table_says_whose_turn_what_moved_and_what_the_button_does(words):
             "Menu",
         }
         assert wanted <= set(words(it))
+
+
+@pytest.mark.parametrize(("players", "legend"), [(3, "% to win"), (8, "% to win, estimated")])
+def test_the_odds_say_what_they_are_and_whether_they_are_estimates(words, players, legend):
+    with Rehearsal(odds=screenshots.OddsAtOnce()) as it:
+        it.do(Start(rules.new_setup(screenshots.GUESTS[:players])))
+        assert legend in words(it)
+        assert all(re.fullmatch(r"\d+%", seat.note) for seat in it.page.scene.seats)
 
 
 def test_skips_comebacks_and_the_last_two_each_get_their_moment(words):

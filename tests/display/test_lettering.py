@@ -39,3 +39,13 @@ def test_hebrew_reads_from_the_right_and_arabic_is_joined():
     assert as_seen("Next: נועה כהן!") == "Next: " + "נועה כהן"[::-1] + "!"
     forms = [unicodedata.name(letter).split()[-2] for letter in as_seen("سارة")]
     assert forms == ["ISOLATED", "ISOLATED", "FINAL", "INITIAL"]
+
+
+@pytest.mark.parametrize("name", ["美咲", "Дж", "ليلى"])
+def test_a_comma_after_a_name_in_another_script_is_the_usual_comma(name):
+    def last_mark(text):
+        line, width = lettering.line(text, 30, WHITE), lettering.measure(",", 30)
+        mark = line.subsurface(line.get_width() - width, 0, width, line.get_height())
+        return pygame.surfarray.array_alpha(mark).tolist()
+
+    assert last_mark(f"{name},") == last_mark(",")

@@ -2,6 +2,7 @@ import pytest
 
 from pi_table.errors import PiTableError
 from pi_table.game import rules
+from pi_table.game.players import SOLO
 from pi_table.game.state import Pick, Roll
 from tests.game.play import play, position, setup
 
@@ -68,3 +69,9 @@ def test_one_chip_is_preselected_before_the_throw():
 def test_illegal_commitments(line, message):
     with pytest.raises(PiTableError, match=message):
         play(at([3, 3]), line)
+
+
+def test_the_solo_player_is_put_out_in_words_that_fit_the_name_you():
+    state = rules.start(rules.new_setup(SOLO, "commitment", {"elimination": 1}))
+    _, effects = rules.play(state, Roll(("dot", "dot"), (Pick("commit", 3),)))
+    assert "Out of the game: You" in [effect.words for effect in effects]

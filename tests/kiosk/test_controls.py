@@ -3,8 +3,9 @@
 import pygame
 import pytest
 
+from pi_table.flow.commands import Score
 from pi_table.flow.inputs import Choose
-from pi_table.game.state import Player
+from pi_table.game.state import Player, Roll
 from pi_table.settings import Settings
 from tests.kiosk.guests import click, key, post, seated
 from tools.rehearsal import Rehearsal
@@ -92,6 +93,14 @@ def test_the_lamp_is_lit_only_when_a_press_is_wanted():
         assert [*lit, it.pins.pin(22).state] == [1, 0, 1]
 
 
+def test_after_a_win_the_lamp_lights_once_a_tap_would_start_the_rematch():
+    with seated(["Ann", "Bo"], settings=Settings(lamp_pin=22)) as it:
+        it.do(Score(Roll(("C", "C", "C"))))
+        early = it.pins.pin(22).state
+        it.wait(3)
+        assert (early, it.pins.pin(22).state) == (0, 1)
+
+
 def test_the_keyboard_seats_names_rolls_undoes_and_quits():
     with Rehearsal() as it:
         key(it, pygame.K_SPACE)
@@ -156,3 +165,27 @@ def test_touch_alone_reaches_every_row_of_a_long_menu():
             reached |= {target.index for target in targets if isinstance(target, Choose)}
             click(it, (640, 415))
         assert reached == set(range(len(it.page.menu)))
+
+
+def test_mashing_the_enter_key_rolls_once():
+    with seated(options=LONG) as it:
+        it.wait(1)
+        for _ in range(30):
+            pygame.event.post(pygame.event.Event(pygame.KEYDOWN, key=pygame.K_RETURN, mod=0))
+            it.wait(0.15)
+        assert len(it.match.rolls) == 1
+
+
+@pytest.mark.parametrize("pause", [0.1, 0.4, 1.0])
+@pytest.mark.parametrize("by_key", [False, True])
+def test_tapping_on_through_a_win_starts_no_rematch(pause, by_key):
+    with seated(["Ann", "Bo"]) as it:
+        it.do(Score(Roll(("C", "C", "C"))))
+        for _ in range(40):
+            it.wait(pause)
+            key(it, pygame.K_RETURN, seconds=0) if by_key else it.press(0.06, pause=0)
+        assert (it.match.number, it.kiosk.view(it.now).tap_is_ready) == (1, False)
+        it.wait(2)
+        assert it.kiosk.view(it.now).tap_is_ready
+        it.tap()
+        assert it.match.number == 2

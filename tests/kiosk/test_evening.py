@@ -192,12 +192,15 @@ def test_a_game_that_does_not_fit_the_players_says_why():
         assert it.title == "Players"
 
 
-def test_one_chip_is_preselected_and_the_menu_commits_another_number():
+def test_one_chip_is_preselected_and_a_hold_offers_the_other_numbers_and_the_menu():
     with seated(game="commitment") as it:
         it.tap()
-        it.menu("Commit how many", "Commit 3")
+        assert it.page.hold.label == "Commit how many chips?"
+        it.menu("Commit 3")
         it.tap()
         assert [played.roll.picked("commit") for played in it.match.rolls] == [[1], [3]]
+        it.menu("Menu", "Undo")
+        assert len(it.match.rolls) == 1
 
 
 def test_two_wilds_take_from_the_players_chosen():
@@ -208,6 +211,23 @@ def test_two_wilds_take_from_the_players_chosen():
         it.wait(600)
         it.choose("Cy", "Bo")
         assert it.match.state.chips == (5, 2, 2)
+
+
+def test_a_wild_is_offered_what_each_player_holds_after_the_passes():
+    camera = ScriptedCamera(CameraState.WATCHING)
+    with seated(game="wild", camera=camera) as it:
+        camera.throw(["wild", "wild", "L"])
+        it.wait()
+        assert [row.value for row in it.page.menu[:2]] == ["has 4", "has 3"]
+        it.choose("Cy")
+        assert [row.value for row in it.page.menu[:2]] == ["has 4", "has 2"]
+
+
+def test_the_last_holder_is_told_on_every_turn_what_it_takes_to_win():
+    with seated(["Ann", "Bo"], options={"dots_to_win": 1}) as it:
+        for faces in ("C", "C", "C"), ("C", "dot", "dot"):
+            it.do(Score(Roll(faces)))
+            assert (it.title, it.page.headline.aside) == ("Bo", "All dots to win")
 
 
 def test_the_history_undoes_several_rolls():

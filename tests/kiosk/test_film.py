@@ -115,7 +115,7 @@ def test_the_camera_is_set_up_and_taught_on_screen_and_then_ignores_what_is_outs
         lay(("R", 300, 200), ("C", 420, 300), ("L", 140, 300))
         assert sorted(it.page.scene.faces) == ["C", "R"]
 
-        it.menu("Teach", "Four")
+        it.menu("Teach", "L, C, R and dot")
         for face in None, "R", "C", "L", "dot":  # these dice have their L and R the other way round
             lay(*((face, x, y) for x, y in ((280, 170), (380, 300), (470, 200)) if face))
             it.tap()

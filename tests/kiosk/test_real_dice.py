@@ -192,7 +192,7 @@ def test_a_set_up_that_is_given_up_leaves_the_old_region(camera):
 
 
 def test_dice_are_taught_one_face_at_a_time(it, camera):
-    it.menu("Dice and", "Teach", "Four")
+    it.menu("Dice and", "Teach", "L, C, R and dot")
     it.tap(5)
     faces = ("L", "C", "R", "dot")
     lesson = [order for order in camera.orders if isinstance(order, m.Capture | m.Teach)]
@@ -203,3 +203,17 @@ def test_dice_are_taught_one_face_at_a_time(it, camera):
     tell(it, m.Taught("ours-1"))
     assert (it.title, load_settings()[0].dice) == ("Throw some dice", "ours-1")
     assert m.SetDiceSet("ours-1") in camera.orders
+
+
+@pytest.mark.parametrize("row", ["How to play", "Tonight", "Everyone", "Warnings", "Settings"])
+def test_a_throw_counts_while_someone_is_reading(camera, row):
+    with seated(map(str, range(13)), camera=camera, problems=("A bad setting.",)) as it:
+        it.menu(row)
+        assert camera.expected.count == 3
+        throw(it, "C dot dot")
+        assert (it.match.state.pot, it.title) == (1, "1")
+
+
+def test_the_face_in_doubt_is_lit_among_those_that_were_read(it):
+    throw(it, "L C dot", Verdict.UNCLEAR)
+    assert it.page.scene.lit == 0

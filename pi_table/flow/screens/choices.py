@@ -10,7 +10,7 @@ from pi_table.flow.draft import house_draft
 from pi_table.flow.ledger import seating_plan, tabletop, worded
 from pi_table.flow.page import BACK, PATIENT, Action, Page
 from pi_table.flow.scenes import Headline, Scene
-from pi_table.flow.screens import lobby
+from pi_table.flow.screens import lobby, turn
 from pi_table.flow.world import World
 from pi_table.game.catalogue import GAMES
 from pi_table.game.options import Option
@@ -94,11 +94,12 @@ def preferences(world: World) -> Page:
         several("Rotation", "rotation", _ROTATIONS, "°"),
         switch("Adult games", "adult_games", "Offers the games and options with drinking."),
     )
-    return Page(Headline("Settings"), tabletop(world), menu)
+    return turn.watching(world, Page(Headline("Settings"), tabletop(world), menu))
 
 
 def _setting(world: World, label: str, key: str, values: tuple[Any, ...], unit: str) -> Page:
     present = getattr(world.settings, key)
     offered = sorted({*values, present})
     rows = [Action(f"{value}{unit}", (Configure({key: value}),)) for value in offered]
-    return pick_one(Headline(label), tabletop(world), rows, [each == present for each in offered])
+    page = pick_one(Headline(label), tabletop(world), rows, [each == present for each in offered])
+    return turn.watching(world, page)

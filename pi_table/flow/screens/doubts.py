@@ -38,7 +38,8 @@ def doubt(world: World) -> Page:
         tap = replace(_score(world, faces), label="Yes, score these", guard=READING_SECONDS)
     hold = Action("Change a face", to=ways_on) if tap.commands else None
     # Dice that come one at a time are too few for a moment, which must not make the screen jump.
-    scene = _picture(world, faces) if len(faces) == wanted else ledger.tabletop(world)
+    picture = replace(_picture(world, faces), lit=_doubted(world))
+    scene = picture if len(faces) == wanted else ledger.tabletop(world)
     page = Page(Headline(title, detail), scene, tap=tap, hold=hold, timeout=None)
     return turn.watching(world, page)
 
@@ -76,9 +77,9 @@ def enter_faces(world: World, faces: tuple[str, ...] | None = None) -> Page:
     if "?" in faces:
         menu, cursor = (*dice, BACK), faces.index("?")
     else:
-        doubted = [each.doubt is not None for each in _dice_seen(world)]
+        doubted = _doubted(world)
         menu = (*dice, replace(_score(world, faces), label="Score these"), BACK)
-        cursor = doubted.index(True) if faces == seen and any(doubted) else wanted
+        cursor = doubted if faces == seen and doubted is not None else wanted
     return turn.watching(world, Page(Headline("What do the dice show?"), scene, menu, cursor))
 
 
@@ -110,6 +111,10 @@ def _score(world: World, faces: tuple[str, ...]) -> Action:
 
 def _dice_seen(world: World) -> tuple[Die, ...]:
     return world.pending.seen.throw.dice if world.pending.seen else ()
+
+
+def _doubted(world: World) -> int | None:
+    return next((place for place, die in enumerate(_dice_seen(world)) if die.doubt), None)
 
 
 def _faces_seen(world: World) -> tuple[str, ...]:

@@ -6,7 +6,8 @@ from pi_table.flow import ledger
 from pi_table.flow.commands import EndEvening
 from pi_table.flow.draft import colours
 from pi_table.flow.page import ALL, BACK, PATIENT, Action, Page, Screen, confirm
-from pi_table.flow.scenes import Column, Headline, Notes, Row, Sheet
+from pi_table.flow.scenes import Column, Headline, Notes, Row, Scene, Sheet
+from pi_table.flow.screens import turn
 from pi_table.flow.world import World
 from pi_table.game import rules
 from pi_table.game.options import money
@@ -22,7 +23,7 @@ def how_to_play(world: World) -> Page:
     if world.reads_dice and world.dice_set == "pips":
         lines += ("With ordinary dice, {} is L, {} is C and {} is R.".format(*setup.pips),)
     headline = Headline(f"How to play {game.title}")
-    return Page(headline, Notes(lines, game.die), tap=BACK, hold=BACK, timeout=PATIENT)
+    return _reading(world, headline, Notes(lines, game.die))
 
 
 def tonight(world: World, page: int = 0) -> Page:
@@ -54,25 +55,26 @@ def tonight(world: World, page: int = 0) -> Page:
         columns, more = _flowing("Standings", standings, page)
     end = Action("End the evening", to=_end_evening) if standings else BACK
     tap = _more(partial(tonight, page=page + 1)) if more else BACK
-    return Page(Headline("Tonight"), Sheet(tuple(columns)), tap=tap, hold=end, timeout=PATIENT)
+    return _reading(world, Headline("Tonight"), Sheet(tuple(columns)), tap, end)
 
 
 def everyone(world: World, page: int = 0) -> Page:
     """A crowd does not fit round the table."""
-    seats = ledger.tabletop(world).seats
+    table = ledger.tabletop(world)
     rows = [
-        Row(each.name, str(each.count), each.note.replace("\n", " "), each.colour) for each in seats
+        Row(each.name, str(each.count), each.note.replace("\n", " "), each.colour)
+        for each in table.seats
     ]
     columns, more = _flowing("In playing order", rows, page)
     tap = _more(partial(everyone, page=page + 1)) if more else BACK
-    return Page(Headline("Everyone"), Sheet(tuple(columns)), tap=tap, hold=BACK)
+    return _reading(world, Headline("Everyone", aside=table.legend), Sheet(tuple(columns)), tap)
 
 
 def warnings(world: World, page: int = 0) -> Page:
     lines = world.warnings[page * _WARNINGS :]
     tap = _more(partial(warnings, page=page + 1)) if len(lines) > _WARNINGS else BACK
     scene = Notes(lines[:_WARNINGS] or ("All is well now.",))
-    return Page(Headline("Warnings"), scene, tap=tap, hold=BACK, timeout=PATIENT)
+    return _reading(world, Headline("Warnings"), scene, tap)
 
 
 def new_evening(world: World) -> Page:
@@ -92,6 +94,13 @@ def _end_evening(world: World) -> Page:
         detail += " The game in play is void."
     yes = Action("Yes, end it", (EndEvening(),), close=ALL)
     return confirm(world, "End the evening?", detail, tonight(world).scene, yes)
+
+
+def _reading(
+    world: World, headline: Headline, scene: Scene, tap: Action = BACK, hold: Action = BACK
+) -> Page:
+    """The game goes on while one guest reads, so a throw still counts."""
+    return turn.watching(world, Page(headline, scene, tap=tap, hold=hold, timeout=PATIENT))
 
 
 def _more(screen: Screen) -> Action:

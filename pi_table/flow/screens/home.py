@@ -19,8 +19,8 @@ IDLE_IN_PLAY_SECONDS = 240.0
 IDLE_PAGE_SECONDS = 15.0
 # The win is still being played out, and the next player's press was meant to roll.
 CELEBRATION_SECONDS = 3.0
-
-_MENU = Action("Menu", to=menus.main_menu)
+# A rematch puts the winning roll beyond undo, so it waits for the tapping to stop.
+LULL_SECONDS = 2.0
 
 
 def home(world: World) -> Page:
@@ -32,8 +32,8 @@ def home(world: World) -> Page:
         seconds = IDLE_IN_PLAY_SECONDS if world.in_play else IDLE_SECONDS
         page = replace(page, timeout=Timeout(seconds, Action(to=_idle)))
     if page.menu:
-        return replace(page, menu=(*page.menu, _MENU))
-    return replace(page, hold=page.hold or _MENU)
+        return replace(page, menu=(*page.menu, menus.OPEN))
+    return replace(page, hold=page.hold or menus.on_hold(world))
 
 
 def _at_the_table(world: World) -> Page:
@@ -66,14 +66,14 @@ def _result(world: World) -> Page:
             aside=f"after {len(world.match.rolls)} rolls" if len(world.match.rolls) > 1 else "",
         )
     label = "Start the next game" if world.changed_draft else "Rematch"
-    tap = replace(lobby.start(world, label), guard=CELEBRATION_SECONDS)
+    tap = replace(lobby.start(world, label), guard=CELEBRATION_SECONDS, lull=LULL_SECONDS)
     return Page(headline, ledger.tabletop(world), tap=tap, timeout=None)
 
 
 def _idle(world: World, standings: bool = False) -> Page:
-    """How to play and tonight's standings, in turn. A throw still counts."""
+    """How to play and tonight's standings, in turn."""
     page = evening.tonight(world) if standings else evening.how_to_play(world)
     following = partial(_idle, standings=not standings and bool(world.table.evening.standings))
     wake = Action("Back to the table", close=ALL)
     timeout = Timeout(IDLE_PAGE_SECONDS, Action(close=1, to=following))
-    return turn.watching(world, replace(page, tap=wake, hold=wake, timeout=timeout))
+    return replace(page, tap=wake, hold=wake, timeout=timeout)

@@ -228,7 +228,7 @@ def _objection(world: World) -> str | None:
 
 def _dice_in_use(world: World) -> str:
     if world.reads_dice:
-        return "Throw real dice into the tray, and the camera keeps score."
+        return "Tap to start. Then throw into the tray, and the camera keeps score."
     if world.camera.state is CameraState.STARTING:
         return "Looking for the camera. The button can roll meanwhile."
     return "The button rolls the dice." if world.has_camera else "No camera, so the button rolls."

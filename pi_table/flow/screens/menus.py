@@ -20,9 +20,23 @@ def main_menu(world: World) -> Page:
     return turn.watching(world, Page(Headline("Menu"), ledger.tabletop(world), menu))
 
 
+OPEN = Action("Menu", to=main_menu)
+
+
+def on_hold(world: World) -> Action:
+    """Where a tap rolls, a choice that comes before every roll must be nearer than the menu."""
+    choice = _choice_before_the_throw(world)
+    return choice if choice and not turn.uses_real_dice(world) else OPEN
+
+
+def _choice_before_the_throw(world: World) -> Action | None:
+    asked = turn.awaits_a_person(world) and rules.choice(world.match.state, Roll(()))
+    return Action(asked.prompt, to=_before_the_throw) if asked else None
+
+
 def _during_a_game(world: World) -> Iterator[Action]:
-    if turn.awaits_a_person(world) and (asked := rules.choice(world.match.state, Roll(()))):
-        yield Action(asked.prompt, to=_before_the_throw)
+    if choice := _choice_before_the_throw(world):
+        yield choice
     yield from _amends(world)
     if turn.awaits_a_person(world):
         if turn.uses_real_dice(world):
@@ -83,7 +97,8 @@ def _good_night(world: World) -> Page:
 def _before_the_throw(world: World) -> Page:
     asked = rules.choice(world.match.state, Roll(()))
     assert asked
-    menu = tuple(turn.answer_before_throw(world, answer) for answer in asked.answers)
+    answers = (turn.answer_before_throw(world, answer) for answer in asked.answers)
+    menu = (*answers, replace(OPEN, close=ALL))
     page = Page(
         Headline(asked.prompt), ledger.tabletop(world), menu, turn.chosen_before_throw(world)
     )

@@ -13,7 +13,7 @@ from pi_table.flow.world import World
 from pi_table.game.dice import PIPS, PLAIN_DIE, WILD_DIE
 from pi_table.hardware.camera.messages import Capture, Taught, Teach, TeachingFailed
 
-_KINDS = {"Four kinds": PLAIN_DIE, "With a wild": WILD_DIE, "Numbers": PIPS}
+_KINDS = {"L, C, R and dot": PLAIN_DIE, "Those, and a wild": WILD_DIE, "1 to 6": PIPS}
 
 
 @dataclass(frozen=True)

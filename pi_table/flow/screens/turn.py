@@ -12,6 +12,7 @@ from pi_table.flow.scenes import Headline
 from pi_table.flow.world import Pending, World
 from pi_table.game import rules
 from pi_table.game.dice import dice_words
+from pi_table.game.effects import LAST_HOLDERS_TASK
 from pi_table.game.state import Answer, Pick, Roll, State
 from pi_table.hardware.camera.messages import ThrowSeen
 from vision.results import Verdict
@@ -85,6 +86,7 @@ def question(world: World) -> Page:
         replace(
             accept(world, replace(pending, picks=(*pending.picks, answer.pick))),
             label=answer.label,
+            value=answer.note,
             scene=None if answer.seat is None else replace(scene, lit=answer.seat, next_up=None),
         )
         for answer in asked.answers
@@ -152,7 +154,7 @@ def _second_tap(world: World) -> Page:
 
 def _headline(state: State, call: str, dice: int = 0) -> Headline:
     names, following = state.setup.names, rules.next_up(state)
-    aside = "" if following is None else f"Next: {names[following]}"
+    aside = LAST_HOLDERS_TASK if following is None else f"Next: {names[following]}"
     return Headline(names[state.turn], "", colours(names)[state.turn], call, dice, aside)
 
 
