@@ -25,7 +25,7 @@ class Effort:
 
 
 THOROUGH = Effort(most_unknowns=1_000_000, error=0.0012)
-QUICK = Effort(most_unknowns=40_000, error=0.008)
+QUICK = Effort(most_unknowns=40_000, error=0.0095)
 
 # Each chip is one more level of recursion. Only a position with two players could have more.
 _MOST_CHIPS_TO_SOLVE = 120

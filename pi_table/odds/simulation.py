@@ -13,7 +13,7 @@ from pi_table.game.passing import MOST_DICE
 from pi_table.odds.throws import WAYS, throws
 
 _SIGMAS = 3
-_FEWEST_GAMES = 2_000  # in a batch: with fewer, the time goes on Python and not on NumPy
+_FEWEST_GAMES = 3_000  # in a batch: with fewer, the time goes on Python and not on NumPy
 _MOST_GAMES = 30_000  # in a batch: with more, the rows outgrow the processor's cache
 
 # By number of dice × WAYS + throw: the Ls, Cs and Rs, two bits each.
@@ -53,7 +53,9 @@ def _play(
         luck = rng.integers(WAYS, size=chips.shape, dtype=np.int16)
         for seat, held in enumerate(chips):
             dice = np.minimum(held, MOST_DICE) * (held != in_play)
-            rolls += int(np.count_nonzero(dice))
+            if not (rolling := int(np.count_nonzero(dice))):
+                continue  # in a crowd's last few games, most seats are empty in all of them
+            rolls += rolling
             throw = _PACKED.take(dice * np.int16(WAYS) + luck[seat])
             left, centre, right = throw & 3, throw >> 2 & 3, throw >> 4
             held -= left + centre + right

@@ -90,6 +90,13 @@ def test_an_estimate_never_claims_to_be_certain():
     assert (found.win, found.error > 0) == ((0, 1), True)
 
 
+@pytest.mark.parametrize("chips", [[3] * 8, [10] * 12, [3] * 64])
+def test_a_live_estimate_is_within_one_point(chips):
+    found = odds(position(chips), QUICK)
+    assert 0 < found.error <= 0.01
+    assert found.win == pytest.approx(odds(position(chips), Effort(0, 0.003)).win, abs=0.01)
+
+
 def test_a_finished_game_is_certain():
     found = odds(play(position([1, 1]), "C"))
     assert (found.win, found.rolls) == ((0, 1), 0)
