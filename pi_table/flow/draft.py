@@ -1,7 +1,8 @@
 """The next game, while it is being agreed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import chain, count
 
 from pi_table.game import rules
@@ -100,8 +101,9 @@ def same_again(table: TableView, settings: Settings) -> Draft:
     return replace(house, players=players) if draft.needs_adults and not adults else draft
 
 
-def colours(names: Sequence[str]) -> list[int]:
+@lru_cache(maxsize=8)
+def colours(names: tuple[str, ...]) -> tuple[int, ...]:
     """Each seat's place in the palette. A seat that is named after a colour has that colour."""
     named = {name: index for index, name in enumerate(COLOUR_NAMES) if name in names}
     free = (index for index in count() if index not in named.values())
-    return [named[name] if name in named else next(free) for name in names]
+    return tuple(named[name] if name in named else next(free) for name in names)

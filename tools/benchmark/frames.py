@@ -15,7 +15,9 @@ from collections.abc import Callable
 from pi_table.display.playback import FLIGHT_SECONDS, TUMBLE_SECONDS
 from pi_table.flow.commands import Start
 from pi_table.game import rules
+from pi_table.game.state import State
 from pi_table.hardware.camera.messages import CameraState, Preview
+from pi_table.odds.chances import Odds
 from pi_table.settings import Settings
 from tools.rehearsal import Rehearsal, ScriptedCamera
 from tools.screenshots import GUESTS, preview
@@ -23,6 +25,14 @@ from tools.screenshots import GUESTS, preview
 FRAME_SECONDS = 1 / 30
 ROLLS = 150
 STARTS = 7
+
+
+class ShiftingOdds:
+    """Every seat's figure changes with the chips. The real ones are another process's work."""
+
+    def get(self, state: State) -> Odds:
+        weights = [held + 1 for held in state.chips]
+        return Odds(tuple(weight / sum(weights) for weight in weights), 0, exact=False)
 
 
 def timed(work: Callable[[], object]) -> float:
@@ -33,18 +43,17 @@ def timed(work: Callable[[], object]) -> float:
 
 
 def report(label: str, times: list[float]) -> None:
-    median, high = (
-        statistics.median(times),
-        statistics.quantiles(times, n=100, method="inclusive")[-1],
-    )
-    print(f"{label:<44}{median:>8.2f}{high:>8.2f}{max(times):>8.2f}{len(times):>8}")
+    median = statistics.median(times)
+    high = statistics.quantiles(times, n=100, method="inclusive")[-1]
+    print(f"{label:<48}{median:>8.2f}{high:>8.2f}{max(times):>8.2f}{len(times):>8}")
 
 
 def frames(size: tuple[int, int], rotation: int = 0) -> None:
-    """Eight players with virtual dice, and a camera view that changes on every other frame."""
+    """Eight players with virtual dice, live odds, and a new camera view on every other frame."""
     camera, picture = ScriptedCamera(CameraState.WATCHING), preview()
     times: dict[str, list[float]] = {"press": [], "in flight": [], "celebration": []}
-    with Rehearsal(camera, Settings(rotation=rotation), size=size, skips_set_up=True) as it:
+    settings, odds = Settings(rotation=rotation), ShiftingOdds()
+    with Rehearsal(camera, settings, size=size, skips_set_up=True, odds=odds) as it:
 
         def play(kind: str, seconds: float) -> None:
             for frame in range(round(seconds / FRAME_SECONDS)):
@@ -65,6 +74,7 @@ def frames(size: tuple[int, int], rotation: int = 0) -> None:
         it.wait(10)
         painted = [it.kiosk.tick() for _ in range(100)]
         times["still"] = [timed(it.kiosk.tick) for _ in range(1000)]
+        times["menu opens or closes"] = [timed(it.hold) for _ in range(20)]
 
     turned = f", turned {rotation}°" if rotation else ""
     for kind, each in times.items():
@@ -89,7 +99,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(PI_TABLE_HOME=home, SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
         os.environ["GPIOZERO_PIN_FACTORY"] = "mock"
-        print(f"{'Milliseconds of CPU for a frame':<44}  median     99%   worst   count")
+        print(f"{'Milliseconds of CPU for a frame':<48}  median     99%   worst   count")
         frames((1280, 720))
         frames((800, 480))
         frames((1920, 1080))
