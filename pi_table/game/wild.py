@@ -51,12 +51,16 @@ class Wild(Game):
         victims = _pass_and_take(turn)
         if not victims:
             return None
-        answers = tuple(
-            Answer(turn.names[seat], Pick(TAKE, seat), seat, f"has {turn.chips[seat]}")
-            for seat in victims
-        )
+        answers = tuple(_victim(turn, seat) for seat in victims)
         richest = max(victims, key=turn.chips.__getitem__)
         return Choice("Take a chip from whom?", answers, victims.index(richest))
+
+
+def _victim(turn: Turn, seat: int) -> Answer:
+    """Until the roll is complete, the ledger shows neither its passes nor its first take."""
+    held = turn.chips[seat]
+    note = f"has {held}" if held == turn.before.chips[seat] else f"now has {held}"
+    return Answer(turn.names[seat], Pick(TAKE, seat), seat, note)
 
 
 def _three_wilds(turn: Turn) -> bool:

@@ -218,9 +218,9 @@ def test_a_wild_is_offered_what_each_player_holds_after_the_passes():
     with seated(game="wild", camera=camera) as it:
         camera.throw(["wild", "wild", "L"])
         it.wait()
-        assert [row.value for row in it.page.menu[:2]] == ["has 4", "has 3"]
+        assert [row.value for row in it.page.menu[:2]] == ["now has 4", "has 3"]
         it.choose("Cy")
-        assert [row.value for row in it.page.menu[:2]] == ["has 4", "has 2"]
+        assert [row.value for row in it.page.menu[:2]] == ["now has 4", "now has 2"]
 
 
 def test_the_last_holder_is_told_on_every_turn_what_it_takes_to_win():
