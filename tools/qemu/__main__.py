@@ -70,7 +70,7 @@ def unplug_the_camera(guest: Guest) -> None:
 def switch_the_screen_on_late(guest: Guest) -> None:
     guest.run(f"systemctl stop pi-table; echo off >{CONNECTOR}; systemctl start pi-table")
     kiosk = _kiosk(guest)
-    time.sleep(45)  # longer than the watchdog would wait
+    time.sleep(image.WATCHDOG_SECONDS + 10)
     print(guest.run("systemctl show --value -p StatusText pi-table"))
     guest.run(f"echo on >{CONNECTOR}")
     _look(guest, "7-screen-late")

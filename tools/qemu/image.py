@@ -9,6 +9,8 @@ from pathlib import Path
 PROJECT = Path(__file__).resolve().parents[2]
 SOURCE_IN_GUEST = "/root/pi-table"
 PYTHON_OF_SUITE = {"bookworm": "3.11", "trixie": "3.13"}
+# Longer than the unit's own: emulated, merely opening the display can take over 30 s.
+WATCHDOG_SECONDS = 75
 
 _BASE_PACKAGES = "systemd-sysv,udev,dbus,kmod,procps,sudo,linux-image-amd64"
 _FILES = {
@@ -18,6 +20,9 @@ _FILES = {
     "etc/modprobe.d/camera.conf": "options vivid node_types=0x1 num_inputs=1 input_types=0\n",
     "etc/pip.conf": "[global]\nno-index = true\nfind-links = /root/wheels\n",
     "etc/apt/apt.conf.d/offline": 'Acquire::Retries "0";\n',
+    "etc/systemd/system/pi-table.service.d/slow.conf": (
+        f"[Service]\nWatchdogSec={WATCHDOG_SECONDS}\nTimeoutStartSec=300\n"
+    ),
     "etc/systemd/system/remote.service": (
         "[Service]\n"
         "ExecStart=/bin/sh -c 'stty raw -echo; echo listening; cat | sh 2>&1'\n"
