@@ -1,10 +1,18 @@
 """Finds dice sets by name: the built-in ones and those that the host has taught."""
 
+from __future__ import annotations
+
 import re
+from collections.abc import Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pi_table.errors import PiTableError
 from pi_table.paths import bundled, data_folder
+from vision.results import Region
+
+if TYPE_CHECKING:
+    from vision.frames import Image
 
 BUILT_IN = ("lcr", "words", "wild", "pips")
 _SUFFIX = ".json"
@@ -36,6 +44,16 @@ def path_for_taught_set(name: str) -> Path:
         raise PiTableError(f"{name!r} is a built-in dice set. Choose another name.")
     same = next((each for each in dice_set_names() if each.lower() == name.lower()), name)
     return _taught_folder() / f"{same}{_SUFFIX}"
+
+
+def learn_dice_set(
+    path: Path, pictures: Mapping[str, Image], empty: Image | None, region: Region | None = None
+) -> None:
+    from vision.dice_set import load_dice_set, save_dice_set
+    from vision.teaching import teach
+
+    known = [load_dice_set(find_dice_set(name)) for name in BUILT_IN]
+    save_dice_set(teach(pictures, empty, region, known), path)
 
 
 def _taught_folder() -> Path:

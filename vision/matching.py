@@ -5,6 +5,7 @@ and leaves only its angle. A cheap correlation round the circle finds each face'
 template and angle, and `cv2.matchTemplate` then scores those.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -35,7 +36,7 @@ _WEIGHTS = (_RADII[:, None] / _RADII.sum() / _ANGLES).astype(np.float32)
 _WAVES = np.exp(-2j * np.pi * np.outer(np.arange(_ANGLES), np.arange(_HARMONICS)) / _ANGLES)
 _TO_HARMONICS = _WAVES.astype(np.complex64).view(np.float32)
 _FROM_HARMONICS = (
-    _TO_HARMONICS * np.float32([1, 1] + [2, 2] * (_HARMONICS - 1)) / _ANGLES
+    _TO_HARMONICS * np.array([1, 1] + [2, 2] * (_HARMONICS - 1), np.float32) / _ANGLES
 ).T.copy()
 
 
@@ -68,32 +69,42 @@ class _Shape:
 
 class Matcher:
     def __init__(self, dice_set: DiceSet) -> None:
-        self._shapes: list[_Shape] = []
+        self.shapes: list[_Shape] = []
         self._rows: dict[str, slice] = {}
         for face, templates in dice_set.templates.items():
-            self._rows[face] = slice(len(self._shapes), len(self._shapes) + len(templates))
-            self._shapes += map(_Shape, templates)
-        spectra = np.array([shape.spectrum for shape in self._shapes]).conj()
+            self._rows[face] = slice(len(self.shapes), len(self.shapes) + len(templates))
+            self.shapes += map(_Shape, templates)
+        spectra = np.array([shape.spectrum for shape in self.shapes]).conj()
         self._spectra = np.ascontiguousarray(spectra.transpose(2, 0, 1))
-        self._from_ink = np.linalg.inv([shape.to_ink for shape in self._shapes])
+        self._from_ink = np.linalg.inv([shape.to_ink for shape in self.shapes])
 
     def match(self, ink: Image) -> list[Match]:
         """The two faces that fit the ink best, the better first."""
         shape = _Shape(ink)
+        promise, angles, costs = self.survey(shape)
+        rows = {face: each.start + int(promise[each].argmax()) for face, each in self._rows.items()}
+        matches = []
+        for face, row in sorted(rows.items(), key=lambda each: -promise[each[1]])[:2]:
+            degrees = float(np.degrees(angles[row]))
+            score = _score(shape.picture, self.shapes[row].picture, degrees) - costs[row]
+            matches.append(Match(face, float(score)))
+        return sorted(matches, key=lambda match: -match.score)
+
+    def survey(self, shape: _Shape) -> tuple[Image, Image, Image]:
+        """For each template: a rough score, the angle at which it fits best, and its misfit."""
         cross = (self._spectra @ shape.spectrum.T[..., None])[..., 0].T
         correlations = np.ascontiguousarray(cross).view(np.float32) @ _FROM_HARMONICS
         angles = correlations.argmax(axis=1) * 2 * np.pi / _ANGLES
         cos, sin = np.cos(angles), np.sin(angles)
         turns = np.array([[cos, -sin], [sin, cos]]).transpose(2, 0, 1)
         costs = _misfit(shape.to_ink @ turns @ self._from_ink)
-        promise = correlations.max(axis=1) - costs
-        rows = {face: each.start + int(promise[each].argmax()) for face, each in self._rows.items()}
-        matches = []
-        for face, row in sorted(rows.items(), key=lambda each: -promise[each[1]])[:2]:
-            degrees = float(np.degrees(angles[row]))
-            score = _score(shape.picture, self._shapes[row].picture, degrees) - costs[row]
-            matches.append(Match(face, float(score)))
-        return sorted(matches, key=lambda match: -match.score)
+        return correlations.max(axis=1) - costs, angles, costs
+
+
+def resemblances(inks: Sequence[Image]) -> Image:
+    """The score of every ink against every other, by the cheap correlation alone."""
+    matcher = Matcher(DiceSet({"dot": tuple(inks)}))
+    return np.array([matcher.survey(shape)[0] for shape in matcher.shapes])
 
 
 def _misfit(maps: Image) -> Image:

@@ -17,19 +17,20 @@ from vision.view import View, require_same_shape
 
 # Raising any of these trades misreads for questions.
 MIN_SCORE = 0.8
+MIN_SPOT_SCORE = 0.9  # any blob is something like a dot
 MIN_LEAD = 1.7  # the second best face's shortfall from a perfect score, over the best one's
 SURE_MERIT = 2.1
+MIN_SURE_SIZE = 20  # pixels across a face
 
 MAX_STRAY = 0.35  # unexplained ink on a sure face, in marks
 COCKED_SIDE = 0.75  # of a side, beside the top; lowering it troubles tilted cameras
 MIN_MERIT = 1.0  # of a die; lowering it asks about more things that are not dice
+MIN_SIDE_MERIT = 1.5  # the same for a face that is seen nearly edge on
 SETTLED_MERIT = 2.8  # of a die whose marks need no other trial; raising it costs time
 SETTLED_CONTRAST = 50  # grey levels, likewise; fainter ink may show better in another shade
-SCORE_MERIT = (0, 0.8, 0.95, 1), (-4, 0, 0.75, 1.4)  # scores, and the merit that each adds
+SCORE_MERIT = (0, 0.8, 0.95, 1), (-4, 0, 0.75, 1.7)  # scores, and the merit that each adds
 MAX_SPOT_MERIT = 0.8  # a round spot fits perfectly wherever it lies, even as one pip of several
-ROUND_SCORE = 0.96  # for something with a round silhouette to count as a die
-UNKNOWN_SCORE = 0.7  # below it, only something plainly square counts as a die
-PLAINLY_SQUARE = 0.07
+MIN_SQUARENESS = (0.7, 0.85, 0.96), (0.07, 0.045, 0.025)  # scores, and how square a die is at each
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +43,12 @@ class Finding:
     @cached_property
     def sure(self) -> bool:
         whole = self.face.stray < MAX_STRAY and self.face.outline.aspect > MIN_TOP_ASPECT
-        return whole and self._legible and self.merit > SURE_MERIT
+        return (
+            whole
+            and self.face.outline.size >= MIN_SURE_SIZE
+            and self._legible
+            and self.merit > SURE_MERIT
+        )
 
     @cached_property
     def merit(self) -> float:
@@ -53,18 +59,21 @@ class Finding:
         return self.face.likeness + (min(for_ink, MAX_SPOT_MERIT) if self.face.spot else for_ink)
 
     @property
+    def is_die(self) -> bool:
+        narrow = self.face.outline.aspect < MIN_TOP_ASPECT
+        return self.merit > (MIN_SIDE_MERIT if narrow else MIN_MERIT)
+
+    @property
     def _legible(self) -> bool:
         best, second = self.matches
-        return best.score >= MIN_SCORE and 1 - second.score > MIN_LEAD * (1 - best.score)
+        needed = MIN_SPOT_SCORE if self.face.spot else MIN_SCORE
+        return best.score >= needed and 1 - second.score > MIN_LEAD * (1 - best.score)
 
     @property
     def _is_chip(self) -> bool:
-        face, score = self.face, self.matches[0].score
-        return (
-            (face.round and score < ROUND_SCORE)
-            or (face.ringed and (face.spot or not self._legible))
-            or (face.squareness < PLAINLY_SQUARE and score < UNKNOWN_SCORE)
-        )
+        face = self.face
+        too_round = face.squareness < np.interp(self.matches[0].score, *MIN_SQUARENESS)
+        return too_round or (face.ringed and (face.spot or not self._legible))
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +110,9 @@ class Reader:
             findings[face] = finding = Finding(face, self._matcher.match(face.ink))
             if finding.sure and finding.merit > SETTLED_MERIT and face.contrast > SETTLED_CONTRAST:
                 search.settle(face)
-        tops = choose_tops({f.face: f.merit for f in findings.values() if f.merit > MIN_MERIT})
+        tops = choose_tops({f.face: f.merit for f in findings.values() if f.is_die})
+        for face in search.unread(list(tops)):
+            findings[face], tops[face] = Finding(face, self._matcher.match(face.ink)), 0.0
         dice = tuple(_die(findings[face], side, view) for face, side in tops.items())
         return Inspection(Reading(dice), view, [findings[f] for f in tops], [*findings.values()])
 

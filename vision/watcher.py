@@ -81,6 +81,8 @@ class Watcher:
         throw = Throw(dice, at, _verdict(dice, self._expected))
         earlier, self._unconfirmed = self._unconfirmed, None
         self._looks += 1
+        if earlier and _may_only_be_hidden(throw, scene.tray):
+            throw = replace(earlier, at=at)  # the second look says nothing against the first
         if throw.verdict is Verdict.SURE:
             if scene.motion.at_rest and _gist(throw) != _gist(earlier):
                 self._unconfirmed = throw

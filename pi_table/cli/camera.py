@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, TypeVar
 import click
 
 from pi_table.cli.common import json_flag, settings_with_warnings
-from pi_table.dice_sets import find_dice_set, path_for_taught_set
+from pi_table.dice_sets import find_dice_set, learn_dice_set, path_for_taught_set
 from pi_table.errors import PiTableError
 from pi_table.game import rules
 from pi_table.game.players import parse_players
@@ -73,15 +73,12 @@ def read(
 @_empty_option
 def teach(name: str, folder: Path, empty: Path | None) -> None:
     """Learn a dice set. In FOLDER/L.jpg every die shows L, and so on."""
-    from vision import teaching
-    from vision.dice_set import save_dice_set
     from vision.pictures import load_picture
 
     path = path_for_taught_set(name)
     pictures = {face: load_picture(file) for face, file in _pictures_of_faces(folder).items()}
-    dice_set = teaching.teach(pictures, load_picture(empty) if empty else None)
-    save_dice_set(dice_set, path)
-    click.echo(f"Learnt {', '.join(dice_set.faces)}. Use these dice with --dice {path.stem}")
+    learn_dice_set(path, pictures, load_picture(empty) if empty else None)
+    click.echo(f"Learnt {', '.join(pictures)}. Use these dice with --dice {path.stem}")
 
 
 @click.command()

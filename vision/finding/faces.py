@@ -134,7 +134,7 @@ class _Patch:
     def without_ink(self, others: Sequence[Mark]) -> tuple[Image, float]:
         """The patch with ink painted in the body's colour, and how much that colour varies."""
         solid = cv2.threshold(self._inkiness, 128, 255, cv2.THRESH_BINARY)[1]
-        inked = cv2.dilate(_mask(self._hulls) | (solid & self._spanned), _HALO)
+        inked: Image = cv2.dilate(_mask(self._hulls) | (solid & self._spanned), _HALO)
         border = (cv2.dilate(inked, _NEIGHBOURS) > inked).ravel().nonzero()[0]
         ring = np.sort(self._pixels.reshape(-1, 3).take(border, axis=0), axis=0, kind="stable")
         lower, body, upper = (ring[len(ring) * eighths // 8].tolist() for eighths in (3, 4, 5))
@@ -145,11 +145,11 @@ class _Patch:
 
     def ink_within(self, outline: Outline) -> tuple[Image, Image]:
         """The group's ink and the face's other ink, both seen squarely."""
-        inkiness = self._inkiness
+        inkiness: Image = self._inkiness
         for spot in (_mask([hull]) for hull in self._hulls if _is_ellipse(hull)):
             if cv2.mean(inkiness, spot)[0] > SPOT_FILL * 255:
                 inkiness = inkiness | spot
-        claimed = cv2.dilate(self._spanned, _HALO)
+        claimed: Image = cv2.dilate(self._spanned, _HALO)
         own, rest = (
             outline.seen_squarely(inkiness & part, 1, TEMPLATE_SIZE) for part in (claimed, ~claimed)
         )

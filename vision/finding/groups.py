@@ -1,17 +1,19 @@
 """Proposes which marks may belong to one face: the pips of a five, or the letters of a word."""
 
+import math
 from collections.abc import Iterator
 from typing import TypeAlias
 
 import numpy as np
 
 from vision.finding.edges import REACH
-from vision.finding.marks import MAX_CLUTTER, Mark
+from vision.finding.marks import Mark
 from vision.frames import Image
 
 MAX_SPAN = 54  # pixels from the middle of a group to its edge; a wider one needs a smaller copy
 MAX_SPACING = 14  # mark radii between two marks of one face, as on a two with small pips
 MAX_MEMBERS = 12
+FAIR_CLUTTER = 0.05  # a mark with this much more clutter is a third as promising
 
 _ALONG = np.linspace(0, 1, 12)[:, None]
 
@@ -24,11 +26,11 @@ def group_marks(marks: list[Mark], grey: Image, origin: tuple[int, int]) -> Iter
     A face's ink lies within the circle through its two farthest marks, so each pair of like marks
     proposes those within its circle.
     """
-    sets = {(index,) for index in range(len(marks))}
+    sets: set[tuple[int, ...]] = {(index,) for index in range(len(marks))}
     if len(marks) > 1:
         sets |= _within_circles(marks, grey, complex(*origin))
-    promise = [1 - mark.clutter / MAX_CLUTTER for mark in marks]
-    for members in sorted(sets, key=lambda each: (-sum(promise[i] ** 2 for i in each), each)):
+    promise = [math.exp(-mark.clutter / FAIR_CLUTTER) for mark in marks]
+    for members in sorted(sets, key=lambda each: (-sum(promise[i] for i in each), each)):
         yield tuple(marks[index] for index in members)
 
 

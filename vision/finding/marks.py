@@ -11,7 +11,9 @@ MIN_STEP = 16  # grey levels across an edge; lowering it lets noise in
 MIN_STEP_SHARE = 0.15  # the same, as a share of the brighter side
 MIN_CONTRAST_SHARE = 0.18  # on average round a mark; shadows and wood grain have less
 MIN_ENCLOSED = 0.9  # share of a mark's rim that must border on the body
-MAX_CLUTTER = 0.15  # of the ground round a mark; raising it admits the specks of carpet and cork
+# Rim lengths, and the clutter allowed round each: a word's letters crowd each other. Raising it
+# admits the specks of carpet and cork.
+MAX_CLUTTER = (20, 50), (0.15, 0.24)
 MIN_RIM = 7  # pixels round the smallest mark
 MAX_RADIUS = 38  # pixels; larger ink is found on a smaller copy of the picture
 MAX_MARKS = 200  # the best are kept, so that a busy cloth cannot stall the reader
@@ -43,7 +45,7 @@ def find_marks(grey: Image, origin: tuple[int, int]) -> list[Mark]:
     smooth = cv2.GaussianBlur(grey, (3, 3), 0.7)
     high, low = cv2.dilate(smooth, _WINDOW), cv2.erode(smooth, _WINDOW)
     needed = np.maximum(cv2.convertScaleAbs(high, alpha=MIN_STEP_SHARE), MIN_STEP)
-    near_edge = cv2.compare(cv2.subtract(high, low), needed, cv2.CMP_GT)
+    near_edge: Image = cv2.compare(cv2.subtract(high, low), needed, cv2.CMP_GT)
     light = near_edge & cv2.compare(smooth, cv2.addWeighted(high, 0.5, low, 0.5, 0), cv2.CMP_GT)
     dark = near_edge ^ light
     dark_rims, light_rims = _outer_rims(dark), _outer_rims(light)
@@ -56,9 +58,13 @@ def find_marks(grey: Image, origin: tuple[int, int]) -> list[Mark]:
     highs, lows = measure.mean(high), measure.mean(low)
     bodies, spans = np.where(is_dark, highs, lows), highs - lows
     clutters = measure.clutter(smooth, bodies, spans)
-    enclosed = measure.mean(cv2.dilate(light, _NEIGHBOURS) & cv2.dilate(dark, _NEIGHBOURS)) / 255
+    enclosed = (
+        measure.mean(cv2.min(cv2.dilate(light, _NEIGHBOURS), cv2.dilate(dark, _NEIGHBOURS))) / 255
+    )
     strong = spans > MIN_CONTRAST_SHARE * highs + MIN_STEP / 2
-    chosen = (strong & (enclosed >= MIN_ENCLOSED) & (clutters < MAX_CLUTTER)).nonzero()[0]
+    chosen = (
+        strong & (enclosed >= MIN_ENCLOSED) & (clutters < np.interp(measure.lengths, *MAX_CLUTTER))
+    ).nonzero()[0]
     chosen = chosen[((clutters[chosen] + 0.05) / spans[chosen]).argsort()[:MAX_MARKS]]
 
     marks = []
@@ -85,8 +91,8 @@ class _Rims:
     """Measures every rim at once, since a busy picture has thousands."""
 
     def __init__(self, rims: list[Image], shape: tuple[int, ...]) -> None:
-        self._lengths = np.array([len(rim) for rim in rims])
-        self._starts = self._lengths.cumsum() - self._lengths
+        self.lengths = np.array([len(rim) for rim in rims])
+        self._starts = self.lengths.cumsum() - self.lengths
         xs, ys = np.concatenate(rims).reshape(-1, 2).T
         self._flat = ys * shape[1] + xs
         self._points = (xs + 1j * ys).astype(np.complex64)
@@ -100,9 +106,9 @@ class _Rims:
         ground = self._points + _GROUND * (along / np.maximum(abs(along), 1))
         xs = np.minimum(np.maximum(ground.real + 0.5, 0), grey.shape[1] - 1).astype(np.int32)
         ys = np.minimum(np.maximum(ground.imag + 0.5, 0), grey.shape[0] - 1).astype(np.int32)
-        strays = abs(grey.take(ys * grey.shape[1] + xs) - bodies.repeat(self._lengths)).min(axis=0)
-        return self._means(np.minimum(strays / (spans + 1).repeat(self._lengths), 0.4))
+        strays = abs(grey.take(ys * grey.shape[1] + xs) - bodies.repeat(self.lengths)).min(axis=0)
+        return self._means(np.minimum(strays / (spans + 1).repeat(self.lengths), 0.4))
 
     def _means(self, values: Image) -> Image:
-        means: Image = np.add.reduceat(values, self._starts, dtype=np.float32) / self._lengths
+        means: Image = np.add.reduceat(values, self._starts, dtype=np.float32) / self.lengths
         return means

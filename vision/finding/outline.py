@@ -34,9 +34,14 @@ class Outline:
 
     def depth(self, point: Image | tuple[float, float]) -> float:
         """0 at the centre, 1 on the outline and 2 at the centre of a touching die."""
+        return max(self.offsets(point))
+
+    def offsets(self, point: Image | tuple[float, float]) -> tuple[float, float]:
+        """How far a point lies from the centre along each axis, in half widths."""
         a, b, c, d = self.axes.ravel().tolist()
-        x, y = point[0] - self.centre[0], point[1] - self.centre[1]
-        return float(max(abs(d * x - b * y), abs(a * y - c * x)) / abs(a * d - b * c))
+        x, y = float(point[0] - self.centre[0]), float(point[1] - self.centre[1])
+        area = abs(a * d - b * c)
+        return abs(d * x - b * y) / area, abs(a * y - c * x) / area
 
     def corners(self, depth: float = 1) -> Image:
         corners: Image = self.centre + depth * _SQUARE @ self.axes.T

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 from typing import TypeAlias
 
@@ -17,10 +18,12 @@ from vision.finding.groups import Group, group_marks, like_marks
 from vision.finding.marks import Mark, find_marks
 from vision.finding.shades import SHADES
 from vision.finding.tops import MIN_CONTRAST
+from vision.finding.unread import unread_faces
 from vision.frames import Image
 
 BEST_WIDTH = 64  # pixels across a die, on the copy that is searched first
 WIDTHS = 20, 130  # on a copy that is worth searching at all
+MAX_SHARE = 0.75  # of the picture's shorter side; a wider square is the tray
 MAX_FAILURES = 60  # groups examined in vain, in a row, before an area is given up on one copy
 OWN_DEPTH = 1.25  # half widths to a die's last mark; a cocked side or a neighbour's pip is farther
 DIE_DEPTH = 1.7  # half widths to the end of a die and its sides
@@ -29,7 +32,7 @@ MIN_LEFT_OVER = 0.15  # dice' worth of change beside settled ones, which could h
 COMPARE_WIDTH = 320  # pixels; the empty view is compared at no more than this
 MIN_CHANGED = 0.6  # share of a face that differs from the empty view, unless it has its colour
 MIN_INK_CHANGED = 0.3  # share of its ink that differs then
-MIN_CLOSURE = 0.5  # of its outline then; lowering it takes a chip beside the rim for a dot
+MIN_CLOSURE = 0.5  # of a dot's outline then; lowering it takes a chip by the rim for one
 
 Pyramid: TypeAlias = list[Image]
 
@@ -72,11 +75,13 @@ class Search:
         """Takes a face as beyond doubt, so that the marks on it need no other trial."""
         self._settled.append(face)
         self._widest = max(each.outline.size for each in self._settled)
-        corners = face.outline.corners(DIE_DEPTH) / self._shrink
+        # Of a die in the table's own colour only the ink shows, and a neighbour's must be left.
+        stands_out = cv2.mean(self._change_on(face))[0] > 255 * MIN_CHANGED
+        corners = face.outline.corners(DIE_DEPTH if stands_out else 1.1) / self._shrink
         cv2.fillConvexPoly(self._unexplained, corners.round().astype(np.int32), (0,))
 
     def __iter__(self) -> Iterator[Face]:
-        for area in self._areas():
+        for area in self._areas:
             guess = self._widest if self._settled else area.die_width
             numbers = sorted(
                 range(len(self._levels)), key=lambda n: abs(math.log(guess / 2**n / BEST_WIDTH))
@@ -88,6 +93,13 @@ class Search:
                 if self._is_promising(copy, left_over):
                     yield from filter(self._is_new, self._faces_in(copy, area))
 
+    def unread(self, tops: list[Face]) -> list[Face]:
+        """What looks like one more of these dice, though no face was found on it."""
+        if self._empty is None or not tops or not any(map(self._left_over, self._areas)):
+            return []
+        return list(unread_faces(self._levels[0], self._change, self._shrink, tops))
+
+    @cached_property
     def _areas(self) -> list[_Area]:
         """The largest first."""
         grown = cv2.dilate(self._change, np.ones((5, 5), np.uint8))
@@ -148,16 +160,21 @@ class Search:
         tiny = len(group) == 1 and group[0].radius < smallest
         return tiny or all(abs(mark.contrast) < faintest for mark in group)
 
+    def _change_on(self, face: Face) -> Image:
+        return face.outline.seen_squarely(self._change, self._shrink, TEMPLATE_SIZE)
+
     def _is_new(self, face: Face) -> bool:
-        """Whether a face is no part of the table, as its lettering or a check of its cloth is."""
+        """Whether a face is no part of the table, as its tray, lettering and checks are."""
+        if face.outline.size > MAX_SHARE * min(self._levels[0].shape[:2]):
+            return False
         if self._empty is None:
             return True
-        change = face.outline.seen_squarely(self._change, self._shrink, TEMPLATE_SIZE)
+        change = self._change_on(face)
         if cv2.mean(change)[0] > 255 * MIN_CHANGED:
             return True
         # A die of the table's own colour changes little but its ink. Its edges are new, though.
         ink_changed = change[face.ink > 128].mean() > 255 * MIN_INK_CHANGED
-        if not ink_changed or face.outline.closure < MIN_CLOSURE:
+        if not ink_changed or face.outline.closure < (MIN_CLOSURE if face.spot else 0):
             return False
         number = face.scale.bit_length() - 1
         now, before = (

@@ -14,6 +14,8 @@ SIZE_RANGE = (0.55, 1.6)  # dice in one picture, beside the best one
 MIN_CONTRAST = 0.25  # of their ink, likewise
 SIDE_DEPTH = 1.85  # half widths; the face of a touching die is at least 2 away
 MIN_TOP_ASPECT = 0.6  # a narrower face is a side, or belongs to a die whose top was missed
+FAR_SIDE_DEPTH = 2.35  # the same for a face that is narrow, or shares a whole edge with the top
+IN_LINE = 0.22  # half widths by which such a face may be offset along that edge
 MAX_SQUARES = 1.25  # of a top's and a side's aspects: 1, and a margin for error
 
 
@@ -27,7 +29,7 @@ def choose_tops(merits: Mapping[Face, float]) -> dict[Face, float]:
             apart.append(face)
     tops: dict[Face, float] = {}
     for face in sorted(apart, key=lambda face: -face.outline.size):
-        top = next((top for top in tops if _is_side(face, top)), None)
+        top = next((top for top in tops if _is_side(face, top, apart)), None)
         if top is None:
             tops[face] = 0.0
         else:
@@ -67,12 +69,15 @@ def _overlap(one: Face, other: Face) -> bool:
     )
 
 
-def _is_side(face: Face, top: Face) -> bool:
+def _is_side(face: Face, top: Face, faces: list[Face]) -> bool:
     """The more squarely a top is seen, the less so its sides: one goes by cosine, one by sine."""
     narrow = face.outline.aspect < MIN_TOP_ASPECT
     foreshortened = face.outline.aspect**2 + top.outline.aspect**2 < MAX_SQUARES
-    depth = top.outline.depth(face.outline.centre)
-    return foreshortened and depth < SIDE_DEPTH * (1.3 if narrow else 1)
+    aside, depth = sorted(top.outline.offsets(face.outline.centre))
+    # Two dice in line look like one that leans, but then the other dice are foreshortened too.
+    others = [each.outline.aspect for each in faces if each not in (face, top)]
+    leans = aside < IN_LINE and max(others, default=1) > top.outline.aspect + 0.12
+    return foreshortened and depth < (FAR_SIDE_DEPTH if narrow or leans else SIDE_DEPTH)
 
 
 def _share_of_top(side: Face, top: Face) -> float:

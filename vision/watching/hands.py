@@ -33,5 +33,5 @@ def reaching_in(change: Image) -> Image:
         [box[cv2.CC_STAT_AREA] > MIN_AREA * mask.size and touches_edge(box, mask) for box in boxes]
     )
     wanted[0] = False
-    found: Image = wanted[labels].view(np.uint8)
+    found: Image = wanted[labels.astype(np.intp)].view(np.uint8)
     return found

@@ -15,6 +15,7 @@ MIN_MOVING = 3  # pixels
 REST = 0.19  # seconds without motion; raising it misses dice that are snatched up quickly
 TRAIL = 0.6  # seconds for which motion is remembered, to trace it back to the edge
 EDGE_AREA = 0.06  # share of the view within which motion from the edge is only fidgeting
+EDGE_DEPTH = 0.22  # share of its shorter side, likewise
 STALL = 0.5  # seconds for which a repeated frame is a stalled camera rather than rest
 
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
@@ -69,6 +70,11 @@ class Motion:
         recent = (self._changed > self._now - TRAIL).view(np.uint8)
         trails = cv2.dilate(recent, _NEIGHBOURS)
         _, labels, boxes, _ = cv2.connectedComponentsWithStats(trails)
-        for box in boxes[np.bincount(labels[moving], minlength=len(boxes)) >= MIN_MOVING]:
-            if not touches_edge(box, moving) or box[cv2.CC_STAT_AREA] > EDGE_AREA * moving.size:
-                self.disturbed_at, self._lively = self._now, True
+        stirred = boxes[np.bincount(labels[moving], minlength=len(boxes)) >= MIN_MOVING]
+        margin = round(EDGE_DEPTH * min(moving.shape))
+        deep = np.count_nonzero(moving[margin:-margin, margin:-margin]) >= MIN_MOVING
+        largest = EDGE_AREA * moving.size
+        if deep or any(
+            not touches_edge(b, moving) or b[cv2.CC_STAT_AREA] > largest for b in stirred
+        ):
+            self.disturbed_at, self._lively = self._now, True

@@ -61,7 +61,7 @@ class Scene:
         if now - self.motion.changed_at > PATIENCE + REST or now - self._glanced_at < REST:
             return False
         self._glanced_at = now
-        stirring = cv2.dilate(self.motion.stirred_within(PATIENCE), _MARGIN)
+        stirring = cv2.dilate(self.motion.stirred_within(self._patience), _MARGIN)
         settled = self.motion.stirred_within(now - self._followed_at) > stirring
         if np.count_nonzero(settled) < MIN_SETTLED:
             return False
@@ -69,6 +69,10 @@ class Scene:
         new = foreign & changed(self._small, self._looked)
         new[cv2.dilate(reaching_in(foreign), _MARGIN) > 0] = 0
         return bool(np.count_nonzero(new[settled]) >= MIN_SETTLED)
+
+    @property
+    def _patience(self) -> float:
+        return 1.5 * REST if self.motion.at_rest else PATIENCE
 
     def is_due_for_learning(self) -> bool:
         now, changed_at = self._frame.at, self.motion.changed_at

@@ -95,7 +95,8 @@ class Tray:
         accounts = [waiting, self._showing(Standing.THROWN), waiting + alongside]
         if self._gathered_at > first:  # a stray die may have been left when others were gathered
             accounts.append([track for track in waiting if track.landed == last])
-        chosen = next((each for each in accounts if len(each) == expected), waiting)
+        likeliest = waiting + alongside if expected is None else waiting
+        chosen = next((each for each in accounts if len(each) == expected), likeliest)
         return tuple(track.die for track in chosen)
 
     def _showing(self, *standings: Standing) -> list[Track]:

@@ -5,17 +5,16 @@ from collections.abc import Iterator
 
 import cv2
 
-from pi_table.dice_sets import find_dice_set, path_for_taught_set
+from pi_table.dice_sets import find_dice_set, learn_dice_set, path_for_taught_set
 from pi_table.errors import PiTableError
 from pi_table.hardware.camera import messages as m
 from pi_table.settings import Settings
-from vision.dice_set import load_dice_set, save_dice_set
+from vision.dice_set import load_dice_set
 from vision.errors import VisionError
 from vision.frames import Frame, Image
 from vision.quality import is_black, judge_view
 from vision.reader import Reader
 from vision.results import Die, Region
-from vision.teaching import teach
 from vision.watcher import Watcher
 
 PREVIEW_WIDTH = 320  # pixels
@@ -164,7 +163,7 @@ class Lookout:
         pictures = {face: self._captures[face] for face in order.faces}
         try:
             path = path_for_taught_set(order.name)
-            save_dice_set(teach(pictures, self._captures.get(None), self._region), path)
+            learn_dice_set(path, pictures, self._captures.get(None), self._region)
         except (PiTableError, VisionError, OSError) as error:
             return m.TeachingFailed(str(error))
         return m.Taught(path.stem)

@@ -1,0 +1,200 @@
+"""read, teach and score, from the command line."""
+
+import json
+import shutil
+import struct
+import sys
+import zlib
+
+import cv2
+import numpy as np
+import PIL.Image
+import pytest
+
+from pi_table.cli.main import main
+from pi_table.paths import bundled
+from tests.vision.readers import SAMPLES
+from tests.vision.scenes import Cube, Table
+
+FILM = bundled("assets", "demo", "game.mp4")
+SHOP, EMPTY = SAMPLES / "shop-dice.jpg", SAMPLES / "shop-dice-empty.jpg"
+# Player, faces, and the second at which the dice rest: from the scene that the film was made from.
+ROLLS = [
+    ("Ann", "dot dot dot", 2.29), ("Bo", "C R dot", 5.02), ("Cy", "C R dot", 7.72),
+    ("Ann", "L L dot", 11.23), ("Bo", "C L R", 14.01), ("Cy", "dot dot", 16.59),
+    ("Ann", "R R dot", 19.2), ("Bo", "R", 23.19), ("Cy", "L dot dot", 25.64),
+    ("Ann", "C L dot", 29.09), ("Bo", "dot", 32.24), ("Cy", "dot dot dot", 35.09),
+    ("Ann", "R", 38.44), ("Bo", "C", 41.27),
+]  # fmt: skip
+
+
+@pytest.fixture
+def run(monkeypatch, capfd):
+    """Gives what a command printed, and its errors, those of native libraries included."""
+
+    def run(*words):
+        monkeypatch.setattr(sys, "argv", ["pi-table", *map(str, words)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        out, errors = capfd.readouterr()
+        errors += ended.value.code if isinstance(ended.value.code, str) else ""
+        assert bool(ended.value.code) == bool(errors)
+        return out, errors.strip()
+
+    return run
+
+
+def lines(out):
+    return [json.loads(line) for line in out.splitlines()]
+
+
+def test_read_prints_a_line_for_each_picture(run):
+    first, second = lines(run("read", SHOP, EMPTY, "--empty", EMPTY, "--json")[0])
+    assert first.pop("ms") > 0
+    assert first == {"file": str(SHOP), "faces": ["R", "R", "dot"], "sure": True}
+    assert (second["faces"], second["sure"]) == ([], True)
+    assert run("read", SHOP, EMPTY)[0] == f"{SHOP}: R R dot\n{EMPTY}: no dice\n"
+
+
+def test_read_prints_a_line_for_each_throw_of_a_film(run):
+    throws = lines(run("read", FILM, "--json")[0])
+    assert [" ".join(throw["faces"]) for throw in throws] == [faces for _, faces, _ in ROLLS]
+    assert [throw["at"] for throw in throws] == pytest.approx([at for *_, at in ROLLS], abs=0.4)
+
+
+def test_score_gives_the_filmed_game(run):
+    (result,) = lines(run("score", FILM, "--players", "Ann,Bo,Cy", "--json")[0])
+    rolls = [(roll["player"], " ".join(roll["faces"]), roll["at"]) for roll in result["rolls"]]
+    assert rolls == [(who, faces, pytest.approx(at, abs=0.4)) for who, faces, at in ROLLS]
+    assert (result["chips"], result["pot"]) == ({"Ann": 0, "Bo": 0, "Cy": 4}, 5)
+    assert result["winner"] == "Cy"
+
+
+def test_draw_saves_a_picture_and_replaces_nothing(run, tmp_path):
+    run("read", SHOP, SHOP, "--draw", tmp_path / "why")
+    saved = sorted(path.name for path in (tmp_path / "why").iterdir())
+    assert saved == ["shop-dice-read-2.png", "shop-dice-read.png"]
+    assert cv2.imread(str(tmp_path / "why" / saved[0])).shape == (720 + 3 * 84, 960, 3)
+
+
+def turned_by_exif(picture, path):
+    exif = PIL.Image.Exif()
+    exif[0x0112] = 2  # mirrored, as from a phone's front camera
+    picture.transpose(PIL.Image.Transpose.FLIP_LEFT_RIGHT).save(path, "JPEG", exif=exif)
+
+
+SAVERS = {
+    "mirrored.jpg": turned_by_exif,
+    "CAPITALS é.JPEG": lambda picture, path: picture.save(path, progressive=True),
+    "cmyk.jpg": lambda picture, path: picture.convert("CMYK").save(path),
+    "large.jpg": lambda picture, path: picture.resize((4000, 3000)).save(path),
+    "alpha.png": lambda picture, path: picture.convert("RGBA").save(path),
+    "palette.png": lambda picture, path: picture.convert("L").convert("P").save(path),
+    "deep.png": lambda picture, path: cv2.imwrite(str(path), np.uint16(picture.convert("L")) * 257),
+    "really-png.jpg": lambda picture, path: picture.save(path, "PNG"),
+    "no-suffix": lambda picture, path: picture.save(path, "BMP"),
+}
+
+
+@pytest.mark.parametrize("name", SAVERS)
+def test_pictures_as_people_save_them(run, tmp_path, name):
+    with PIL.Image.open(SHOP) as picture:
+        SAVERS[name](picture, tmp_path / name)
+    assert run("read", tmp_path / name)[0].endswith(": R R dot\n")
+
+
+def png_header(width, height):
+    chunk = b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0)
+    return (
+        b"\x89PNG\r\n\x1a\n\0\0\0\r"
+        + chunk
+        + struct.pack(">I", zlib.crc32(chunk))
+        + b"\0\0\0\0IDAT"
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("missing.jpg", None, "No such file"),
+        ("missing.mp4", None, "No such file"),
+        ("nothing.jpg", b"", "is empty"),
+        ("nothing.mp4", b"", "is empty"),
+        ("text.jpg", b"L C R", "is not a JPEG"),
+        ("text.mp4", b"L C R", "is not a film"),
+        ("cut.jpg", SHOP.read_bytes()[:20_000], "is damaged"),
+        ("cut.mp4", FILM.read_bytes()[:40_000], "is damaged"),
+        ("huge.png", png_header(6000, 6000), "limit of 25 megapixels"),
+        ("vast.png", png_header(60_000, 60_000), "limit of 25 megapixels"),
+        ("speck.png", cv2.imencode(".png", np.zeros((3, 3), "u1"))[1].tobytes(), "too small"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_gets_one_message_and_the_rest_are_read(run, tmp_path, name, content, message):
+    if content is not None:
+        (tmp_path / name).write_bytes(content)
+    out, errors = run("read", tmp_path / name, SHOP)
+    assert out == f"{SHOP}: R R dot\n"
+    assert name in errors
+    assert message in errors
+    assert "\n" not in errors
+
+
+def test_a_film_that_breaks_off_is_not_scored(run, tmp_path):
+    writer = cv2.VideoWriter(
+        str(path := tmp_path / "cut.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 15, (480, 360)
+    )
+    for _ in range(60):
+        writer.write(Table().photograph())
+    writer.release()
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    out, errors = run("score", path, "--players", "Ann,Bo")
+    assert not out
+    assert "cut.avi is damaged: it breaks off at 1." in errors
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--players", "Ann"], "2"),
+        (["--players", "Ann,ann"], "ann"),
+        (["--players", "Ann,Bo", "--dice", "../lcr"], "no dice set '../lcr'"),
+    ],
+)
+def test_score_refuses_bad_options(run, home, options, message):
+    out, errors = run("score", FILM, *options)
+    assert not out
+    assert message in errors
+    assert not list(home.iterdir())
+
+
+@pytest.fixture
+def lessons(tmp_path):
+    for name, text in {"l.JPG": "#7", "Star.png": "&", "dot.jpg": "K"}.items():
+        cv2.imwrite(str(tmp_path / name), Table(pixels=50).photograph(Cube(text)))
+    (tmp_path / "._l.JPG").write_bytes(b"left by a Mac")
+    (tmp_path / "Thumbs.db").write_bytes(b"left by Windows")
+    return tmp_path
+
+
+def test_taught_dice_are_read_by_name(run, lessons):
+    assert run("teach", "Our_dice-2", lessons)[0].startswith("Learnt C, dot, L.")
+    assert run("read", lessons / "l.JPG", "--dice", "our_DICE-2")[0].endswith(": L\n")
+
+
+@pytest.mark.parametrize("name", ["../up", "a b", "é", "", "x" * 65, "LCR", "ours\n"])
+def test_teach_refuses_a_bad_name(run, home, lessons, name):
+    assert repr(name) in run("teach", name, lessons)[1]
+    assert not list(home.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("copy", "message"),
+    [("R.jpg", "too alike"), ("dot.png", "same face"), ("left.jpg", "not named after a face")],
+)
+def test_a_refused_lesson_leaves_the_old_set(run, home, lessons, copy, message):
+    run("teach", "ours", lessons)
+    before = (home / "dice" / "ours.json").read_bytes()
+    shutil.copy(lessons / "dot.jpg", lessons / copy)
+    assert message in run("teach", "ours", lessons)[1]
+    assert (home / "dice" / "ours.json").read_bytes() == before

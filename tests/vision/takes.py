@@ -1,0 +1,62 @@
+"""Plays out what people do at a tray, frame by frame, in front of a real watcher."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from tests.vision.readers import reader
+from tests.vision.scenes import Hand, Table
+from vision.frames import Frame
+from vision.watcher import Watcher
+
+RATE = 15  # frames a second
+
+
+class Take:
+    def __init__(self, expect=3, lying=(), table=None, region=None):
+        self.table = table or Table(pixels=34, size=(400, 300))
+        self.things = list(lying)
+        self.watcher = Watcher(reader(), region)
+        self.watcher.expect(expect)
+        self.throws = []
+        self.now = 0.0
+        self.wait(0.2)
+
+    def reports(self):
+        """What the watcher has said since this was last asked."""
+        said, self.throws = self.throws, []
+        return [f"{throw.verdict}: {' '.join(throw.faces)}".strip() for throw in said]
+
+    def show(self, *moving, times=1):
+        """One frame, repeated exactly as by a stalled camera."""
+        self.show_image(self.table.photograph(*self.things, *moving), times)
+
+    def show_image(self, image, times=1):
+        for _ in range(times):
+            self.now += 1 / RATE
+            if throw := self.watcher.see(Frame(image, self.now)):
+                self.throws.append(throw)
+
+    def wait(self, seconds=0.8, beside=lambda now: ()):
+        for _ in range(round(seconds * RATE)):
+            self.show(*beside(self.now))
+
+    def throw(self, *cubes, wait=0.8, beside=lambda now: ()):
+        for left in (4, 3, 2, 1):
+            tumbling = [replace(c.moved(0, 0.5 * left, 50 * left), lean=23 * left) for c in cubes]
+            self.show(*tumbling, *beside(self.now))
+        self.things += cubes
+        self.wait(wait, beside)
+
+    def reach(self, x, y, take=(), leave=(), wait=0.5):
+        """A hand covers a place, where it takes some things and leaves others."""
+        path = [Hand(x, tip) for tip in np.linspace(4, y - 2.8, 4)]
+        for hand in path:
+            self.show(hand)
+        self.things = [thing for thing in self.things if thing not in take] + list(leave)
+        for hand in reversed(path):
+            self.show(hand)
+        self.wait(wait)
+
+    def gather(self, wait=0.5):
+        self.reach(0, 0, take=list(self.things), wait=wait)

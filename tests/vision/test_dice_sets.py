@@ -1,0 +1,167 @@
+"""Teaching, and the files that dice sets are kept in."""
+
+import base64
+import json
+from dataclasses import replace
+from functools import cache
+
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pi_table.dice_sets import BUILT_IN, find_dice_set
+from tests.vision.readers import SAMPLES, said
+from tests.vision.scenes import BLUE, WHITE, Cube, Style, Table
+from tools.draw_dice_sets import built_in_sets
+from vision.dice_set import load_dice_set, save_dice_set
+from vision.errors import VisionError
+from vision.reader import Reader
+from vision.teaching import teach
+
+TABLE = Table(pixels=50, tilt=12)
+SYMBOLS = {"L": "#7", "C": "&", "R": "?", "dot": "K"}
+VERSION_1 = SAMPLES / "symbols-version-1.json"
+drawn_sets = cache(built_in_sets)
+
+
+def dice(*printed):
+    style = Style(BLUE, WHITE)
+    return [
+        Cube(text, 2.6 * n - 2.6, n - 1, 15 + 100 * n, style=style, sides=("K", "&", "K", "?"))
+        for n, text in enumerate(printed)
+    ]
+
+
+def pictures(symbols, count=3):
+    return {face: TABLE.photograph(*dice(*[text] * count)) for face, text in symbols.items()}
+
+
+@cache
+def taught():
+    return teach(pictures(SYMBOLS), TABLE.photograph())
+
+
+def reads_the_symbols(dice_set):
+    table = replace(TABLE, pixels=44, light=(0.7, 0.8, 0.9))
+    throw = [cube.moved(0.3, 0.2, 133) for cube in dice("?", "#7", "&")]
+    return said(Reader(dice_set).read(table.photograph(*throw))) == "C L R"
+
+
+def test_any_symbols_can_be_taught():
+    assert reads_the_symbols(taught())
+
+
+def test_one_die_and_no_empty_view_are_enough():
+    assert reads_the_symbols(teach(pictures(SYMBOLS, count=1)))
+
+
+def test_pips_are_learnt_whole():
+    reader = Reader(teach(pictures({face: face for face in "123456"}), TABLE.photograph()))
+    assert said(reader.read(TABLE.photograph(*dice(*"642")))) == "2 4 6"
+
+
+@pytest.mark.parametrize(
+    ("symbols", "message"),
+    [
+        ({"L": "K", "R": "K"}, "L and R look too alike"),
+        ({"L": "n", "R": "u"}, "L and R look too alike"),
+        ({"L": "K", "R": ""}, "No die was found in the picture of R"),
+        ({"L": "K"}, "at least two"),
+        ({"L": "K", "left": "?"}, "'left' is not a face"),
+    ],
+)
+def test_teaching_refuses_by_name(symbols, message):
+    blank_sides = {
+        face: TABLE.photograph(Cube(text, sides=("",) * 4)) for face, text in symbols.items()
+    }
+    with pytest.raises(VisionError, match=message):
+        teach(blank_sides, TABLE.photograph())
+
+
+def test_a_picture_of_mixed_faces_is_refused():
+    mixed = {**pictures(SYMBOLS), "C": TABLE.photograph(*dice("&", "#4"))}
+    with pytest.raises(VisionError, match="picture of C do not all show the same face"):
+        teach(mixed, TABLE.photograph())
+
+
+def test_a_saved_set_comes_back_whole(tmp_path):
+    save_dice_set(taught(), path := tmp_path / "new" / "ours.json")
+    np.testing.assert_equal(load_dice_set(path).templates, taught().templates)
+    assert list(path.parent.iterdir()) == [path]
+
+
+def test_a_failed_save_leaves_the_old_set(tmp_path, monkeypatch):
+    def fail(_):
+        raise OSError(28, "No space left on device")
+
+    (path := tmp_path / "ours.json").write_bytes(VERSION_1.read_bytes())
+    monkeypatch.setattr("os.fsync", fail)
+    with pytest.raises(VisionError, match="No space left"):
+        save_dice_set(load_dice_set(find_dice_set("pips")), path)
+    assert path.read_bytes() == VERSION_1.read_bytes()
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_set_of_version_1_still_reads_its_dice():
+    assert reads_the_symbols(load_dice_set(VERSION_1))
+
+
+def test_a_set_that_passed_through_a_windows_editor(tmp_path):
+    text = VERSION_1.read_text().replace("\n", "\r\n")
+    (path := tmp_path / "ours.json").write_bytes(text.encode("utf-8-sig"))
+    np.testing.assert_equal(load_dice_set(path).templates, load_dice_set(VERSION_1).templates)
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_the_built_in_sets_are_what_the_script_draws(name):
+    drawn, stored = drawn_sets()[name], load_dice_set(find_dice_set(name))
+    assert stored.faces == drawn.faces
+    for face in stored.faces:
+        assert abs(np.int16(stored.templates[face]) - drawn.templates[face]).mean() < 0.5
+
+
+def png(picture):
+    return base64.b64encode(cv2.imencode(".png", picture)[1]).decode()
+
+
+GOOD = png(np.tri(64, dtype=np.uint8) * 255)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ({"version": 2, "faces": "of a new kind"}, "version 2"),
+        ({"faces": {}}, "missing required field `version`"),
+        ({"version": 1, "faces": {"L": [GOOD]}}, "fewer than two faces"),
+        ({"version": 1, "faces": {"L": [GOOD], "R": []}}, "length >= 1"),
+        ({"version": 1, "faces": {"L": [GOOD], "X": [GOOD]}}, "'X' is not a face"),
+        ({"version": 1, "faces": {"L": [GOOD], "R": ["AAAA"]}}, "R is damaged"),
+        ({"version": 1, "faces": {"L": [GOOD], "R": [png(np.uint8([[0, 255]]))]}}, "not 64 pixels"),
+        (
+            {"version": 1, "faces": {"L": [GOOD], "R": [png(np.zeros((64, 64), "u1"))]}},
+            "R is blank",
+        ),
+        ("x" * 4_000_000, "larger than 4 MB"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 50 else "",
+)
+def test_a_bad_set_is_refused_by_name(tmp_path, content, message):
+    (path := tmp_path / "ours.json").write_text(json.dumps(content))
+    with pytest.raises(VisionError, match=f"ours.json.*{message}"):
+        load_dice_set(path)
+
+
+@settings(max_examples=150)
+@given(st.data())
+def test_a_damaged_set_is_refused_or_works(tmp_path, data):
+    content = bytearray(VERSION_1.read_bytes())
+    start = data.draw(st.integers(0, len(content)))
+    content[start : start + data.draw(st.integers(0, 8))] = data.draw(st.binary(max_size=8))
+    (path := tmp_path / "ours.json").write_bytes(content)
+    try:
+        outcome = Reader(load_dice_set(path))
+    except VisionError as error:
+        outcome = str(error)
+    assert isinstance(outcome, Reader) or str(path) in outcome

@@ -1,0 +1,175 @@
+"""One picture at a time: ray-traced samples, and scenes that the tests draw."""
+
+import csv
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.vision.readers import SAMPLES, reader, said
+from tests.vision.scenes import BLACK, BLUE, RED, WHITE, YELLOW, Chip, Cube, Style, Table
+from vision.errors import VisionError
+from vision.results import Doubt, Region
+
+LABELS = list(csv.DictReader((SAMPLES / "labels.csv").read_text().splitlines()))
+every_sample = pytest.mark.parametrize("label", LABELS, ids=[row["trouble"] for row in LABELS])
+
+
+def sample(label):
+    return [cv2.imread(str(SAMPLES / f"{label['name']}{end}.jpg")) for end in ("", "-empty")]
+
+
+def spread(*faces, style=Style()):  # noqa: B008 (it is frozen)
+    return [
+        Cube(face, 2.4 * n - 2.4, n - 1, 25 + 70 * n, style=style) for n, face in enumerate(faces)
+    ]
+
+
+def read(table, *things, dice="lcr"):
+    return reader(dice).read(table.photograph(*things), table.photograph())
+
+
+@every_sample
+def test_samples_are_read_with_and_without_the_empty_view(label):
+    picture, empty = sample(label)
+    assert said(reader(label["dice"]).read(picture, empty)) == label["faces"]
+    assert said(reader(label["dice"]).read(picture)) == label["faces"]
+
+
+@every_sample
+def test_an_empty_tray_is_surely_empty(label):
+    empty = sample(label)[1]
+    dimmer = cv2.convertScaleAbs(np.roll(empty, 2, axis=1), alpha=0.8)
+    assert said(reader(label["dice"]).read(dimmer, empty)) == ""
+    # With nothing to compare with, the holes in a tray's lettering may raise a doubt.
+    assert all(die.doubt for die in reader(label["dice"]).read(empty).dice)
+
+
+ABUSES = {
+    "turned": lambda picture: cv2.rotate(picture, cv2.ROTATE_90_CLOCKWISE),
+    "shrunk": lambda picture: cv2.resize(picture, None, None, 0.6, 0.6, cv2.INTER_AREA),
+    "enlarged": lambda picture: cv2.resize(picture, None, None, 1.9, 1.9),
+    "darkened": lambda picture: cv2.convertScaleAbs(picture, alpha=0.35),
+    "blurred": lambda picture: cv2.GaussianBlur(picture, (0, 0), 2),
+}
+
+
+@every_sample
+@pytest.mark.parametrize("abuse", ABUSES)
+def test_a_spoilt_picture_may_be_unsure_but_is_never_wrong(label, abuse):
+    reading = reader(label["dice"]).read(*map(ABUSES[abuse], sample(label)))
+    assert said(reading) in (label["faces"], None)
+
+
+@settings(max_examples=40)
+@given(
+    st.sampled_from(["L", "C", "R", "dot"]), st.floats(0, 360), st.floats(-4, 4), st.floats(0, 25)
+)
+def test_a_letter_is_read_at_any_angle_place_and_tilt(face, turn, x, tilt):
+    assert said(read(Table(tilt=tilt), Cube(face, x, x / 2, turn))) == face
+
+
+@settings(max_examples=30)
+@given(st.sampled_from("123456"), st.floats(0, 360), st.floats(0.07, 0.11))
+def test_pips_are_read_at_any_angle_and_size(face, turn, pip):
+    cube = Cube(face, 2, -1, turn, style=Style(pip=pip, glint=True))
+    assert said(read(Table(tilt=10), cube, dice="pips")) == face
+
+
+@pytest.mark.parametrize(
+    ("body", "ink"),
+    [(WHITE, RED), (BLACK, WHITE), (BLUE, WHITE), (YELLOW, BLACK), (YELLOW, RED), (RED, BLACK)],
+)
+def test_any_body_and_ink(body, ink):
+    assert said(read(Table(), *spread("L", "R", "dot", style=Style(body, ink)))) == "L R dot"
+
+
+@pytest.mark.parametrize("radius", [0.08, 0.25])
+def test_dots_small_and_large_with_glints(radius):
+    assert said(read(Table(), *spread("dot", style=Style(dot=radius, glint=True)))) == "dot"
+
+
+@pytest.mark.parametrize(
+    ("dice", "printed", "faces"),
+    [
+        ("lcr", ("star", "C", "L"), "C C L"),
+        ("words", ("LEFT", "RIGHT", "star"), "C L R"),
+        ("wild", ("WILD", "dot", "R"), "R dot wild"),
+    ],
+)
+def test_each_built_in_set(dice, printed, faces):
+    assert said(read(Table(pixels=56), *spread(*printed), dice=dice)) == faces
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        Table("checks", RED),
+        Table("lettered"),
+        Table("grain", (60, 110, 160), shadow=1.2),
+        Table(colour=(215, 218, 220)),
+        Table(light=(0.45, 0.25, 0.4), noise=4),
+    ],
+    ids=["checked cloth", "lettering", "hard shadows", "white on white", "dim and coloured"],
+)
+def test_hard_tables_with_chips_and_crumbs(table):
+    things = *spread("C", "R", "dot"), Chip(3, -2), Chip(-3, 2, RED)
+    assert said(read(table, *things)) == "C R dot"
+    assert said(read(table, *things[3:])) == ""
+
+
+def test_light_that_drifted_and_a_camera_that_shifted_since_the_empty_view():
+    table = Table("lettered")
+    later = replace(table, light=(0.6, 0.75, 0.9), shift=(4, -3))
+    assert said(reader().read(later.photograph(Cube("R", 2, 2)), table.photograph())) == "R"
+
+
+@pytest.mark.parametrize("faces", ["11", "23", "66", "145"])
+def test_touching_dice_keep_their_own_pips(faces):
+    cubes = [Cube(face, 1.03 * n - 1, 0, turn=90 * n) for n, face in enumerate(faces)]
+    assert said(read(Table(), *cubes, dice="pips")) == " ".join(faces)
+
+
+def test_any_number_of_dice():
+    places = [(x, y) for x in (-4, -2, 0, 2, 4) for y in (-2.5, 0, 2.5)]
+    cubes = [Cube("123456"[n % 6], x, y, 31 * n) for n, (x, y) in enumerate(places)]
+    assert read(Table(), *cubes, dice="pips").faces == tuple(sorted(cube.face for cube in cubes))
+
+
+def test_a_die_that_shows_two_faces_is_cocked():
+    (die,) = read(Table(), Cube("L", lean=44, sides=("R",) * 4)).dice
+    assert die.doubt is Doubt.COCKED
+
+
+@pytest.mark.parametrize("printed", ["X", "#4", "&"])
+def test_a_face_from_another_set_is_a_doubtful_die(printed):
+    (die,) = read(Table(), Cube(printed)).dice
+    assert die.doubt is Doubt.UNCLEAR
+
+
+def test_only_the_region_is_read_and_places_are_of_the_whole_picture():
+    picture = Table().photograph(Cube("L", -3), Cube("R", 3, turn=30))
+    (die,) = reader().read(picture, region=Region(left=0.5)).dice
+    assert die.face == "R"
+    assert (die.x, die.y, die.size, die.angle) == pytest.approx((366, 180, 42, 30), abs=6)
+
+
+def test_places_are_of_the_whole_picture_when_it_had_to_be_shrunk():
+    (die,) = reader().read(cv2.resize(Table().photograph(Cube("C", 3)), None, None, 5, 5)).dice
+    assert (die.x, die.y, die.size) == pytest.approx((1830, 900, 210), abs=25)
+
+
+@pytest.mark.parametrize("shape", [(16, 16), (16, 900), (700, 17), (101, 333)])
+def test_odd_shapes_of_noise_or_black_hold_no_sure_dice(shape):
+    noise = np.random.default_rng(0).integers(0, 256, (*shape, 3), np.uint8)
+    black = np.zeros_like(noise)
+    for picture, empty in [(noise, None), (noise, black), (black, noise), (black, None)]:
+        assert all(die.doubt for die in reader().read(picture, empty).dice)
+
+
+def test_an_empty_view_of_another_shape_is_refused():
+    with pytest.raises(VisionError, match="480×360 and the empty view 360×360"):
+        reader().read(Table().photograph(), Table(size=(360, 360)).photograph())

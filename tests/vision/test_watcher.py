@@ -1,0 +1,232 @@
+"""Each throw is scored once, whatever people do."""
+
+import math
+from dataclasses import replace
+
+import pytest
+
+from tests.vision.scenes import RED, SKIN, Chip, Cube, Hand, Table
+from tests.vision.takes import Take
+from vision.results import Region
+
+L, C, DOT = Cube("L", -2.5, -1), Cube("C", 0, 0.5, 70), Cube("dot", 2.5, -0.5, 40)
+THREE = L, C, DOT
+ELSEWHERE = L.moved(4, -1.5, 50), C.moved(-3, 1, 40), DOT.moved(-3, -2, 25)
+
+
+def scored_take(expect):
+    """Three dice have been scored and still lie there."""
+    take = Take()
+    take.throw(*THREE)
+    assert take.reports() == ["sure: C L dot"]
+    take.watcher.expect(expect)
+    return take
+
+
+def test_a_throw_is_scored_once_soon_after_it_rests():
+    take = Take()
+    take.throw(*THREE, wait=0)
+    assert take.watcher.busy
+    rested = take.now
+    take.wait(3)
+    (throw,) = take.throws
+    assert throw.faces == ("C", "L", "dot")
+    assert 0.15 < throw.at - rested < 0.5
+    assert not take.watcher.busy
+
+
+def test_dice_that_are_snatched_up_at_once_are_still_scored():
+    take = Take()
+    take.throw(*THREE, wait=0.3)
+    take.gather()
+    assert take.reports() == ["sure: C L dot"]
+
+
+def test_the_same_faces_twice_running():
+    take = scored_take(3)
+    take.gather()
+    take.throw(*ELSEWHERE)
+    assert take.reports() == ["sure: C L dot"]
+
+
+def test_a_throw_that_follows_the_pick_up_with_no_empty_tray_between():
+    take = scored_take(3)
+    take.reach(0, 0, take=THREE, leave=(L.moved(0.6, 0.3, 40), *ELSEWHERE[1:]), wait=0.8)
+    assert take.reports() == ["sure: C L dot"]
+
+
+def test_one_die_thrown_again_lands_near_its_place_with_the_same_face():
+    take = scored_take(1)
+    take.reach(2.5, -0.5, take=[DOT], wait=0)
+    take.throw(DOT.moved(0.7, -0.5, 30))
+    assert take.reports() == ["sure: dot"]
+
+
+@pytest.mark.parametrize("expect", [1, 3])
+class TestNeverScored:
+    def test_a_hand_that_passes_over_and_pauses(self, expect):
+        take = scored_take(expect)
+        take.wait(0.6, beside=lambda now: [Hand(0, -3)])
+        take.wait()
+        assert take.reports() == []
+
+    def test_a_nudged_die(self, expect):
+        take = scored_take(expect)
+        take.reach(0, 0.5, take=[C], leave=[C.moved(0.7, 0.2, 25)], wait=1.2)
+        assert take.reports() == []
+
+    def test_dice_picked_up_one_by_one(self, expect):
+        take = scored_take(expect)
+        for cube in THREE:
+            take.reach(cube.x, cube.y, take=[cube])
+        assert take.reports() == []
+
+    def test_a_chip_dropped_in(self, expect):
+        take = scored_take(expect)
+        take.reach(2, 2, leave=[Chip(2, 2, RED)], wait=1.2)
+        assert take.reports() == []
+
+    @pytest.mark.parametrize("change", [{"light": (0.7, 0.55, 0.4)}, {"shift": (9, -6)}])
+    def test_a_change_of_light_or_a_knocked_camera(self, expect, change):
+        take = scored_take(expect)
+        take.table = replace(take.table, **change)
+        take.wait(1.3)
+        assert take.reports() == []
+        take.gather()
+        take.throw(*ELSEWHERE[:expect])
+        assert [report[:4] for report in take.reports()] == ["sure"]
+
+    def test_dice_that_lay_there_at_start_up(self, expect):
+        take = Take(expect, lying=THREE[:expect])
+        take.wait(1.2)
+        take.reach(L.x, L.y, take=[L], leave=[L.moved(0.5)])
+        assert take.reports() == []
+
+
+def test_dice_thrown_where_others_lay_at_start_up_are_seen():
+    take = Take(lying=THREE)
+    take.gather()
+    take.throw(*(replace(cube, face="R") for cube in THREE))
+    assert take.reports() == ["sure: R R R"]
+
+
+def test_a_die_shown_on_a_palm_is_not_a_throw():
+    take = Take(1)
+    on_skin = replace(take.table, colour=SKIN).photograph(Cube("R", 0, 1))
+    for _ in range(10):
+        held = take.table.photograph(Hand(0, -3.5))
+        held[155:215, 170:230] = on_skin[155:215, 170:230]
+        take.show_image(held)
+    take.wait()
+    assert take.reports() == []
+
+
+def test_frames_repeated_in_mid_throw():
+    take = Take(1)
+    take.show(L.moved(0, 3, 40))
+    take.show(replace(L, face="R").moved(0, 1.5), times=6)
+    take.throw(L)
+    assert take.reports() == ["sure: L"]
+
+
+@pytest.mark.parametrize("depth", [3.6, 1.5], ids=["at the edge", "well inside"])
+def test_a_fidgeting_hand_does_not_hold_up_a_throw(depth):
+    def fidget(now):
+        return [Hand(-3 + 0.3 * math.sin(17 * now), depth + 0.2 * math.cos(23 * now))]
+
+    take = Take(1)
+    take.wait(0.6, beside=fidget)
+    assert take.reports() == []
+    take.throw(DOT.moved(0, -1.5), wait=1, beside=fidget)
+    assert take.reports() == ["sure: dot"]
+
+
+def test_spare_dice_left_lying():
+    take = scored_take(1)
+    take.reach(L.x, L.y, take=[L])
+    take.throw(Cube("R", -3, 2))
+    assert take.reports() == ["sure: R"]
+
+
+def test_too_few_waits_for_the_late_die():
+    take = Take()
+    take.throw(L, C, wait=1.5)
+    take.throw(DOT)
+    assert take.reports() == ["too few: C L", "sure: C L dot"]
+
+
+def test_too_few_dice_that_are_picked_up_are_withdrawn():
+    take = Take()
+    take.throw(L)
+    take.gather()
+    assert take.reports() == ["too few: L", "withdrawn:"]
+
+
+def test_too_many_must_be_thrown_again_not_picked_among():
+    take = Take(2)
+    take.throw(*THREE)
+    take.reach(C.x, C.y, take=[C], wait=1.2)
+    assert take.reports() == ["too many: C L dot"]
+    take.gather()
+    take.throw(*ELSEWHERE[:2])
+    assert take.reports() == ["withdrawn:", "sure: C L"]
+
+
+@pytest.mark.parametrize(
+    ("odd", "verdict"),
+    [(replace(C, lean=44, sides=("R",) * 4), "cocked"), (replace(C, face="X"), "unclear")],
+)
+def test_a_doubtful_die_is_thrown_again(odd, verdict):
+    take = Take()
+    take.throw(L, odd, DOT)
+    assert [report.split(":")[0] for report in take.reports()] == [verdict]
+    take.reach(odd.x, odd.y, take=[odd], wait=0.8)
+    take.throw(Cube("R", 1, -2.5))
+    assert take.reports() == ["too few: L dot", "sure: L R dot"]
+
+
+def test_a_slighter_lean_is_noticed_once_the_camera_is_known_to_be_overhead():
+    leaning = Cube("dot", lean=34, sides=("dot",) * 4)
+    take = Take(1)
+    take.throw(leaning)
+    assert take.reports() == ["sure: dot"]
+    take = Take()
+    for cubes in (THREE, ELSEWHERE, THREE):
+        take.throw(*cubes)
+        take.gather(wait=0.3)
+    take.watcher.expect(1)
+    take.throw(leaning)
+    assert take.reports()[3:] == ["cocked: dot"]
+
+
+def test_dice_dealt_with_by_button_or_thrown_out_of_turn_are_left_lying():
+    take = Take(2)
+    take.throw(L)
+    take.watcher.dismiss()
+    take.watcher.expect(0)
+    take.throw(C)
+    take.watcher.expect(1)
+    take.throw(DOT)
+    assert take.reports() == ["too few: L", "sure: dot"]
+
+
+def test_nothing_outside_the_region_counts():
+    take = Take(1, region=Region(left=0.45))
+    take.throw(L, DOT, beside=lambda now: [Hand(-3.5, math.sin(20 * now))])
+    assert take.reports() == ["sure: dot"]
+
+
+def test_it_recovers_from_a_wrong_picture_of_the_tray():
+    take = Take(lying=[Hand(0, -3)])
+    take.things, take.table = [], Table("checks", RED, pixels=34, size=(400, 300))
+    take.wait(1.3)
+    take.throw(*THREE)
+    assert take.reports() == ["sure: C L dot"]
+
+
+def test_an_idle_table_is_not_read(monkeypatch):
+    take = scored_take(3)
+    take.wait(1)
+    monkeypatch.setattr("vision.reader.Reader.read", lambda *_: pytest.fail("it was read"))
+    take.wait(5)
+    assert take.reports() == []
