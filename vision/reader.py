@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 
+import cv2
 import numpy as np
 
 from vision.dice_set import DiceSet
@@ -23,10 +24,13 @@ SURE_MERIT = 2.1
 MIN_SURE_SIZE = 20  # pixels across a face
 
 MAX_STRAY = 0.35  # unexplained ink on a sure face, in marks
+MAX_BLUR = 5.0  # pixels across an edge of its ink. In worse blur, other dice may go unseen.
+MAX_BLUR_SHARE = 0.095  # of its width, if that is more
 COCKED_SIDE = 0.75  # of a side, beside the top; lowering it troubles tilted cameras
 MIN_MERIT = 1.0  # of a die; lowering it asks about more things that are not dice
 MIN_SIDE_MERIT = 1.5  # the same for a face that is seen nearly edge on
 SETTLED_MERIT = 2.8  # of a die whose marks need no other trial; raising it costs time
+SETTLED_LIKENESS = 1.7  # likewise; a poor outline may take in a neighbour's marks
 SETTLED_CONTRAST = 50  # grey levels, likewise; fainter ink may show better in another shade
 SCORE_MERIT = (0, 0.8, 0.95, 1), (-4, 0, 0.75, 1.7)  # scores, and the merit that each adds
 MAX_SPOT_MERIT = 0.8  # a round spot fits perfectly wherever it lies, even as one pip of several
@@ -42,13 +46,10 @@ class Finding:
 
     @cached_property
     def sure(self) -> bool:
-        whole = self.face.stray < MAX_STRAY and self.face.outline.aspect > MIN_TOP_ASPECT
-        return (
-            whole
-            and self.face.outline.size >= MIN_SURE_SIZE
-            and self._legible
-            and self.merit > SURE_MERIT
-        )
+        face, size = self.face, self.face.outline.size
+        whole = face.stray < MAX_STRAY and face.outline.aspect > MIN_TOP_ASPECT
+        sharp = size >= MIN_SURE_SIZE and face.blur < max(MAX_BLUR, MAX_BLUR_SHARE * size)
+        return whole and sharp and self._legible and self.merit > SURE_MERIT
 
     @cached_property
     def merit(self) -> float:
@@ -57,6 +58,11 @@ class Finding:
             return 0.0
         for_ink = float(np.interp(self.matches[0].score, *SCORE_MERIT))
         return self.face.likeness + (min(for_ink, MAX_SPOT_MERIT) if self.face.spot else for_ink)
+
+    @property
+    def beyond_doubt(self) -> bool:
+        plain = self.face.likeness > SETTLED_LIKENESS and self.face.contrast > SETTLED_CONTRAST
+        return plain and self.sure and self.merit > SETTLED_MERIT
 
     @property
     def is_die(self) -> bool:
@@ -73,7 +79,7 @@ class Finding:
     def _is_chip(self) -> bool:
         face = self.face
         too_round = face.squareness < np.interp(self.matches[0].score, *MIN_SQUARENESS)
-        return too_round or (face.ringed and (face.spot or not self._legible))
+        return bool(too_round) or (face.ringed and (face.spot or not self._legible))
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +94,7 @@ class Inspection:
 
 class Reader:
     def __init__(self, dice_set: DiceSet) -> None:
+        cv2.setNumThreads(1)  # on crops this small, waking threads costs more than they save
         self._matcher = Matcher(dice_set)
         self._prepared: tuple[Image, object, Pyramid] | None = None
 
@@ -108,11 +115,9 @@ class Reader:
         findings: dict[Face, Finding] = {}
         for face in search:
             findings[face] = finding = Finding(face, self._matcher.match(face.ink))
-            if finding.sure and finding.merit > SETTLED_MERIT and face.contrast > SETTLED_CONTRAST:
+            if finding.beyond_doubt:
                 search.settle(face)
         tops = choose_tops({f.face: f.merit for f in findings.values() if f.is_die})
-        for face in search.unread(list(tops)):
-            findings[face], tops[face] = Finding(face, self._matcher.match(face.ink)), 0.0
         dice = tuple(_die(findings[face], side, view) for face, side in tops.items())
         return Inspection(Reading(dice), view, [findings[f] for f in tops], [*findings.values()])
 

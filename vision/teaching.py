@@ -107,7 +107,7 @@ def _examples(name: str, merits: dict[Face, float]) -> tuple[Image, ...]:
     """The ink that most of the dice agree on."""
     if not merits:
         raise VisionError(
-            f"No die was found in the picture of {name}. Lay the dice flat and apart, in good light."
+            f"No die was found in the picture of {name}. Lay dice flat and apart, in good light."
         )
 
     def tops(faces: Iterable[Face]) -> list[Face]:

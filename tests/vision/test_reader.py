@@ -53,7 +53,8 @@ ABUSES = {
     "shrunk": lambda picture: cv2.resize(picture, None, None, 0.6, 0.6, cv2.INTER_AREA),
     "enlarged": lambda picture: cv2.resize(picture, None, None, 1.9, 1.9),
     "darkened": lambda picture: cv2.convertScaleAbs(picture, alpha=0.35),
-    "blurred": lambda picture: cv2.GaussianBlur(picture, (0, 0), 2),
+    "softened": lambda picture: cv2.GaussianBlur(picture, (0, 0), 1.5),
+    "blurred": lambda picture: cv2.GaussianBlur(picture, (0, 0), 3),
 }
 
 

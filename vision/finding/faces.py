@@ -30,6 +30,8 @@ FAINT_EDGE_OF_TEXTURE = 0.6  # share of the body's own spread, for marbled dice
 INK_FROM = 0.2  # share of the contrast below which a pixel is body; lowering it lets shading in
 INK_FULL = 0.7  # and above which it is ink; less than 1, so that glare leaves a shape whole
 SPOT_FILL = 0.76  # share of a round mark that is ink, if its gaps are only glints
+OWN_BLUR = 1.3  # pixels of any copy that an edge takes because of the copy's own coarseness
+SOLID = 0.88  # share of its hull that a blob fills
 SIDE_STRAY = 0.25  # weight of stray ink that lies at one edge, where a side face would show
 COMPLETED_STRAY = 0.1  # charged to a face whose stray ink has been taken as its own
 
@@ -46,8 +48,9 @@ class Face:
     contrast: float  # grey levels between body and ink
     stray: float  # other ink on the face, in units of the group's mean mark
     roughness: float  # how much the body's shade varies, over the contrast
+    blur: float  # pixels of the whole picture across the sharpest edge of its ink
     squareness: float  # of its silhouette
-    spot: bool  # its ink is one solid, round mark
+    spot: bool  # its ink is one solid blob
     ringed: bool  # its ink is round and wide, like the ring on a chip or a large C
     scale: int  # pixels of the whole picture to one of the copy that it was found on
 
@@ -96,16 +99,16 @@ def examine(copy: Copy, group: Sequence[Mark], others: Sequence[Mark], usual: fl
         return []
 
     stray = len(group) * cv2.sumElems(rest)[0] / cv2.sumElems(ink)[0]
-    elliptical = _is_ellipse(patch.hull)
     face = Face(
         outline=outline.moved(copy.scale, patch.corner * copy.scale + (copy.scale - 1) / 2),
         ink=ink,
         contrast=patch.contrast,
         stray=stray * SIDE_STRAY if stray and _is_at_one_edge(rest) else stray,
         roughness=roughness,
+        blur=(patch.blur() - OWN_BLUR) * copy.scale + OWN_BLUR,
         squareness=squareness(bare, outline),
-        spot=elliptical and group[0].area > SPOT_FILL * cv2.contourArea(patch.hull),
-        ringed=elliptical and span > RING_SPAN,
+        spot=group[0].area > SOLID * cv2.contourArea(patch.hull),
+        ringed=span > RING_SPAN and _is_ellipse(patch.hull),
         scale=copy.scale,
     )
     if stray < 2 * COMPLETED_STRAY:
@@ -129,7 +132,16 @@ class _Patch:
         self.contrast = abs(model.contrast)
         shares = ((_LEVELS - model.body) / model.contrast - INK_FROM) / (INK_FULL - INK_FROM)
         table = (255 * np.minimum(np.maximum(shares, 0), 1)).astype(np.uint8)
-        self._inkiness = cv2.LUT(copy.shade(self._pixels), table)
+        self._grey = copy.shade(self._pixels)
+        self._inkiness = cv2.LUT(self._grey, table)
+
+    def blur(self) -> float:
+        across, down = cv2.spatialGradient(self._grey)
+        slopes = cv2.magnitude(across.astype(np.float32), down.astype(np.float32))
+        near = cv2.dilate(self._spanned, _NEIGHBOURS)
+        darkest, lightest, *_ = cv2.minMaxLoc(self._grey, near)
+        steepest = cv2.minMaxLoc(slopes, near)[1] / 8  # Sobel's weights sum to 8
+        return max(lightest - darkest, self.contrast) / max(steepest, 1)
 
     def without_ink(self, others: Sequence[Mark]) -> tuple[Image, float]:
         """The patch with ink painted in the body's colour, and how much that colour varies."""

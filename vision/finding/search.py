@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import product
 from typing import TypeAlias
 
@@ -16,9 +15,8 @@ from vision.finding.edges import edge_strengths
 from vision.finding.faces import MIN_INK_SPAN, Copy, Face, examine
 from vision.finding.groups import Group, group_marks, like_marks
 from vision.finding.marks import Mark, find_marks
-from vision.finding.shades import SHADES
+from vision.finding.shades import SHADES, USUAL_SHADES
 from vision.finding.tops import MIN_CONTRAST
-from vision.finding.unread import unread_faces
 from vision.frames import Image
 
 BEST_WIDTH = 64  # pixels across a die, on the copy that is searched first
@@ -81,7 +79,7 @@ class Search:
         cv2.fillConvexPoly(self._unexplained, corners.round().astype(np.int32), (0,))
 
     def __iter__(self) -> Iterator[Face]:
-        for area in self._areas:
+        for area in self._areas():
             guess = self._widest if self._settled else area.die_width
             numbers = sorted(
                 range(len(self._levels)), key=lambda n: abs(math.log(guess / 2**n / BEST_WIDTH))
@@ -93,13 +91,6 @@ class Search:
                 if self._is_promising(copy, left_over):
                     yield from filter(self._is_new, self._faces_in(copy, area))
 
-    def unread(self, tops: list[Face]) -> list[Face]:
-        """What looks like one more of these dice, though no face was found on it."""
-        if self._empty is None or not tops or not any(map(self._left_over, self._areas)):
-            return []
-        return list(unread_faces(self._levels[0], self._change, self._shrink, tops))
-
-    @cached_property
     def _areas(self) -> list[_Area]:
         """The largest first."""
         grown = cv2.dilate(self._change, np.ones((5, 5), np.uint8))
@@ -129,8 +120,8 @@ class Search:
             return False
         if not self._settled:
             return True
-        # The last shade is too rarely needed to be worth a pass over the whole picture.
-        too_dear = copy.shade is SHADES[-1] and self._empty is None
+        # The other shades are too rarely needed to be worth a pass over the whole picture.
+        too_dear = copy.shade not in USUAL_SHADES and self._empty is None
         return not too_dear and self._widest < WIDTHS[1] * copy.scale
 
     def _faces_in(self, copy: Copy, area: _Area) -> Iterator[Face]:

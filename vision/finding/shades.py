@@ -27,4 +27,11 @@ def strength(picture: Image) -> Image:
     return strongest_channel(picture)
 
 
-SHADES: tuple[Shade, ...] = (whiteness, brightness, strength)
+def highlights(picture: Image) -> Image:
+    """Parts white ink from a body that glare has made pale."""
+    white = whiteness(picture)
+    return cv2.multiply(white, white, scale=1 / 255)
+
+
+USUAL_SHADES: tuple[Shade, ...] = (whiteness, brightness)
+SHADES = (*USUAL_SHADES, strength, highlights)
