@@ -34,7 +34,10 @@ SETTLED_LIKENESS = 1.7  # likewise; a poor outline may take in a neighbour's mar
 SETTLED_CONTRAST = 50  # grey levels, likewise; fainter ink may show better in another shade
 SCORE_MERIT = (0, 0.8, 0.95, 1), (-4, 0, 0.75, 1.7)  # scores, and the merit that each adds
 MAX_SPOT_MERIT = 0.8  # a round spot fits perfectly wherever it lies, even as one pip of several
-MIN_SQUARENESS = (0.7, 0.85, 0.96), (0.07, 0.045, 0.025)  # scores, and how square a die is at each
+WIDE_SCORE = 0.86  # that a wide ring needs to be a C and not a chip
+WIDE_SPOT_SCORE = 0.97  # that a wide blob needs, which only a taught one reaches
+# Scores, and how square a die's silhouette must be at each.
+MIN_SQUARENESS = (0.7, 0.85, 0.96, 0.98), (0.07, 0.05, 0.045, 0.025)
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,9 +80,11 @@ class Finding:
 
     @property
     def _is_chip(self) -> bool:
-        face = self.face
-        too_round = face.squareness < np.interp(self.matches[0].score, *MIN_SQUARENESS)
-        return bool(too_round) or (face.ringed and (face.spot or not self._legible))
+        face, score = self.face, self.matches[0].score
+        if face.wide and score < (WIDE_SPOT_SCORE if face.spot else WIDE_SCORE):
+            return True
+        trusted = 0 if face.wide and face.spot else score  # the disc on a chip fits a dot too
+        return bool(face.squareness < np.interp(trusted, *MIN_SQUARENESS))
 
 
 @dataclass(frozen=True, eq=False)

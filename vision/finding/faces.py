@@ -19,7 +19,7 @@ MIN_SIZE = 16  # pixels across a face
 MAX_ROUGHNESS = 0.22  # raising it admits more strongly marbled dice, and carpet
 MIN_INK_SPAN = 0.12  # of the face's width; smaller ink is a crumb
 MAX_INK_COVER = 0.48  # of the face's area; more is a whole die or chip, with the table as its body
-RING_SPAN = 0.62  # of the face's width; one round mark so wide may be the ring on a chip
+WIDE_SPAN = 0.62  # of the face's width; the dot of a die is narrower
 MIN_SQUARENESS = 0.025  # of a silhouette that is not round; raising it loses well-worn dice
 
 # A step in colour counts as an edge when it exceeds the sum of these three.
@@ -51,7 +51,7 @@ class Face:
     blur: float  # pixels of the whole picture across the sharpest edge of its ink
     squareness: float  # of its silhouette
     spot: bool  # its ink is one solid blob
-    ringed: bool  # its ink is round and wide, like the ring on a chip or a large C
+    wide: bool  # its ink is a wide blob or ring: a large C, but also a chip or a check of cloth
     scale: int  # pixels of the whole picture to one of the copy that it was found on
 
     @property
@@ -99,6 +99,7 @@ def examine(copy: Copy, group: Sequence[Mark], others: Sequence[Mark], usual: fl
         return []
 
     stray = len(group) * cv2.sumElems(rest)[0] / cv2.sumElems(ink)[0]
+    spot = group[0].area > SOLID * cv2.contourArea(patch.hull)
     face = Face(
         outline=outline.moved(copy.scale, patch.corner * copy.scale + (copy.scale - 1) / 2),
         ink=ink,
@@ -107,8 +108,8 @@ def examine(copy: Copy, group: Sequence[Mark], others: Sequence[Mark], usual: fl
         roughness=roughness,
         blur=(patch.blur() - OWN_BLUR) * copy.scale + OWN_BLUR,
         squareness=squareness(bare, outline),
-        spot=group[0].area > SOLID * cv2.contourArea(patch.hull),
-        ringed=span > RING_SPAN and _is_ellipse(patch.hull),
+        spot=spot,
+        wide=span > WIDE_SPAN and (spot or _is_ellipse(patch.hull)),
         scale=copy.scale,
     )
     if stray < 2 * COMPLETED_STRAY:
