@@ -22,6 +22,8 @@ _log = logging.getLogger(__name__)
 _AS_GOOD_AS_FULL = 100_000  # bytes free
 _NOTICE_ENTRIES = 20  # for how many entries the news of a rescue stays on the screen
 
+_INSPECT_AFTER = 10.0  # seconds; sooner, the check would compete with the first screen
+
 
 class Journal:
     """The kiosk's own journal. With no folder it keeps the latest game in memory only."""
@@ -37,6 +39,7 @@ class Journal:
         self._notice_left = 0
         self._damaged = False
         self._inspector: threading.Thread | None = None
+        self._closing = threading.Event()
         if folder is not None:
             self._open(folder)
 
@@ -65,6 +68,7 @@ class Journal:
             self._save(self._path)
 
     def close(self) -> None:
+        self._closing.set()
         if self._inspector:
             self._inspector.join()
         if self._path and (self._unsaved or self._damaged):
@@ -98,6 +102,7 @@ class Journal:
             self._inspector.start()
 
     def _inspect(self, path: Path) -> None:
+        self._closing.wait(_INSPECT_AFTER)
         try:
             for _ in database.read(path):
                 pass
