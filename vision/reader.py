@@ -83,8 +83,7 @@ class Finding:
         face, score = self.face, self.matches[0].score
         if face.wide and score < (WIDE_SPOT_SCORE if face.spot else WIDE_SCORE):
             return True
-        trusted = 0 if face.wide and face.spot else score  # the disc on a chip fits a dot too
-        return bool(face.squareness < np.interp(trusted, *MIN_SQUARENESS))
+        return bool(face.squareness < np.interp(score, *MIN_SQUARENESS))
 
 
 @dataclass(frozen=True, eq=False)

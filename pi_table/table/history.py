@@ -86,10 +86,7 @@ def as_text(matches: Iterable[Match], currency: str) -> str:
             + [money(each.cents, currency, signed=True)] * evening.has_money
             for each in evening.standings
         ]
-        payments = [
-            f"{each.payer} pays {each.payee} {money(each.cents, currency)}"
-            for each in evening.payments
-        ]
+        payments = [f"{each.words} {money(each.cents, currency)}" for each in evening.payments]
         table = columns([_game_words(match) for match in games])
         parts += [f"Evening {number}\n{table}", columns(standings), "\n".join(payments)]
     return "\n\n".join(filter(None, parts))

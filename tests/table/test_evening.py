@@ -123,3 +123,8 @@ def test_a_long_break_is_only_a_hint(home, hours, long_break):
     with Table(home, wall_clock=lambda: 1.8e9 + hours * 3600) as table:
         assert table.view.long_break is long_break
         assert len(table.view.evening.standings) == 3
+
+
+def test_a_payment_is_worded_for_the_solo_player_too():
+    assert Payment("Ann", "Bo", 100).words == "Ann pays Bo"
+    assert Payment("You", "Lefty", 100).words == "You pay Lefty"

@@ -95,7 +95,9 @@ def examine(copy: Copy, group: Sequence[Mark], others: Sequence[Mark], usual: fl
     if roughness > MAX_ROUGHNESS:
         return []
     ink, rest = patch.ink_within(outline)
-    if ink.max() <= 128:
+    ringed = span > WIDE_SPAN and _is_ellipse(patch.hull)
+    filled = cv2.mean(ink)[0] / 255 * outline.size**2 > SOLID * cv2.contourArea(patch.hull)
+    if ink.max() <= 128 or (ringed and filled):  # the disc on a chip would fit a dot perfectly
         return []
 
     stray = len(group) * cv2.sumElems(rest)[0] / cv2.sumElems(ink)[0]
@@ -109,7 +111,7 @@ def examine(copy: Copy, group: Sequence[Mark], others: Sequence[Mark], usual: fl
         blur=(patch.blur() - OWN_BLUR) * copy.scale + OWN_BLUR,
         squareness=squareness(bare, outline),
         spot=spot,
-        wide=span > WIDE_SPAN and (spot or _is_ellipse(patch.hull)),
+        wide=ringed or (spot and span > WIDE_SPAN),
         scale=copy.scale,
     )
     if stray < 2 * COMPLETED_STRAY:

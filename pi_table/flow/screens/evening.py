@@ -41,7 +41,7 @@ def tonight(world: World, page: int = 0) -> Page:
     ]
     payments = [
         Row(
-            f"{each.payer} pays {each.payee}",
+            each.words,
             money(each.cents, currency),
             "",
             colour.get(each.payer),
