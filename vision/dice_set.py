@@ -2,6 +2,7 @@
 
 import io
 import os
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -92,7 +93,10 @@ def _parse(content: bytes) -> DiceSet:
 
 def _template(face: str, png: bytes) -> Image:
     try:
-        with PIL.Image.open(io.BytesIO(png), formats=["PNG"]) as picture:
+        with (
+            warnings.catch_warnings(action="ignore"),  # of a huge size, which is refused below
+            PIL.Image.open(io.BytesIO(png), formats=["PNG"]) as picture,
+        ):
             fits = picture.size == (TEMPLATE_SIZE, TEMPLATE_SIZE)
             template = np.asarray(picture.convert("L")) if fits else None
     except (OSError, SyntaxError, ValueError, PIL.Image.DecompressionBombError) as error:

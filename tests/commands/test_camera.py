@@ -2,9 +2,7 @@
 
 import json
 import shutil
-import struct
 import sys
-import zlib
 
 import cv2
 import numpy as np
@@ -13,7 +11,7 @@ import pytest
 
 from pi_table.cli.main import main
 from pi_table.paths import bundled
-from tests.vision.readers import SAMPLES
+from tests.vision.readers import SAMPLES, png_header
 from tests.vision.scenes import Cube, Table
 
 FILM = bundled("assets", "demo", "game.mp4")
@@ -101,16 +99,6 @@ def test_pictures_as_people_save_them(run, tmp_path, name):
     with PIL.Image.open(SHOP) as picture:
         SAVERS[name](picture, tmp_path / name)
     assert run("read", tmp_path / name)[0].endswith(": R R dot\n")
-
-
-def png_header(width, height):
-    chunk = b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0)
-    return (
-        b"\x89PNG\r\n\x1a\n\0\0\0\r"
-        + chunk
-        + struct.pack(">I", zlib.crc32(chunk))
-        + b"\0\0\0\0IDAT"
-    )
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
-"""Readers of the built-in sets, made once."""
+"""Readers of the built-in sets, made once, and things to give them."""
 
+import struct
+import zlib
 from functools import cache
 from pathlib import Path
 
@@ -18,3 +20,13 @@ def reader(name="lcr"):
 def said(reading):
     """The faces of a sure reading, or None."""
     return " ".join(reading.faces) if reading.sure else None
+
+
+def png_header(width, height):
+    chunk = b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0)
+    return (
+        b"\x89PNG\r\n\x1a\n\0\0\0\r"
+        + chunk
+        + struct.pack(">I", zlib.crc32(chunk))
+        + b"\0\0\0\0IDAT"
+    )

@@ -72,7 +72,7 @@ class Hand:
 
 @dataclass(frozen=True)
 class Table:
-    cloth: str = "plain"  # or "checks", "grain", "lettered"
+    cloth: str = "plain"  # or "checks", "grain", "lettered", "featureless"
     colour: tuple = FELT
     tilt: float = 0  # degrees off vertical
     pixels: float = 40  # across a die
@@ -229,6 +229,8 @@ def _cloth(kind, colour, size, pixels):
     if kind == "checks":
         stripes = (x + y / 8) // (1.3 * pixels) % 2 + (y - x / 8) // (1.3 * pixels) % 2
         cloth += stripes[..., None] / 2 * (np.array(WHITE) - colour)
+    if kind == "featureless":
+        return cloth.astype(np.uint8)
     cloth = (cloth * shade[..., None]).clip(0, 255).astype(np.uint8)
     for crumb in random.uniform((0, 0), size, (14, 2)).astype(int).tolist():
         cv2.circle(cloth, crumb, round(pixels / 25), (130, 170, 190), -1, cv2.LINE_AA)

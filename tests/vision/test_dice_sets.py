@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pi_table.dice_sets import BUILT_IN, find_dice_set
-from tests.vision.readers import SAMPLES, said
+from tests.vision.readers import SAMPLES, png_header, said
 from tests.vision.scenes import BLUE, WHITE, Cube, Style, Table
 from tools.draw_dice_sets import built_in_sets
 from vision.dice_set import load_dice_set, save_dice_set
@@ -150,6 +150,15 @@ GOOD = png(np.tri(64, dtype=np.uint8) * 255)
 def test_a_bad_set_is_refused_by_name(tmp_path, content, message):
     (path := tmp_path / "ours.json").write_text(json.dumps(content))
     with pytest.raises(VisionError, match=f"ours.json.*{message}"):
+        load_dice_set(path)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_template_that_claims_a_huge_size_gets_only_our_message(tmp_path):
+    huge = base64.b64encode(png_header(12_000, 12_000)).decode()
+    content = {"version": 1, "faces": {"L": [GOOD], "R": [huge]}}
+    (path := tmp_path / "ours.json").write_text(json.dumps(content))
+    with pytest.raises(VisionError, match="not 64 pixels"):
         load_dice_set(path)
 
 

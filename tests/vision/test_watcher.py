@@ -62,6 +62,14 @@ def test_one_die_thrown_again_lands_near_its_place_with_the_same_face():
     assert take.reports() == ["sure: dot"]
 
 
+def test_one_die_elsewhere_on_a_featureless_table_is_no_knock():
+    take = Take(1, table=Table("featureless", pixels=34, size=(400, 300)))
+    take.throw(Cube("dot", -1.5))
+    take.reach(-1.5, 0, take=list(take.things), wait=0)
+    take.throw(Cube("dot", 1.5))
+    assert take.reports() == ["sure: dot", "sure: dot"]
+
+
 @pytest.mark.parametrize("expect", [1, 3])
 class TestNeverScored:
     def test_a_hand_that_passes_over_and_pauses(self, expect):

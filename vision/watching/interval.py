@@ -16,6 +16,8 @@ BARE = 0.3  # share of a die's difference from the empty tray that may remain wh
 LOOSE_AREA = 8  # face areas that a few dice and their shadows can cover; a hand covers more
 TUMBLING_FRAMES = 2  # in which a die moves with no hand near; a nudged one stops sooner
 MIN_KNOCK = 0.7  # thumbnail pixels
+SLIGHT_KNOCK = 8  # the same: about a die's width
+WIDESPREAD = 0.04  # share of the view that a harder knock must have changed
 
 
 @dataclass(frozen=True)
@@ -50,12 +52,14 @@ class Interval:
         """The pixels by which the whole view has moved, if it has."""
         before, after = self._thumbnails[0], self._thumbnails[-1]
         differing = cv2.countNonZero(changed(after, before))
-        edges = [
+        greys = [
             cv2.cvtColor(each, cv2.COLOR_BGR2GRAY).astype(np.float32) for each in (before, after)
         ]
         window = cv2.createHanningWindow((after.shape[1], after.shape[0]), cv2.CV_32F)
-        (x, y), _ = cv2.phaseCorrelate(edges[0], edges[1], window)
-        if np.hypot(x, y) < MIN_KNOCK:
+        (x, y), _ = cv2.phaseCorrelate(greys[0], greys[1], window)
+        # On a featureless table, one die that lands elsewhere looks like a shift of the whole view.
+        widespread = differing > WIDESPREAD * after.shape[0] * after.shape[1]
+        if not MIN_KNOCK < np.hypot(x, y) < (np.inf if widespread else SLIGHT_KNOCK):
             return None
         shift = np.array([[1, 0, x], [0, 1, y]])
         size = after.shape[1], after.shape[0]
