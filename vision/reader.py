@@ -1,6 +1,7 @@
 """Reads the dice in one picture: finds likely faces, matches each, and says whether it is sure."""
 
 import math
+import statistics
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,7 +11,7 @@ import numpy as np
 from vision.dice_set import DiceSet
 from vision.finding.faces import Face
 from vision.finding.search import Pyramid, Search, pyramid
-from vision.finding.tops import MIN_TOP_ASPECT, choose_tops
+from vision.finding.tops import MIN_TOP_ASPECT, ODDLY_SMALL, choose_tops
 from vision.frames import Image
 from vision.matching import Match, Matcher
 from vision.results import Die, Doubt, Reading, Region
@@ -100,6 +101,11 @@ class Reader:
     def __init__(self, dice_set: DiceSet) -> None:
         cv2.setNumThreads(1)  # on crops this small, waking threads costs more than they save
         self._matcher = Matcher(dice_set)
+        self._single_marks = all(
+            cv2.connectedComponents((ink > 32).view(np.uint8))[0] == 2  # the ink and the body
+            for inks in dice_set.templates.values()
+            for ink in inks
+        )
         self._prepared: tuple[Image, object, Pyramid] | None = None
 
     def read(
@@ -115,14 +121,15 @@ class Reader:
         self, image: Image, empty: Image | None = None, region: Region | None = None
     ) -> Inspection:
         view = View.of(image, region)
-        search = Search(view.picture, self._prepare(empty, image, view, region))
+        search = Search(view.picture, self._prepare(empty, image, view, region), self._single_marks)
         findings: dict[Face, Finding] = {}
         for face in search:
             findings[face] = finding = Finding(face, self._matcher.match(face.ink))
             if finding.beyond_doubt:
                 search.settle(face)
         tops = choose_tops({f.face: f.merit for f in findings.values() if f.is_die})
-        dice = tuple(_die(findings[face], side, view) for face, side in tops.items())
+        usual = statistics.median_high([face.outline.size for face in tops] or [0])
+        dice = tuple(_die(findings[face], side, usual, view) for face, side in tops.items())
         return Inspection(Reading(dice), view, [findings[f] for f in tops], [*findings.values()])
 
     def _prepare(
@@ -137,10 +144,11 @@ class Reader:
         return self._prepared[2]
 
 
-def _die(finding: Finding, side: float, view: View) -> Die:
+def _die(finding: Finding, side: float, usual: float, view: View) -> Die:
     outline, (best, second) = finding.face.outline, finding.matches
     x, y = view.in_whole(outline.centre)
     across, down = outline.axes[:, 0]
+    sure = finding.sure and outline.size > ODDLY_SMALL * usual
     return Die(
         face=best.face,
         x=float(x),
@@ -149,6 +157,6 @@ def _die(finding: Finding, side: float, view: View) -> Die:
         angle=math.degrees(math.atan2(down, across)) % 90,
         score=best.score,
         margin=best.score - second.score,
-        doubt=Doubt.COCKED if side > COCKED_SIDE else None if finding.sure else Doubt.UNCLEAR,
+        doubt=Doubt.COCKED if side > COCKED_SIDE else None if sure else Doubt.UNCLEAR,
         side=side,
     )

@@ -122,6 +122,13 @@ def test_hard_tables_with_chips_and_crumbs(table):
     assert said(read(table, *things[3:])) == ""
 
 
+@pytest.mark.parametrize("face", ["dot", "C"])
+def test_round_ink_on_a_die_of_the_table_s_colour_is_no_chip(face):
+    table = Table("featureless", (232, 235, 237), pixels=60, shadow=0)
+    cubes = Cube(face, -1.5, style=Style(dot=0.25)), Cube("R", 1.5)
+    assert read(table, *cubes).faces == tuple(sorted((face, "R")))
+
+
 def test_light_that_drifted_and_a_camera_that_shifted_since_the_empty_view():
     table = Table("lettered")
     later = replace(table, light=(0.6, 0.75, 0.9), shift=(4, -3))
@@ -149,6 +156,13 @@ def test_a_die_that_shows_two_faces_is_cocked():
 def test_a_face_from_another_set_is_a_doubtful_die(printed):
     (die,) = read(Table(), Cube(printed)).dice
     assert die.doubt is Doubt.UNCLEAR
+
+
+def test_a_face_far_smaller_than_the_rest_is_doubted():
+    picture = Table(pixels=60).photograph(Cube("5", -2.5), Cube("3", -0.5))
+    picture[:, 300:] = Table(pixels=38).photograph(Cube("1", 3.5))[:, 300:]
+    doubts = {die.face: die.doubt for die in reader("pips").read(picture).dice}
+    assert doubts == {"5": None, "3": None, "1": Doubt.UNCLEAR}
 
 
 def test_only_the_region_is_read_and_places_are_of_the_whole_picture():

@@ -102,7 +102,7 @@ def squareness(picture: Image, outline: Outline) -> float:
     rays = cv2.remap(picture, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     steps = cv2.subtract(rays[:, 4:], rays[:, :-4], dtype=cv2.CV_32F)
     radii = _RADII[2 + cv2.transform(steps * steps, _MEAN_OF_CHANNELS).argmax(axis=1)]
-    points = (_NORMALS * radii).T.astype(np.float32)
+    points = (_NORMALS * radii).T
     errors = _off_ellipse(points, np.arange(DIRECTIONS))
     errors = _off_ellipse(points, errors.argsort()[: DIRECTIONS * 7 // 8])  # things touch it
     return float(np.sort(errors)[DIRECTIONS * 3 // 4 - 1])
@@ -112,7 +112,7 @@ def _off_ellipse(points: Image, fitted: Image) -> Image:
     """How far each point is from the ellipse that fits some of them, as a share of its radius."""
     x, y = points.T
     terms = np.column_stack([x * x, x * y, y * y, x, y])
-    solved = cv2.solve(terms[fitted], np.ones((len(fitted), 1), np.float32), flags=cv2.DECOMP_SVD)
+    solved = cv2.solve(terms[fitted], np.ones((len(fitted), 1)), flags=cv2.DECOMP_NORMAL)
     errors: Image = abs(terms @ solved[1].ravel() - 1) / 2
     return errors
 

@@ -139,17 +139,20 @@ class _Patch:
         self._inkiness = cv2.LUT(self._grey, table)
 
     def blur(self) -> float:
-        across, down = cv2.spatialGradient(self._grey)
+        left, top, width, height = cv2.boundingRect(self.hull)
+        box = np.s_[max(top - 2, 0) : top + height + 2, max(left - 2, 0) : left + width + 2]
+        across, down = cv2.spatialGradient(self._grey[box])
         slopes = cv2.magnitude(across.astype(np.float32), down.astype(np.float32))
-        near = cv2.dilate(self._spanned, _NEIGHBOURS)
-        darkest, lightest, *_ = cv2.minMaxLoc(self._grey, near)
+        near = cv2.dilate(self._spanned[box], _NEIGHBOURS)
+        darkest, lightest, *_ = cv2.minMaxLoc(self._grey[box], near)
         steepest = cv2.minMaxLoc(slopes, near)[1] / 8  # Sobel's weights sum to 8
         return max(lightest - darkest, self.contrast) / max(steepest, 1)
 
     def without_ink(self, others: Sequence[Mark]) -> tuple[Image, float]:
         """The patch with ink painted in the body's colour, and how much that colour varies."""
         solid = cv2.threshold(self._inkiness, 128, 255, cv2.THRESH_BINARY)[1]
-        inked: Image = cv2.dilate(_mask(self._hulls) | (solid & self._spanned), _HALO)
+        own = self._spanned if len(self._hulls) == 1 else _mask(self._hulls) | solid & self._spanned
+        inked: Image = cv2.dilate(own, _HALO)
         border = (cv2.dilate(inked, _NEIGHBOURS) > inked).ravel().nonzero()[0]
         ring = np.sort(self._pixels.reshape(-1, 3).take(border, axis=0), axis=0, kind="stable")
         lower, body, upper = (ring[len(ring) * eighths // 8].tolist() for eighths in (3, 4, 5))

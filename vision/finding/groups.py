@@ -13,6 +13,7 @@ from vision.frames import Image
 MAX_SPAN = 54  # pixels from the middle of a group to its edge; a wider one needs a smaller copy
 MAX_SPACING = 14  # mark radii between two marks of one face, as on a two with small pips
 MAX_MEMBERS = 12
+BROKEN_TRIALS = 3  # groups tried where a face is one mark, in case glare has broken it
 FAIR_CLUTTER = 0.05  # a mark with this much more clutter is a third as promising
 
 _ALONG = np.linspace(0, 1, 12)[:, None]
@@ -20,17 +21,23 @@ _ALONG = np.linspace(0, 1, 12)[:, None]
 Group: TypeAlias = tuple[Mark, ...]
 
 
-def group_marks(marks: list[Mark], grey: Image, origin: tuple[int, int]) -> Iterator[Group]:
-    """The likeliest first. A group comes before any that is a part of it.
+def group_marks(
+    marks: list[Mark], grey: Image, origin: tuple[int, int], singles_first: bool
+) -> Iterator[Group]:
+    """The likeliest first. Unless `singles_first`, a group comes before any part of it.
 
     A face's ink lies within the circle through its two farthest marks, so each pair of like marks
     proposes those within its circle.
     """
     sets: set[tuple[int, ...]] = {(index,) for index in range(len(marks))}
+    if singles_first:
+        yield from ((mark,) for mark in marks)
+        sets = set()
     if len(marks) > 1:
         sets |= _within_circles(marks, grey, complex(*origin))
     promise = [math.exp(-mark.clutter / FAIR_CLUTTER) for mark in marks]
-    for members in sorted(sets, key=lambda each: (-sum(promise[i] for i in each), each)):
+    ranked = sorted(sets, key=lambda each: (-sum(promise[i] for i in each), each))
+    for members in ranked[:BROKEN_TRIALS] if singles_first else ranked:
         yield tuple(marks[index] for index in members)
 
 

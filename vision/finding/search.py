@@ -11,12 +11,13 @@ import numpy as np
 
 from vision.dice_set import TEMPLATE_SIZE
 from vision.finding.changes import changed
-from vision.finding.edges import edge_strengths
-from vision.finding.faces import MIN_INK_SPAN, Copy, Face, examine
+from vision.finding.edges import edge_strengths, squareness
+from vision.finding.faces import MIN_INK_SPAN, MIN_SQUARENESS, Copy, Face, examine
 from vision.finding.groups import Group, group_marks, like_marks
 from vision.finding.marks import Mark, find_marks
+from vision.finding.outline import Outline
 from vision.finding.shades import SHADES, USUAL_SHADES
-from vision.finding.tops import MIN_CONTRAST
+from vision.finding.tops import MIN_CONTRAST, ODDLY_SMALL
 from vision.frames import Image
 
 BEST_WIDTH = 64  # pixels across a die, on the copy that is searched first
@@ -25,6 +26,8 @@ MAX_SHARE = 0.75  # of the picture's shorter side; a wider square is the tray
 MAX_FAILURES = 60  # groups examined in vain, in a row, before an area is given up on one copy
 OWN_DEPTH = 1.25  # half widths to a die's last mark; a cocked side or a neighbour's pip is farther
 DIE_DEPTH = 1.7  # half widths to the end of a die and its sides
+CHIP_WIDTH = 0.9  # dice widths; a narrower disc may be the ink of a die in the table's colour
+CHIP_SPAN = 2.4  # radii across a round change and its shadow
 MIN_LEFT_OVER = 0.15  # dice' worth of change beside settled ones, which could hide another
 
 COMPARE_WIDTH = 320  # pixels; the empty view is compared at no more than this
@@ -56,7 +59,9 @@ class _Area:
 class Search:
     """Iterating gives every likely face, overlapping ones included."""
 
-    def __init__(self, picture: Image, empty: Pyramid | None) -> None:
+    def __init__(self, picture: Image, empty: Pyramid | None, single_marks: bool = False) -> None:
+        """`single_marks` says that every face is one piece of ink, so that groups can wait."""
+        self._single_marks = single_marks
         self._levels = pyramid(picture)
         self._empty = empty
         self._settled: list[Face] = []
@@ -71,6 +76,8 @@ class Search:
 
     def settle(self, face: Face) -> None:
         """Takes a face as beyond doubt, so that the marks on it need no other trial."""
+        if self._settled and face.outline.size < ODDLY_SMALL * self._widest:
+            return
         self._settled.append(face)
         self._widest = max(each.outline.size for each in self._settled)
         # Of a die in the table's own colour only the ink shows, and a neighbour's must be left.
@@ -79,7 +86,10 @@ class Search:
         cv2.fillConvexPoly(self._unexplained, corners.round().astype(np.int32), (0,))
 
     def __iter__(self) -> Iterator[Face]:
-        for area in self._areas():
+        discs = {area: self._disc_width(area) for area in self._areas()}
+        for area in sorted(discs, key=lambda area: discs[area] > 0):
+            if discs[area] > CHIP_WIDTH * self._widest:
+                continue
             guess = self._widest if self._settled else area.die_width
             numbers = sorted(
                 range(len(self._levels)), key=lambda n: abs(math.log(guess / 2**n / BEST_WIDTH))
@@ -103,6 +113,17 @@ class Search:
             die_width = min(0.8 * thickness, max(grown.shape) / 10)
             areas.append(_Area((x, y, x + width, y + height), max(die_width, 1) * self._shrink))
         return areas
+
+    def _disc_width(self, area: _Area) -> float:
+        """The width of an area that is one round thing, or else 0."""
+        left, top, right, bottom = area.box
+        moments = cv2.moments(self._change[top:bottom, left:right], binaryImage=True)
+        radius = math.sqrt(moments["m00"] / math.pi)
+        if radius < 4 or max(right - left, bottom - top) - 4 > CHIP_SPAN * radius:
+            return 0
+        centre = np.array([moments["m10"], moments["m01"]]) / moments["m00"] + (left, top) + 0.5
+        circle = Outline(centre * self._shrink, np.eye(2) * 0.9 * radius * self._shrink, 0, 0)
+        return circle.size if squareness(self._levels[0], circle) < MIN_SQUARENESS else 0
 
     def _left_over(self, area: _Area) -> int:
         """The changed pixels that settled dice do not account for, or 0 if they are too few."""
@@ -130,7 +151,8 @@ class Search:
         marks = find_marks(grey, (left, top))
         taken = _marks_on(self._settled, marks, copy.scale)
         known, failures = len(self._settled), 0
-        for group in group_marks([mark for mark in marks if mark not in taken], grey, (left, top)):
+        free = [mark for mark in marks if mark not in taken]
+        for group in group_marks(free, grey, (left, top), self._single_marks):
             if not taken.isdisjoint(group) or self._is_too_slight(group, copy.scale):
                 continue
             yield from examine(copy, group, like_marks(group, marks), self._widest)

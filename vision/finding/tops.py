@@ -11,7 +11,8 @@ from vision.finding.faces import Face
 BONUS = 0.7  # merit for each unit of log size, sharpness and so on
 SHARP_SIZE = 56  # pixels across a face, beyond which more add nothing
 SIZE_RANGE = (0.55, 1.6)  # dice in one picture, beside the best one
-MIN_CONTRAST = 0.25  # of their ink, likewise
+ODDLY_SMALL = 0.72  # a face so much smaller than the rest may be a corner of one
+MIN_CONTRAST = 0.25  # of a die's ink, beside the best one's
 MIN_TOP_ASPECT = 0.6  # a narrower face is a side, or belongs to a die whose top was missed
 SIDE_DEPTH = 1.85  # half widths; the face of a touching die is at least 2 away
 FAR_SIDE_DEPTH = 2.35  # the same for a face that is narrow, or shares a whole edge with the top

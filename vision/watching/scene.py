@@ -32,6 +32,7 @@ _MARGIN = np.ones((9, 9), np.uint8)
 class Scene:
     def __init__(self, reader: Reader, region: Region | None, frame: Frame) -> None:
         self._reader, self._region, self._frame = reader, region, frame
+        self._read_twice: tuple[Die, ...] | None = None  # the dice, until anything changes
         left, top, picture = crop(frame.image, region)
         self._small = self._looked = thumbnail(picture)
         self._placement = Placement(left, top, picture.shape[1] / self._small.shape[1])
@@ -50,6 +51,7 @@ class Scene:
         self.motion.see(self._small, frame.at)
         if self.motion.changed_at == frame.at:
             self._since_look.append(self._small)
+            self._read_twice = None
 
     def has_come_to_rest(self) -> bool:
         unread = self.motion.disturbed_at > self._rested_at
@@ -82,9 +84,14 @@ class Scene:
     def look(self) -> bool:
         """Reads the tray and follows its dice, unless one of them has not been still for long."""
         frame = self._frame
+        again = self.looked_at > self.motion.changed_at
         self.looked_at = self._glanced_at = frame.at
         calm = frame.at - self.motion.changed_at >= CALM
-        dice = self._reader.read(frame.image, self._empty, self._region).dice
+        if calm and self._read_twice:
+            dice = self._read_twice
+        else:
+            dice = self._reader.read(frame.image, self._empty, self._region).dice
+        self._read_twice = dice if again and not calm else None
         if dice and not calm:
             hands = find_hands(self._small, self._small_empty)
             dice = tuple(die for die in dice if not self._is_in_hand(die, hands))

@@ -13,6 +13,7 @@ SAME_PLACE = 0.15  # face widths within which a die has not moved
 VERY_PLACE = 0.06  # the same, even if its place has looked bare since
 SAME_ANGLE = 17  # degrees within which it has not turned
 NUDGE = 2.0  # face widths that a die may be pushed; raising it misses more throws from a low hand
+SIZE_SPREAD = 1.7  # by which one die's outline may differ between looks
 MAX_HIDDEN = 12  # dice remembered while out of sight
 
 
@@ -107,7 +108,8 @@ def _follow(track: Track, die: Die, at: float, interval: Interval) -> bool:
     """Moves the track to the die, if that can be the same die and not thrown again."""
     distance = _widths(die, [track.die])
     alike = die.face == track.die.face or die.doubt or track.die.doubt
-    if not alike or distance > (NUDGE if track.seen else SAME_PLACE):
+    same_size = 1 / SIZE_SPREAD < die.size / track.die.size < SIZE_SPREAD
+    if not (alike and same_size) or distance > (NUDGE if track.seen else SAME_PLACE):
         return False
     moved = distance > SAME_PLACE and not interval.knock
     lifted = distance > VERY_PLACE and (
@@ -126,5 +128,5 @@ def _follow(track: Track, die: Die, at: float, interval: Interval) -> bool:
 
 def _widths(die: Die, others: Sequence[Die]) -> float:
     """The distance to the nearest of the others, in face widths."""
-    gaps = (math.hypot(die.x - o.x, die.y - o.y) / max(die.size, o.size) for o in others)
+    gaps = (math.hypot(die.x - o.x, die.y - o.y) / min(die.size, o.size) for o in others)
     return min(gaps, default=math.inf)
