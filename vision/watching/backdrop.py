@@ -10,12 +10,15 @@ from vision.frames import Image
 from vision.results import Die
 
 DIE_RADIUS = 1.1  # face widths that hold a die and its sides
+MAX_DOUBTFUL = 0.3  # share of the view; a wider thing in doubt is part of the table, and is learnt
 
 
 def without_dice(picture: Image, dice: Iterable[Die], earlier: Image | None) -> Image:
     """The picture with each die replaced by what lay there earlier, or by the colour round it."""
     backdrop = picture.copy()
     for die in dice:
+        if die.doubt and die.size > MAX_DOUBTFUL * min(picture.shape[:2]):
+            continue
         radius = round(DIE_RADIUS * die.size)
         rows, columns = (
             slice(max(0, round(c) - radius), round(c) + radius) for c in (die.y, die.x)
