@@ -11,16 +11,12 @@ TREMBLE = 0.12  # share of the local contrast; raising it hides a die that is sl
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
-def lighting(earlier: Image, picture: Image) -> Image:
-    """The colour matrix that gives `earlier` the exposure and light of most of `picture`."""
+def relight(earlier: Image, picture: Image) -> Image:
+    """`earlier` under the exposure and light that most of `picture` has."""
     step = max(1, min(picture.shape[:2]) // 16)
     ratios = (picture[::step, ::step] + np.float32(1)) / (earlier[::step, ::step] + np.float32(1))
     ratios = np.sort(ratios.reshape(-1, 3), axis=0)
-    return np.diag(ratios[len(ratios) // 2])
-
-
-def relight(earlier: Image, picture: Image) -> Image:
-    return cv2.transform(earlier, lighting(earlier, picture))
+    return cv2.transform(earlier, np.diag(ratios[len(ratios) // 2]))
 
 
 def changed(picture: Image, earlier: Image) -> Image:

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable
 
-import cv2
 import numpy as np
 
-from vision.finding.changes import lighting
+from vision.finding.changes import relight
 from vision.frames import Image
 from vision.results import Die
 
@@ -16,6 +15,7 @@ MAX_DOUBTFUL = 0.3  # share of the view; a wider thing in doubt is part of the t
 def without_dice(picture: Image, dice: Iterable[Die], earlier: Image | None) -> Image:
     """The picture with each die replaced by what lay there earlier, or by the colour round it."""
     backdrop = picture.copy()
+    relit = None if earlier is None else relight(earlier, picture)
     for die in dice:
         if die.doubt and die.size > MAX_DOUBTFUL * min(picture.shape[:2]):
             continue
@@ -24,12 +24,10 @@ def without_dice(picture: Image, dice: Iterable[Die], earlier: Image | None) -> 
             slice(max(0, round(c) - radius), round(c) + radius) for c in (die.y, die.x)
         )
         spot = picture[rows, columns]
-        if earlier is None:
+        if relit is None:
             backdrop[rows, columns] = np.median(
                 np.vstack([spot[0], spot[-1], spot[:, 0], spot[:, -1]]), 0
             )
         else:
-            backdrop[rows, columns] = cv2.transform(
-                earlier[rows, columns], lighting(earlier, picture)
-            )
+            backdrop[rows, columns] = relit[rows, columns]
     return backdrop
