@@ -159,4 +159,5 @@ def _die(finding: Finding, side: float, usual: float, view: View) -> Die:
         margin=best.score - second.score,
         doubt=Doubt.COCKED if side > COCKED_SIDE else None if sure else Doubt.UNCLEAR,
         side=side,
+        ink=finding.face.ink.tobytes(),
     )

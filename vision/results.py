@@ -1,6 +1,6 @@
 """What the reader and the watcher report. Plain values: importing them loads no OpenCV."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 FACES = ("L", "C", "R", "dot", "wild", "1", "2", "3", "4", "5", "6")
@@ -34,6 +34,7 @@ class Die:
     margin: float  # how far the next best face lies behind
     doubt: Doubt | None = None
     side: float = 0.0  # how much of a side face is legible; 1 is as much as of the top
+    ink: bytes = field(default=b"", repr=False)  # the face as a template: 64 rows of 64 bytes
 
 
 @dataclass(frozen=True)
