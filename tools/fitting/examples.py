@@ -1,0 +1,149 @@
+"""Cuts each network's examples from the scenes, afresh for every step."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import cv2
+import numpy as np
+
+from tools.fitting.rendering.lots import Lot, pick, spread
+from tools.fitting.rendering.scenes import Scene, Truth
+from vision.dice_set import TEMPLATE_SIZE
+from vision.finding import inking, measuring, spotting
+from vision.finding.networks import logarithmic, standardised
+from vision.finding.outline import Outline
+from vision.finding.pyramid import Pyramid, cut
+from vision.frames import Image
+
+SPOTTER_PIXELS = 64
+IN_SIGHT = 0.45  # share of a face that may be covered, for it to count as a die
+OUT_OF_SIGHT = 0.8  # the same, for it to count as none. Between the two, any answer will do.
+
+Example = tuple[Image, Image]  # what the network sees, and what it should say
+_CELLS = np.mgrid[: SPOTTER_PIXELS // spotting.CELL, : SPOTTER_PIXELS // spotting.CELL][::-1]
+_GREY = np.full((3, 3), 1 / 3)
+
+
+class Examples:
+    def __init__(self, lot: Lot, scenes: Sequence[Scene]) -> None:
+        self._lot, self._scenes = lot, scenes
+        dice = [(scene, die) for scene in scenes for die in scene.dice]
+        self._in_sight = [(scene, die) for scene, die in dice if die.covered < IN_SIGHT]
+        self._in_full = [(scene, die) for scene, die in dice if die.covered < 0.05]
+        self._lookalikes: list[tuple[Scene, Outline]] = []
+
+    def for_spotter(self) -> Example:
+        """Maps of: nearness to a centre, whether that counts, the way there, and the width."""
+        lot, scene = self._lot, pick(self._lot, self._scenes)
+        known = lot.random() < 0.85
+        width = spread(lot, 10.5, 27) if known else spread(lot, 38, 90)
+        picture, zoom = _zoomed(scene, width)
+        spare = np.array(picture.shape[1::-1]) - SPOTTER_PIXELS
+        corner = np.round(lot.random(2) * spare)
+        window = Outline.square(corner + (SPOTTER_PIXELS - 1) / 2, SPOTTER_PIXELS)
+        maps = np.zeros((5, *_CELLS.shape[1:]), np.float32)
+        maps[1] = 1
+        for die in scene.dice if known else ():
+            centre = ((die.outline.centre + 0.5) * zoom - 0.5 - corner) / spotting.CELL
+            ways = centre[:, None, None] - _CELLS
+            gaps = (ways**2).sum(axis=0)
+            whole = centre.min() > -0.5 and centre.max() < len(gaps) - 0.5
+            if whole and die.covered < IN_SIGHT:
+                maps[0] = np.maximum(maps[0], np.exp((gaps.min() - gaps) / (width / 14) ** 2))
+                near = gaps < 2
+                maps[2:4, near] = ways[:, near]
+                maps[4, near] = math.log(die.outline.size * zoom.mean() / spotting.USUAL)
+            elif die.covered < OUT_OF_SIGHT:
+                maps[1, gaps < (width / 8) ** 2] = 0
+        seen = cut(picture, window, 1, SPOTTER_PIXELS)
+        return logarithmic(self._recoloured(seen)), maps
+
+    def collect_lookalikes(self, spots: Callable[[Image], list[Outline]]) -> None:
+        """Keeps the spotter's mistakes, which are what the gauge must refuse."""
+        for scene in self._scenes:
+            for width in (spread(self._lot, 8, 24), spread(self._lot, 24, 70)):
+                picture, zoom = _zoomed(scene, width)
+                for spot in spots(picture):
+                    placed = Outline.square((spot.centre + 0.5) / zoom - 0.5, spot.size / zoom[0])
+                    if _is_no_die(placed, scene):
+                        self._lookalikes.append((scene, placed))
+
+    def for_gauge(self) -> Example:
+        """Whether it is a die, the share that is covered, and its pose."""
+        lot, answer = self._lot, np.zeros(11, np.float32)
+        if lot.random() < 0.62:
+            scene, die = pick(lot, self._in_sight)
+            spot = self._roughly(die.outline, pick(lot, (0.4, 1, 1.5)))
+            answer[:] = 1, die.covered, *measuring.pose_of(die.outline, spot)
+        else:
+            scene, spot = self._no_die()
+        return self._patch(scene, spot, measuring.WIDTHS, measuring.PIXELS), answer
+
+    def for_inker(self) -> Example:
+        lot = self._lot
+        scene, die = pick(lot, self._in_full)
+        error = lot.uniform(0.3, 1.5)
+        slip = _square_symmetry(lot) @ (np.eye(2) + lot.normal(0, 0.035 * error, (2, 2)))
+        slip *= math.exp(lot.normal(0, 0.05 * error))
+        shift, (true, half) = lot.normal(0, 0.06 * error, 2), (die.outline, TEMPLATE_SIZE / 2)
+        outline = Outline(true.centre + true.axes @ shift, true.axes @ slip)
+        on_mark = Outline(half - 0.5 + half * shift, half * slip)
+        ink = cut(die.mark, on_mark, inking.WIDTHS, inking.PIXELS)
+        return self._patch(scene, outline, inking.WIDTHS, inking.PIXELS), ink / np.float32(255)
+
+    def _no_die(self) -> tuple[Scene, Outline]:
+        lot = self._lot
+        while True:
+            scene, kind = pick(lot, self._scenes), lot.random()
+            size = scene.die_width * spread(lot, 0.4, 2.8)
+            if kind < 0.6:
+                scene, spot = pick(lot, self._lookalikes)
+            elif kind < 0.75 and len(scene.clutter):
+                spot = Outline.square(lot.choice(scene.clutter), size)
+            elif kind < 0.92 and scene.dice:
+                beside = lot.normal(0, pick(lot, (0.1, 0.6)) * scene.die_width, 2)
+                spot = Outline.square(pick(lot, scene.dice).outline.centre + beside, size)
+            else:
+                spot = Outline.square(lot.random(2) * scene.picture.shape[1::-1], size)
+            spot = self._roughly(spot, 0.6)
+            if _is_no_die(spot, scene):
+                return scene, spot
+
+    def _roughly(self, outline: Outline, error: float) -> Outline:
+        """As the spotter might give it, and turned or mirrored by lot."""
+        lot, angle = self._lot, pick(self._lot, (0, self._lot.uniform(0, np.pi / 2)))
+        turn = np.array([[math.cos(angle), -math.sin(angle)], [math.sin(angle), math.cos(angle)]])
+        x, y, log_scale = np.clip(lot.normal(0, error, 3), -2.6, 2.6) * (0.08, 0.08, 0.12)
+        half = outline.size * math.exp(log_scale) / 2
+        centre = outline.centre + outline.size * np.array([x, y])
+        return Outline(centre, half * turn @ _square_symmetry(lot))
+
+    def _patch(self, scene: Scene, outline: Outline, widths: float, pixels: int) -> Image:
+        return standardised(self._recoloured(Pyramid(scene.picture).cut(outline, widths, pixels)))
+
+    def _recoloured(self, picture: Image) -> Image:
+        lot = self._lot
+        vividness = 0 if lot.random() < 0.07 else lot.uniform(0.6, 1.3)
+        swap = np.eye(3)[lot.permutation(3)] if lot.random() < 0.4 else np.eye(3)
+        mix = (vividness * swap + (1 - vividness) * _GREY) * spread(lot, 0.75, 1.25)
+        return cv2.transform(picture, mix)
+
+
+def _zoomed(scene: Scene, die_width: float) -> tuple[Image, Image]:
+    old = np.array(scene.picture.shape[1::-1])
+    new = np.round(old * die_width / scene.die_width).astype(int)
+    source = Pyramid(scene.picture)[max(0, int(math.log2(1.25 * scene.die_width / die_width)))]
+    return cv2.resize(source, new.tolist()), new / old
+
+
+def _square_symmetry(lot: Lot) -> Image:
+    x, y = pick(lot, (1, -1)), pick(lot, (1, -1))
+    return np.array(pick(lot, ([[x, 0], [0, y]], [[0, x], [y, 0]])), float)
+
+
+def _is_no_die(spot: Outline, scene: Scene) -> bool:
+    def may_be(die: Truth) -> bool:
+        alike = 0.55 < spot.size / die.outline.size < 1.8
+        return alike and die.covered < OUT_OF_SIGHT and die.outline.depth(spot.centre) < 0.95
+
+    return not any(map(may_be, scene.dice))

@@ -1,0 +1,84 @@
+"""The three networks, and what each is scored on. They use only layers that OpenCV 4.6 runs."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from vision.finding import measuring
+
+# How much an error counts in: place (2), size, stretch (2), angle (2) and lean (2).
+POSE_WEIGHTS = torch.tensor([3, 3, 4, 4, 4, 0.7, 0.7, 2, 2])
+
+
+def layer(inputs: int, outputs: int, stride: int = 1, size: int = 3) -> nn.Module:
+    convolution = nn.Conv2d(inputs, outputs, size, stride, (size - 1) // 2, bias=False)
+    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU())
+
+
+def doubled(maps: Tensor) -> Tensor:
+    return functional.interpolate(maps, scale_factor=2.0)
+
+
+class Spotter(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.near = nn.Sequential(layer(3, 16, 2, 5), layer(16, 32, 2), layer(32, 32))
+        self.far = nn.Sequential(layer(32, 32, 2), layer(32, 32), layer(32, 32))
+        self.answer = nn.Sequential(layer(32, 32), nn.Conv2d(32, 4, 1))
+        self.answer[1].bias.data[0] = -4  # few places are dice
+
+    def forward(self, pictures: Tensor) -> Tensor:
+        near = self.near(pictures)
+        return self.answer(near + doubled(self.far(near)))
+
+    @staticmethod
+    def loss(answer: Tensor, truth: Tensor) -> Tensor:
+        """The focal loss of Law and Deng's CornerNet, and the errors in place and width."""
+        log_odds, nearness, counts = answer[:, 0], truth[:, 0], truth[:, 1]
+        centres, chance = nearness == 1, log_odds.sigmoid()
+        missed = -((1 - chance) ** 2) * functional.logsigmoid(log_odds) * centres
+        imagined = -(chance**2) * functional.logsigmoid(-log_odds) * (1 - nearness) ** 4 * counts
+        errors = (answer[:, 1:] - truth[:, 2:]).abs() * (truth[:, 4:] != 0)
+        placing = 0.08 * errors[:, :2].sum() + 0.4 * errors[:, 2].sum()
+        return (1.5 * missed.sum() + imagined.sum() + placing) / len(answer)
+
+
+class Gauge(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.layers = nn.Sequential(
+            *(layer(3, 16, 2, 5), layer(16, 32, 2), layer(32, 32), layer(32, 32)),
+            *(layer(32, 48, 2), layer(48, 48), layer(48, 48, 2), nn.Flatten()),
+            *(nn.Linear(48 * (measuring.PIXELS // 16) ** 2, 96), nn.ReLU(), nn.Linear(96, 11)),
+        )
+
+    def forward(self, patches: Tensor) -> Tensor:
+        return self.layers(patches)
+
+    @staticmethod
+    def loss(answer: Tensor, truth: Tensor) -> Tensor:
+        is_die = truth[:, 0]
+        errors = functional.smooth_l1_loss(answer, truth, reduction="none", beta=0.03)
+        measured = (3 * errors[:, 1] + errors[:, 2:] @ POSE_WEIGHTS) * is_die
+        judged = functional.binary_cross_entropy_with_logits(answer[:, 0], is_die)
+        return 4 * judged + measured.mean()
+
+
+class Inker(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.fine = nn.Sequential(layer(3, 16, 2, 4), layer(16, 16))
+        self.middle = nn.Sequential(layer(16, 32, 2), layer(32, 32))
+        self.coarse = nn.Sequential(layer(32, 32, 2), layer(32, 32), layer(32, 32))
+        self.back = layer(32, 16)
+        self.answer = nn.Sequential(layer(16, 16), nn.Conv2d(16, 4, 3, padding=1))
+
+    def forward(self, patches: Tensor) -> Tensor:
+        fine = self.fine(patches)
+        middle = self.middle(fine)
+        return self.answer(fine + doubled(self.back(middle + doubled(self.coarse(middle)))))
+
+    @staticmethod
+    def loss(answer: Tensor, truth: Tensor) -> Tensor:
+        log_odds = functional.pixel_shuffle(answer, 2)[:, 0]
+        return functional.binary_cross_entropy_with_logits(log_odds, truth)

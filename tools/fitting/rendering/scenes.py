@@ -1,0 +1,180 @@
+"""Lays out, lights and photographs one scene, and says where each die's top face is."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from tools.fitting.rendering import surfaces, things
+from tools.fitting.rendering.camera import develop
+from tools.fitting.rendering.lots import Lot, noise, pick, spread
+from tools.fitting.rendering.printings import Printing, chip_mark, printing, relief
+from tools.fitting.rendering.tracer import BODY, LAMP, Record, trace
+from vision.finding.outline import Outline
+from vision.frames import Image
+
+SIZE = 288  # pixels across a traced scene
+WIDTH = 6.0  # die widths across it
+CHIP_MARKS = 200
+MAX_TILT = np.radians(41)  # between the line of sight and the upright
+_GRID = np.mgrid[-0.75:0.76:0.25, -0.75:0.76:0.25].reshape(2, -1).T  # points on a face
+
+
+@dataclass(frozen=True, eq=False)
+class Truth:
+    outline: Outline  # its axes are those of the mark
+    mark: Image
+    name: str
+    dice_set: str
+    covered: float  # the share of the face that is hidden, or outside the picture
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    picture: Image
+    dice: list[Truth]
+    die_width: float  # in pixels
+    clutter: Image  # where the other things lie
+
+
+class Studio:
+    def __init__(self, lot: Lot, makes: int) -> None:
+        self._lot = lot
+        self._printings = [printing(lot) for _ in range(makes)]
+        chips = [chip_mark(lot) for _ in range(CHIP_MARKS)]
+        faces = [mark for each in self._printings for mark in each.marks]
+        self._marks = np.array([relief(mark) for mark in (0 * chips[0], *chips, *faces)])
+
+    def shoot(self, exposures: int) -> list[Scene]:
+        """One layout, as several cameras would show it."""
+        lot = self._lot
+        table, camera = surfaces.surface(lot), _camera(lot)
+        dice = self._dice(table.mean(axis=(0, 1)), camera[0])
+        bodies = _lay_out(lot, [body for body, _, _ in dice])
+        dice = dice[: len(bodies)]
+        if dice and lot.random() < 0.12:
+            middle = (bodies[0]["centre"][:2] / (1.34 * WIDTH) + 0.5) * surfaces.SIZE
+            table = surfaces.with_coaster(lot, table, middle)
+        for _ in range(pick(lot, (0, 0, 1, 2, 3) if dice else (0, 2, 4, 6))):
+            bodies += _placed(lot, things.clutter(lot, range(1, CHIP_MARKS + 1)), bodies)
+        veins = np.clip(0.4 + 0.5 * noise(lot, 64, spread(lot, 3, 14), 2), 0, 1)[..., None]
+        room = pick(lot, (lot.uniform(0.12, 0.4), lot.uniform(0.08, 1.05)))
+        light, shown = trace(
+            np.array(bodies, BODY), _lamps(lot, 1.1 - room), room, camera, table, self._marks,
+            veins, SIZE,
+        )  # fmt: skip
+        others = _project(camera, np.reshape([b["centre"] for b in bodies[len(dice) :]], (-1, 3)))
+        scenes = []
+        for _ in range(exposures):
+            size = _picture_size(lot)
+            zoom = np.array(size) / SIZE
+            truths = [
+                _truth(body, make, side, camera, shown == index, zoom)
+                for index, (body, make, side) in enumerate(dice)
+            ]
+            die_width = SIZE / WIDTH * float(np.sqrt(zoom.prod()))
+            scenes.append(Scene(develop(lot, light, size), truths, die_width, others * zoom))
+        return scenes
+
+    def _dice(self, table_colour: Image, eye: Image) -> list[tuple[Record, Printing, int]]:
+        """Each with its make, and which of the make's marks is on top."""
+        lot, dice = self._lot, []
+        for count in range(pick(lot, (0, 0, 1, 3, 5, 6, 7, 8, 9))):
+            if count == 0 or lot.random() < 0.5:
+                model, make = things.die(lot, table_colour), lot.integers(len(self._printings))
+            body, sides = model.copy(), lot.permutation(6)
+            body["marks"] = 1 + CHIP_MARKS + 6 * make + sides
+            body["axes"] = things.rotation((0, 0, lot.uniform(0, 2 * np.pi)))
+            if lot.random() < 0.07:
+                _tip(lot, body, eye)
+            dice.append((body, self._printings[make], int(sides[0])))
+        return dice
+
+
+def _tip(lot: Lot, body: Record, eye: Image) -> None:
+    """Leans a die any way. Its top is then the side that best faces the camera."""
+    axes = things.rotation(lot.normal(0, 2, 3))
+    while np.argmax(abs(axes @ eye)) != 2:
+        axes = np.roll(axes, 1, axis=0)
+    body["axes"] = axes if axes[2] @ eye > 0 else axes * [[1], [-1], [-1]]
+    body["centre"][2] = abs(axes[:, 2]).sum() / 2
+
+
+def _lay_out(lot: Lot, dice: list[Record]) -> list[Record]:
+    """The dice that there was room for."""
+    placed: list[Record] = []
+    for body in dice:
+        if placed and lot.random() < 0.15 and min(body["axes"][2, 2], placed[-1]["axes"][2, 2]) == 1:
+            body["axes"] = placed[-1]["axes"]  # so that they can lie flush
+        if not _placed(lot, [body], placed):
+            break
+        placed.append(body)
+    return placed
+
+
+def _placed(lot: Lot, thing: list[Record], others: list[Record]) -> list[Record]:
+    """Moves a thing to a free place, often touching another. Nothing if it finds none."""
+    taken = [things.footprint(body) for body in others if body["centre"][2] < 1]
+    boxes = [things.footprint(body) for body in thing if body["centre"][2] < 1]
+    for _ in range(12):
+        places = [lot.uniform(-0.44, 0.44, 2) * WIDTH]
+        if others and boxes and lot.random() < 0.4:
+            beside, aside = others[-1], lot.normal(0, 0.3)
+            way = pick(lot, (1, -1)) * (beside["axes"][:2, :2].T @ lot.permutation([1, aside]))
+            places = [beside["centre"][:2] + way * step for step in np.arange(0.6, 2, 0.03)]
+        for place in places:
+            moved = [(tuple(place + centre), size, angle) for centre, size, angle in boxes]
+            if not any(cv2.rotatedRectangleIntersection(a, b)[0] for a in moved for b in taken[::-1]):
+                for body in thing:
+                    body["centre"][:2] += place
+                return thing
+    return []
+
+
+def _camera(lot: Lot) -> Image:
+    tilt = pick(lot, (lot.uniform(0, 0.5), lot.uniform(0, 0.75), lot.uniform(0.3, 1))) * MAX_TILT
+    bearing = lot.uniform(0, 2 * np.pi)
+    right, down, back = things.rotation(tilt * np.array([np.cos(bearing), np.sin(bearing), 0]))
+    return np.array([back * spread(lot, 16, 45), right * WIDTH / SIZE, down * WIDTH / SIZE])
+
+
+def _lamps(lot: Lot, power: float) -> Image:
+    shares = pick(lot, ((1,), (1,), (0.7, 0.3), (0.5, 0.3, 0.2)))
+    lamps = np.zeros(len(shares), LAMP)
+    for lamp, share in zip(lamps, shares, strict=True):
+        way = np.array([*lot.normal(0, pick(lot, (0.5, 0.6, 1.1)), 2), 1])
+        lamp["way"], lamp["hardness"] = way / np.linalg.norm(way), spread(lot, 2.5, 25)
+        lamp["colour"] = power * share * np.exp(lot.normal(0, 0.07, 3))
+    return lamps
+
+
+def _picture_size(lot: Lot) -> tuple[int, int]:
+    """Some cameras' pixels are not square."""
+    zoom, stretch = lot.uniform(0.42, 1), pick(lot, (1,) * 7 + (lot.uniform(0.72, 1),))
+    width, height = lot.permutation([SIZE * zoom, SIZE * zoom * stretch])
+    return round(width), round(height)
+
+
+def _project(camera: Image, points: Image) -> Image:
+    eye, right, down = camera
+    rays = points - eye
+    on_screen = eye - rays * (eye @ eye / (rays @ eye))[:, None]
+    pixels: Image = on_screen @ np.array([right, down]).T / (right @ right) + (SIZE - 1) / 2
+    return pixels
+
+
+def _truth(
+    body: Record, make: Printing, side: int, camera: Image, shown: Image, zoom: Image
+) -> Truth:
+    across, down, up = body["axes"] / 2
+    top = body["centre"] + up
+    centre, right, lower, middle = _project(
+        camera, np.array([top, top + across, top + down, body["centre"]])
+    )
+    axes = np.column_stack([right - centre, lower - centre])
+    x, y = (centre + _GRID @ axes.T).round().astype(int).T
+    inside = (np.minimum(x, y) >= 0) & (np.maximum(x, y) < SIZE)
+    covered = 1 - shown[y[inside], x[inside]].sum() / len(_GRID)
+    lean = (centre - middle) / np.linalg.norm(axes, 2)
+    outline = Outline((centre + 0.5) * zoom - 0.5, axes * zoom[:, None], lean)
+    return Truth(outline, make.marks[side], make.names[side], make.dice_set, float(covered))
