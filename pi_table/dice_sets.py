@@ -1,27 +1,47 @@
-"""Finds dice sets by name: the built-in ones and those that the host has taught."""
+"""The dice sets on disk, by name: built in or taught, each with what it has learnt in play."""
 
 from __future__ import annotations
 
+import logging
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pi_table.errors import PiTableError
+from pi_table.files import replace_file
 from pi_table.paths import bundled, data_folder
+from vision.errors import VisionError
 from vision.results import Region
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # the functions import what they need, since the first screen loads no OpenCV
+    from vision.dice_set import DiceSet
     from vision.frames import Image
+    from vision.learning import Example
 
 BUILT_IN = ("lcr", "words", "wild", "pips")
-_SUFFIX = ".json"
-_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
+NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class KnownSet:
+    name: str
+    is_taught: bool
+    has_learnt: bool  # in play
+
+
+def known_sets() -> tuple[KnownSet, ...]:
+    learnt = {path.stem for path in _examples_file("lcr").parent.glob("*.json")}
+    return tuple(KnownSet(name, name not in BUILT_IN, name in learnt) for name in dice_set_names())
 
 
 def dice_set_names() -> list[str]:
-    taught = sorted(path.stem for path in _taught_folder().glob(f"*{_SUFFIX}"))
-    return [*BUILT_IN, *filter(_NAME.fullmatch, taught)]
+    taught = sorted(path.stem for path in (data_folder() / "dice").glob("*.json"))
+    return [*BUILT_IN, *filter(NAME.fullmatch, taught)]
 
 
 def find_dice_set(name: str) -> Path:
@@ -30,20 +50,35 @@ def find_dice_set(name: str) -> Path:
     match = next((each for each in known if each.lower() == name.strip().lower()), None)
     if match is None:
         raise PiTableError(f"There is no dice set {name!r}. Choose from {', '.join(known)}.")
-    folder = bundled("assets", "dice") if match in BUILT_IN else _taught_folder()
-    return folder / f"{match}{_SUFFIX}"
+    folder = bundled("assets", "dice") if match in BUILT_IN else data_folder() / "dice"
+    return folder / f"{match}.json"
 
 
 def path_for_taught_set(name: str) -> Path:
     """Where a set of this name is saved. Teaching a name again replaces that set."""
-    if not _NAME.fullmatch(name):
+    if not NAME.fullmatch(name):
         raise PiTableError(
             f"{name!r} cannot name a dice set. Use up to 64 letters, digits, '-' and '_'."
         )
     if name.lower() in BUILT_IN:
         raise PiTableError(f"{name!r} is a built-in dice set. Choose another name.")
     same = next((each for each in dice_set_names() if each.lower() == name.lower()), name)
-    return _taught_folder() / f"{same}{_SUFFIX}"
+    return data_folder() / "dice" / f"{same}.json"
+
+
+def load_dice(name: str) -> DiceSet:
+    """The set's own templates, and those that it has learnt in play."""
+    from vision.dice_set import load_dice_set
+    from vision.learning import trusted, with_templates
+
+    path = find_dice_set(name)
+    dice_set = load_dice_set(path)
+    try:
+        examples = _load_examples(path.stem)
+    except PiTableError as error:  # the set is still as good as when it was new
+        log.warning("%s", error)
+        return dice_set
+    return with_templates(dice_set, trusted(dice_set, examples))
 
 
 def learn_dice_set(
@@ -56,5 +91,64 @@ def learn_dice_set(
     save_dice_set(teach(pictures, empty, region, known), path)
 
 
-def _taught_folder() -> Path:
-    return data_folder() / "dice"
+def learn_from_throw(name: str, throw: str, confirmed: Iterable[tuple[str, bytes]]) -> None:
+    """Keeps the faces and inks that people have vouched for."""
+    from vision.learning import encode_examples, with_throw
+
+    name = find_dice_set(name).stem
+    before = _load_examples(name)
+    if (examples := with_throw(before, throw, confirmed)) != before:
+        with _changing(name):
+            replace_file(_examples_file(name), encode_examples(examples))
+
+
+def forget_examples(name: str) -> None:
+    with _changing(name):
+        _examples_file(find_dice_set(name).stem).unlink(missing_ok=True)
+
+
+def rename_dice_set(name: str, new_name: str) -> None:
+    path, taken = _find_taught(name), path_for_taught_set(new_name)
+    if taken != path and taken.exists():
+        raise PiTableError(f"There is already a dice set {taken.stem!r}. Choose another name.")
+    with _changing(name):
+        path.rename(path.with_stem(new_name))
+        if _examples_file(path.stem).exists():
+            _examples_file(path.stem).rename(_examples_file(new_name))
+
+
+def delete_dice_set(name: str) -> None:
+    path = _find_taught(name)
+    forget_examples(name)
+    with _changing(name):
+        path.unlink()
+
+
+def _find_taught(name: str) -> Path:
+    if (path := find_dice_set(name)).stem in BUILT_IN:
+        raise PiTableError(f"{name!r} is built in. Only taught dice can be renamed or deleted.")
+    return path
+
+
+def _examples_file(name: str) -> Path:
+    return data_folder() / "learnt" / f"{name}.json"
+
+
+def _load_examples(name: str) -> tuple[Example, ...]:
+    from vision.learning import decode_examples
+
+    path = _examples_file(name)
+    try:
+        return decode_examples(path.read_bytes()) if path.exists() else ()
+    except (OSError, VisionError) as error:
+        raise PiTableError(
+            f"{path} cannot be used: {error}. To start afresh, run: pi-table dice forget {name}"
+        ) from None
+
+
+@contextmanager
+def _changing(name: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise PiTableError(f"The dice set {name!r} cannot be changed: {error.strerror}.") from None

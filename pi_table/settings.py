@@ -10,6 +10,7 @@ from typing import Any
 
 from pi_table import settings_text
 from pi_table.errors import PiTableError
+from pi_table.files import replace_file
 from pi_table.paths import bundled, settings_file
 from vision.results import Region
 
@@ -68,7 +69,10 @@ def save_settings(changes: Mapping[str, Any], path: Path | None = None) -> None:
     for key, value in values.items():
         _read_value(key, value)
     text, _ = _open(path)
-    settings_text.write(path, settings_text.with_values(text, values))
+    try:
+        replace_file(path, settings_text.with_values(text, values).encode())
+    except OSError as error:
+        raise PiTableError(f"Settings cannot be saved in {path}: {error.strerror}.") from None
 
 
 def _open(path: Path) -> tuple[str, dict[str, Any]]:

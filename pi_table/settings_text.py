@@ -2,7 +2,6 @@
 
 import codecs
 import contextlib
-import os
 import re
 import tomllib
 from collections.abc import Mapping
@@ -91,18 +90,3 @@ def with_values(text: str, values: Mapping[str, Any]) -> str:
 
 def _comparable(table: Mapping[str, Any]) -> dict[str, str]:
     return {key: repr(value) for key, value in table.items()}  # as text, because nan != nan
-
-
-def write(path: Path, text: str) -> None:
-    """After a power cut the file is the old one or the new one, never a mixture."""
-    path = path.resolve()  # a link stays a link
-    draft = path.with_name(f".{path.name}.new")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("w", encoding="utf-8") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    except OSError as error:
-        raise PiTableError(f"Settings cannot be saved in {path}: {error.strerror}.") from None

@@ -144,9 +144,14 @@ def first_time(size: Size) -> Iterator[str]:
         it.choose("Teach")
         yield "teach-kinds"
         it.choose("L, C, R and dot")
-        it.tap(2)
+        it.camera.reports += [m.Captured(0), m.Captured(1)]
+        it.wait()
         yield "teach-face"
-        it.tap(3)
+        it.camera.reports.append(m.Captured(2, is_new=False))
+        it.wait()
+        yield "teach-unchanged"
+        it.camera.reports += map(m.Captured, (2, 3, 4))
+        it.wait()
         yield "teach-learning"
         it.camera.reports.append(m.TeachingFailed("L and R look too much alike."))
         it.wait()

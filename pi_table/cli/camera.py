@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, TypeVar
 import click
 
 from pi_table.cli.common import json_flag, settings_with_warnings
-from pi_table.dice_sets import find_dice_set, learn_dice_set, path_for_taught_set
+from pi_table.dice_sets import forget_examples, learn_dice_set, load_dice, path_for_taught_set
 from pi_table.errors import PiTableError
 from pi_table.game import rules
 from pi_table.game.players import parse_players
@@ -78,6 +78,7 @@ def teach(name: str, folder: Path, empty: Path | None) -> None:
     path = path_for_taught_set(name)
     pictures = {face: load_picture(file) for face, file in _pictures_of_faces(folder).items()}
     learn_dice_set(path, pictures, load_picture(empty) if empty else None)
+    forget_examples(name)  # they were of the dice that had this name before
     click.echo(f"Learnt {', '.join(pictures)}. Use these dice with --dice {path.stem}")
 
 
@@ -114,10 +115,9 @@ def score_film(path: Path, players: str, dice: str, as_json: bool) -> None:
 
 
 def _reader(dice: str) -> Reader:
-    from vision.dice_set import load_dice_set
     from vision.reader import Reader
 
-    return Reader(load_dice_set(find_dice_set(dice)))
+    return Reader(load_dice(dice))
 
 
 def _readings(

@@ -2,13 +2,19 @@
 
 import sys
 
-from pi_table.cli import camera, doctor, games, play
+from pi_table.cli import camera, dice, doctor, games, play
 from pi_table.errors import PiTableError
 from pi_table.system_libraries import remedy
 from vision.errors import VisionError
 
 cli = play.kiosk
-for command in (*play.COMMANDS, *camera.COMMANDS, *games.COMMANDS, *doctor.COMMANDS):
+for command in (
+    *play.COMMANDS,
+    *camera.COMMANDS,
+    *dice.COMMANDS,
+    *games.COMMANDS,
+    *doctor.COMMANDS,
+):
     cli.add_command(command)
 
 

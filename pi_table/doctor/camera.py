@@ -7,14 +7,13 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from itertools import islice
 
-from pi_table.dice_sets import find_dice_set
+from pi_table.dice_sets import load_dice
 from pi_table.doctor.finding import Finding, bad, good, unchecked
 from pi_table.errors import PiTableError
 from pi_table.hardware.camera.child import open_camera
 from pi_table.hardware.camera.messages import Patience
 from pi_table.paths import bundled
 from pi_table.settings import Settings
-from vision.dice_set import load_dice_set
 from vision.errors import VisionError
 from vision.frames import Image
 from vision.quality import Flaw, is_black, judge_view
@@ -101,4 +100,4 @@ def check_speed(clock: Callable[[], float] = time.perf_counter) -> Iterator[Find
 
 
 def _reader(dice: str) -> Reader:
-    return Reader(load_dice_set(find_dice_set(dice)))
+    return Reader(load_dice(dice))

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from pi_table.flow.draft import Draft
-from pi_table.flow.world import Pending
+from pi_table.flow.world import Lesson, Pending
 from pi_table.game.state import Roll, Setup
-from pi_table.hardware.camera.messages import Order, ThrowSeen
+from pi_table.hardware.camera.messages import Forget, Order, ThrowSeen
 
 
 @dataclass(frozen=True)
@@ -70,6 +70,22 @@ class SetVirtualOnly:
 
 
 @dataclass(frozen=True)
+class SetLesson:
+    lesson: Lesson
+
+
+@dataclass(frozen=True)
+class RenameDice:
+    name: str
+    new_name: str
+
+
+@dataclass(frozen=True)
+class DeleteDice:
+    name: str
+
+
+@dataclass(frozen=True)
 class StopFilm:
     """Ends the demo's film, and hands the table to whoever pressed."""
 
@@ -80,6 +96,16 @@ class SwitchOff:
 
 
 TableCommand = Start | Score | Undo | Correct | SetAway | Abandon | EndEvening
+DiceCommand = RenameDice | DeleteDice | Forget
 Command = (
-    TableCommand | Remember | Redraft | Configure | SetVirtualOnly | StopFilm | SwitchOff | Order
+    SetLesson
+    | TableCommand
+    | Remember
+    | Redraft
+    | Configure
+    | SetVirtualOnly
+    | StopFilm
+    | SwitchOff
+    | Order
+    | DiceCommand
 )

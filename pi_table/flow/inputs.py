@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from pi_table.hardware.camera.messages import Captured, Taught, TeachingFailed, ThrowSeen
+from pi_table.hardware.camera.messages import ThrowSeen
 
 
 @dataclass(frozen=True)
@@ -52,4 +52,4 @@ class Tick:
 
 
 Input = Tap | Hold | Move | Choose | Escape | UndoPress | Typed | Tick
-Event = Input | ThrowSeen | Captured | Taught | TeachingFailed
+Event = Input | ThrowSeen

@@ -57,9 +57,9 @@ class Page:
     hold: Action | None = None
     timeout: Timeout | None = BRISK
     expects: int | None = 0  # dice from the camera; None is any number
-    listen: Callable[[Event], Action | None] | None = None  # to the camera and to typing
+    listen: Callable[[Event], Action | None] | None = None  # to the camera
     whole_picture: bool = False  # the camera looks beyond its region
-    takes_text: bool = False  # the space bar types a space
+    takes_text: bool = False  # what is typed goes to `World.typed`
     wants_press: bool = True  # lights the lamp
 
     def scene_at(self, cursor: int) -> Scene:

@@ -1,12 +1,19 @@
 """Everything that a screen may look at."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from pi_table.dice_sets import KnownSet
 from pi_table.flow.draft import Draft, same_again
 from pi_table.game import rules
 from pi_table.game.dice import WILD
 from pi_table.game.state import Pick
-from pi_table.hardware.camera.messages import CameraState, CameraStatus, ThrowSeen
+from pi_table.hardware.camera.messages import (
+    CameraState,
+    CameraStatus,
+    Captured,
+    TeachingFailed,
+    ThrowSeen,
+)
 from pi_table.odds.chances import Odds
 from pi_table.settings import Settings
 from pi_table.table.match import Match
@@ -26,6 +33,24 @@ class Pending:
 
 
 @dataclass(frozen=True)
+class Lesson:
+    """Dice that are being taught. Step 0 is the empty tray, and each later step a face."""
+
+    name: str
+    faces: tuple[str, ...]
+    step: int = 0
+    saw_no_change: bool = False  # the last picture was refused as a repeat
+    failure: str = ""
+
+    def after(self, report: Captured | TeachingFailed) -> "Lesson":
+        if isinstance(report, TeachingFailed):
+            return replace(self, failure=report.why)
+        if report.step != self.step:  # it answers a tap that was repeated
+            return self
+        return replace(self, step=self.step + report.is_new, saw_no_change=not report.is_new)
+
+
+@dataclass(frozen=True)
 class World:
     table: TableView
     settings: Settings
@@ -39,9 +64,11 @@ class World:
     camera: CameraStatus = NO_CAMERA
     tray_busy: bool = False
     advice: tuple[str, ...] = ()  # on the camera's view
-    dice_sets: tuple[str, ...] = ()
+    dice_sets: tuple[KnownSet, ...] = ()
+    lesson: Lesson | None = None
     virtual_only: bool = False  # the host has put the real dice away
 
+    typed: str = ""  # on this page
     warnings: tuple[str, ...] = ()
     skips_set_up: bool = False
     can_shut_down: bool = False

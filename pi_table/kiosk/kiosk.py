@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Protocol
 
-from pi_table.dice_sets import dice_set_names
+from pi_table import dice_sets
 from pi_table.display.display import Display
 from pi_table.display.view import View
 from pi_table.errors import PiTableError
@@ -14,15 +14,18 @@ from pi_table.flow import commands as c
 from pi_table.flow import inputs
 from pi_table.flow.page import Action
 from pi_table.flow.scenes import Picture
+from pi_table.flow.screens.camera import trial_throw
 from pi_table.flow.screens.evening import new_evening
 from pi_table.flow.update import Flow, update
 from pi_table.flow.world import Pending, World
+from pi_table.game.players import LONGEST_NAME
 from pi_table.game.state import State
 from pi_table.hardware import systemd
 from pi_table.hardware.buttons import Key
 from pi_table.hardware.camera import messages as m
 from pi_table.kiosk.camera_link import CameraLink
 from pi_table.kiosk.controls import SPACE_BAR, Controls
+from pi_table.kiosk.learning import Confirmations
 from pi_table.kiosk.notices import Notices
 from pi_table.odds.chances import Odds
 from pi_table.settings import Settings, save_settings
@@ -63,7 +66,7 @@ class Kiosk:
         self.world = World(
             table.view,
             settings,
-            dice_sets=tuple(dice_set_names()),
+            dice_sets=dice_sets.known_sets(),
             skips_set_up=skips_set_up,
             can_shut_down=shut_down is not None,
         )
@@ -72,6 +75,7 @@ class Kiosk:
             self.flow = self.flow.after(Action(to=new_evening), clock())
         self.page = self.flow.page(self.world)
         self._odds, self._shut_down, self._clock = odds, shut_down, clock
+        self._confirmations = Confirmations(camera.send)
         self._notifier = systemd.Notifier()
         self._kept: tuple[str | None, bytes | None] = (None, None)  # a saved picture, by name
 
@@ -89,7 +93,7 @@ class Kiosk:
         self._notifier.alive(now)
         for report in self.link.poll(now):
             self._hear(report, now)
-        for event in self.controls.poll(now, lambda: self.page.takes_text):
+        for event in self.controls.poll(now, lambda: bool(self.world.typed)):
             self._handle(event, now)
         if self.controls.press(now) is None:  # nothing times out under a finger
             self._handle(inputs.Tick(), now)
@@ -131,7 +135,8 @@ class Kiosk:
                 self._carry_out(command, now)
             except PiTableError as error:
                 self.notices.flash(str(error), now)
-        self._see(self.world)
+        lesson = self.world.lesson if len(self.flow.layers) > 1 else None
+        self._see(replace(self.world, typed="", lesson=lesson))
 
     def _carry_out(self, command: c.Command, now: float) -> None:
         """Raises PiTableError if it is refused."""
@@ -151,12 +156,31 @@ class Kiosk:
                 self._save(command)
             case c.SetVirtualOnly(virtual_only):
                 self.world = replace(self.world, virtual_only=virtual_only)
+            case c.SetLesson(lesson):
+                self.world = replace(self.world, lesson=lesson)
+            case c.RenameDice() | c.DeleteDice() | m.Forget():
+                self._change_dice_sets(command, now)
             case c.SwitchOff() if self._shut_down:
                 self._shut_down()
             case c.SwitchOff() | c.StopFilm():
                 self.controls.wants_to_quit = True
             case _:
                 self.link.camera.send(command)
+
+    def _change_dice_sets(self, command: c.DiceCommand, now: float) -> None:
+        match command:
+            case m.Forget(name):
+                dice_sets.forget_examples(name)
+                self.link.camera.send(command)
+                successor = None
+            case c.RenameDice(name, successor):
+                dice_sets.rename_dice_set(name, successor)
+            case c.DeleteDice(name):
+                dice_sets.delete_dice_set(name)
+                successor = Settings.dice
+        self.world = replace(self.world, dice_sets=dice_sets.known_sets())
+        if successor and name.lower() == self.world.settings.dice.lower():
+            self._carry_out(c.Configure({"dice": successor}), now)
 
     def _save(self, command: c.Configure) -> None:
         save_settings(command.changes)
@@ -171,13 +195,25 @@ class Kiosk:
                 self._see(replace(self.world, advice=advice))
             case m.ThrowSeen() if report.revision != self.world.table.revision:
                 log.info("A throw came too late for its turn")
-            case m.Taught():
-                self._see(replace(self.world, dice_sets=tuple(dice_set_names())))
+            case m.ThrowSeen():
                 self._handle(report, now)
-            case m.ThrowSeen() | m.Captured() | m.TeachingFailed():
-                self._handle(report, now)
+            case m.Taught(name) if self.world.lesson:
+                self.world = replace(self.world, dice_sets=dice_sets.known_sets(), lesson=None)
+                self.act(Action("", (c.Configure({"dice": name}),), trial_throw, close=1), now)
+            case m.Taught() | m.Learnt():
+                self._see(replace(self.world, dice_sets=dice_sets.known_sets()))
+            case m.Captured() | m.TeachingFailed() if self.world.lesson:
+                lesson = self.world.lesson.after(report)
+                if self.world.lesson.step <= len(lesson.faces) < lesson.step:
+                    self.link.camera.send(m.Teach(lesson.name, lesson.faces))
+                self._see(replace(self.world, lesson=lesson))
 
     def _handle(self, event: inputs.Event, now: float) -> None:
+        if isinstance(event, inputs.Typed) and self.page.takes_text:
+            text = self.world.typed[:-1] if event.text == "\b" else self.world.typed + event.text
+            self.flow = self.flow.after(Action(to=self.flow.layers[-1].screen, close=1), now)
+            self._see(replace(self.world, typed=text.lstrip()[:LONGEST_NAME]))
+            return
         before, speaker = self.flow.layers, self.display.speaker
         self.flow, commands = update(self.flow, self.page, self.world, event, now)
         layers = self.flow.layers
@@ -203,13 +239,16 @@ class Kiosk:
             case c.Score(roll, virtual, seen):
                 sighting = _sighting(seen, world.dice_set) if seen else None
                 jpeg = seen.jpeg if seen else None
-                table.roll(roll, virtual=virtual, sighting=sighting, jpeg=jpeg)
+                played = table.roll(roll, virtual=virtual, sighting=sighting, jpeg=jpeg)
+                if seen:
+                    self._confirmations.scored(played, seen.throw.dice)
                 rolled_at = now
                 world = replace(world, tumbling=virtual and not world.pending.faces)
             case c.Undo(count):
                 table.undo(count)
             case c.Correct(index, roll):
                 table.correct(index, roll)
+                self._confirmations.corrected(replace(world.match.rolls[index], roll=roll))
             case c.SetAway(seat, away):
                 (table.leave if away else table.come_back)(seat)
                 pending = world.pending

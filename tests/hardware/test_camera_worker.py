@@ -40,7 +40,7 @@ def failed(why):
 def test_no_camera_means_no_process():
     camera = CameraWorker(Settings(camera="none"), pytest.fail)
     assert camera.poll(0) == [m.CameraStatus(m.CameraState.OFF)]
-    camera.send(m.Capture("L"))
+    camera.send(m.Capture(1))
     assert camera.poll(99) == [m.TeachingFailed("The camera is not running.")]
 
 

@@ -169,13 +169,14 @@ def drawn_dice(shape):
 
 def test_teaching_saves_a_dice_set_from_the_captured_pictures():
     lookout = Lookout(Settings())
-    assert lookout.obey(m.Capture("L")) == [m.TeachingFailed("The camera has no picture.")]
-    shapes = {None: 0, "L": 1 + cv2.MARKER_CROSS, "R": 1 + cv2.MARKER_TRIANGLE_UP}
-    for at, (face, shape) in enumerate(shapes.items()):
-        lookout.see(Frame(drawn_dice(shape), at))
-        assert lookout.obey(m.Capture(face)) == [m.Captured(face)]
+    assert lookout.obey(m.Capture(0)) == [m.TeachingFailed("The camera has no picture.")]
+    for step, shape in enumerate([0, 1 + cv2.MARKER_CROSS, 1 + cv2.MARKER_TRIANGLE_UP]):
+        lookout.see(Frame(drawn_dice(shape), step))
+        assert lookout.obey(m.Capture(step)) == [m.Captured(step)]
+    lookout.see(Frame(cv2.convertScaleAbs(drawn_dice(shape), alpha=0.8), 9))
+    assert lookout.obey(m.Capture(3)) == [m.Captured(3, is_new=False)]
 
-    assert "no picture of C" in lookout.obey(m.Teach("ours", ("L", "C", "R")))[0].why
+    assert "Start again" in lookout.obey(m.Teach("ours", ("L", "C", "R")))[0].why
     assert "built-in" in lookout.obey(m.Teach("pips", ("L", "R")))[0].why
     assert "ours" not in dice_set_names()
     assert lookout.obey(m.Teach("ours", ("L", "R"))) == [m.Taught("ours")]

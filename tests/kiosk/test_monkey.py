@@ -24,7 +24,12 @@ FAULTS = (
     *(m.CameraStatus(state, "It broke.", "scripted") for state in m.CameraState),
     *[m.CameraStatus(m.CameraState.WATCHING, name=name) for name in ("scripted",) * 6 + ("other",)],
     *(m.TrayBusy(True), m.TrayBusy(False), m.TrayBusy(False), m.ViewAdvice(("Dark.",))),
-    *(m.TeachingFailed("No."), m.Taught("words"), m.Preview(bytes(48), (4, 4), (640, 640))),
+    *(
+        m.TeachingFailed("No."),
+        m.Taught("words"),
+        m.Captured(0),
+        m.Preview(bytes(48), (4, 4), (640, 640)),
+    ),
 )
 
 

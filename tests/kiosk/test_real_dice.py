@@ -191,20 +191,6 @@ def test_a_set_up_that_is_given_up_leaves_the_old_region(camera):
     assert ordered[-2:] == [Region(), region]
 
 
-def test_dice_are_taught_one_face_at_a_time(it, camera):
-    it.menu("Dice and", "Teach", "L, C, R and dot")
-    it.tap(5)
-    faces = ("L", "C", "R", "dot")
-    lesson = [order for order in camera.orders if isinstance(order, m.Capture | m.Teach)]
-    assert lesson == [*map(m.Capture, (None, *faces)), m.Teach("ours-1", faces)]
-    tell(it, m.TeachingFailed("L and R look alike."))
-    assert it.page.scene.caption == "L and R look alike."
-    it.tap(6)
-    tell(it, m.Taught("ours-1"))
-    assert (it.title, load_settings()[0].dice) == ("Throw some dice", "ours-1")
-    assert m.SetDiceSet("ours-1") in camera.orders
-
-
 @pytest.mark.parametrize("row", ["How to play", "Tonight", "Everyone", "Warnings", "Settings"])
 def test_a_throw_counts_while_someone_is_reading(camera, row):
     with seated(map(str, range(13)), camera=camera, problems=("A bad setting.",)) as it:

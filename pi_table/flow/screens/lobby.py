@@ -6,12 +6,11 @@ from functools import partial
 from pi_table.errors import PiTableError
 from pi_table.flow.commands import Redraft, SetAway, Start
 from pi_table.flow.draft import COLOUR_NAMES, Draft, house_draft, same_again
-from pi_table.flow.inputs import Event, Typed
 from pi_table.flow.ledger import seating_plan, tabletop
 from pi_table.flow.page import ALL, BACK, PATIENT, Action, Page, confirm
 from pi_table.flow.scenes import Headline
 from pi_table.flow.world import World
-from pi_table.game.players import FEWEST_PLAYERS, LONGEST_NAME, MOST_PLAYERS, SOLO, clean_name
+from pi_table.game.players import FEWEST_PLAYERS, MOST_PLAYERS, SOLO, clean_name
 from pi_table.game.state import Player
 from pi_table.hardware.camera.messages import CameraState
 
@@ -173,19 +172,13 @@ def _seat(world: World, seat: int) -> Page:
     return Page(Headline(player.name), seating_plan(world, seat), menu, 1, timeout=PATIENT)
 
 
-def _name(world: World, seat: int, typed: str = "") -> Page:
-    draft = world.draft
+def _name(world: World, seat: int) -> Page:
+    draft, typed = world.draft, world.typed
     player = draft.players[seat]
 
     def called(name: str, label: str) -> Action:
         renamed = draft.with_player(seat, Player(name, player.computer))
         return Action(label, (Redraft(renamed),), close=1, scene=seating_plan(world, seat, renamed))
-
-    def listen(event: Event) -> Action | None:
-        if not isinstance(event, Typed):
-            return None
-        text = typed[:-1] if event.text == "\b" else (typed + event.text).lstrip()[:LONGEST_NAME]
-        return Action(to=partial(_name, seat=seat, typed=text), close=1)
 
     known = dict.fromkeys((*world.settings.names, *world.table.earlier_names, *COLOUR_NAMES))
     free = [
@@ -205,8 +198,7 @@ def _name(world: World, seat: int, typed: str = "") -> Page:
         seating_plan(world, seat),
         tuple(menu),
         timeout=PATIENT,
-        listen=listen,
-        takes_text=bool(typed),
+        takes_text=True,
     )
 
 

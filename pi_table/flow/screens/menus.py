@@ -8,7 +8,7 @@ from pi_table.flow import ledger
 from pi_table.flow.commands import Abandon, SwitchOff
 from pi_table.flow.page import ALL, BACK, Action, Page, confirm
 from pi_table.flow.scenes import MOST_SEATS_IN_RING, Headline
-from pi_table.flow.screens import camera, choices, doubts, evening, lobby, rolls, turn
+from pi_table.flow.screens import choices, dice, doubts, evening, lobby, rolls, turn
 from pi_table.flow.world import World
 from pi_table.game import rules
 from pi_table.game.state import Roll
@@ -74,7 +74,7 @@ def _amends(world: World) -> Iterator[Action]:
 def _at_any_time(world: World) -> Iterator[Action]:
     yield Action("Tonight", to=evening.tonight, help="The standings, and who pays whom.")
     yield Action("How to play", to=evening.how_to_play)
-    yield Action("Dice and camera", to=camera.dice_menu)
+    yield Action("Dice and camera", to=dice.dice_menu)
     yield Action("Settings", to=choices.preferences)
     if world.warnings:
         yield Action("Warnings", to=evening.warnings, value=str(len(world.warnings)))

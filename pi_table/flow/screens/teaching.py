@@ -1,95 +1,79 @@
 """Teaching the camera the host's own dice, one face at a time."""
 
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import replace
 from itertools import count
 
-from pi_table.flow.commands import Configure
-from pi_table.flow.inputs import Event
-from pi_table.flow.page import BACK, CANCEL, PATIENT, Action, Page, Screen
+from pi_table.flow.commands import SetLesson
+from pi_table.flow.page import BACK, CANCEL, PATIENT, Action, Page
 from pi_table.flow.scenes import Headline, Picture
+from pi_table.flow.screens import camera
 from pi_table.flow.screens.doubts import face_name
-from pi_table.flow.world import World
+from pi_table.flow.world import Lesson, World
 from pi_table.game.dice import PIPS, PLAIN_DIE, WILD_DIE
-from pi_table.hardware.camera.messages import Capture, Taught, Teach, TeachingFailed
-
-_KINDS = {"L, C, R and dot": PLAIN_DIE, "Those, and a wild": WILD_DIE, "1 to 6": PIPS}
-
-
-@dataclass(frozen=True)
-class _Lesson:
-    faces: tuple[str, ...]
-    then: Screen  # where to go once the dice are learnt
+from pi_table.hardware.camera.messages import Capture
+from pi_table.wording import say
 
 
-def live_view(world: World) -> Picture:
-    if not world.has_camera:
-        return Picture(caption=world.camera.why, alarming=True)
-    advice = world.advice[0] if world.advice else "The picture is good."
-    return Picture(caption=advice, alarming=bool(world.advice))
+def which_faces(world: World) -> Page:
+    kinds = {
+        say("L, C, R and dot"): PLAIN_DIE,
+        say("Those, and a wild"): WILD_DIE,
+        say("1 to 6"): PIPS,
+    }
+    menu, view = [BACK], camera.live_view(world)
+    for label, die in kinds.items():
+        lesson = Lesson(free_name(world), tuple(dict.fromkeys(die)))
+        scene = replace(view, faces=lesson.faces)
+        menu.append(Action(label, (SetLesson(lesson),), _lesson, close=1, scene=scene))
+    detail = say("Any symbols will do, or a blank, if each means one thing.")
+    headline = Headline(say("Which faces do they have?"), detail)
+    return Page(headline, view, tuple(menu), cursor=1, timeout=PATIENT)
 
 
-def which_faces(world: World, then: Screen) -> Page:
-    menu = [BACK]
-    for label, die in _KINDS.items():
-        faces = tuple(dict.fromkeys(die))
-        lesson = partial(_step, lesson=_Lesson(faces, then), step=0)
-        menu.append(Action(label, to=lesson, close=1, scene=replace(live_view(world), faces=faces)))
-    headline = Headline(
-        "Which faces do they have?", "Any symbols will do, if each means one thing."
-    )
-    return Page(headline, live_view(world), tuple(menu), cursor=1, timeout=PATIENT)
-
-
-def _step(world: World, lesson: _Lesson, step: int) -> Page:
-    """The empty tray first, and then each face."""
-    face = lesson.faces[step - 1] if step else None
-    if face is None:
-        headline = Headline("Empty the tray", "Take the dice and your hands out.")
-    else:
-        detail = "Lay every die in the tray with that face up, apart, and take your hands out."
-        headline = Headline(f"Show me {face_name(face)}", detail)
-    tap = Action("Take the picture", (Capture(face),), close=1, guard=0)
-    if step < len(lesson.faces):
-        tap = replace(tap, to=partial(_step, lesson=lesson, step=step + 1))
-    else:
-        teach = Teach(_free_name(world), lesson.faces)
-        tap = replace(tap, commands=(Capture(face), teach), to=partial(_learning, lesson=lesson))
-    return Page(
-        replace(headline, aside=f"{step + 1} of {len(lesson.faces) + 1}"),
-        replace(live_view(world), faces=lesson.faces, lit=step - 1 if step else None),
-        tap=tap,
-        hold=CANCEL,
-        timeout=PATIENT,
-        listen=partial(_hear, lesson),
-    )
-
-
-def _learning(world: World, lesson: _Lesson) -> Page:
-    return Page(
-        Headline("Learning your dice…", "This takes a few moments."),
-        Picture(faces=lesson.faces),
-        hold=CANCEL,
-        timeout=PATIENT,
-        listen=partial(_hear, lesson),
-        wants_press=False,
-    )
-
-
-def _hear(lesson: _Lesson, event: Event) -> Action | None:
-    if isinstance(event, Taught):
-        return Action(commands=(Configure({"dice": event.name}),), to=lesson.then, close=1)
-    if isinstance(event, TeachingFailed):
-        return Action(to=partial(_failed, lesson=lesson, why=event.why), close=1)
-    return None
-
-
-def _failed(world: World, lesson: _Lesson, why: str) -> Page:
-    again = Action("Try again", to=partial(_step, lesson=lesson, step=0), close=1, guard=0)
-    scene = Picture(caption=why, alarming=True)
-    return Page(Headline("That did not work"), scene, tap=again, hold=CANCEL, timeout=PATIENT)
-
-
-def _free_name(world: World) -> str:
-    taken = {name.lower() for name in world.dice_sets}
+def free_name(world: World) -> str:
+    taken = {each.name.lower() for each in world.dice_sets}
     return next(name for number in count(1) if (name := f"ours-{number}") not in taken)
+
+
+def _lesson(world: World) -> Page:
+    """The camera's answers move the lesson on, so a picture that it refuses moves nothing."""
+    lesson = world.lesson
+    assert lesson
+    if lesson.failure:
+        return _failed(lesson)
+    if lesson.step <= len(lesson.faces):
+        return _step(world, lesson)
+    headline = Headline(say("Learning your dice…"), say("This takes a few moments."))
+    scene = Picture(faces=lesson.faces)
+    return Page(headline, scene, hold=CANCEL, timeout=PATIENT, wants_press=False)
+
+
+def _step(world: World, lesson: Lesson) -> Page:
+    step, scene = lesson.step, replace(camera.live_view(world), faces=lesson.faces)
+    if step:
+        title = say("Show me {face}", face=face_name(lesson.faces[step - 1]))
+        detail = say("Lay every die in the tray with that face up, apart, and take your hands out.")
+        scene = replace(scene, lit=step - 1)
+    else:
+        title, detail = say("Empty the tray"), say("Take the dice and your hands out.")
+    if lesson.saw_no_change:
+        caption = say("I have seen this already. Turn the dice to the face that is lit.")
+        scene = replace(scene, caption=caption, alarming=True)
+    aside = say("{place} of {total}", place=step + 1, total=len(lesson.faces) + 1)
+    return Page(
+        Headline(title, detail, aside=aside),
+        scene,
+        tap=Action(say("Take the picture"), (Capture(step),), guard=0),
+        hold=_go_to(lesson, step - 1, say("A step back")) if step else CANCEL,
+        timeout=PATIENT,
+    )
+
+
+def _failed(lesson: Lesson) -> Page:
+    again = replace(_go_to(lesson, 0, say("Try again")), guard=0)
+    scene = Picture(caption=lesson.failure, alarming=True)
+    return Page(Headline(say("That did not work")), scene, tap=again, hold=CANCEL, timeout=PATIENT)
+
+
+def _go_to(lesson: Lesson, step: int, label: str) -> Action:
+    return Action(label, (SetLesson(Lesson(lesson.name, lesson.faces, step)),))

@@ -1,20 +1,21 @@
 """Turns frames and orders into reports. It has no process, thread or clock of its own."""
 
+import logging
 import math
 from collections.abc import Iterator
 
 import cv2
 
-from pi_table.dice_sets import find_dice_set, learn_dice_set, path_for_taught_set
+from pi_table.dice_sets import learn_from_throw, load_dice
 from pi_table.errors import PiTableError
 from pi_table.hardware.camera import messages as m
+from pi_table.hardware.camera.lesson import LessonPictures
 from pi_table.settings import Settings
-from vision.dice_set import load_dice_set
 from vision.errors import VisionError
 from vision.frames import Frame, Image
 from vision.quality import is_black, judge_view
 from vision.reader import Reader
-from vision.results import Die, Region
+from vision.results import Die, Region, Verdict
 from vision.watcher import Watcher
 
 PREVIEW_WIDTH = 320  # pixels
@@ -27,13 +28,15 @@ JPEG_QUALITY = 85
 BLIND_REPORT_SECONDS = 1.5
 BLIND_REOPEN_SECONDS = 15.0
 
+log = logging.getLogger(__name__)
+
 
 class Lookout:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._expect = m.Expect(0)
         self._chosen_region: Region | None = None
-        self._captures: dict[str | None, Image] = {}
+        self._lesson = LessonPictures()
         self._reader: Reader | None = None
         self._dice_problem = ""
         self._told: dict[type, m.Report] = {m.TrayBusy: m.TrayBusy(False)}
@@ -46,6 +49,7 @@ class Lookout:
         self._watcher: Watcher | None = None
         self._image: Image | None = None
         self._last_dice: tuple[Die, ...] = ()
+        self._dice_wait = False  # a throw in doubt lies in the tray
         self._blind_since: float | None = None
         self._previewed_at = self._advised_at = -math.inf
 
@@ -73,16 +77,23 @@ class Lookout:
                 if self._watcher:
                     self._watcher.expect(order.count)
             case m.Dismiss():
+                self._dice_wait = False
                 if self._watcher:
                     self._watcher.dismiss()
             case m.SetRegion(region):
                 self._chosen_region, self._watcher = region, None
             case m.SetDiceSet(name):
                 self._load_dice(name)
-            case m.Capture(face):
-                return [self._capture(face)]
+            case m.Capture(step):
+                if step == 0:
+                    self._watcher = None  # the next one starts from this empty tray
+                return [self._lesson.capture(step, self._image, self._region)]
             case m.Teach():
-                return [self._teach(order)]
+                return [self._lesson.teach(order, self._region)]
+            case m.Learn():
+                return self._learn(order)
+            case m.Forget():
+                self._reader_is_stale = True
         return []
 
     @property
@@ -90,13 +101,17 @@ class Lookout:
         return self._chosen_region or self._settings.region_for(self._name)
 
     def _load_dice(self, name: str) -> None:
-        self._watcher = None
+        self._dice, self._watcher, self._reader_is_stale = name, None, False
         try:
-            self._reader = Reader(load_dice_set(find_dice_set(name)))
+            self._reader = Reader(load_dice(name))
         except (PiTableError, VisionError) as error:
             self._reader, self._dice_problem = None, str(error)
 
     def _watch(self, frame: Frame) -> Iterator[m.Report]:
+        if self._reader_is_stale and not (
+            self._dice_wait or (self._watcher and self._watcher.busy)
+        ):
+            self._load_dice(self._dice)  # only between throws, since the watcher starts afresh
         if self._reader is None:
             yield from self._failed(self._dice_problem)
             return
@@ -107,6 +122,7 @@ class Lookout:
         yield from self._changes(m.CameraStatus(m.CameraState.WATCHING, name=self._name))
         if throw is not None:
             self._last_dice = throw.dice or self._last_dice
+            self._dice_wait = throw.verdict not in (Verdict.SURE, Verdict.WITHDRAWN)
             _, jpeg = cv2.imencode(".jpg", frame.image, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])
             yield m.ThrowSeen(throw, jpeg.tobytes(), _size(frame.image), self._expect.revision)
         yield from self._changes(m.TrayBusy(self._watcher.busy))
@@ -149,24 +165,14 @@ class Lookout:
                 self._told[type(report)] = report
                 yield report
 
-    def _capture(self, face: str | None) -> m.Report:
-        if self._image is None:
-            return m.TeachingFailed("The camera has no picture.")
-        self._captures[face] = self._image.copy()
-        if face is None:
-            self._watcher = None  # the next one starts from this empty tray
-        return m.Captured(face)
-
-    def _teach(self, order: m.Teach) -> m.Report:
-        if missing := [face for face in order.faces if face not in self._captures]:
-            return m.TeachingFailed(f"There is no picture of {', '.join(missing)}. Start again.")
-        pictures = {face: self._captures[face] for face in order.faces}
+    def _learn(self, order: m.Learn) -> list[m.Report]:
         try:
-            path = path_for_taught_set(order.name)
-            learn_dice_set(path, pictures, self._captures.get(None), self._region)
-        except (PiTableError, VisionError, OSError) as error:
-            return m.TeachingFailed(str(error))
-        return m.Taught(path.stem)
+            learn_from_throw(order.dice_set, order.throw, order.faces)
+        except PiTableError as error:
+            log.warning("%s", error)
+            return []
+        self._reader_is_stale = True
+        return [m.Learnt()]
 
 
 def _size(image: Image) -> tuple[int, int]:

@@ -33,20 +33,36 @@ class SetDiceSet:
 
 @dataclass(frozen=True)
 class Capture:
-    """Keep the present picture: every die in it shows `face`, or with None the tray is empty."""
+    """Keep the present picture for a lesson: first the empty tray, and then each face."""
 
-    face: str | None
+    step: int
 
 
 @dataclass(frozen=True)
 class Teach:
-    """Learn these captured faces, and save them as a dice set."""
+    """The captured pictures show these faces. Save them as a dice set."""
 
     name: str
     faces: tuple[str, ...]
 
 
-Order = Expect | Dismiss | SetRegion | SetDiceSet | Capture | Teach
+@dataclass(frozen=True)
+class Learn:
+    """People have vouched for these faces, each with the ink that the camera saw."""
+
+    dice_set: str
+    throw: str  # tells one throw from another
+    faces: tuple[tuple[str, bytes], ...] = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Forget:
+    """What this dice set had learnt in play is gone from the disk."""
+
+    dice_set: str
+
+
+Order = Expect | Dismiss | SetRegion | SetDiceSet | Capture | Teach | Learn | Forget
 
 
 class CameraState(StrEnum):
@@ -91,7 +107,8 @@ class ViewAdvice:
 
 @dataclass(frozen=True)
 class Captured:
-    face: str | None
+    step: int
+    is_new: bool = True  # if not, an earlier step showed the same, and this one was not kept
 
 
 @dataclass(frozen=True)
@@ -104,8 +121,21 @@ class TeachingFailed:
     why: str
 
 
+@dataclass(frozen=True)
+class Learnt:
+    """A dice set's examples have changed on disk."""
+
+
 Report = (
-    CameraStatus | Preview | TrayBusy | ThrowSeen | ViewAdvice | Captured | Taught | TeachingFailed
+    CameraStatus
+    | Preview
+    | TrayBusy
+    | ThrowSeen
+    | ViewAdvice
+    | Captured
+    | Taught
+    | TeachingFailed
+    | Learnt
 )
 
 

@@ -37,10 +37,11 @@ class CameraProcess:
         threading.Thread(target=self._listen, daemon=True).start()
 
     def send(self, message: Settings | m.Order) -> None:
-        try:
-            os.write(self._orders.fileno(), pickle.dumps(message))
-        except OSError:  # it is dead, or has left a whole pipe of orders unread
-            self._process.kill()
+        data = pickle.dumps(message)
+        with contextlib.suppress(OSError):
+            if os.write(self._orders.fileno(), data) == len(data):
+                return
+        self._process.kill()  # it is dead, or has left a whole pipe of orders unread
 
     def kill(self) -> None:
         self._process.kill()

@@ -1,0 +1,185 @@
+"""Teaching, learning in play, and looking after dice sets: on screen and by command."""
+
+import shutil
+from itertools import count
+
+import pygame
+import pytest
+from click.testing import CliRunner
+
+from pi_table.cli.main import cli
+from pi_table.dice_sets import dice_set_names, known_sets, learn_from_throw, load_dice
+from pi_table.errors import PiTableError
+from pi_table.hardware.camera import messages as m
+from pi_table.hardware.camera.stepped import SteppedCamera
+from pi_table.settings import Settings, load_settings, save_settings
+from tests.kiosk.guests import post, seated
+from tests.vision.readers import SAMPLES
+from tests.vision.scenes import Cube, Table
+from tools.rehearsal import Rehearsal, ScriptedCamera
+from vision.frames import Frame
+from vision.results import Verdict
+
+
+class Tray:
+    """Drawn dice in front of the real camera code, with fresh noise in every frame."""
+
+    def __init__(self):
+        self.table, self.things = Table(pixels=44, size=(400, 300)), []
+        frames = (Frame(self.table.photograph(*self.things), n / 15) for n in count())
+        self.camera = SteppedCamera(frames, Settings())
+
+    def lay(self, it, *cubes, seconds=0.4):
+        self.things = cubes
+        it.wait(seconds, step=1 / 15)
+
+
+def three(face):
+    return [Cube(face, x, y, turn) for x, y, turn in ((-2.5, -1, 10), (0, 1, 50), (2.5, -1, 200))]
+
+
+@pytest.fixture
+def ours(home):
+    """A set that the first release taught, in use, with an example learnt in play."""
+    (home / "dice").mkdir()
+    shutil.copy(SAMPLES / "symbols-version-1.json", home / "dice" / "ours-1.json")
+    save_settings({"dice": "ours-1"})
+    learn_from_throw("ours-1", "a", [("L", load_dice("lcr").templates["L"][0].tobytes())])
+    return load_settings()[0]
+
+
+def dice(*words):
+    return CliRunner().invoke(cli, ["dice", *words], catch_exceptions=False).output
+
+
+def taught():
+    return [(each.name, each.has_learnt) for each in known_sets() if each.is_taught]
+
+
+def test_a_lesson_takes_no_picture_twice_and_can_go_back_a_step():
+    tray = Tray()
+    with Rehearsal(tray.camera, skips_set_up=True) as it:
+
+        def show(*cubes):
+            tray.lay(it, *cubes)
+            it.tap()
+            it.wait()
+            return it.title
+
+        it.menu("Dice and", "Teach", "L, C, R and dot")
+        assert [show(), show()] == ["Show me Left"] * 2
+        assert "seen this already" in it.page.scene.caption
+        assert [show(*three("K")), show(*three("K"))] == ["Show me Center"] * 2
+        it.hold()
+        assert it.title == "Show me Left"
+        assert [show(*three(text)) for text in ("#7", "&", "K")][-1] == "Show me Dot"
+        show(*three("dot"))
+        it.wait()
+        assert (it.title, load_settings()[0].dice) == ("Throw some dice", "ours-1")
+    assert set(load_dice("ours-1").faces) == {"L", "C", "R", "dot"}
+
+
+def test_a_lesson_that_fails_says_why_and_starts_again():
+    camera = ScriptedCamera(m.CameraState.WATCHING)
+    with seated(camera=camera) as it:
+        it.menu("Dice and", "Teach", "1 to 6")
+        it.tap(2)  # the camera is slow to answer
+        camera.reports += [m.Captured(0), m.Captured(0)]
+        it.wait()
+        assert it.title == "Show me 1"
+        camera.reports.append(m.TeachingFailed("No picture."))
+        it.wait()
+        assert it.page.scene.caption == "No picture."
+        it.tap()
+        assert it.title == "Empty the tray"
+
+
+def test_confirmed_faces_are_soon_read_without_asking_until_they_are_forgotten():
+    tray, titles = Tray(), []
+    with seated(["Ann", "Bo"], options={"chips": 20}, camera=tray.camera) as it:
+
+        def throw(turn):
+            tray.lay(it, seconds=1)
+            y = turn / 120 - 1
+            cubes = [Cube("&", -2.5, y, turn), Cube("dot", 0, -y, turn), Cube("L", 2.5, y, turn)]
+            for left in (5, 4, 3, 2, 1):
+                tumbling = (
+                    Cube("RLC"[left % 3], c.x, c.y - left / 2, 40 * left, 17 * left) for c in cubes
+                )
+                tray.lay(it, *tumbling, seconds=1 / 15)
+            tray.lay(it, *cubes, seconds=1.2)
+            titles.append(it.title)
+            if it.title == "Is this right?":
+                it.menu("Set the faces", f"Die {it.page.scene.lit + 1}", "Center", "Score")
+
+        for turn in 15, 140, 255:
+            throw(turn)
+        assert [sorted(each.roll.faces) for each in it.match.rolls] == [["C", "L", "dot"]] * 3
+        it.menu("Dice and", "Taught and", "Letters", "Forget", "Yes", "Back", "Back")
+        throw(75)
+    assert titles == ["Is this right?", "Is this right?", "Bo", "Is this right?"]
+
+
+def test_a_corrected_face_is_learnt_and_a_leaning_die_is_not():
+    camera = ScriptedCamera(m.CameraState.WATCHING)
+    with seated(camera=camera) as it:
+        camera.throw(["L", "dot", "dot"], Verdict.COCKED, b"picture")
+        it.wait(1, step=0.5)
+        it.tap()
+        it.menu("Correct", "Die 2", "Right")
+    confirmed, corrected = (order for order in camera.orders if isinstance(order, m.Learn))
+    assert (confirmed.faces, [face for face, _ in corrected.faces]) == ((), ["R"])
+    assert confirmed.throw == corrected.throw
+
+
+def test_a_set_is_renamed_by_button_or_keyboard_and_deleted_on_screen(ours):
+    with Rehearsal(settings=ours) as it:
+        it.menu("Dice and", "Taught and", "ours-1", "Rename", "wooden")
+        assert (taught(), load_settings()[0].dice) == ([("wooden", True)], "wooden")
+        it.choose("Taught and", "wooden", "Rename")
+        post(it, pygame.TEXTINPUT, text="../x")
+        assert [row.label for row in it.page.menu] == ["Keep wooden"]
+        it.choose("Keep", "Rename")
+        post(it, pygame.TEXTINPUT, text="my dice")
+        it.choose("my-dice", "Taught and", "my-dice", "Delete", "No")
+        assert taught() == [("my-dice", True)]
+        it.choose("Delete", "Yes")
+        assert (it.title, taught(), load_settings()[0].dice) == ("Dice and camera", [], "lcr")
+
+
+def test_a_set_is_renamed_reset_and_deleted_by_command(ours, home):
+    assert dice().splitlines()[-1].split() == ["ours-1", "taught", "learning"]
+    dice("rename", "OURS-1", "Oak")
+    assert (taught(), load_settings()[0].dice) == ([("Oak", True)], "oak")
+    dice("forget", "oak")
+    assert taught() == [("Oak", False)]
+    dice("delete", "oak")
+    assert (taught(), load_settings()[0].dice) == ([], "lcr")
+    assert not list(home.glob("*/*"))
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["delete", "lcr"], "built in"),
+        (["delete", "../config"], "no dice set"),
+        (["forget", "nothing"], "no dice set"),
+        (["rename", "ours-1", "pips"], "built-in"),
+        (["rename", "ours-1", "../up"], "cannot name"),
+        (["rename", "ours-1", "OTHER"], "already a dice set 'other'"),
+    ],
+)
+def test_a_refused_command_changes_nothing(ours, home, words, cause):
+    shutil.copy(home / "dice" / "ours-1.json", home / "dice" / "other.json")
+    with pytest.raises(PiTableError, match=cause):
+        dice(*words)
+    assert dice_set_names()[4:] == ["other", "ours-1"]
+
+
+def test_damaged_examples_are_left_alone_and_the_set_still_reads(ours, home, caplog):
+    (file := home / "learnt" / "ours-1.json").write_text('{"version": 7}')
+    assert load_dice("ours-1").faces
+    assert "pi-table dice forget ours-1" in caplog.text
+    with pytest.raises(PiTableError, match="version 7"):
+        learn_from_throw("ours-1", "b", [("L", bytes(64 * 64))])
+    assert file.read_text() == '{"version": 7}'
