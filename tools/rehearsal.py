@@ -9,11 +9,11 @@ import pygame
 from gpiozero import Device
 from gpiozero.pins.mock import MockFactory
 
+from pi_table.camera import messages as m
 from pi_table.display.window import open_window
 from pi_table.flow.commands import Command
 from pi_table.flow.gestures import QUIET_SECONDS, SETTLE_SECONDS
 from pi_table.flow.page import ALL, Action, Page
-from pi_table.hardware.camera import messages as m
 from pi_table.kiosk.kiosk import Kiosk
 from pi_table.settings import Settings
 from pi_table.table.match import Match
@@ -92,7 +92,7 @@ class Rehearsal:
 
     @property
     def match(self) -> Match:
-        return self.kiosk.world.match
+        return self.kiosk.state.match
 
     def wait(self, seconds: float = 0.0, step: float | None = None) -> None:
         """One tick after that long, or one at every step."""
@@ -102,7 +102,7 @@ class Rehearsal:
             self.kiosk.tick()
 
     def set_button(self, down: bool, pin: int | None = None) -> None:
-        mock = self.pins.pin(pin or self.kiosk.world.settings.button_pin)
+        mock = self.pins.pin(pin or self.kiosk.state.settings.button_pin)
         (mock.drive_low if down else mock.drive_high)()
 
     def press(
@@ -119,7 +119,7 @@ class Rehearsal:
             self.press(0.08)
 
     def hold(self) -> None:
-        self.press(self.kiosk.world.settings.hold_seconds + 0.05)
+        self.press(self.kiosk.state.settings.hold_seconds + 0.05)
 
     def light(self, label: str) -> None:
         """Taps along the menu to the first row whose label begins like this."""

@@ -16,12 +16,12 @@ import cv2
 import PIL.Image
 import pygame
 
+from pi_table.camera import messages as m
 from pi_table.dice_sets import find_dice_set
 from pi_table.flow.commands import Score, Start
 from pi_table.flow.page import Action
 from pi_table.game import rules
 from pi_table.game.state import Player, Roll, State
-from pi_table.hardware.camera import messages as m
 from pi_table.kiosk.demo import FILM
 from pi_table.odds.chances import QUICK, Odds, has_odds, odds
 from pi_table.settings import Settings

@@ -67,14 +67,14 @@ def _play(
     seconds: float | None,
     screenshot: Path | None,
 ) -> None:
-    from pi_table.flow.draft import house_draft
+    from pi_table.camera.supervisor import SupervisedCamera
     from pi_table.game.players import parse_players
     from pi_table.hardware import systemd
-    from pi_table.hardware.camera.worker import CameraWorker
     from pi_table.kiosk.kiosk import Kiosk
     from pi_table.kiosk.loop import Lifetime, run, wait_for_screen
     from pi_table.odds.live import LiveOdds
     from pi_table.paths import data_folder
+    from pi_table.table.seating import house_draft
     from pi_table.table.table import Table
     from pi_table.table.view import TableView
 
@@ -89,7 +89,7 @@ def _play(
             return
         if draft and not table.view.can_resume(draft.names):
             table.start(draft.setup(TableView(), settings))
-        with closing(CameraWorker(settings)) as worker, closing(LiveOdds()) as odds:
+        with closing(SupervisedCamera(settings)) as worker, closing(LiveOdds()) as odds:
             machine = Kiosk(
                 table,
                 worker,

@@ -4,7 +4,7 @@ import math
 
 from pygame import Rect
 
-from pi_table.display import borders, layout, pictures, sheets
+from pi_table.display import layout, panels, pictures, sheets
 from pi_table.display.canvas import Canvas
 from pi_table.display.playback import Playback, playback
 from pi_table.display.tabletop import TablePainter
@@ -40,12 +40,12 @@ def compose(view: View, size: tuple[int, int], now: float) -> Canvas:
             sheets.sheet(canvas, areas.stage, scene)
         case Notes():
             sheets.notes(canvas, areas.stage, scene)
-    borders.header(canvas, areas.header, headline)
+    panels.header(canvas, areas.header, headline)
     if menu:
-        borders.menu(canvas, areas.side, menu, view.cursor)
-    borders.footer(canvas, areas.footer, view)
+        panels.menu(canvas, areas.side, menu, view.cursor)
+    panels.footer(canvas, areas.footer, view)
     if view.press is not None and view.press > _RING_AFTER and (menu or view.page.hold):
-        borders.hold_ring(canvas, areas.stage, view.press)
+        panels.hold_ring(canvas, areas.stage, view.press)
     return canvas
 
 
@@ -62,4 +62,4 @@ def _beside_the_table(
         rolls.width -= camera.width + gap
     rolls.bottomright = side.bottomright
     pictures.small_view(canvas, camera, view, scene.waiting)
-    borders.history(canvas, rolls, scene.history[tumbling:], scene.legend)
+    panels.history(canvas, rolls, scene.history[tumbling:], scene.legend)

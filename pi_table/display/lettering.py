@@ -13,7 +13,7 @@ import pygame.freetype
 from pygame import Surface
 
 from pi_table.display.palette import Colour
-from pi_table.display.scripts import as_seen
+from pi_table.display.right_to_left import as_seen
 from pi_table.display.shapes import blank
 
 _HOUSE_FONT: str = font_fredoka_one.FredokaOne

@@ -6,12 +6,12 @@ from functools import lru_cache
 import pygame
 from pygame import Rect, Surface
 
+from pi_table.camera.messages import CameraState, Preview, ThrowSeen
 from pi_table.display import lettering, palette, pieces, shapes
 from pi_table.display.canvas import Canvas
 from pi_table.display.palette import ALERT, CREAM, GOLD, GOOD, MUTED, PANEL
 from pi_table.display.view import View
 from pi_table.flow.scenes import Picture
-from pi_table.hardware.camera.messages import CameraState, Preview, ThrowSeen
 from vision.results import Region
 
 # A picture's mean brightness, of 255. Any more, and a white tray on the screen lights the real one.

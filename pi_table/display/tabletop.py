@@ -8,9 +8,9 @@ from pygame import Rect
 
 from pi_table.display import layout, palette, pieces, plates, shapes
 from pi_table.display.canvas import Canvas
-from pi_table.display.middle import MiddlePainter
 from pi_table.display.palette import BLACK, CREAM, GOLD
 from pi_table.display.playback import CONFETTI_SECONDS, FLIGHT_SECONDS, Flight, Playback
+from pi_table.display.table_centre import CentrePainter
 from pi_table.flow.scenes import Seat, Tabletop
 from pi_table.game.effects import DRUNK, POT
 
@@ -33,7 +33,7 @@ class TablePainter:
         ring = layout.ring(stage.size, max(1, len(self._in_view)), canvas.unit)
         self._plates = [plate.move(stage.topleft) for plate in ring.plates]
         self._scale = ring.scale
-        self._middle = MiddlePainter(canvas, stage.center, ring, playback, time)
+        self._middle = CentrePainter(canvas, stage.center, ring, playback, time)
 
     def paint(self, reduced_motion: bool) -> None:
         scene, playback = self._scene, self._playback

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from pi_table.camera.messages import CameraStatus, Preview
 from pi_table.flow.page import Page
 from pi_table.flow.scenes import Headline, Scene
-from pi_table.flow.world import NO_CAMERA
-from pi_table.hardware.camera.messages import CameraStatus, Preview
+from pi_table.flow.state import NO_CAMERA
 
 
 @dataclass(frozen=True)

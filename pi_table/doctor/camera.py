@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from itertools import islice
 
+from pi_table.camera.messages import Deadline
+from pi_table.camera.process import open_camera
 from pi_table.dice_sets import load_dice
 from pi_table.doctor.finding import Finding, bad, good, unchecked
 from pi_table.errors import PiTableError
-from pi_table.hardware.camera.child import open_camera
-from pi_table.hardware.camera.messages import Patience
 from pi_table.paths import bundled
 from pi_table.settings import Settings
 from vision.errors import VisionError
@@ -35,7 +35,7 @@ def take_picture(settings: Settings) -> tuple[str, Image]:
 def check_camera(
     settings: Settings,
     take: Callable[[Settings], tuple[str, Image]] = take_picture,
-    patience: float = Patience.OPENING,
+    patience: float = Deadline.OPENING,
 ) -> Iterator[Finding]:
     if settings.camera == "none":
         yield unchecked('Switched off by camera = "none".')

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from pi_table.flow.draft import Draft
-from pi_table.flow.world import Lesson, Pending
+from pi_table.camera.messages import Forget, Order, ThrowSeen
+from pi_table.flow.state import Lesson, Pending
 from pi_table.game.state import Roll, Setup
-from pi_table.hardware.camera.messages import Forget, Order, ThrowSeen
+from pi_table.table.seating import Draft
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from pi_table.hardware.camera.messages import ThrowSeen
+from pi_table.camera.messages import ThrowSeen
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from typing import TypeAlias
 from pi_table.flow.commands import Command
 from pi_table.flow.inputs import Event
 from pi_table.flow.scenes import Headline, Scene
-from pi_table.flow.world import World
+from pi_table.flow.state import KioskState
 
-Screen: TypeAlias = Callable[[World], "Page"]
+Screen: TypeAlias = Callable[[KioskState], "Page"]
 
 ALL = 1000  # screens to close, to get back to the table
 
@@ -59,7 +59,7 @@ class Page:
     expects: int | None = 0  # dice from the camera; None is any number
     listen: Callable[[Event], Action | None] | None = None  # to the camera
     whole_picture: bool = False  # the camera looks beyond its region
-    takes_text: bool = False  # what is typed goes to `World.typed`
+    takes_text: bool = False  # what is typed goes to `KioskState.typed`
     wants_press: bool = True  # lights the lamp
 
     def scene_at(self, cursor: int) -> Scene:
@@ -70,6 +70,6 @@ class Page:
         return replace(self.headline, detail=about) if about else self.headline
 
 
-def confirm(world: World, question: str, detail: str, scene: Scene, yes: Action) -> Page:
+def confirm(kiosk: KioskState, question: str, detail: str, scene: Scene, yes: Action) -> Page:
     """A screen for what must not follow from one gesture."""
     return Page(Headline(question, detail), scene, (Action("No, go back", close=1), yes))

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from pi_table.camera.messages import ThrowSeen
 from pi_table.game.base import Tokens
 from pi_table.game.effects import Effect
-from pi_table.hardware.camera.messages import ThrowSeen
 from vision.results import Region
 
 MOST_SEATS_IN_RING = 12

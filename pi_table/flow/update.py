@@ -8,7 +8,7 @@ from pi_table.flow.gestures import QUIET_SECONDS
 from pi_table.flow.page import BACK, Action, Page, Screen
 from pi_table.flow.screens.home import home
 from pi_table.flow.screens.rolls import undo_press
-from pi_table.flow.world import World
+from pi_table.flow.state import KioskState
 
 
 @dataclass(frozen=True)
@@ -25,8 +25,8 @@ class Flow:
     changed_at: float = 0.0  # when the page last changed its meaning
     touched_at: float = 0.0  # the same, or when anyone last did anything
 
-    def page(self, world: World) -> Page:
-        return self.layers[-1].screen(world)
+    def page(self, kiosk: KioskState) -> Page:
+        return self.layers[-1].screen(kiosk)
 
     def cursor(self, page: Page) -> int:
         cursor = self.layers[-1].cursor
@@ -44,13 +44,13 @@ class Flow:
 
 
 def update(
-    flow: Flow, page: Page, world: World, event: inputs.Event, now: float
+    flow: Flow, page: Page, kiosk: KioskState, event: inputs.Event, now: float
 ) -> tuple[Flow, tuple[Command, ...]]:
-    """`page` is `flow.page(world)`, which the caller has at hand."""
+    """`page` is `flow.page(kiosk)`, which the caller has at hand."""
     if steps := _steps(page, event):
         moved = replace(flow.layers[-1], cursor=(flow.cursor(page) + steps) % len(page.menu))
         return replace(flow, layers=(*flow.layers[:-1], moved), touched_at=now), ()
-    action = _action(flow, page, world, event, now)
+    action = _action(flow, page, kiosk, event, now)
     if action is None:
         return flow if isinstance(event, inputs.Tick) else replace(flow, touched_at=now), ()
     if isinstance(event, inputs.Choose) and event.index is not None:
@@ -64,7 +64,9 @@ def _steps(page: Page, event: inputs.Event) -> int:
     return event.steps if isinstance(event, inputs.Move) else int(isinstance(event, inputs.Tap))
 
 
-def _action(flow: Flow, page: Page, world: World, event: inputs.Event, now: float) -> Action | None:
+def _action(
+    flow: Flow, page: Page, kiosk: KioskState, event: inputs.Event, now: float
+) -> Action | None:
     at_home = len(flow.layers) == 1
     match event:
         case inputs.Tick():
@@ -84,7 +86,7 @@ def _action(flow: Flow, page: Page, world: World, event: inputs.Event, now: floa
         case inputs.Escape():
             return page.hold if at_home else BACK
         case inputs.UndoPress():
-            return undo_press(world) if at_home else BACK
+            return undo_press(kiosk) if at_home else BACK
         case _:
             return page.listen(event) if page.listen else None
 

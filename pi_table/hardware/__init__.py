@@ -1,1 +1,1 @@
-"""The edges of the kiosk: buttons, lamp, camera and systemd."""
+"""The edges of the kiosk: buttons, lamp and systemd."""

@@ -1,8 +1,8 @@
 """The kiosk's end of the line to the camera."""
 
+from pi_table.camera import messages as m
 from pi_table.flow.page import Page
-from pi_table.flow.world import World
-from pi_table.hardware.camera import messages as m
+from pi_table.flow.state import KioskState
 from pi_table.settings import Settings
 from vision.results import Region
 
@@ -26,13 +26,13 @@ class CameraLink:
                 self.preview = None  # a frozen picture would pass for a working camera
         return [report for report in reports if not isinstance(report, m.Preview)]
 
-    def direct(self, world: World, page: Page) -> None:
+    def direct(self, kiosk: KioskState, page: Page) -> None:
         """Tells the camera whatever has changed in what it should look for."""
-        orders: list[m.Order] = [m.SetDiceSet(world.dice_set)]
-        if world.has_camera:
-            region = world.settings.region_for(world.camera.name)
+        orders: list[m.Order] = [m.SetDiceSet(kiosk.dice_set)]
+        if kiosk.has_camera:
+            region = kiosk.settings.region_for(kiosk.camera.name)
             orders.append(m.SetRegion(Region() if page.whole_picture else region))
-        for order in (*orders, m.Expect(page.expects, world.table.revision)):
+        for order in (*orders, m.Expect(page.expects, kiosk.table.revision)):
             if self._ordered.get(type(order)) != order:
                 self._ordered[type(order)] = order
                 self.camera.send(order)

@@ -4,11 +4,11 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
+from pi_table.camera.messages import Camera, CameraState, CameraStatus
+from pi_table.camera.supervisor import SupervisedCamera
 from pi_table.flow import commands as c
 from pi_table.flow.page import ALL, Action
 from pi_table.game import rules
-from pi_table.hardware.camera.messages import Camera, CameraState, CameraStatus
-from pi_table.hardware.camera.worker import CameraWorker
 from pi_table.kiosk.camera_link import CameraLink
 from pi_table.kiosk.controls import SPACE_BAR
 from pi_table.kiosk.kiosk import Kiosk, OddsSource
@@ -28,7 +28,7 @@ class Demo(Kiosk):
         settings: Settings,
         *,
         odds: OddsSource | None = None,
-        open_camera: Callable[[Settings], Camera] = CameraWorker,
+        open_camera: Callable[[Settings], Camera] = SupervisedCamera,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         # The film's dice and tray are not the host's.
@@ -44,21 +44,21 @@ class Demo(Kiosk):
 
     @property
     def remark(self) -> str:
-        film = "A rendered film stands in for the camera. " if self.world.demo_film else ""
+        film = "A rendered film stands in for the camera. " if self.state.demo_film else ""
         return film + SPACE_BAR
 
     def tick(self) -> bool:
-        if self.world.demo_film and self.world.camera.state is CameraState.ENDED:
+        if self.state.demo_film and self.state.camera.state is CameraState.ENDED:
             now = self._clock()
             self._ended_at = now if self._ended_at is None else self._ended_at
             if now - self._ended_at >= ENCORE_SECONDS:
-                self._change_camera(self.world.settings, CameraState.STARTING)
+                self._change_camera(self.state.settings, CameraState.STARTING)
                 self._new_game(demo_film=True)
         return super().tick()
 
     def _carry_out(self, command: c.Command, now: float) -> None:
         if isinstance(command, c.StopFilm):
-            self._change_camera(replace(self.world.settings, camera="none"), CameraState.OFF)
+            self._change_camera(replace(self.state.settings, camera="none"), CameraState.OFF)
             self._new_game(demo_film=False)
         else:
             super()._carry_out(command, now)
@@ -79,5 +79,5 @@ class Demo(Kiosk):
     def _new_game(self, demo_film: bool) -> None:
         self.table.close()
         self.table = Table()
-        self.world = replace(self.world, demo_film=demo_film, tray_busy=False)
+        self.state = replace(self.state, demo_film=demo_film, tray_busy=False)
         self.act(Action(commands=(c.Start(rules.new_setup(PLAYERS)),), close=ALL), self._clock())

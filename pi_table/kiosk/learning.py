@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from uuid import uuid4
 
-from pi_table.hardware.camera.messages import Learn
+from pi_table.camera.messages import Learn
 from pi_table.table.match import Played
 from vision.results import Die, Doubt
 

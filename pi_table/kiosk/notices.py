@@ -3,8 +3,8 @@
 import logging
 import math
 
-from pi_table.flow.world import World
-from pi_table.hardware.camera.messages import CameraState
+from pi_table.camera.messages import CameraState
+from pi_table.flow.state import KioskState
 
 SHOWING_SECONDS = 7.0  # each warning's turn, and how long a refusal stays
 
@@ -17,12 +17,12 @@ class Notices:
         self._flash, self._flashed_at = "", -math.inf
         self._logged: tuple[str, ...] = ()
 
-    def standing(self, world: World, button_is_stuck: bool) -> tuple[str, ...]:
+    def standing(self, kiosk: KioskState, button_is_stuck: bool) -> tuple[str, ...]:
         """What is wrong now, the gravest first."""
         warnings = (
-            world.table.warning,
+            kiosk.table.warning,
             "The button is stuck, or something is standing on it." if button_is_stuck else None,
-            world.camera.why if world.camera.state is CameraState.FAILED else None,
+            kiosk.camera.why if kiosk.camera.state is CameraState.FAILED else None,
             *self._problems,
         )
         standing = tuple(filter(None, warnings))

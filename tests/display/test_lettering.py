@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pi_table.display import lettering
-from pi_table.display.scripts import as_seen
+from pi_table.display.right_to_left import as_seen
 
 WHITE = (255, 255, 255)
 

@@ -7,11 +7,11 @@ import pygame
 import pytest
 from click.testing import CliRunner
 
+from pi_table.camera import messages as m
+from pi_table.camera.recorded import RecordedCamera
 from pi_table.cli.main import cli
 from pi_table.dice_sets import dice_set_names, known_sets, learn_from_throw, load_dice
 from pi_table.errors import PiTableError
-from pi_table.hardware.camera import messages as m
-from pi_table.hardware.camera.stepped import SteppedCamera
 from pi_table.settings import Settings, load_settings, save_settings
 from tests.kiosk.guests import post, seated
 from tests.vision.readers import SAMPLES
@@ -27,7 +27,7 @@ class Tray:
     def __init__(self):
         self.table, self.things = Table(pixels=44, size=(400, 300)), []
         frames = (Frame(self.table.photograph(*self.things), n / 15) for n in count())
-        self.camera = SteppedCamera(frames, Settings())
+        self.camera = RecordedCamera(frames, Settings())
 
     def lay(self, it, *cubes, seconds=0.4):
         self.things = cubes

@@ -2,11 +2,11 @@
 
 import pytest
 
+from pi_table.camera.messages import CameraState
 from pi_table.errors import PiTableError
 from pi_table.flow.commands import Score
 from pi_table.game import rules
 from pi_table.game.state import Player, Roll
-from pi_table.hardware.camera.messages import CameraState
 from pi_table.settings import Settings, load_settings
 from pi_table.table.history import saved_matches
 from pi_table.table.table import Table
@@ -91,7 +91,7 @@ def test_an_evening_from_sitting_down_to_going_home(home):
         assert {row.label.split(" pays ")[1] for row in payments.rows} == set(winners)
         it.hold()
         it.choose("Yes")
-        assert it.kiosk.world.table.evening.standings == ()
+        assert it.kiosk.state.table.evening.standings == ()
         it.menu("Shut down")
         assert not shut_downs
         it.choose("Yes")
@@ -120,7 +120,7 @@ def test_after_a_long_break_it_asks_about_the_evening(home, answer, players_toni
         table.roll(Roll(("C", "C", "C")))
     with Rehearsal(folder=home) as it:
         it.choose(answer)
-        assert len(it.kiosk.world.table.evening.standings) == players_tonight
+        assert len(it.kiosk.state.table.evening.standings) == players_tonight
 
 
 def test_a_newcomer_joins_the_next_game_and_the_computer_rolls_for_a_leaver():
@@ -162,7 +162,7 @@ def test_every_game_can_be_chosen_and_played(game, options):
         it.hold()
         it.menu("Settings", "Adult games", "Back", "Game and", "Game", game, *options, "Start the")
         if game == "Drinks" or "Sips" in options:
-            assert it.kiosk.world.table.match is None
+            assert it.kiosk.state.table.match is None
             it.choose("Yes, all adults")
         rules_in_use = rules.game_of(it.match.setup)
         switched = [

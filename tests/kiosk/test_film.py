@@ -5,9 +5,9 @@ from itertools import count, islice
 
 import pygame
 
+from pi_table.camera.messages import CameraState
+from pi_table.camera.recorded import RecordedCamera
 from pi_table.dice_sets import find_dice_set
-from pi_table.hardware.camera.messages import CameraState
-from pi_table.hardware.camera.stepped import SteppedCamera
 from pi_table.kiosk.demo import ENCORE_SECONDS, FILM, Demo
 from pi_table.settings import Settings
 from tests.kiosk.guests import key, seated
@@ -22,12 +22,12 @@ FILMED = """Ann dot dot dot; Bo C R dot; Cy C R dot; Ann L L dot; Bo C L R; Cy d
 
 
 def play_to_the_end(it):
-    while it.kiosk.world.camera.state is not CameraState.ENDED:
+    while it.kiosk.state.camera.state is not CameraState.ENDED:
         it.wait(0.2)
 
 
 def test_a_filmed_game_is_scored_without_a_press(home):
-    with Film(FILM) as film, seated(camera=SteppedCamera(film, Settings()), folder=home) as it:
+    with Film(FILM) as film, seated(camera=RecordedCamera(film, Settings()), folder=home) as it:
         play_to_the_end(it)
         rolls = [[each.player, *sorted(each.roll.faces)] for each in it.match.rolls]
         assert rolls == [roll.split() for roll in FILMED.split(";")]
@@ -39,7 +39,7 @@ def test_a_filmed_game_is_scored_without_a_press(home):
 def test_dice_that_lie_in_the_tray_at_a_restart_are_not_scored_again():
     with Film(FILM) as film:
         frames = [frame for frame in islice(film, 120) if 2.5 < frame.at < 3.2]
-    with seated(camera=SteppedCamera(frames, Settings())) as it:
+    with seated(camera=RecordedCamera(frames, Settings())) as it:
         play_to_the_end(it)
         assert it.match.rolls == ()
 
@@ -50,7 +50,7 @@ def test_the_demo_starts_again_until_space_takes_over_and_saves_nothing(home):
         def open_camera(settings):
             if settings.camera == "none":
                 return ScriptedCamera()
-            return SteppedCamera(islice(films.enter_context(Film(FILM)), 90), settings)
+            return RecordedCamera(islice(films.enter_context(Film(FILM)), 90), settings)
 
         hosts_own = Settings(dice="pips", chips=7)
         with Rehearsal(
@@ -97,7 +97,7 @@ class Tray:
 
 def test_the_camera_is_set_up_and_taught_on_screen_and_then_ignores_what_is_outside():
     tray = Tray()
-    with Rehearsal(SteppedCamera(tray.frames(), Settings())) as it:
+    with Rehearsal(RecordedCamera(tray.frames(), Settings())) as it:
 
         def lay(*dice):
             tray.lay(*dice)
@@ -121,4 +121,4 @@ def test_the_camera_is_set_up_and_taught_on_screen_and_then_ignores_what_is_outs
             it.tap()
         lay()
         lay(("R", 330, 250))
-        assert (it.kiosk.world.settings.dice, it.page.scene.faces) == ("ours-1", ("L",))
+        assert (it.kiosk.state.settings.dice, it.page.scene.faces) == ("ours-1", ("L",))

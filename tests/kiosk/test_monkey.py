@@ -6,11 +6,11 @@ import random
 import pygame
 import pytest
 
+from pi_table.camera import messages as m
 from pi_table.flow.commands import Start
 from pi_table.game import rules
 from pi_table.game.catalogue import GAMES
 from pi_table.game.state import Player
-from pi_table.hardware.camera import messages as m
 from pi_table.settings import Settings
 from pi_table.storage.journal import read_saved_games
 from pi_table.table.match import restore
@@ -94,7 +94,7 @@ class Monkey:
         self.it.wait(chance.uniform(0, 0.5))
 
     def check_the_ledger(self):
-        saved, shown = read_saved_games(self.home), self.it.kiosk.world.table.match
+        saved, shown = read_saved_games(self.home), self.it.kiosk.state.table.match
         number = max(saved.games)
         assert restore(number, saved.games[number]) == shown
         scene = self.it.page.scene

@@ -4,7 +4,7 @@ from dataclasses import astuple
 
 import pytest
 
-from pi_table.hardware.camera import messages as m
+from pi_table.camera import messages as m
 from pi_table.settings import Settings, load_settings
 from tests.kiosk.guests import seated
 from tools.rehearsal import Rehearsal, ScriptedCamera

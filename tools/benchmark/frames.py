@@ -12,11 +12,11 @@ import tempfile
 import time
 from collections.abc import Callable
 
+from pi_table.camera.messages import CameraState, Preview
 from pi_table.display.playback import FLIGHT_SECONDS, TUMBLE_SECONDS
 from pi_table.flow.commands import Start
 from pi_table.game import rules
 from pi_table.game.state import State
-from pi_table.hardware.camera.messages import CameraState, Preview
 from pi_table.odds.chances import Odds
 from pi_table.settings import Settings
 from tools.rehearsal import Rehearsal, ScriptedCamera
@@ -63,7 +63,7 @@ def frames(size: tuple[int, int], rotation: int = 0) -> None:
                 times[kind].append(timed(lambda: it.wait(FRAME_SECONDS)))
 
         for _ in range(ROLLS):
-            if not it.kiosk.world.in_play:
+            if not it.kiosk.state.in_play:
                 it.do(Start(rules.new_setup(GUESTS)))
                 it.tap()  # with a camera, the first virtual roll takes two taps
             times["press"].append(timed(it.tap))

@@ -20,9 +20,9 @@ import cv2
 
 os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", GPIOZERO_PIN_FACTORY="mock")
 
+from pi_table.camera import messages as m
 from pi_table.flow.commands import Start
 from pi_table.game import rules
-from pi_table.hardware.camera import messages as m
 from pi_table.paths import bundled
 from pi_table.settings import Settings
 from pi_table.storage.journal import read_saved_games

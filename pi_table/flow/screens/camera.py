@@ -4,14 +4,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from pi_table.camera.messages import SetRegion, ThrowSeen
 from pi_table.flow.commands import Configure
 from pi_table.flow.inputs import Event
 from pi_table.flow.page import ALL, BACK, CANCEL, PATIENT, Action, Page
 from pi_table.flow.scenes import Headline, Picture
 from pi_table.flow.screens import dice
-from pi_table.flow.world import World
+from pi_table.flow.state import KioskState
 from pi_table.game.dice import dice_words
-from pi_table.hardware.camera.messages import SetRegion, ThrowSeen
 from vision.results import Die, Region
 
 # The region reaches this many die widths beyond the corner dice, to take in a die on the wall.
@@ -19,28 +19,28 @@ _MARGIN_DICE = 1.2
 _SMALLEST_TRAY_DICE = 5.0  # die widths; corner dice closer than this are not in the corners
 
 
-def is_new(world: World) -> bool:
-    known = world.settings.region_camera.lower() == world.camera.name.lower()
-    return world.reads_dice and not (known or world.skips_set_up)
+def is_new(kiosk: KioskState) -> bool:
+    known = kiosk.settings.region_camera.lower() == kiosk.camera.name.lower()
+    return kiosk.reads_dice and not (known or kiosk.skips_set_up)
 
 
-def welcome(world: World) -> Page:
+def welcome(kiosk: KioskState) -> Page:
     """The first step: aim."""
     headline = Headline("Aim the camera", "It should look straight down, and see the whole tray.")
     return Page(
         headline,
-        live_view(world),
+        live_view(kiosk),
         tap=Action("It does", to=_corners),
-        hold=Action("Skip the set-up", (_keep(world, _region_now(world)),), close=ALL),
+        hold=Action("Skip the set-up", (_keep(kiosk, _region_now(kiosk)),), close=ALL),
         timeout=None,
     )
 
 
-def aim(world: World) -> Page:
-    return replace(welcome(world), hold=BACK, timeout=PATIENT)
+def aim(kiosk: KioskState) -> Page:
+    return replace(welcome(kiosk), hold=BACK, timeout=PATIENT)
 
 
-def _corners(world: World, marks: tuple[Region, ...] = ()) -> Page:
+def _corners(kiosk: KioskState, marks: tuple[Region, ...] = ()) -> Page:
     """The host shows where the tray is with dice, which needs no pointer."""
 
     def landed(seen: ThrowSeen) -> Action:
@@ -50,14 +50,14 @@ def _corners(world: World, marks: tuple[Region, ...] = ()) -> Page:
     region = _tray(marks)
     tap = Action(
         "That is the tray" if region else "Use the whole picture",
-        (_keep(world, region or Region()),),
+        (_keep(kiosk, region or Region()),),
         _empty_tray,
         close=1,
     )
     detail = "Put a die in each of two opposite corners. Whatever is outside will be ignored."
     return Page(
         Headline("Show me the tray", detail),
-        replace(live_view(world), region=region or (marks[-1] if marks else None)),
+        replace(live_view(kiosk), region=region or (marks[-1] if marks else None)),
         tap=tap,
         hold=Action("Start again", to=_corners, close=1) if marks else CANCEL,
         timeout=PATIENT,
@@ -88,19 +88,19 @@ def _tray(marks: tuple[Region, ...]) -> Region | None:
     return Region(max(0.0, left), max(0.0, top), min(1.0, right), min(1.0, bottom))
 
 
-def _empty_tray(world: World) -> Page:
-    region = _region_now(world)
+def _empty_tray(kiosk: KioskState) -> Page:
+    region = _region_now(kiosk)
     return Page(
         Headline("Empty the tray", "Take the dice and your hands out, so that I can learn it."),
-        replace(live_view(world), region=region),
+        replace(live_view(kiosk), region=region),
         tap=Action("It is empty", (SetRegion(region),), trial_throw, close=1, guard=0),
         hold=CANCEL,
         timeout=PATIENT,
     )
 
 
-def trial_throw(world: World, seen: ThrowSeen | None = None) -> Page:
-    scene = tray_view(world)
+def trial_throw(kiosk: KioskState, seen: ThrowSeen | None = None) -> Page:
+    scene = tray_view(kiosk)
     if seen is None:
         headline = Headline("Throw some dice", "A test. It does not count.")
     else:
@@ -119,24 +119,24 @@ def trial_throw(world: World, seen: ThrowSeen | None = None) -> Page:
     )
 
 
-def live_view(world: World) -> Picture:
-    if not world.has_camera:
-        return Picture(caption=world.camera.why, alarming=True)
-    advice = world.advice[0] if world.advice else "The picture is good."
-    return Picture(caption=advice, alarming=bool(world.advice))
+def live_view(kiosk: KioskState) -> Picture:
+    if not kiosk.has_camera:
+        return Picture(caption=kiosk.camera.why, alarming=True)
+    advice = kiosk.advice[0] if kiosk.advice else "The picture is good."
+    return Picture(caption=advice, alarming=bool(kiosk.advice))
 
 
-def tray_view(world: World) -> Picture:
-    return replace(live_view(world), region=_region_now(world))
+def tray_view(kiosk: KioskState) -> Picture:
+    return replace(live_view(kiosk), region=_region_now(kiosk))
 
 
 def _on_throw(react: Callable[[ThrowSeen], Action]) -> Callable[[Event], Action | None]:
     return lambda event: react(event) if isinstance(event, ThrowSeen) and event.throw.dice else None
 
 
-def _region_now(world: World) -> Region:
-    return world.settings.region_for(world.camera.name)
+def _region_now(kiosk: KioskState) -> Region:
+    return kiosk.settings.region_for(kiosk.camera.name)
 
 
-def _keep(world: World, region: Region) -> Configure:
-    return Configure({"region": region, "region_camera": world.camera.name})
+def _keep(kiosk: KioskState, region: Region) -> Configure:
+    return Configure({"region": region, "region_camera": kiosk.camera.name})

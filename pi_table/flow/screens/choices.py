@@ -6,58 +6,58 @@ from functools import partial
 from typing import Any
 
 from pi_table.flow.commands import Configure, Redraft
-from pi_table.flow.draft import house_draft
-from pi_table.flow.ledger import seating_plan, tabletop, worded
 from pi_table.flow.page import BACK, PATIENT, Action, Page
 from pi_table.flow.scenes import Headline, Scene
 from pi_table.flow.screens import lobby, turn
-from pi_table.flow.world import World
+from pi_table.flow.state import KioskState
+from pi_table.flow.table_scene import seating_plan, tabletop, worded
 from pi_table.game.catalogue import GAMES
 from pi_table.game.options import Option
+from pi_table.table.seating import house_draft
 
 _VOLUMES = (20, 40, 70, 100)
 _ROTATIONS = (0, 90, 180, 270)
 
 
-def game_and_options(world: World) -> Page:
-    draft = world.draft
+def game_and_options(kiosk: KioskState) -> Page:
+    draft = kiosk.draft
     menu = [BACK, Action("Game", to=_games, value=draft.rules.title, help=draft.rules.blurb)]
     for option in draft.rules.options:
         value = draft.value(option)
-        if option.adults and not (world.settings.adult_games or value):
+        if option.adults and not (kiosk.settings.adult_games or value):
             continue
-        row = Action(option.label, value=worded(world, option, value), help=option.help)
+        row = Action(option.label, value=worded(kiosk, option, value), help=option.help)
         if option.is_switch:
             menu.append(replace(row, commands=(Redraft(draft.with_option(option.key, 1 - value)),)))
         else:
             menu.append(replace(row, to=partial(_values, option=option)))
-    menu.append(lobby.start(world, "Start the game"))
-    return Page(Headline("Game and stakes"), seating_plan(world), tuple(menu), timeout=PATIENT)
+    menu.append(lobby.start(kiosk, "Start the game"))
+    return Page(Headline("Game and stakes"), seating_plan(kiosk), tuple(menu), timeout=PATIENT)
 
 
-def _games(world: World) -> Page:
-    games = [game for game in GAMES if world.settings.adult_games or not game.for_adults]
-    drafts = [replace(world.draft, game=game.name) for game in games]
+def _games(kiosk: KioskState) -> Page:
+    games = [game for game in GAMES if kiosk.settings.adult_games or not game.for_adults]
+    drafts = [replace(kiosk.draft, game=game.name) for game in games]
     rows = [
-        Action(each.rules.title, (Redraft(each),), scene=seating_plan(world, draft=each))
+        Action(each.rules.title, (Redraft(each),), scene=seating_plan(kiosk, draft=each))
         for each in drafts
     ]
-    chosen = [each.game == world.draft.game for each in drafts]
-    return pick_one(Headline("Which game?"), seating_plan(world), rows, chosen)
+    chosen = [each.game == kiosk.draft.game for each in drafts]
+    return pick_one(Headline("Which game?"), seating_plan(kiosk), rows, chosen)
 
 
-def _values(world: World, option: Option) -> Page:
-    draft = world.draft
-    values = sorted({*option.menu, draft.value(option), house_draft(world.settings).value(option)})
+def _values(kiosk: KioskState, option: Option) -> Page:
+    draft = kiosk.draft
+    values = sorted({*option.menu, draft.value(option), house_draft(kiosk.settings).value(option)})
     drafts = {value: draft.with_option(option.key, value) for value in values}
     rows = [
         Action(
-            worded(world, option, value), (Redraft(each),), scene=seating_plan(world, None, each)
+            worded(kiosk, option, value), (Redraft(each),), scene=seating_plan(kiosk, None, each)
         )
         for value, each in drafts.items()
     ]
     chosen = [value == draft.value(option) for value in values]
-    return pick_one(Headline(option.label, option.help), seating_plan(world), rows, chosen)
+    return pick_one(Headline(option.label, option.help), seating_plan(kiosk), rows, chosen)
 
 
 def pick_one(
@@ -71,14 +71,14 @@ def pick_one(
     return Page(headline, scene, menu, cursor=chosen.index(True) if any(chosen) else 0)
 
 
-def preferences(world: World) -> Page:
-    settings = world.settings
+def preferences(kiosk: KioskState) -> Page:
+    settings = kiosk.settings
 
     def switch(label: str, key: str, about: str = "") -> Action:
         on = getattr(settings, key)
         changes: tuple[Configure | Redraft, ...] = (Configure({key: not on}),)
-        if key == "adult_games" and on and world.draft.needs_adults:
-            changes += (Redraft(house_draft(settings, world.draft.players)),)
+        if key == "adult_games" and on and kiosk.draft.needs_adults:
+            changes += (Redraft(house_draft(settings, kiosk.draft.players)),)
         return Action(label, changes, value="On" if on else "Off", help=about)
 
     def several(label: str, key: str, values: tuple[int, ...], unit: str) -> Action:
@@ -94,12 +94,12 @@ def preferences(world: World) -> Page:
         several("Rotation", "rotation", _ROTATIONS, "°"),
         switch("Adult games", "adult_games", "Offers the games and options with drinking."),
     )
-    return turn.watching(world, Page(Headline("Settings"), tabletop(world), menu))
+    return turn.watching(kiosk, Page(Headline("Settings"), tabletop(kiosk), menu))
 
 
-def _setting(world: World, label: str, key: str, values: tuple[Any, ...], unit: str) -> Page:
-    present = getattr(world.settings, key)
+def _setting(kiosk: KioskState, label: str, key: str, values: tuple[Any, ...], unit: str) -> Page:
+    present = getattr(kiosk.settings, key)
     offered = sorted({*values, present})
     rows = [Action(f"{value}{unit}", (Configure({key: value}),)) for value in offered]
-    page = pick_one(Headline(label), tabletop(world), rows, [each == present for each in offered])
-    return turn.watching(world, page)
+    page = pick_one(Headline(label), tabletop(kiosk), rows, [each == present for each in offered])
+    return turn.watching(kiosk, page)

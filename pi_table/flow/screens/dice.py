@@ -3,61 +3,61 @@
 from dataclasses import replace
 from functools import partial
 
+from pi_table.camera.messages import Forget
 from pi_table.dice_sets import NAME, KnownSet
 from pi_table.flow.commands import Configure, DeleteDice, RenameDice, SetVirtualOnly
 from pi_table.flow.page import BACK, PATIENT, Action, Page, confirm
 from pi_table.flow.scenes import Headline
 from pi_table.flow.screens import camera, choices, teaching
-from pi_table.flow.world import World
-from pi_table.hardware.camera.messages import Forget
+from pi_table.flow.state import KioskState
 from pi_table.wording import say
 
 _USUAL_PIPS = ((4, 5, 6), (1, 2, 3), (5, 4, 6), (1, 5, 3), (1, 3, 2), (3, 4, 5))
 
 
-def dice_menu(world: World) -> Page:
-    settings, menu = world.settings, [BACK]
-    if world.has_camera:
-        dice = say("virtual dice") if world.virtual_only else say("real dice")
+def dice_menu(kiosk: KioskState) -> Page:
+    settings, menu = kiosk.settings, [BACK]
+    if kiosk.has_camera:
+        dice = say("virtual dice") if kiosk.virtual_only else say("real dice")
         menu += [
-            Action(say("Play with"), (SetVirtualOnly(not world.virtual_only),), value=dice),
+            Action(say("Play with"), (SetVirtualOnly(not kiosk.virtual_only),), value=dice),
             Action(say("Our dice"), to=_choose_set, value=_title(settings.dice)),
             Action(say("Test throw"), to=camera.trial_throw),
             Action(say("Teach other dice"), to=teaching.which_faces),
             Action(say("Set up the camera"), to=camera.aim),
         ]
-    if _changeable(world):
+    if _changeable(kiosk):
         about = say("Rename or delete taught dice, or forget what was learnt in play.")
         menu.append(Action(say("Taught and learnt"), to=_changeable_sets, help=about))
     menu.append(Action(say("Pips for L, C, R"), to=_pips, value=_spelt(settings.pips)))
     detail = (
-        "" if world.has_camera else say("There is no camera, so the button rolls virtual dice.")
+        "" if kiosk.has_camera else say("There is no camera, so the button rolls virtual dice.")
     )
     headline = Headline(say("Dice and camera"), detail)
-    return Page(headline, camera.tray_view(world), tuple(menu), timeout=PATIENT)
+    return Page(headline, camera.tray_view(kiosk), tuple(menu), timeout=PATIENT)
 
 
-def _choose_set(world: World) -> Page:
-    names = [each.name for each in world.dice_sets]
+def _choose_set(kiosk: KioskState) -> Page:
+    names = [each.name for each in kiosk.dice_sets]
     rows = [Action(_title(name), (Configure({"dice": name}),)) for name in names]
-    chosen = [name.lower() == world.settings.dice.lower() for name in names]
+    chosen = [name.lower() == kiosk.settings.dice.lower() for name in names]
     headline = Headline(say("What do they show?"))
-    return choices.pick_one(headline, camera.live_view(world), rows, chosen)
+    return choices.pick_one(headline, camera.live_view(kiosk), rows, chosen)
 
 
-def _changeable(world: World) -> list[KnownSet]:
-    return [each for each in world.dice_sets if each.is_taught or each.has_learnt]
+def _changeable(kiosk: KioskState) -> list[KnownSet]:
+    return [each for each in kiosk.dice_sets if each.is_taught or each.has_learnt]
 
 
-def _changeable_sets(world: World) -> Page:
+def _changeable_sets(kiosk: KioskState) -> Page:
     rows = (
-        Action(_title(each.name), to=partial(_one_set, known=each)) for each in _changeable(world)
+        Action(_title(each.name), to=partial(_one_set, known=each)) for each in _changeable(kiosk)
     )
-    return Page(Headline(say("Which dice?")), camera.live_view(world), (BACK, *rows))
+    return Page(Headline(say("Which dice?")), camera.live_view(kiosk), (BACK, *rows))
 
 
-def _one_set(world: World, known: KnownSet) -> Page:
-    name, scene, menu = known.name, camera.live_view(world), [BACK]
+def _one_set(kiosk: KioskState, known: KnownSet) -> Page:
+    name, scene, menu = known.name, camera.live_view(kiosk), [BACK]
 
     def ask(label: str, question: str, detail: str, yes: Action) -> Action:
         yes = replace(yes, close=3)
@@ -77,11 +77,11 @@ def _one_set(world: World, known: KnownSet) -> Page:
     return Page(Headline(_title(name)), scene, tuple(menu))
 
 
-def _rename(world: World, name: str) -> Page:
+def _rename(kiosk: KioskState, name: str) -> Page:
     """The button alone can choose from a few names."""
-    typed = world.typed.strip().replace(" ", "-")
+    typed = kiosk.typed.strip().replace(" ", "-")
     offered = say("white black red blue green yellow wooden big small old new").split()
-    taken = {each.name.lower() for each in world.dice_sets if each.name != name}
+    taken = {each.name.lower() for each in kiosk.dice_sets if each.name != name}
     rows = [
         Action(each, (RenameDice(name, each),), close=3)
         for each in ([typed] if typed else offered)
@@ -94,21 +94,21 @@ def _rename(world: World, name: str) -> Page:
     )
     keep = Action(say("Keep {name}", name=name), close=1)
     return Page(
-        Headline(f"{world.typed}_" if typed else say("What are they called?"), detail),
-        camera.live_view(world),
+        Headline(f"{kiosk.typed}_" if typed else say("What are they called?"), detail),
+        camera.live_view(kiosk),
         (*rows, keep) if typed else (keep, *rows),
         timeout=PATIENT,
         takes_text=True,
     )
 
 
-def _pips(world: World) -> Page:
-    mappings = list(dict.fromkeys((*_USUAL_PIPS, world.settings.pips)))
+def _pips(kiosk: KioskState) -> Page:
+    mappings = list(dict.fromkeys((*_USUAL_PIPS, kiosk.settings.pips)))
     rows = [Action(_spelt(each), (Configure({"pips": each}),)) for each in mappings]
-    chosen = [each == world.settings.pips for each in mappings]
+    chosen = [each == kiosk.settings.pips for each in mappings]
     detail = say("For ordinary dice, from the next game on.")
     headline = Headline(say("Pips for L, C and R"), detail)
-    return choices.pick_one(headline, camera.live_view(world), rows, chosen)
+    return choices.pick_one(headline, camera.live_view(kiosk), rows, chosen)
 
 
 def _spelt(pips: tuple[int, ...]) -> str:

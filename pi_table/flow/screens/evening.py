@@ -2,33 +2,33 @@
 
 from functools import partial
 
-from pi_table.flow import ledger
+from pi_table.flow import table_scene
 from pi_table.flow.commands import EndEvening
-from pi_table.flow.draft import colours
 from pi_table.flow.page import ALL, BACK, PATIENT, Action, Page, Screen, confirm
 from pi_table.flow.scenes import Column, Headline, Notes, Row, Scene, Sheet
 from pi_table.flow.screens import turn
-from pi_table.flow.world import World
+from pi_table.flow.state import KioskState
 from pi_table.game import rules
 from pi_table.game.options import money
+from pi_table.table.seating import colours
 
 _ROWS = 8  # to a column
 _WARNINGS = 4  # to a page
 
 
-def how_to_play(world: World) -> Page:
-    setup = world.match.setup if world.in_play else world.draft.unchecked(world.settings)
+def how_to_play(kiosk: KioskState) -> Page:
+    setup = kiosk.match.setup if kiosk.in_play else kiosk.draft.unchecked(kiosk.settings)
     game = rules.game_of(setup)
     lines = rules.how_to_play(setup)
-    if world.reads_dice and world.dice_set == "pips":
+    if kiosk.reads_dice and kiosk.dice_set == "pips":
         lines += ("With ordinary dice, {} is L, {} is C and {} is R.".format(*setup.pips),)
     headline = Headline(f"How to play {game.title}")
-    return _reading(world, headline, Notes(lines, game.die))
+    return _reading(kiosk, headline, Notes(lines, game.die))
 
 
-def tonight(world: World, page: int = 0) -> Page:
-    evening, currency = world.table.evening, world.settings.currency
-    names = world.table.match.setup.names if world.table.match else ()
+def tonight(kiosk: KioskState, page: int = 0) -> Page:
+    evening, currency = kiosk.table.evening, kiosk.settings.currency
+    names = kiosk.table.match.setup.names if kiosk.table.match else ()
     colour = dict(zip(names, colours(names), strict=True))
     standings = [
         Row(
@@ -55,29 +55,29 @@ def tonight(world: World, page: int = 0) -> Page:
         columns, more = _flowing("Standings", standings, page)
     end = Action("End the evening", to=_end_evening) if standings else BACK
     tap = _more(partial(tonight, page=page + 1)) if more else BACK
-    return _reading(world, Headline("Tonight"), Sheet(tuple(columns)), tap, end)
+    return _reading(kiosk, Headline("Tonight"), Sheet(tuple(columns)), tap, end)
 
 
-def everyone(world: World, page: int = 0) -> Page:
+def everyone(kiosk: KioskState, page: int = 0) -> Page:
     """A crowd does not fit round the table."""
-    table = ledger.tabletop(world)
+    table = table_scene.tabletop(kiosk)
     rows = [
         Row(each.name, str(each.count), each.note.replace("\n", " "), each.colour)
         for each in table.seats
     ]
     columns, more = _flowing("In playing order", rows, page)
     tap = _more(partial(everyone, page=page + 1)) if more else BACK
-    return _reading(world, Headline("Everyone", aside=table.legend), Sheet(tuple(columns)), tap)
+    return _reading(kiosk, Headline("Everyone", aside=table.legend), Sheet(tuple(columns)), tap)
 
 
-def warnings(world: World, page: int = 0) -> Page:
-    lines = world.warnings[page * _WARNINGS :]
+def warnings(kiosk: KioskState, page: int = 0) -> Page:
+    lines = kiosk.warnings[page * _WARNINGS :]
     tap = _more(partial(warnings, page=page + 1)) if len(lines) > _WARNINGS else BACK
     scene = Notes(lines[:_WARNINGS] or ("All is well now.",))
-    return _reading(world, Headline("Warnings"), scene, tap)
+    return _reading(kiosk, Headline("Warnings"), scene, tap)
 
 
-def new_evening(world: World) -> Page:
+def new_evening(kiosk: KioskState) -> Page:
     """After a long break. It asks, because a Pi may have no idea of the date."""
     menu = (
         Action("Carry on", close=ALL, help="Keeps these wins and this money."),
@@ -85,22 +85,22 @@ def new_evening(world: World) -> Page:
             "Start afresh", (EndEvening(),), close=ALL, help="Clears these wins and this money."
         ),
     )
-    return Page(Headline("A new evening?"), tonight(world).scene, menu, timeout=None)
+    return Page(Headline("A new evening?"), tonight(kiosk).scene, menu, timeout=None)
 
 
-def _end_evening(world: World) -> Page:
+def _end_evening(kiosk: KioskState) -> Page:
     detail = "Settle up first: this clears the wins and the money."
-    if world.in_play:
+    if kiosk.in_play:
         detail += " The game in play is void."
     yes = Action("Yes, end it", (EndEvening(),), close=ALL)
-    return confirm(world, "End the evening?", detail, tonight(world).scene, yes)
+    return confirm(kiosk, "End the evening?", detail, tonight(kiosk).scene, yes)
 
 
 def _reading(
-    world: World, headline: Headline, scene: Scene, tap: Action = BACK, hold: Action = BACK
+    kiosk: KioskState, headline: Headline, scene: Scene, tap: Action = BACK, hold: Action = BACK
 ) -> Page:
     """The game goes on while one guest reads, so a throw still counts."""
-    return turn.watching(world, Page(headline, scene, tap=tap, hold=hold, timeout=PATIENT))
+    return turn.watching(kiosk, Page(headline, scene, tap=tap, hold=hold, timeout=PATIENT))
 
 
 def _more(screen: Screen) -> Action:

@@ -3,16 +3,16 @@
 from dataclasses import replace
 from functools import partial
 
-from pi_table.flow import ledger
+from pi_table.flow import table_scene
 from pi_table.flow.commands import StopFilm
-from pi_table.flow.draft import colours
 from pi_table.flow.page import ALL, Action, Page, Timeout
 from pi_table.flow.scenes import Headline
-from pi_table.flow.screens import camera, doubts, evening, lobby, menus, turn
-from pi_table.flow.world import World
+from pi_table.flow.screens import camera, evening, lobby, menus, turn, unsure_throw
+from pi_table.flow.state import KioskState
 from pi_table.game import rules
 from pi_table.game.options import money
 from pi_table.table.evening import winnings
+from pi_table.table.seating import colours
 
 IDLE_SECONDS = 90.0
 IDLE_IN_PLAY_SECONDS = 240.0
@@ -23,34 +23,34 @@ CELEBRATION_SECONDS = 3.0
 LULL_SECONDS = 2.0
 
 
-def home(world: World) -> Page:
-    page = _at_the_table(world)
-    if world.demo_film:
+def home(kiosk: KioskState) -> Page:
+    page = _at_the_table(kiosk)
+    if kiosk.demo_film:
         take_over = Action("Stop the film and play", (StopFilm(),), close=ALL)
         return replace(page, tap=take_over, hold=take_over, timeout=None)
-    if page.timeout is None and not world.pending.faces:
-        seconds = IDLE_IN_PLAY_SECONDS if world.in_play else IDLE_SECONDS
+    if page.timeout is None and not kiosk.pending.faces:
+        seconds = IDLE_IN_PLAY_SECONDS if kiosk.in_play else IDLE_SECONDS
         page = replace(page, timeout=Timeout(seconds, Action(to=_idle)))
     if page.menu:
         return replace(page, menu=(*page.menu, menus.OPEN))
-    return replace(page, hold=page.hold or menus.on_hold(world))
+    return replace(page, hold=page.hold or menus.on_hold(kiosk))
 
 
-def _at_the_table(world: World) -> Page:
-    match = world.table.match
-    if world.in_play:
-        if world.pending.faces:
-            return turn.question(world)
-        return doubts.doubt(world) if world.pending.seen else turn.turn(world)
-    if camera.is_new(world) and world.rolled_at is None:
-        return camera.welcome(world)
-    if match is None or match.closed or world.planning:
-        return lobby.lobby(world)
-    return _result(world)
+def _at_the_table(kiosk: KioskState) -> Page:
+    match = kiosk.table.match
+    if kiosk.in_play:
+        if kiosk.pending.faces:
+            return turn.question(kiosk)
+        return unsure_throw.doubt(kiosk) if kiosk.pending.seen else turn.turn(kiosk)
+    if camera.is_new(kiosk) and kiosk.rolled_at is None:
+        return camera.welcome(kiosk)
+    if match is None or match.closed or kiosk.planning:
+        return lobby.lobby(kiosk)
+    return _result(kiosk)
 
 
-def _result(world: World) -> Page:
-    state = world.match.state
+def _result(kiosk: KioskState) -> Page:
+    state = kiosk.match.state
     tokens = rules.tokens(state.setup)
     if state.winner is None:
         detail = f"The pot of {tokens.count(state.pot)} stays for the next game."
@@ -62,18 +62,18 @@ def _result(world: World) -> Page:
         headline = Headline(
             name,
             colour=colours(state.setup.names)[state.winner],
-            call=f"{call} {money(gain, world.settings.currency)}!" if gain else f"{call}!",
-            aside=f"after {len(world.match.rolls)} rolls" if len(world.match.rolls) > 1 else "",
+            call=f"{call} {money(gain, kiosk.settings.currency)}!" if gain else f"{call}!",
+            aside=f"after {len(kiosk.match.rolls)} rolls" if len(kiosk.match.rolls) > 1 else "",
         )
-    label = "Start the next game" if world.changed_draft else "Rematch"
-    tap = replace(lobby.start(world, label), guard=CELEBRATION_SECONDS, lull=LULL_SECONDS)
-    return Page(headline, ledger.tabletop(world), tap=tap, timeout=None)
+    label = "Start the next game" if kiosk.changed_draft else "Rematch"
+    tap = replace(lobby.start(kiosk, label), guard=CELEBRATION_SECONDS, lull=LULL_SECONDS)
+    return Page(headline, table_scene.tabletop(kiosk), tap=tap, timeout=None)
 
 
-def _idle(world: World, standings: bool = False) -> Page:
+def _idle(kiosk: KioskState, standings: bool = False) -> Page:
     """How to play and tonight's standings, in turn."""
-    page = evening.tonight(world) if standings else evening.how_to_play(world)
-    following = partial(_idle, standings=not standings and bool(world.table.evening.standings))
+    page = evening.tonight(kiosk) if standings else evening.how_to_play(kiosk)
+    following = partial(_idle, standings=not standings and bool(kiosk.table.evening.standings))
     wake = Action("Back to the table", close=ALL)
     timeout = Timeout(IDLE_PAGE_SECONDS, Action(close=1, to=following))
     return replace(page, tap=wake, hold=wake, timeout=timeout)

@@ -3,72 +3,72 @@
 from dataclasses import replace
 from functools import partial
 
+from pi_table.camera.messages import CameraState
 from pi_table.errors import PiTableError
 from pi_table.flow.commands import Redraft, SetAway, Start
-from pi_table.flow.draft import COLOUR_NAMES, Draft, house_draft, same_again
-from pi_table.flow.ledger import seating_plan, tabletop
 from pi_table.flow.page import ALL, BACK, PATIENT, Action, Page, confirm
 from pi_table.flow.scenes import Headline
-from pi_table.flow.world import World
+from pi_table.flow.state import KioskState
+from pi_table.flow.table_scene import seating_plan, tabletop
 from pi_table.game.players import FEWEST_PLAYERS, MOST_PLAYERS, SOLO, clean_name
 from pi_table.game.state import Player
-from pi_table.hardware.camera.messages import CameraState
+from pi_table.table.seating import COLOUR_NAMES, Draft, house_draft, same_again
 
 _OFFERED_NAMES = 40
 
 
-def lobby(world: World) -> Page:
-    draft = world.draft
+def lobby(kiosk: KioskState) -> Page:
+    draft = kiosk.draft
     if len(draft.players) < FEWEST_PLAYERS:
         headline = Headline("Left, Center, Right", "Tap once for each player, going clockwise.")
         tap = Action("Take a seat", (Redraft(draft.with_new_seat(len(draft.players))),), to=seating)
-        return Page(headline, seating_plan(world), tap=tap, timeout=None)
-    title = f"{len(draft.players)} players, ready?" if world.changed_draft else "Same table again?"
-    headline = Headline(title, _objection(world) or _dice_in_use(world))
-    return Page(headline, seating_plan(world), tap=start(world, "Start"), timeout=None)
+        return Page(headline, seating_plan(kiosk), tap=tap, timeout=None)
+    title = f"{len(draft.players)} players, ready?" if kiosk.changed_draft else "Same table again?"
+    headline = Headline(title, _objection(kiosk) or _dice_in_use(kiosk))
+    return Page(headline, seating_plan(kiosk), tap=start(kiosk, "Start"), timeout=None)
 
 
-def start(world: World, label: str) -> Action:
+def start(kiosk: KioskState, label: str) -> Action:
     """Starts the next game, or leads to whatever stands in its way."""
-    draft = world.draft
-    if objection := _objection(world):
+    draft = kiosk.draft
+    if objection := _objection(kiosk):
         return Action("Change the players", to=players, help=objection)
-    begin = Start(replace(draft, adults=draft.needs_adults).setup(world.table, world.settings))
+    begin = Start(replace(draft, adults=draft.needs_adults).setup(kiosk.table, kiosk.settings))
     if draft.adults or not draft.needs_adults:
         return Action(label, (begin,), close=ALL, guard=0)
     ask = partial(
         confirm,
         question="Is every player an adult?",
         detail="This game has drinking in it. Any drink will do, and anyone may stop.",
-        scene=seating_plan(world),
+        scene=seating_plan(kiosk),
         yes=Action("Yes, all adults", (begin,), close=ALL),
     )
     return Action(label, to=ask, guard=0)
 
 
-def seating(world: World) -> Page:
+def seating(kiosk: KioskState) -> Page:
     """One tap for each seat."""
-    draft, seats = world.draft, len(world.draft.players)
+    draft, seats = kiosk.draft, len(kiosk.draft.players)
     headline = Headline(
         "1 player" if seats == 1 else f"{seats} players",
         "Tap once for each player, going clockwise. Hold when all are seated.",
     )
     add = Action("Add a seat", (Redraft(draft.with_new_seat(seats)),))
     if seats == 1:
-        hold = Action("Play the computer", (Redraft(_solo(world)),), close=ALL)
+        hold = Action("Play the computer", (Redraft(_solo(kiosk)),), close=ALL)
     else:
         hold = Action("All seated", close=ALL)
     return Page(
         headline,
-        seating_plan(world, lit=seats - 1 if seats else None),
+        seating_plan(kiosk, lit=seats - 1 if seats else None),
         tap=add if seats < MOST_PLAYERS else None,
         hold=hold,
         timeout=PATIENT,
     )
 
 
-def players(world: World) -> Page:
-    draft = world.draft
+def players(kiosk: KioskState) -> Page:
+    draft = kiosk.draft
     menu = [BACK]
     if len(draft.players) < MOST_PLAYERS:
         menu.append(Action("Add a player", to=newcomer))
@@ -77,35 +77,35 @@ def players(world: World) -> Page:
             player.name,
             to=partial(_seat, seat=seat),
             value="computer" if player.computer else "",
-            scene=seating_plan(world, lit=seat),
+            scene=seating_plan(kiosk, lit=seat),
         )
         for seat, player in enumerate(draft.players)
     ]
-    headline = Headline("Players", _objection(world) or "Choose a seat to name it or change it.")
-    return Page(headline, seating_plan(world), tuple(menu), timeout=PATIENT)
+    headline = Headline("Players", _objection(kiosk) or "Choose a seat to name it or change it.")
+    return Page(headline, seating_plan(kiosk), tuple(menu), timeout=PATIENT)
 
 
-def another_table(world: World) -> Page:
-    draft = world.draft
+def another_table(kiosk: KioskState) -> Page:
+    draft = kiosk.draft
     afresh = replace(draft, players=()).with_new_seat(0)
     menu = [BACK, Action("Seat new players", (Redraft(afresh),), seating, ALL)]
-    tables = {"Play the computer": _solo(world)}
-    if world.table.same_again:
-        tables["The last table again"] = same_again(world.table, world.settings)
+    tables = {"Play the computer": _solo(kiosk)}
+    if kiosk.table.same_again:
+        tables["The last table again"] = same_again(kiosk.table, kiosk.settings)
     for label, each in tables.items():
         menu.append(
-            Action(label, (Redraft(each),), close=ALL, scene=seating_plan(world, None, each))
+            Action(label, (Redraft(each),), close=ALL, scene=seating_plan(kiosk, None, each))
         )
-    return Page(Headline("Another table"), seating_plan(world), tuple(menu), timeout=PATIENT)
+    return Page(Headline("Another table"), seating_plan(kiosk), tuple(menu), timeout=PATIENT)
 
 
-def _solo(world: World) -> Draft:
-    draft = world.draft if world.draft.rules.seats_computers else house_draft(world.settings)
+def _solo(kiosk: KioskState) -> Draft:
+    draft = kiosk.draft if kiosk.draft.rules.seats_computers else house_draft(kiosk.settings)
     return replace(draft, players=SOLO)
 
 
-def newcomer(world: World) -> Page:
-    draft = world.draft
+def newcomer(kiosk: KioskState) -> Page:
+    draft = kiosk.draft
     menu = [BACK]
     for seat in range(1, len(draft.players) + 1) if draft.players else [0]:
         larger = draft.with_new_seat(seat)
@@ -115,23 +115,23 @@ def newcomer(world: World) -> Page:
                 (Redraft(larger),),
                 partial(_name, seat=seat),
                 close=1,
-                scene=seating_plan(world, seat, larger),
+                scene=seating_plan(kiosk, seat, larger),
             )
         )
-    headline = Headline("Where do they sit?", "They join the next game." if world.in_play else "")
-    return Page(headline, seating_plan(world), tuple(menu), timeout=PATIENT)
+    headline = Headline("Where do they sit?", "They join the next game." if kiosk.in_play else "")
+    return Page(headline, seating_plan(kiosk), tuple(menu), timeout=PATIENT)
 
 
-def guests(world: World) -> Page:
+def guests(kiosk: KioskState) -> Page:
     """Arrivals and departures while a game is on."""
-    match, scene = world.match, tabletop(world)
+    match, scene = kiosk.match, tabletop(kiosk)
     menu = [BACK]
-    if len(world.draft.players) < MOST_PLAYERS:
+    if len(kiosk.draft.players) < MOST_PLAYERS:
         menu.append(Action("Someone arrives", to=newcomer, help="They join the next game."))
     for seat, player in enumerate(match.setup.players):
         if not player.computer:
             away = seat not in match.away
-            redraft = (Redraft(_after_leaving(world, seat)),) if world.changed_draft else ()
+            redraft = (Redraft(_after_leaving(kiosk, seat)),) if kiosk.changed_draft else ()
             menu.append(
                 Action(
                     player.name,
@@ -145,10 +145,10 @@ def guests(world: World) -> Page:
     return Page(Headline("Who comes or goes?"), scene, tuple(menu))
 
 
-def _after_leaving(world: World, seat: int) -> Draft:
+def _after_leaving(kiosk: KioskState, seat: int) -> Draft:
     """The next game without this seat's guest, or with them again if they were away."""
-    draft, players = world.draft, world.match.setup.players
-    if seat not in world.match.away:
+    draft, players = kiosk.draft, kiosk.match.setup.players
+    if seat not in kiosk.match.away:
         return draft.without(players[seat].name)
     if draft.has(players[seat].name) or len(draft.players) == MOST_PLAYERS:
         return draft
@@ -157,8 +157,8 @@ def _after_leaving(world: World, seat: int) -> Draft:
     return draft.with_new_seat(place).with_player(place, players[seat])
 
 
-def _seat(world: World, seat: int) -> Page:
-    draft = world.draft
+def _seat(kiosk: KioskState, seat: int) -> Page:
+    draft = kiosk.draft
     player = draft.players[seat]
     switched = draft.with_player(seat, replace(player, computer=not player.computer))
     menu = (
@@ -169,18 +169,18 @@ def _seat(world: World, seat: int) -> Page:
         ),
         Action("Remove this seat", (Redraft(draft.without(player.name)),), close=1),
     )
-    return Page(Headline(player.name), seating_plan(world, seat), menu, 1, timeout=PATIENT)
+    return Page(Headline(player.name), seating_plan(kiosk, seat), menu, 1, timeout=PATIENT)
 
 
-def _name(world: World, seat: int) -> Page:
-    draft, typed = world.draft, world.typed
+def _name(kiosk: KioskState, seat: int) -> Page:
+    draft, typed = kiosk.draft, kiosk.typed
     player = draft.players[seat]
 
     def called(name: str, label: str) -> Action:
         renamed = draft.with_player(seat, Player(name, player.computer))
-        return Action(label, (Redraft(renamed),), close=1, scene=seating_plan(world, seat, renamed))
+        return Action(label, (Redraft(renamed),), close=1, scene=seating_plan(kiosk, seat, renamed))
 
-    known = dict.fromkeys((*world.settings.names, *world.table.earlier_names, *COLOUR_NAMES))
+    known = dict.fromkeys((*kiosk.settings.names, *kiosk.table.earlier_names, *COLOUR_NAMES))
     free = [
         name
         for name in known
@@ -195,7 +195,7 @@ def _name(world: World, seat: int) -> Page:
     menu += [called(name, name) for name in free[:_OFFERED_NAMES] if name != typed.strip()]
     return Page(
         Headline(f"{typed}_" if typed else "Who sits here?", detail),
-        seating_plan(world, seat),
+        seating_plan(kiosk, seat),
         tuple(menu),
         timeout=PATIENT,
         takes_text=True,
@@ -210,17 +210,17 @@ def _usable(name: str) -> bool:
     return True
 
 
-def _objection(world: World) -> str | None:
+def _objection(kiosk: KioskState) -> str | None:
     try:
-        replace(world.draft, adults=True).setup(world.table, world.settings)
+        replace(kiosk.draft, adults=True).setup(kiosk.table, kiosk.settings)
     except PiTableError as error:
         return str(error)
     return None
 
 
-def _dice_in_use(world: World) -> str:
-    if world.reads_dice:
+def _dice_in_use(kiosk: KioskState) -> str:
+    if kiosk.reads_dice:
         return "Tap to start. Then throw into the tray, and the camera keeps score."
-    if world.camera.state is CameraState.STARTING:
+    if kiosk.camera.state is CameraState.STARTING:
         return "Looking for the camera. The button can roll meanwhile."
-    return "The button rolls the dice." if world.has_camera else "No camera, so the button rolls."
+    return "The button rolls the dice." if kiosk.has_camera else "No camera, so the button rolls."

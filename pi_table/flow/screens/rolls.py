@@ -6,8 +6,8 @@ from functools import partial
 from pi_table.flow.commands import Correct, Remember, Undo
 from pi_table.flow.page import ALL, BACK, Action, Page, confirm
 from pi_table.flow.scenes import Headline, Picture
-from pi_table.flow.screens.doubts import face_name, with_face
-from pi_table.flow.world import Pending, World
+from pi_table.flow.screens.unsure_throw import face_name, with_face
+from pi_table.flow.state import KioskState, Pending
 from pi_table.game import rules
 from pi_table.game.state import Roll
 from pi_table.table.match import Match
@@ -30,40 +30,40 @@ def undo_to(match: Match, index: int, label: str) -> Action:
     return Action(label, (Undo(count),), close=ALL, faces=played.roll.faces, help=words)
 
 
-def undo_press(world: World) -> Action | None:
-    match = world.table.match
-    if match is None or world.demo_film:
+def undo_press(kiosk: KioskState) -> Action | None:
+    match = kiosk.table.match
+    if match is None or kiosk.demo_film:
         return None
-    if world.pending.seen or world.pending.faces:
+    if kiosk.pending.seen or kiosk.pending.faces:
         return Action(commands=(Remember(Pending()),))
     return undo_to(match, last_by_a_person(match), "") if match.can_undo else None
 
 
-def history(world: World) -> Page:
-    rolls = world.match.rolls
+def history(kiosk: KioskState) -> Page:
+    rolls = kiosk.match.rolls
     menu = [
         Action(
             f"{index + 1}. {rolls[index].player}",
             to=partial(_one_roll, index=index),
             faces=rolls[index].roll.faces,
-            scene=_picture(world, index),
+            scene=_picture(kiosk, index),
         )
         for index in reversed(range(len(rolls))[-_LISTED_ROLLS:])
     ]
     headline = Headline("The rolls so far", "Choose one to undo it or to correct a face.")
-    return Page(headline, _picture(world, len(rolls) - 1), (BACK, *menu), cursor=1)
+    return Page(headline, _picture(kiosk, len(rolls) - 1), (BACK, *menu), cursor=1)
 
 
-def _one_roll(world: World, index: int) -> Page:
-    played = world.match.rolls[index]
-    menu = [BACK, replace(undo_to(world.match, index, "Undo back to here"), faces=())]
+def _one_roll(kiosk: KioskState, index: int) -> Page:
+    played = kiosk.match.rolls[index]
+    menu = [BACK, replace(undo_to(kiosk.match, index, "Undo back to here"), faces=())]
     if not played.virtual:
         menu.append(Action("Correct a face", to=partial(correct, index=index)))
-    return Page(Headline(f"Roll {index + 1}: {played.player}"), _picture(world, index), tuple(menu))
+    return Page(Headline(f"Roll {index + 1}: {played.player}"), _picture(kiosk, index), tuple(menu))
 
 
-def correct(world: World, index: int) -> Page:
-    scene = _picture(world, index)
+def correct(kiosk: KioskState, index: int) -> Page:
+    scene = _picture(kiosk, index)
     dice = (
         Action(
             f"Die {die + 1}",
@@ -76,44 +76,44 @@ def correct(world: World, index: int) -> Page:
     return Page(Headline("Which die is wrong?"), scene, (BACK, *dice))
 
 
-def _true_face(world: World, index: int, die: int) -> Page:
-    played = world.match.rolls[index]
+def _true_face(kiosk: KioskState, index: int, die: int) -> Page:
+    played = kiosk.match.rolls[index]
     faces = played.roll.faces
     menu = [BACK]
-    for face in rules.faces_like(world.match.setup, faces[die]):
+    for face in rules.faces_like(kiosk.match.setup, faces[die]):
         if face != faces[die]:
             roll = rules.with_faces(played.before, played.roll, with_face(faces, die, face))
-            menu.append(replace(_amend(world, index, roll), label=face_name(face), faces=(face,)))
-    scene = replace(_picture(world, index), lit=die)
+            menu.append(replace(_amend(kiosk, index, roll), label=face_name(face), faces=(face,)))
+    scene = replace(_picture(kiosk, index), lit=die)
     return Page(Headline("What does it really show?"), scene, tuple(menu))
 
 
-def _amend(world: World, index: int, roll: Roll) -> Action:
+def _amend(kiosk: KioskState, index: int, roll: Roll) -> Action:
     """Corrects the roll, once any new choice is made and any loss of later rolls is agreed."""
-    if rules.choice(world.match.rolls[index].before, roll):
+    if rules.choice(kiosk.match.rolls[index].before, roll):
         return Action(to=partial(_new_choice, index=index, roll=roll))
     yes = Action("Yes, correct it", (Correct(index, roll),), close=ALL)
-    if lost := world.match.rolls_lost_by(index, roll):
+    if lost := kiosk.match.rolls_lost_by(index, roll):
         detail = f"That changes what came next, so the last {lost} must be rolled again."
-        scene = replace(_picture(world, index), faces=roll.faces, caption="")
+        scene = replace(_picture(kiosk, index), faces=roll.faces, caption="")
         return Action(
             to=partial(confirm, question="Correct it?", detail=detail, scene=scene, yes=yes)
         )
     return yes
 
 
-def _new_choice(world: World, index: int, roll: Roll) -> Page:
-    played = world.match.rolls[index]
+def _new_choice(kiosk: KioskState, index: int, roll: Roll) -> Page:
+    played = kiosk.match.rolls[index]
     asked = rules.choice(played.before, roll)
     assert asked
     answers = (
-        replace(_amend(world, index, Roll(roll.faces, (*roll.picks, each.pick))), label=each.label)
+        replace(_amend(kiosk, index, Roll(roll.faces, (*roll.picks, each.pick))), label=each.label)
         for each in asked.answers
     )
-    scene = replace(_picture(world, index), faces=roll.faces, caption="")
+    scene = replace(_picture(kiosk, index), faces=roll.faces, caption="")
     return Page(Headline(asked.prompt, f"For {played.player}."), scene, (BACK, *answers))
 
 
-def _picture(world: World, index: int) -> Picture:
-    played = world.match.rolls[index]
+def _picture(kiosk: KioskState, index: int) -> Picture:
+    played = kiosk.match.rolls[index]
     return Picture(kept=index, faces=played.roll.faces, caption=f"{played.player}: {played.words}")

@@ -3,26 +3,26 @@
 from dataclasses import replace
 from itertools import count
 
+from pi_table.camera.messages import Capture
 from pi_table.flow.commands import SetLesson
 from pi_table.flow.page import BACK, CANCEL, PATIENT, Action, Page
 from pi_table.flow.scenes import Headline, Picture
 from pi_table.flow.screens import camera
-from pi_table.flow.screens.doubts import face_name
-from pi_table.flow.world import Lesson, World
+from pi_table.flow.screens.unsure_throw import face_name
+from pi_table.flow.state import KioskState, Lesson
 from pi_table.game.dice import PIPS, PLAIN_DIE, WILD_DIE
-from pi_table.hardware.camera.messages import Capture
 from pi_table.wording import say
 
 
-def which_faces(world: World) -> Page:
+def which_faces(kiosk: KioskState) -> Page:
     kinds = {
         say("L, C, R and dot"): PLAIN_DIE,
         say("Those, and a wild"): WILD_DIE,
         say("1 to 6"): PIPS,
     }
-    menu, view = [BACK], camera.live_view(world)
+    menu, view = [BACK], camera.live_view(kiosk)
     for label, die in kinds.items():
-        lesson = Lesson(free_name(world), tuple(dict.fromkeys(die)))
+        lesson = Lesson(free_name(kiosk), tuple(dict.fromkeys(die)))
         scene = replace(view, faces=lesson.faces)
         menu.append(Action(label, (SetLesson(lesson),), _lesson, close=1, scene=scene))
     detail = say("Any symbols will do, or a blank, if each means one thing.")
@@ -30,26 +30,26 @@ def which_faces(world: World) -> Page:
     return Page(headline, view, tuple(menu), cursor=1, timeout=PATIENT)
 
 
-def free_name(world: World) -> str:
-    taken = {each.name.lower() for each in world.dice_sets}
+def free_name(kiosk: KioskState) -> str:
+    taken = {each.name.lower() for each in kiosk.dice_sets}
     return next(name for number in count(1) if (name := f"ours-{number}") not in taken)
 
 
-def _lesson(world: World) -> Page:
+def _lesson(kiosk: KioskState) -> Page:
     """The camera's answers move the lesson on, so a picture that it refuses moves nothing."""
-    lesson = world.lesson
+    lesson = kiosk.lesson
     assert lesson
     if lesson.failure:
         return _failed(lesson)
     if lesson.step <= len(lesson.faces):
-        return _step(world, lesson)
+        return _step(kiosk, lesson)
     headline = Headline(say("Learning your dice…"), say("This takes a few moments."))
     scene = Picture(faces=lesson.faces)
     return Page(headline, scene, hold=CANCEL, timeout=PATIENT, wants_press=False)
 
 
-def _step(world: World, lesson: Lesson) -> Page:
-    step, scene = lesson.step, replace(camera.live_view(world), faces=lesson.faces)
+def _step(kiosk: KioskState, lesson: Lesson) -> Page:
+    step, scene = lesson.step, replace(camera.live_view(kiosk), faces=lesson.faces)
     if step:
         title = say("Show me {face}", face=face_name(lesson.faces[step - 1]))
         detail = say("Lay every die in the tray with that face up, apart, and take your hands out.")

@@ -2,19 +2,19 @@
 
 from dataclasses import replace
 
+from pi_table.camera.messages import ThrowSeen
 from pi_table.errors import PiTableError
-from pi_table.flow import ledger
+from pi_table.flow import table_scene
 from pi_table.flow.commands import Remember, Score
-from pi_table.flow.draft import colours
 from pi_table.flow.inputs import Event
 from pi_table.flow.page import ALL, Action, Page, Timeout
 from pi_table.flow.scenes import Headline
-from pi_table.flow.world import Pending, World
+from pi_table.flow.state import KioskState, Pending
 from pi_table.game import rules
 from pi_table.game.dice import dice_words
 from pi_table.game.effects import LAST_HOLDERS_TASK
 from pi_table.game.state import Answer, Pick, Roll, State
-from pi_table.hardware.camera.messages import ThrowSeen
+from pi_table.table.seating import colours
 from vision.results import Verdict
 
 COMPUTER_SECONDS = 2.2  # long enough to follow the roll before
@@ -24,52 +24,52 @@ SECOND_TAP_SECONDS = 6.0
 LANDING_SECONDS = 2.0
 
 
-def turn(world: World) -> Page:
-    match = world.match
-    state, scene = match.state, ledger.tabletop(world)
+def turn(kiosk: KioskState) -> Page:
+    match = kiosk.match
+    state, scene = match.state, table_scene.tabletop(kiosk)
     wanted = rules.dice_wanted(state)
     headline = _headline(state, f"roll {dice_words(wanted)}", wanted)
     if match.is_computer(state.turn):
         roll = Score(rules.with_defaults(state, Roll(match.virtual_faces())), virtual=True)
         go = Action("Hurry the computer", (roll,), guard=0)
-        pause = COMPUTER_WAKING_SECONDS if world.rolled_at is None else COMPUTER_SECONDS
+        pause = COMPUTER_WAKING_SECONDS if kiosk.rolled_at is None else COMPUTER_SECONDS
         headline = replace(headline, call=f"rolls {dice_words(wanted)}")
         return Page(headline, scene, tap=go, timeout=Timeout(pause, go), wants_press=False)
 
-    real = uses_real_dice(world)
-    tap = Action("Roll on screen", to=_second_tap, guard=0) if real else roll_virtually(world)
+    real = uses_real_dice(kiosk)
+    tap = Action("Roll on screen", to=_second_tap, guard=0) if real else roll_virtually(kiosk)
     if asked := rules.choice(state, Roll(())):
-        chosen = chosen_before_throw(world)
+        chosen = chosen_before_throw(kiosk)
         headline = replace(headline, aside=asked.answers[chosen].label, aside_is_chosen=True)
         if real:
             other = asked.answers[(chosen + 1) % len(asked.answers)]
-            tap = replace(answer_before_throw(world, other), label=f"{other.label} instead")
+            tap = replace(answer_before_throw(kiosk, other), label=f"{other.label} instead")
         else:
             tap = replace(tap, label=f"{asked.answers[chosen].label} and roll")
-    return watching(world, Page(headline, scene, tap=tap, timeout=None, wants_press=not real))
+    return watching(kiosk, Page(headline, scene, tap=tap, timeout=None, wants_press=not real))
 
 
-def uses_real_dice(world: World) -> bool:
+def uses_real_dice(kiosk: KioskState) -> bool:
     """Whether a throw may be on its way."""
-    match = world.match
+    match = kiosk.match
     by_people = (each for each in reversed(match.rolls) if not match.is_computer(each.seat))
     last = next(by_people, None)
-    return world.reads_dice and (world.tray_busy or last is None or not last.virtual)
+    return kiosk.reads_dice and (kiosk.tray_busy or last is None or not last.virtual)
 
 
-def roll_virtually(world: World) -> Action:
-    faces = world.match.virtual_faces()
-    action = accept(world, Pending(_picks(world), faces=faces, virtual=True))
+def roll_virtually(kiosk: KioskState) -> Action:
+    faces = kiosk.match.virtual_faces()
+    action = accept(kiosk, Pending(_picks(kiosk), faces=faces, virtual=True))
     return replace(action, label=f"Roll {dice_words(len(faces))}", guard=0)
 
 
-def accept_faces(world: World, faces: tuple[str, ...], seen: ThrowSeen | None) -> Action:
-    return accept(world, Pending(_picks(world), seen, faces))
+def accept_faces(kiosk: KioskState, faces: tuple[str, ...], seen: ThrowSeen | None) -> Action:
+    return accept(kiosk, Pending(_picks(kiosk), seen, faces))
 
 
-def accept(world: World, pending: Pending) -> Action:
+def accept(kiosk: KioskState, pending: Pending) -> Action:
     """Scores the roll, unless it leaves the roller something to decide."""
-    state, roll = world.match.state, Roll(pending.faces, pending.picks)
+    state, roll = kiosk.match.state, Roll(pending.faces, pending.picks)
     while (asked := rules.choice(state, roll)) and len(asked.answers) == 1:
         roll = Roll(roll.faces, (*roll.picks, asked.answers[0].pick))
     if asked:
@@ -77,21 +77,21 @@ def accept(world: World, pending: Pending) -> Action:
     return Action(commands=(Score(roll, pending.virtual, pending.seen),), close=ALL)
 
 
-def question(world: World) -> Page:
+def question(kiosk: KioskState) -> Page:
     """A choice that the dice have left to the roller."""
-    state, pending, scene = world.match.state, world.pending, ledger.tabletop(world)
+    state, pending, scene = kiosk.match.state, kiosk.pending, table_scene.tabletop(kiosk)
     asked = rules.choice(state, Roll(pending.faces, pending.picks))
     assert asked  # `accept` keeps no other roll waiting
     menu = tuple(
         replace(
-            accept(world, replace(pending, picks=(*pending.picks, answer.pick))),
+            accept(kiosk, replace(pending, picks=(*pending.picks, answer.pick))),
             label=answer.label,
             value=answer.note,
             scene=None if answer.seat is None else replace(scene, lit=answer.seat, next_up=None),
         )
         for answer in asked.answers
     )
-    if world.match.is_computer(state.turn):  # the roller has left in the middle of the turn
+    if kiosk.match.is_computer(state.turn):  # the roller has left in the middle of the turn
         timeout = Timeout(COMPUTER_SECONDS, menu[asked.default])
     else:
         timeout = None
@@ -100,20 +100,20 @@ def question(world: World) -> Page:
     return Page(replace(headline, aside=again), scene, menu, asked.default, timeout=timeout)
 
 
-def answer_before_throw(world: World, answer: Answer) -> Action:
-    remembered = Remember(replace(world.pending, picks=(answer.pick,)))
+def answer_before_throw(kiosk: KioskState, answer: Answer) -> Action:
+    remembered = Remember(replace(kiosk.pending, picks=(answer.pick,)))
     return Action(answer.label, (remembered,), close=ALL)
 
 
-def awaits_a_person(world: World) -> bool:
-    if not world.in_play or world.pending.faces:
+def awaits_a_person(kiosk: KioskState) -> bool:
+    if not kiosk.in_play or kiosk.pending.faces:
         return False
-    return not world.match.is_computer(world.match.state.turn)
+    return not kiosk.match.is_computer(kiosk.match.state.turn)
 
 
-def watching(world: World, page: Page) -> Page:
+def watching(kiosk: KioskState, page: Page) -> Page:
     """The same page, on which a throw is scored."""
-    if not awaits_a_person(world) or world.virtual_only:
+    if not awaits_a_person(kiosk) or kiosk.virtual_only:
         return page
 
     def listen(event: Event) -> Action | None:
@@ -121,35 +121,35 @@ def watching(world: World, page: Page) -> Page:
             return None
         throw = event.throw
         if throw.verdict is Verdict.WITHDRAWN:
-            return Action(commands=(Remember(replace(world.pending, seen=None)),))
+            return Action(commands=(Remember(replace(kiosk.pending, seen=None)),))
         faces = tuple(die.face for die in throw.dice)
-        if throw.verdict is Verdict.SURE and objection(world, faces) is None:
-            return accept_faces(world, faces, event)
-        return Action(commands=(Remember(replace(world.pending, seen=event)),), close=ALL)
+        if throw.verdict is Verdict.SURE and objection(kiosk, faces) is None:
+            return accept_faces(kiosk, faces, event)
+        return Action(commands=(Remember(replace(kiosk.pending, seen=event)),), close=ALL)
 
-    return replace(page, expects=rules.dice_wanted(world.match.state), listen=listen)
+    return replace(page, expects=rules.dice_wanted(kiosk.match.state), listen=listen)
 
 
-def objection(world: World, faces: tuple[str, ...]) -> str | None:
+def objection(kiosk: KioskState, faces: tuple[str, ...]) -> str | None:
     """Why the rules refuse these faces, if they do."""
     try:
-        rules.choice(world.match.state, Roll(faces, _picks(world)))
+        rules.choice(kiosk.match.state, Roll(faces, _picks(kiosk)))
     except PiTableError as error:
         return str(error)
     return None
 
 
-def _second_tap(world: World) -> Page:
+def _second_tap(kiosk: KioskState) -> Page:
     """With real dice about, one stray tap must not roll over a throw."""
-    busy = world.tray_busy
+    busy = kiosk.tray_busy
     headline = Headline(
         "Dice on their way" if busy else "Roll on screen?",
         "Let them land, or tap again to roll on screen." if busy else "Tap again, or just throw.",
     )
-    tap = replace(roll_virtually(world), guard=LANDING_SECONDS if busy else 0)
+    tap = replace(roll_virtually(kiosk), guard=LANDING_SECONDS if busy else 0)
     hold = Action("Back", close=ALL)
-    scene, timeout = ledger.tabletop(world), Timeout(SECOND_TAP_SECONDS)
-    return watching(world, Page(headline, scene, tap=tap, hold=hold, timeout=timeout))
+    scene, timeout = table_scene.tabletop(kiosk), Timeout(SECOND_TAP_SECONDS)
+    return watching(kiosk, Page(headline, scene, tap=tap, hold=hold, timeout=timeout))
 
 
 def _headline(state: State, call: str, dice: int = 0) -> Headline:
@@ -158,14 +158,14 @@ def _headline(state: State, call: str, dice: int = 0) -> Headline:
     return Headline(names[state.turn], "", colours(names)[state.turn], call, dice, aside)
 
 
-def _picks(world: World) -> tuple[Pick, ...]:
+def _picks(kiosk: KioskState) -> tuple[Pick, ...]:
     """The choice made before the throw, or else the one preselected."""
-    asked = rules.choice(world.match.state, Roll(()))
-    return (asked.answers[chosen_before_throw(world)].pick,) if asked else ()
+    asked = rules.choice(kiosk.match.state, Roll(()))
+    return (asked.answers[chosen_before_throw(kiosk)].pick,) if asked else ()
 
 
-def chosen_before_throw(world: World) -> int:
-    asked = rules.choice(world.match.state, Roll(()))
+def chosen_before_throw(kiosk: KioskState) -> int:
+    asked = rules.choice(kiosk.match.state, Roll(()))
     assert asked
-    chosen = (index for index, each in enumerate(asked.answers) if each.pick in world.pending.picks)
+    chosen = (index for index, each in enumerate(asked.answers) if each.pick in kiosk.pending.picks)
     return next(chosen, asked.default)

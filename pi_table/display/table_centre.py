@@ -19,7 +19,7 @@ _FULL_GLASS = 12  # swigs
 _CHEERING = (Kind.COMEBACK, Kind.LAST_TWO, Kind.LAST_HOLDER, Kind.SIP)
 
 
-class MiddlePainter:
+class CentrePainter:
     """Its units are the canvas's, zoomed to fill what the seats leave free."""
 
     def __init__(

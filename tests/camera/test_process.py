@@ -9,15 +9,15 @@ from types import SimpleNamespace
 
 import pytest
 
-from pi_table.hardware.camera import messages as m
-from pi_table.hardware.camera.worker import COMMAND, CameraProcess, CameraWorker
+from pi_table.camera import messages as m
+from pi_table.camera.supervisor import COMMAND, CameraProcess, SupervisedCamera
 from pi_table.paths import bundled
 from pi_table.settings import Settings
 
 # A camera that chatters on standard output, gives three seconds of film at once, and then hangs.
 HANGING_CAMERA = """
 import itertools, threading
-from pi_table.hardware.camera import child
+from pi_table.camera import process
 from vision.sources.film import Film
 
 def frames(path):
@@ -25,7 +25,7 @@ def frames(path):
     yield from itertools.takewhile(lambda frame: frame.at < 3, Film(path))
     threading.Event().wait()
 
-child.main(lambda settings: ("hanging", frames(settings.camera)))
+process.main(lambda settings: ("hanging", frames(settings.camera)))
 """
 FILM = Settings(camera=str(bundled("assets", "demo", "game.mp4")))
 
@@ -33,7 +33,7 @@ FILM = Settings(camera=str(bundled("assets", "demo", "game.mp4")))
 class Rig:
     def __init__(self, settings, command):
         self.processes = []
-        self.camera = CameraWorker(settings, lambda: self.start(command))
+        self.camera = SupervisedCamera(settings, lambda: self.start(command))
         self.camera.send(m.Expect(3, revision=4))
 
     def start(self, command):

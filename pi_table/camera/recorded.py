@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
-from pi_table.hardware.camera import messages as m
-from pi_table.hardware.camera.lookout import Lookout
+from pi_table.camera import messages as m
+from pi_table.camera.observer import Observer
 from pi_table.settings import Settings
 from vision.errors import VisionError
 from vision.frames import Frame
 
 
-class SteppedCamera:
+class RecordedCamera:
     """The first poll shows the first frame. The caller closes the source of the frames."""
 
     def __init__(self, frames: Iterable[Frame], settings: Settings, name: str = "film") -> None:
@@ -18,18 +18,18 @@ class SteppedCamera:
         self._offset: float | None = None  # from the frames' clock to the caller's
         self._reports: list[m.Report] = []
         self._over = False
-        self._lookout = Lookout(settings)
-        self._lookout.opened(name)
+        self._observer = Observer(settings)
+        self._observer.opened(name)
 
     def send(self, order: m.Order) -> None:
-        self._reports += self._lookout.obey(order)
+        self._reports += self._observer.obey(order)
 
     def poll(self, now: float) -> list[m.Report]:
         """Plays up to `now`, but pauses after a throw, so that the caller can say what is next."""
         reports, self._reports = self._reports, []
         try:
             while frame := self._due(now):
-                seen = self._lookout.see(frame)
+                seen = self._observer.see(frame)
                 reports += seen
                 if any(isinstance(report, m.ThrowSeen) for report in seen):
                     break
@@ -56,4 +56,4 @@ class SteppedCamera:
 
     def _end(self, state: m.CameraState, why: str = "") -> None:
         self._over = True
-        self._reports += self._lookout.closed(state, why)
+        self._reports += self._observer.closed(state, why)

@@ -2,21 +2,21 @@
 
 from dataclasses import dataclass, replace
 
-from pi_table.dice_sets import KnownSet
-from pi_table.flow.draft import Draft, same_again
-from pi_table.game import rules
-from pi_table.game.dice import WILD
-from pi_table.game.state import Pick
-from pi_table.hardware.camera.messages import (
+from pi_table.camera.messages import (
     CameraState,
     CameraStatus,
     Captured,
     TeachingFailed,
     ThrowSeen,
 )
+from pi_table.dice_sets import KnownSet
+from pi_table.game import rules
+from pi_table.game.dice import WILD
+from pi_table.game.state import Pick
 from pi_table.odds.chances import Odds
 from pi_table.settings import Settings
 from pi_table.table.match import Match
+from pi_table.table.seating import Draft, same_again
 from pi_table.table.view import TableView
 
 NO_CAMERA = CameraStatus(CameraState.OFF)
@@ -51,7 +51,7 @@ class Lesson:
 
 
 @dataclass(frozen=True)
-class World:
+class KioskState:
     table: TableView
     settings: Settings
     pending: Pending = Pending()

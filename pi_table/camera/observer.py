@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 import cv2
 
+from pi_table.camera import messages as m
+from pi_table.camera.lesson import LessonPictures
 from pi_table.dice_sets import learn_from_throw, load_dice
 from pi_table.errors import PiTableError
-from pi_table.hardware.camera import messages as m
-from pi_table.hardware.camera.lesson import LessonPictures
 from pi_table.settings import Settings
 from vision.errors import VisionError
 from vision.frames import Frame, Image
@@ -31,7 +31,7 @@ BLIND_REOPEN_SECONDS = 15.0
 log = logging.getLogger(__name__)
 
 
-class Lookout:
+class Observer:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._expect = m.Expect(0)

@@ -10,7 +10,7 @@ import sys
 import threading
 from collections.abc import Callable, Sequence
 
-from pi_table.hardware.camera import messages as m
+from pi_table.camera import messages as m
 from pi_table.settings import Settings
 
 # The pause before a new process doubles while they keep failing, since each costs seconds of CPU.
@@ -19,7 +19,7 @@ LONGEST_PAUSE_SECONDS = 30.0
 HEALTHY_SECONDS = 300.0  # a process that lasted this long is not one of a row of failures
 
 # -P keeps the working directory off the module path.
-COMMAND = (sys.executable, "-P", "-m", "pi_table.hardware.camera")
+COMMAND = (sys.executable, "-P", "-m", "pi_table.camera")
 
 
 class CameraProcess:
@@ -56,7 +56,7 @@ class CameraProcess:
         self._process.wait()
 
 
-class CameraWorker:
+class SupervisedCamera:
     """The camera that `settings.camera` names. Its process starts on the first poll."""
 
     def __init__(
@@ -99,7 +99,7 @@ class CameraWorker:
         self._status = m.CameraStatus(m.CameraState.OFF)
 
     def _begin(self, now: float) -> None:
-        self._started_at, self._hung_at = now, now + m.Patience.OPENING
+        self._started_at, self._hung_at = now, now + m.Deadline.OPENING
         try:
             self._process = self._start()
         except OSError as error:
@@ -115,13 +115,13 @@ class CameraWorker:
             if batch is None:
                 self._fail(now, "The camera stopped.")
                 return
-            self._hung_at = now + batch.patience
+            self._hung_at = now + batch.deadline
             for report in batch.reports:
                 self._take(report)
             if self._status.state is m.CameraState.ENDED:
                 self._kill()
                 return
-            if batch.patience is m.Patience.NONE:
+            if batch.deadline is m.Deadline.NONE:
                 self._fail(now, self._status.why)
                 return
         if now > self._hung_at:

@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 import pytest
 
+from pi_table.camera import messages as m
+from pi_table.camera.observer import Observer
+from pi_table.camera.process import watch
+from pi_table.camera.recorded import RecordedCamera
 from pi_table.dice_sets import dice_set_names
-from pi_table.hardware.camera import messages as m
-from pi_table.hardware.camera.child import watch
-from pi_table.hardware.camera.lookout import Lookout
-from pi_table.hardware.camera.stepped import SteppedCamera
 from pi_table.paths import bundled
 from pi_table.settings import Settings
 from vision.errors import VisionError
@@ -44,15 +44,15 @@ def states(reports):
 
 
 def play(frames, settings=Settings(), orders=(m.Expect(3),)):  # noqa: B008
-    lookout = Lookout(settings)
-    lookout.opened("webcam")
+    observer = Observer(settings)
+    observer.opened("webcam")
     for order in orders:
-        lookout.obey(order)
-    return [report for frame in frames for report in lookout.see(frame)]
+        observer.obey(order)
+    return [report for frame in frames for report in observer.see(frame)]
 
 
 def test_each_throw_comes_with_its_picture_and_the_revision_that_expected_it(frames):
-    camera = SteppedCamera(frames, Settings())
+    camera = RecordedCamera(frames, Settings())
     camera.send(m.Expect(3, revision=7))
     reports = camera.poll(100) + camera.poll(101)
     assert rolls(reports) == []
@@ -153,10 +153,10 @@ def test_an_absent_unplugged_or_black_camera_is_opened_again(frames):
     assert rolls(reports) == [FIRST, SECOND], "the dice left lying must not count twice"
 
 
-def test_a_slow_reading_gets_more_patience_than_a_silent_camera(frames):
+def test_a_slow_reading_gets_more_deadline_than_a_silent_camera(frames):
     batches = watch(Settings(), lambda _: [], lambda _: ("webcam", (f for f in frames)))
     before_reading, before_next_frame = next(batches), next(batches)
-    assert (before_reading.patience, before_next_frame.patience) == (180, 8)
+    assert (before_reading.deadline, before_next_frame.deadline) == (180, 8)
 
 
 def drawn_dice(shape):
@@ -168,16 +168,16 @@ def drawn_dice(shape):
 
 
 def test_teaching_saves_a_dice_set_from_the_captured_pictures():
-    lookout = Lookout(Settings())
-    assert lookout.obey(m.Capture(0)) == [m.TeachingFailed("The camera has no picture.")]
+    observer = Observer(Settings())
+    assert observer.obey(m.Capture(0)) == [m.TeachingFailed("The camera has no picture.")]
     for step, shape in enumerate([0, 1 + cv2.MARKER_CROSS, 1 + cv2.MARKER_TRIANGLE_UP]):
-        lookout.see(Frame(drawn_dice(shape), step))
-        assert lookout.obey(m.Capture(step)) == [m.Captured(step)]
-    lookout.see(Frame(cv2.convertScaleAbs(drawn_dice(shape), alpha=0.8), 9))
-    assert lookout.obey(m.Capture(3)) == [m.Captured(3, is_new=False)]
+        observer.see(Frame(drawn_dice(shape), step))
+        assert observer.obey(m.Capture(step)) == [m.Captured(step)]
+    observer.see(Frame(cv2.convertScaleAbs(drawn_dice(shape), alpha=0.8), 9))
+    assert observer.obey(m.Capture(3)) == [m.Captured(3, is_new=False)]
 
-    assert "Start again" in lookout.obey(m.Teach("ours", ("L", "C", "R")))[0].why
-    assert "built-in" in lookout.obey(m.Teach("pips", ("L", "R")))[0].why
+    assert "Start again" in observer.obey(m.Teach("ours", ("L", "C", "R")))[0].why
+    assert "built-in" in observer.obey(m.Teach("pips", ("L", "R")))[0].why
     assert "ours" not in dice_set_names()
-    assert lookout.obey(m.Teach("ours", ("L", "R"))) == [m.Taught("ours")]
+    assert observer.obey(m.Teach("ours", ("L", "R"))) == [m.Taught("ours")]
     assert "ours" in dice_set_names()

@@ -11,8 +11,8 @@ from typing import BinaryIO
 
 import cv2
 
-from pi_table.hardware.camera import messages as m
-from pi_table.hardware.camera.lookout import Lookout
+from pi_table.camera import messages as m
+from pi_table.camera.observer import Observer
 from pi_table.settings import Settings
 from vision.errors import VisionError
 from vision.sources.opener import Opened, open_source
@@ -35,23 +35,23 @@ def watch(
 
     `orders(seconds)` gives the orders that have come, and may wait that long for the first.
     """
-    lookout = Lookout(settings)
+    observer = Observer(settings)
     while True:
         try:
             name, source = opener(settings)
             with contextlib.closing(source):
-                lookout.opened(name)
+                observer.opened(name)
                 for frame in source:
-                    yield m.Batch([], m.Patience.WORK)
+                    yield m.Batch([], m.Deadline.WORK)
                     for order in orders(0):
-                        yield m.Batch(lookout.obey(order), m.Patience.WORK)
-                    yield m.Batch(lookout.see(frame), m.Patience.FRAME)
+                        yield m.Batch(observer.obey(order), m.Deadline.WORK)
+                    yield m.Batch(observer.see(frame), m.Deadline.FRAME)
         except VisionError as error:
-            yield m.Batch(lookout.closed(m.CameraState.FAILED, str(error)), m.Patience.OPENING)
+            yield m.Batch(observer.closed(m.CameraState.FAILED, str(error)), m.Deadline.OPENING)
             for order in orders(REOPEN_SECONDS):
-                yield m.Batch(lookout.obey(order), m.Patience.OPENING)
+                yield m.Batch(observer.obey(order), m.Deadline.OPENING)
         else:
-            yield m.Batch(lookout.closed(m.CameraState.ENDED))
+            yield m.Batch(observer.closed(m.CameraState.ENDED))
             return
 
 

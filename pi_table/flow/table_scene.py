@@ -2,28 +2,28 @@
 
 from dataclasses import replace
 
-from pi_table.flow.draft import Draft, colours
 from pi_table.flow.scenes import LastRoll, Seat, ShownRoll, Tabletop
-from pi_table.flow.world import World
+from pi_table.flow.state import KioskState
 from pi_table.game import rules
 from pi_table.game.effects import POT, Effect, Kind
 from pi_table.game.options import STAKE, Option, money
 from pi_table.game.state import State
 from pi_table.table.evening import winnings
 from pi_table.table.match import Played
+from pi_table.table.seating import Draft, colours
 
 _HISTORY_ROLLS = 12  # more than any screen has room for
 
 
-def tabletop(world: World) -> Tabletop:
+def tabletop(kiosk: KioskState) -> Tabletop:
     """The latest game, or else the next."""
-    if world.table.match is None or world.table.match.closed or world.planning:
-        return seating_plan(world)
-    match = world.match
+    if kiosk.table.match is None or kiosk.table.match.closed or kiosk.planning:
+        return seating_plan(kiosk)
+    match = kiosk.match
     state, setup = match.state, match.setup
     prize = _prize(state)
     pot = state.pot - prize
-    seats = _seats(world, state)
+    seats = _seats(kiosk, state)
     if state.winner is not None:
         winner = replace(seats[state.winner], count=state.chips[state.winner] + prize)
         seats = (*seats[: state.winner], winner, *seats[state.winner + 1 :])
@@ -32,29 +32,29 @@ def tabletop(world: World) -> Tabletop:
         rules.tokens(setup),
         pot,
         setup.stake,
-        world.settings.currency,
+        kiosk.settings.currency,
         lit=state.winner if state.over else state.turn,
         next_up=rules.next_up(state),
         winner=state.winner,
-        last=_last_roll(world),
+        last=_last_roll(kiosk),
         title=rules.game_of(setup).title,
-        legend=_legend(world),
-        waiting=world.pending.seen,
+        legend=_legend(kiosk),
+        waiting=kiosk.pending.seen,
         history=tuple(shown(played) for played in match.rolls[: -_HISTORY_ROLLS - 1 : -1]),
     )
 
 
-def seating_plan(world: World, lit: int | None = None, draft: Draft | None = None) -> Tabletop:
-    draft = draft or world.draft
+def seating_plan(kiosk: KioskState, lit: int | None = None, draft: Draft | None = None) -> Tabletop:
+    draft = draft or kiosk.draft
     game = draft.rules
-    setup = draft.unchecked(world.settings)
+    setup = draft.unchecked(kiosk.settings)
     each, _ = game.opening(setup)
     seats = tuple(
         Seat(player.name, colour, each, "computer" if player.computer else "")
         for player, colour in zip(draft.players, colours(draft.names), strict=True)
     )
     agreed = [
-        option.label if option.is_switch else worded(world, option, draft.value(option))
+        option.label if option.is_switch else worded(kiosk, option, draft.value(option))
         for option in game.options
         if draft.value(option) and (option.is_switch or option is STAKE)
     ]
@@ -62,8 +62,8 @@ def seating_plan(world: World, lit: int | None = None, draft: Draft | None = Non
     return Tabletop(seats, game.tokens(setup), lit=lit, title=game.title, about=about)
 
 
-def worded(world: World, option: Option, value: int) -> str:
-    return (world.settings.currency if option is STAKE and value else "") + option.word(value)
+def worded(kiosk: KioskState, option: Option, value: int) -> str:
+    return (kiosk.settings.currency if option is STAKE and value else "") + option.word(value)
 
 
 def shown(played: Played) -> ShownRoll:
@@ -77,21 +77,21 @@ def _prize(state: State) -> int:
     return state.pot if collects else 0
 
 
-def _seats(world: World, state: State) -> tuple[Seat, ...]:
+def _seats(kiosk: KioskState, state: State) -> tuple[Seat, ...]:
     names = state.setup.names
     gains = winnings(state)
-    odds = None if state.over else world.odds
+    odds = None if state.over else kiosk.odds
 
     def note(seat: int) -> str:
         if gains[seat]:
-            return money(gains[seat], world.settings.currency, signed=True)
+            return money(gains[seat], kiosk.settings.currency, signed=True)
         if seat in state.out:
             return "out"
         chance = _percent(odds.win[seat]) if odds else ""
         if not state.chips[seat] and not state.over:
             status = "still in"
-        elif world.match.is_computer(seat):
-            status = "away" if seat in world.match.away else "computer"
+        elif kiosk.match.is_computer(seat):
+            status = "away" if seat in kiosk.match.away else "computer"
         else:
             status = ""
         return "\n".join(filter(None, (status, chance)))
@@ -106,27 +106,27 @@ def _percent(chance: float) -> str:
     return "<1%" if chance < 0.005 else f"{min(chance, 0.99):.0%}"
 
 
-def _legend(world: World) -> str:
+def _legend(kiosk: KioskState) -> str:
     """An estimate is marked here, because across a room a tilde on a seat reads as a minus."""
-    if world.odds is None or world.match.state.over:
+    if kiosk.odds is None or kiosk.match.state.over:
         return ""
-    return "% to win" if world.odds.exact else "% to win, estimated"
+    return "% to win" if kiosk.odds.exact else "% to win, estimated"
 
 
-def _last_roll(world: World) -> LastRoll | None:
-    match = world.match
+def _last_roll(kiosk: KioskState) -> LastRoll | None:
+    match = kiosk.match
     state = match.state
-    if faces := world.pending.faces:
+    if faces := kiosk.pending.faces:
         roller = ShownRoll(
             state.setup.names[state.turn], colours(state.setup.names)[state.turn], faces
         )
-        last = LastRoll(roller, "", roller=state.turn, seats_before=_seats(world, state))
+        last = LastRoll(roller, "", roller=state.turn, seats_before=_seats(kiosk, state))
     elif match.rolls:
         played = match.rolls[-1]
         effects = played.effects
         if state.winner is not None and (prize := _prize(state)):
             effects += (Effect(Kind.MOVE, "", state.winner, POT, state.winner, prize),)
-        before = _seats(world, played.before)
+        before = _seats(kiosk, played.before)
         last = LastRoll(shown(played), played.words, (), effects, played.seat, before)
     else:
         return None
@@ -134,6 +134,6 @@ def _last_roll(world: World) -> LastRoll | None:
     return replace(
         last,
         meanings=() if meanings == last.roll.faces else meanings,
-        at=world.rolled_at,
-        tumbles=world.tumbling,
+        at=kiosk.rolled_at,
+        tumbles=kiosk.tumbling,
     )

@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
+from pi_table.camera import messages as m
 from pi_table.dice_sets import learn_dice_set, path_for_taught_set
 from pi_table.errors import PiTableError
-from pi_table.hardware.camera import messages as m
 from pi_table.wording import say
 from vision.errors import VisionError
 from vision.frames import Image

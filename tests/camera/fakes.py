@@ -1,6 +1,6 @@
 import queue
 
-from pi_table.hardware.camera import messages as m
+from pi_table.camera import messages as m
 
 
 class FakeProcess:
@@ -12,8 +12,8 @@ class FakeProcess:
         self.send = self.told.append
         self.killed = False
 
-    def say(self, *reports, patience=m.Patience.FRAME):
-        self.batches.put(m.Batch(reports, patience))
+    def say(self, *reports, deadline=m.Deadline.FRAME):
+        self.batches.put(m.Batch(reports, deadline))
 
     def die(self):
         self.batches.put(None)

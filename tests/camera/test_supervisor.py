@@ -2,11 +2,11 @@
 
 import pytest
 
-from pi_table.hardware.camera import messages as m
-from pi_table.hardware.camera import worker
-from pi_table.hardware.camera.worker import CameraWorker
+from pi_table.camera import messages as m
+from pi_table.camera import supervisor
+from pi_table.camera.supervisor import SupervisedCamera
 from pi_table.settings import Settings
-from tests.hardware.fakes import FakeProcess
+from tests.camera.fakes import FakeProcess
 from vision.results import Region
 
 WATCHING = m.CameraStatus(m.CameraState.WATCHING, name="webcam")
@@ -25,7 +25,7 @@ def camera(processes):
         processes.append(FakeProcess())
         return processes[-1]
 
-    camera = CameraWorker(Settings(), start)
+    camera = SupervisedCamera(Settings(), start)
     assert processes == [], "the first screen must not wait for a process"
     assert camera.poll(0) == [m.CameraStatus(m.CameraState.STARTING)]
     processes[0].say(WATCHING)
@@ -38,7 +38,7 @@ def failed(why):
 
 
 def test_no_camera_means_no_process():
-    camera = CameraWorker(Settings(camera="none"), pytest.fail)
+    camera = SupervisedCamera(Settings(camera="none"), pytest.fail)
     assert camera.poll(0) == [m.CameraStatus(m.CameraState.OFF)]
     camera.send(m.Capture(1))
     assert camera.poll(99) == [m.TeachingFailed("The camera is not running.")]
@@ -54,11 +54,11 @@ def test_stale_previews_are_dropped_and_nothing_else_is(camera, processes):
 def test_a_hung_process_is_killed_and_the_next_is_told_how_things_stand(camera, processes):
     for order in (m.Expect(3, 1), m.SetDiceSet("pips"), m.Dismiss(), m.SetRegion(Region(0.1))):
         camera.send(order)
-    assert camera.poll(m.Patience.FRAME) == []
+    assert camera.poll(m.Deadline.FRAME) == []
     assert camera.poll(9) == failed("The camera does not answer.")
     assert processes[0].killed
     camera.send(m.Expect(2, 5))
-    camera.poll(9 + worker.FIRST_PAUSE_SECONDS)
+    camera.poll(9 + supervisor.FIRST_PAUSE_SECONDS)
     standing = [m.Expect(2, 5), m.SetDiceSet("pips"), m.SetRegion(Region(0.1))]
     assert processes[1].told == [Settings(), *standing]
 
@@ -83,13 +83,13 @@ def test_a_rare_failure_is_always_mended_quickly(camera, processes):
     for hour in range(1, 9):
         processes[-1].die()
         camera.poll(3600 * hour)
-        camera.poll(3600 * hour + worker.FIRST_PAUSE_SECONDS)
+        camera.poll(3600 * hour + supervisor.FIRST_PAUSE_SECONDS)
     assert len(processes) == 9
 
 
 def test_teaching_may_take_long_and_is_always_answered(camera, processes):
     camera.send(m.Teach("mine", ("L", "C")))
-    processes[0].say(patience=m.Patience.WORK)
+    processes[0].say(deadline=m.Deadline.WORK)
     assert camera.poll(1) == camera.poll(60) == []
     processes[0].die()
     refusal = m.TeachingFailed("The camera is not running.")
@@ -113,5 +113,5 @@ def test_a_process_that_cannot_start_is_a_failure_like_any_other():
     def start():
         raise OSError(12, "Cannot allocate memory")
 
-    reports = CameraWorker(Settings(), start).poll(0)
+    reports = SupervisedCamera(Settings(), start).poll(0)
     assert reports[1:] == failed("The camera cannot be started: Cannot allocate memory.")

@@ -2,17 +2,17 @@
 
 import pytest
 
+from pi_table.camera import messages as m
+from pi_table.camera.supervisor import SupervisedCamera
 from pi_table.flow.commands import Start
 from pi_table.game import rules
-from pi_table.hardware.camera import messages as m
-from pi_table.hardware.camera.worker import CameraWorker
 from pi_table.settings import Settings
-from tests.hardware.fakes import FakeProcess
+from tests.camera.fakes import FakeProcess
 from tools.rehearsal import Rehearsal, ScriptedCamera
 
 WATCHING = m.CameraStatus(m.CameraState.WATCHING, name="webcam")
 UNPLUGGED = m.Batch(
-    [m.TrayBusy(False), m.CameraStatus(m.CameraState.FAILED, "Unplugged.")], m.Patience.OPENING
+    [m.TrayBusy(False), m.CameraStatus(m.CameraState.FAILED, "Unplugged.")], m.Deadline.OPENING
 )
 
 
@@ -24,7 +24,7 @@ def test_the_button_plays_while_the_camera_is_away_and_the_camera_rejoins(last_w
         processes.append(FakeProcess())
         return processes[-1]
 
-    with Rehearsal(CameraWorker(Settings(), start), skips_set_up=True) as it:
+    with Rehearsal(SupervisedCamera(Settings(), start), skips_set_up=True) as it:
         it.do(Start(rules.new_setup(["Ann", "Bo", "Cy"], options={"chips": 9})))
         for batch in [
             m.Batch([WATCHING, m.TrayBusy(True)]),
@@ -32,7 +32,7 @@ def test_the_button_plays_while_the_camera_is_away_and_the_camera_rejoins(last_w
         ]:  # in the middle of a throw
             processes[0].batches.put(batch)
         it.wait(12, step=1)
-        assert not it.kiosk.world.has_camera
+        assert not it.kiosk.state.has_camera
         it.tap()
         assert [played.virtual for played in it.match.rolls] == [True]
 

@@ -139,7 +139,7 @@ Report = (
 )
 
 
-class Patience(IntEnum):
+class Deadline(IntEnum):
     """Seconds of silence that count as a hang. A slow machine must not be taken for a hung one."""
 
     NONE = 0  # these are the process's last words
@@ -153,7 +153,7 @@ class Batch:
     """One message from the camera process, which says how soon the next is due."""
 
     reports: Sequence[Report]
-    patience: Patience = Patience.FRAME
+    deadline: Deadline = Deadline.FRAME
 
 
 class Camera(Protocol):

@@ -3,24 +3,24 @@
 from dataclasses import replace
 from functools import partial
 
-from pi_table.flow import ledger
+from pi_table.camera.messages import Dismiss
+from pi_table.flow import table_scene
 from pi_table.flow.commands import Remember
 from pi_table.flow.page import ALL, BACK, Action, Page
 from pi_table.flow.scenes import Headline, Picture
 from pi_table.flow.screens import turn
-from pi_table.flow.world import World
+from pi_table.flow.state import KioskState
 from pi_table.game import rules
 from pi_table.game.dice import DOT, PIPS, dice_words
-from pi_table.hardware.camera.messages import Dismiss
 from vision.results import Die, Verdict
 
 READING_SECONDS = 0.5  # a press this soon after the question cannot be an answer to it
 
 
-def doubt(world: World) -> Page:
-    state, faces = world.match.state, _faces_seen(world)
-    if not turn.awaits_a_person(world):
-        return turn.turn(world)
+def doubt(kiosk: KioskState) -> Page:
+    state, faces = kiosk.match.state, _faces_seen(kiosk)
+    if not turn.awaits_a_person(kiosk):
+        return turn.turn(kiosk)
     name, wanted = state.setup.names[state.turn], rules.dice_wanted(state)
     tap = Action("Other ways to go on", to=ways_on)
     if len(faces) < wanted:
@@ -29,42 +29,42 @@ def doubt(world: World) -> Page:
     elif len(faces) > wanted:
         title = f"Roll only {wanted}"
         detail = f"{name}, pick them all up and throw {dice_words(wanted)}."
-    elif objection := turn.objection(world, faces):
+    elif objection := turn.objection(kiosk, faces):
         title, detail = "Those dice do not fit", objection
     else:
-        cocked = world.pending.seen and world.pending.seen.throw.verdict is Verdict.COCKED
+        cocked = kiosk.pending.seen and kiosk.pending.seen.throw.verdict is Verdict.COCKED
         title = "A die is leaning" if cocked else "Is this right?"
         detail = f"{name}, throw the marked die again, or tap if these are the faces."
-        tap = replace(_score(world, faces), label="Yes, score these", guard=READING_SECONDS)
+        tap = replace(_score(kiosk, faces), label="Yes, score these", guard=READING_SECONDS)
     hold = Action("Change a face", to=ways_on) if tap.commands else None
     # Dice that come one at a time are too few for a moment, which must not make the screen jump.
-    picture = replace(_picture(world, faces), lit=_doubted(world))
-    scene = picture if len(faces) == wanted else ledger.tabletop(world)
+    picture = replace(_picture(kiosk, faces), lit=_doubted(kiosk))
+    scene = picture if len(faces) == wanted else table_scene.tabletop(kiosk)
     page = Page(Headline(title, detail), scene, tap=tap, hold=hold, timeout=None)
-    return turn.watching(world, page)
+    return turn.watching(kiosk, page)
 
 
-def ways_on(world: World) -> Page:
-    throw_again = (Dismiss(), Remember(replace(world.pending, seen=None)))
+def ways_on(kiosk: KioskState) -> Page:
+    throw_again = (Dismiss(), Remember(replace(kiosk.pending, seen=None)))
     menu = (
         BACK,
         Action("Set the faces", to=enter_faces, close=1),
-        replace(turn.roll_virtually(world), label="Roll on screen"),
+        replace(turn.roll_virtually(kiosk), label="Roll on screen"),
         Action("Forget this throw", throw_again, close=ALL),
     )
-    page = Page(Headline("What now?"), _picture(world, _faces_seen(world)), menu, cursor=1)
-    return turn.watching(world, page)
+    page = Page(Headline("What now?"), _picture(kiosk, _faces_seen(kiosk)), menu, cursor=1)
+    return turn.watching(kiosk, page)
 
 
-def enter_faces(world: World, faces: tuple[str, ...] | None = None) -> Page:
+def enter_faces(kiosk: KioskState, faces: tuple[str, ...] | None = None) -> Page:
     """The guests say what the dice show. It starts from what was read, but never picks dice."""
-    seen, wanted = _faces_seen(world), rules.dice_wanted(world.match.state)
-    example = seen[0] if seen else PIPS[0] if world.dice_set == "pips" else DOT
-    choices = rules.faces_like(world.match.setup, example)
+    seen, wanted = _faces_seen(kiosk), rules.dice_wanted(kiosk.match.state)
+    example = seen[0] if seen else PIPS[0] if kiosk.dice_set == "pips" else DOT
+    choices = rules.faces_like(kiosk.match.setup, example)
     if faces is None:
         kept = [face if face in choices else "?" for face in seen if len(seen) <= wanted]
         faces = (*kept, *["?"] * (wanted - len(kept)))
-    scene = _picture(world, faces)
+    scene = _picture(kiosk, faces)
     dice = [
         Action(
             f"Die {die + 1}",
@@ -77,13 +77,15 @@ def enter_faces(world: World, faces: tuple[str, ...] | None = None) -> Page:
     if "?" in faces:
         menu, cursor = (*dice, BACK), faces.index("?")
     else:
-        doubted = _doubted(world)
-        menu = (*dice, replace(_score(world, faces), label="Score these"), BACK)
+        doubted = _doubted(kiosk)
+        menu = (*dice, replace(_score(kiosk, faces), label="Score these"), BACK)
         cursor = doubted if faces == seen and doubted is not None else wanted
-    return turn.watching(world, Page(Headline("What do the dice show?"), scene, menu, cursor))
+    return turn.watching(kiosk, Page(Headline("What do the dice show?"), scene, menu, cursor))
 
 
-def _choose_face(world: World, faces: tuple[str, ...], die: int, choices: tuple[str, ...]) -> Page:
+def _choose_face(
+    kiosk: KioskState, faces: tuple[str, ...], die: int, choices: tuple[str, ...]
+) -> Page:
     menu = tuple(
         Action(
             face_name(face),
@@ -93,8 +95,8 @@ def _choose_face(world: World, faces: tuple[str, ...], die: int, choices: tuple[
         )
         for face in choices
     )
-    scene = replace(_picture(world, faces), lit=die)
-    return turn.watching(world, Page(Headline(f"Die {die + 1} shows"), scene, (*menu, BACK)))
+    scene = replace(_picture(kiosk, faces), lit=die)
+    return turn.watching(kiosk, Page(Headline(f"Die {die + 1} shows"), scene, (*menu, BACK)))
 
 
 def face_name(face: str) -> str:
@@ -105,23 +107,23 @@ def with_face(faces: tuple[str, ...], die: int, face: str) -> tuple[str, ...]:
     return (*faces[:die], face, *faces[die + 1 :])
 
 
-def _score(world: World, faces: tuple[str, ...]) -> Action:
-    return turn.accept_faces(world, faces, world.pending.seen)
+def _score(kiosk: KioskState, faces: tuple[str, ...]) -> Action:
+    return turn.accept_faces(kiosk, faces, kiosk.pending.seen)
 
 
-def _dice_seen(world: World) -> tuple[Die, ...]:
-    return world.pending.seen.throw.dice if world.pending.seen else ()
+def _dice_seen(kiosk: KioskState) -> tuple[Die, ...]:
+    return kiosk.pending.seen.throw.dice if kiosk.pending.seen else ()
 
 
-def _doubted(world: World) -> int | None:
-    return next((place for place, die in enumerate(_dice_seen(world)) if die.doubt), None)
+def _doubted(kiosk: KioskState) -> int | None:
+    return next((place for place, die in enumerate(_dice_seen(kiosk)) if die.doubt), None)
 
 
-def _faces_seen(world: World) -> tuple[str, ...]:
-    return tuple(die.face for die in _dice_seen(world))
+def _faces_seen(kiosk: KioskState) -> tuple[str, ...]:
+    return tuple(die.face for die in _dice_seen(kiosk))
 
 
-def _picture(world: World, faces: tuple[str, ...]) -> Picture:
-    seen = world.pending.seen
-    advice = world.advice[0] if seen and world.advice else ""  # often the cause of the doubt
+def _picture(kiosk: KioskState, faces: tuple[str, ...]) -> Picture:
+    seen = kiosk.pending.seen
+    advice = kiosk.advice[0] if seen and kiosk.advice else ""  # often the cause of the doubt
     return Picture(seen, still=seen is not None, faces=faces, caption=advice, alarming=True)
