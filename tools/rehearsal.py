@@ -1,7 +1,7 @@
 """The real kiosk on mock pins and a made-up clock, for tests, screenshots and benchmarks."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Self
 
@@ -9,54 +9,24 @@ import pygame
 from gpiozero import Device
 from gpiozero.pins.mock import MockFactory
 
+from pi_table.app import App
 from pi_table.camera import messages as m
 from pi_table.display.window import open_window
 from pi_table.flow.commands import Command
-from pi_table.flow.gestures import QUIET_SECONDS, SETTLE_SECONDS
+from pi_table.flow.inputs import QUIET_SECONDS
 from pi_table.flow.page import ALL, Action, Page
-from pi_table.kiosk.kiosk import Kiosk
+from pi_table.kiosk.controller import Controller
+from pi_table.kiosk.demo import Demo
+from pi_table.kiosk.gestures import SETTLE_SECONDS
+from pi_table.kiosk.snapshot import Snapshot
 from pi_table.settings import Settings
 from pi_table.table.match import Match
 from pi_table.table.table import Table
-from vision.results import Die, Doubt, Throw, Verdict
-
-_DOUBTS = {Verdict.COCKED: Doubt.COCKED, Verdict.UNCLEAR: Doubt.UNCLEAR}
-
-
-class ScriptedCamera:
-    """Reports what it is told to, and keeps its orders."""
-
-    def __init__(self, state: m.CameraState = m.CameraState.OFF) -> None:
-        self.orders: list[m.Order] = []
-        self.expected = m.Expect(0)
-        self.reports: list[m.Report] = [m.CameraStatus(state, name="scripted")]
-
-    def send(self, order: m.Order) -> None:
-        self.orders = [*self.orders[-99:], order]
-        if isinstance(order, m.Expect):
-            self.expected = order
-
-    def poll(self, now: float) -> list[m.Report]:
-        reports, self.reports = self.reports, []
-        return reports
-
-    def close(self) -> None:
-        pass
-
-    def throw(
-        self, faces: Sequence[str], verdict: Verdict = Verdict.SURE, jpeg: bytes = b""
-    ) -> None:
-        """With a doubtful verdict, the doubt is about the first die."""
-        dice = tuple(
-            Die(face, 200 + 90 * place, 200, 50, 0, 1, 1, None if place else _DOUBTS.get(verdict))
-            for place, face in enumerate(faces)
-        )
-        seen = m.ThrowSeen(Throw(dice, 0.0, verdict), jpeg, (640, 480), self.expected.revision)
-        self.reports.append(seen)
+from tools.scripted_camera import ScriptedCamera
 
 
 class Rehearsal:
-    """Needs SDL_VIDEODRIVER=dummy and GPIOZERO_PIN_FACTORY=mock. Other keywords go to `Kiosk`."""
+    """Needs SDL_VIDEODRIVER=dummy and GPIOZERO_PIN_FACTORY=mock. Keywords go to `Controller`."""
 
     def __init__(
         self,
@@ -66,7 +36,7 @@ class Rehearsal:
         folder: Path | None = None,
         size: tuple[int, int] = (800, 480),
         seed: int = 0,
-        build: Callable[[Callable[[], float]], Kiosk] | None = None,
+        build: Callable[[Callable[[], float]], Demo] | None = None,
         **options: Any,
     ) -> None:
         self.now = 1000.0
@@ -74,13 +44,23 @@ class Rehearsal:
         self.pins.reset()
         open_window(windowed=True, size=size)
         pygame.event.clear()
+        settings = settings or Settings()
         if build:
-            self.kiosk = build(lambda: self.now)
+            kiosk: Controller | Demo = build(lambda: self.now)
         else:
-            table = Table(folder, random.Random(seed))
-            camera, settings = camera or ScriptedCamera(), settings or Settings()
-            self.kiosk = Kiosk(table, camera, settings, clock=lambda: self.now, **options)
-        self.kiosk.tick()
+            table, camera = Table(folder, random.Random(seed)), camera or ScriptedCamera()
+            kiosk = Controller(table, camera, settings, clock=lambda: self.now, **options)
+        self.app = App(kiosk, settings, lambda: self.now)
+        self.app.tick()
+
+    @property
+    def kiosk(self) -> Controller:
+        return self.app.kiosk.controller if isinstance(self.app.kiosk, Demo) else self.app.kiosk
+
+    @property
+    def shown(self) -> Snapshot:
+        assert self.app.display.snapshot
+        return self.app.display.snapshot
 
     @property
     def page(self) -> Page:
@@ -99,7 +79,7 @@ class Rehearsal:
         ticks = max(1, round(seconds / step)) if step else 1
         for _ in range(ticks):
             self.now += seconds / ticks
-            self.kiosk.tick()
+            self.app.tick()
 
     def set_button(self, down: bool, pin: int | None = None) -> None:
         mock = self.pins.pin(pin or self.kiosk.state.settings.button_pin)
@@ -141,11 +121,11 @@ class Rehearsal:
 
     def do(self, *commands: Command) -> None:
         """A short cut past the menus."""
-        self.kiosk.act(Action(commands=commands, close=ALL), self.now)
+        self.kiosk.act(Action(commands=commands, close=ALL))
         self.wait()
 
     def close(self) -> None:
-        self.kiosk.close()
+        self.app.close()
         self.kiosk.table.close()
         self.pins.reset()
         Device.pin_factory = None

@@ -18,14 +18,15 @@ import pygame
 
 from pi_table.camera import messages as m
 from pi_table.dice_sets import find_dice_set
-from pi_table.flow.commands import Score, Start
 from pi_table.flow.page import Action
 from pi_table.game import rules
 from pi_table.game.state import Player, Roll, State
 from pi_table.kiosk.demo import FILM
 from pi_table.odds.chances import QUICK, Odds, has_odds, odds
 from pi_table.settings import Settings
-from tools.rehearsal import Rehearsal, ScriptedCamera
+from pi_table.table.commands import Score, Start
+from tools.rehearsal import Rehearsal
+from tools.scripted_camera import ScriptedCamera
 from vision.dice_set import load_dice_set
 from vision.frames import Image
 from vision.reader import Reader
@@ -115,7 +116,6 @@ class Evening(Rehearsal):
                 roll = Roll(self.match.virtual_faces())
                 self.kiosk.act(
                     Action(commands=(Score(rules.with_defaults(self.match.state, roll), True),)),
-                    self.now,
                 )
         self.wait(8)
 
@@ -126,10 +126,10 @@ _SET_UP = Settings(region_camera="scripted", adult_games=True, names=GUESTS)
 
 def first_time(size: Size) -> Iterator[str]:
     with Evening(size, Settings()) as it:
-        it.camera.reports.append(m.ViewAdvice(("The picture is too dark. Add a lamp.",)))
+        it.camera.report(advice=("The picture is too dark. Add a lamp.",))
         it.wait()
         yield "camera-aim"
-        it.camera.reports.append(m.ViewAdvice(()))
+        it.camera.report()
         it.tap()
         it.camera.throw("LCRL")
         it.really_throw(Verdict.SURE)

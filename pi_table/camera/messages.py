@@ -5,15 +5,19 @@ from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 from typing import Protocol
 
-from vision.results import Region, Throw
+from pi_table.settings import Settings
+from vision.results import Throw
 
 
 @dataclass(frozen=True)
-class Expect:
-    """The next roll has `count` dice. None takes any number, and 0 takes no roll at all."""
+class Watch:
+    """What to look for, until the next such order."""
 
-    count: int | None
-    revision: int = 0  # comes back with the throw, so that a late one cannot hit the next player
+    count: int | None  # dice in the next roll; None takes any number, and 0 takes no roll at all
+    revision: int  # comes back with the throw, so that a late one cannot hit the next player
+    dice_set: str
+    settings: Settings = field(repr=False)
+    whole_picture: bool = False  # look beyond the region
 
 
 @dataclass(frozen=True)
@@ -22,13 +26,8 @@ class Dismiss:
 
 
 @dataclass(frozen=True)
-class SetRegion:
-    region: Region
-
-
-@dataclass(frozen=True)
-class SetDiceSet:
-    name: str
+class TrayIsEmpty:
+    """The host says so, and the present view is the one to compare later ones with."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +61,7 @@ class Forget:
     dice_set: str
 
 
-Order = Expect | Dismiss | SetRegion | SetDiceSet | Capture | Teach | Learn | Forget
+Order = Watch | Dismiss | TrayIsEmpty | Capture | Teach | Learn | Forget
 
 
 class CameraState(StrEnum):
@@ -78,6 +77,8 @@ class CameraStatus:
     state: CameraState
     why: str = ""  # a sentence for the host
     name: str = ""  # the camera and its mode, while it is open
+    busy: bool = False  # something is moving in the tray
+    advice: tuple[str, ...] = ()  # on the view, the gravest first
 
 
 @dataclass(frozen=True)
@@ -88,21 +89,12 @@ class Preview:
 
 
 @dataclass(frozen=True)
-class TrayBusy:
-    busy: bool
-
-
-@dataclass(frozen=True)
 class ThrowSeen:
     throw: Throw
     jpeg: bytes = field(repr=False)  # the whole frame that was read
     frame_size: tuple[int, int]
     revision: int
-
-
-@dataclass(frozen=True)
-class ViewAdvice:
-    advice: tuple[str, ...]  # short sentences, worst first; none when the view is good
+    dice_set: str = ""
 
 
 @dataclass(frozen=True)
@@ -126,17 +118,7 @@ class Learnt:
     """A dice set's examples have changed on disk."""
 
 
-Report = (
-    CameraStatus
-    | Preview
-    | TrayBusy
-    | ThrowSeen
-    | ViewAdvice
-    | Captured
-    | Taught
-    | TeachingFailed
-    | Learnt
-)
+Report = CameraStatus | Preview | ThrowSeen | Captured | Taught | TeachingFailed | Learnt
 
 
 class Deadline(IntEnum):

@@ -2,70 +2,65 @@
 
 import contextlib
 import math
+import multiprocessing
 import os
-import pickle
 import queue
-import subprocess
-import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from multiprocessing.connection import Connection
 
 from pi_table.camera import messages as m
+from pi_table.camera import process
 from pi_table.settings import Settings
+from pi_table.wording import say
 
 # The pause before a new process doubles while they keep failing, since each costs seconds of CPU.
 FIRST_PAUSE_SECONDS = 1.0
 LONGEST_PAUSE_SECONDS = 30.0
 HEALTHY_SECONDS = 300.0  # a process that lasted this long is not one of a row of failures
 
-# -P keeps the working directory off the module path.
-COMMAND = (sys.executable, "-P", "-m", "pi_table.camera")
-
 
 class CameraProcess:
     """One child process. Nothing here ever waits for it."""
 
-    def __init__(self, command: Sequence[str] = COMMAND) -> None:
-        # Its own session, so that Ctrl+C reaches only the kiosk, which then ends it.
-        self._process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
-        )
-        assert self._process.stdin
-        self._orders = self._process.stdin
+    def __init__(self, settings: Settings, opener: process.Opener = process.open_camera) -> None:
+        context = multiprocessing.get_context("spawn")  # a fork would inherit SDL and the GPIO
+        (incoming, self._orders), (reports, outgoing) = context.Pipe(False), context.Pipe(False)
+        with incoming, outgoing:
+            arguments = (settings, opener, incoming, outgoing)
+            self._process = context.Process(target=process.main, args=arguments, daemon=True)
+            self._process.start()
         os.set_blocking(self._orders.fileno(), False)
         self.batches: queue.SimpleQueue[m.Batch | None] = queue.SimpleQueue()  # None: gone
-        threading.Thread(target=self._listen, daemon=True).start()
+        threading.Thread(target=self._listen, args=(reports,), daemon=True).start()
 
-    def send(self, message: Settings | m.Order) -> None:
-        data = pickle.dumps(message)
-        with contextlib.suppress(OSError):
-            if os.write(self._orders.fileno(), data) == len(data):
-                return
-        self._process.kill()  # it is dead, or has left a whole pipe of orders unread
+    def send(self, order: m.Order) -> None:
+        try:
+            self._orders.send(order)
+        except OSError:  # it is dead, or has left a whole pipe of orders unread
+            self._process.kill()
 
     def kill(self) -> None:
         self._process.kill()
         self._orders.close()
 
-    def _listen(self) -> None:
-        assert self._process.stdout
-        with self._process.stdout as reports, contextlib.suppress(EOFError, pickle.PickleError):
+    def _listen(self, reports: Connection) -> None:
+        with reports, contextlib.suppress(EOFError, OSError):
             while True:
-                self.batches.put(pickle.load(reports))
+                self.batches.put(reports.recv())
         self.batches.put(None)
-        self._process.wait()
 
 
 class SupervisedCamera:
     """The camera that `settings.camera` names. Its process starts on the first poll."""
 
     def __init__(
-        self, settings: Settings, start: Callable[[], CameraProcess] = CameraProcess
+        self, settings: Settings, start: Callable[[Settings], CameraProcess] = CameraProcess
     ) -> None:
         self._settings = settings
         self._start = start
         self._process: CameraProcess | None = None
-        self._standing: dict[type, m.Order] = {}  # what a new process must be told
+        self._watch: m.Watch | None = None  # what a new process must be told
         self._unanswered = 0  # Capture and Teach orders
         self._restart_at = -math.inf
         self._hung_at = self._started_at = 0.0
@@ -75,8 +70,8 @@ class SupervisedCamera:
         self._reports: list[m.Report] = [self._status]
 
     def send(self, order: m.Order) -> None:
-        if isinstance(order, m.Expect | m.SetRegion | m.SetDiceSet):
-            self._standing[type(order)] = order
+        if isinstance(order, m.Watch):
+            self._watch = order
         self._unanswered += isinstance(order, m.Capture | m.Teach)
         if self._process:
             self._process.send(order)
@@ -101,19 +96,18 @@ class SupervisedCamera:
     def _begin(self, now: float) -> None:
         self._started_at, self._hung_at = now, now + m.Deadline.OPENING
         try:
-            self._process = self._start()
+            self._process = self._start(self._settings)
         except OSError as error:
-            self._fail(now, f"The camera cannot be started: {error.strerror}.")
+            self._fail(now, say("The camera cannot be started: {why}.", why=error.strerror))
             return
-        self._process.send(self._settings)
-        for order in self._standing.values():
-            self._process.send(order)
+        if self._watch:
+            self._process.send(self._watch)
 
-    def _listen(self, process: CameraProcess, now: float) -> None:
-        while not process.batches.empty():
-            batch = process.batches.get()
+    def _listen(self, child: CameraProcess, now: float) -> None:
+        while not child.batches.empty():
+            batch = child.batches.get()
             if batch is None:
-                self._fail(now, "The camera stopped.")
+                self._fail(now, say("The camera stopped."))
                 return
             self._hung_at = now + batch.deadline
             for report in batch.reports:
@@ -125,7 +119,7 @@ class SupervisedCamera:
                 self._fail(now, self._status.why)
                 return
         if now > self._hung_at:
-            self._fail(now, "The camera does not answer.")
+            self._fail(now, say("The camera does not answer."))
 
     def _take(self, report: m.Report) -> None:
         self._reports.append(report)
@@ -136,7 +130,6 @@ class SupervisedCamera:
 
     def _fail(self, now: float, why: str) -> None:
         self._kill()
-        self._take(m.TrayBusy(False))
         self._take(m.CameraStatus(m.CameraState.FAILED, why))
         if now - self._started_at > HEALTHY_SECONDS:
             self._pause = FIRST_PAUSE_SECONDS
@@ -151,4 +144,4 @@ class SupervisedCamera:
 
     def _refuse_teaching(self) -> None:
         while self._unanswered:
-            self._take(m.TeachingFailed("The camera is not running."))
+            self._take(m.TeachingFailed(say("The camera is not running.")))

@@ -6,6 +6,7 @@ import json
 import sys
 import time
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -14,13 +15,9 @@ import click
 from pi_table.cli.common import json_flag, settings_with_warnings
 from pi_table.dice_sets import forget_examples, learn_dice_set, load_dice, path_for_taught_set
 from pi_table.errors import PiTableError
-from pi_table.game import rules
 from pi_table.game.players import parse_players
-from pi_table.game.state import Roll
-from pi_table.table.results import Result
-from pi_table.table.table import Table
 from vision.errors import VisionError
-from vision.results import FACES, Reading, Throw, Verdict
+from vision.results import FACES, Reading, Throw
 
 if TYPE_CHECKING:
     from vision.frames import Frame, Image
@@ -93,24 +90,11 @@ def score(film: Path, players: str, dice: str, as_json: bool) -> None:
 
 
 def score_film(path: Path, players: str, dice: str, as_json: bool) -> None:
-    from vision.watcher import Watcher
+    from pi_table.kiosk.scoring import score_frames
 
-    pips = "".join(map(str, settings_with_warnings().pips))
-    table, times = Table(), []
-    table.start(rules.new_setup(parse_players(players), pips=pips))
-    watcher = Watcher(_reader(dice))
-    assert table.view.match
-    watcher.expect(rules.dice_wanted(table.view.match.state))
-    for frame in _frames(path, show_progress=True):
-        throw = watcher.see(frame)
-        if throw and throw.verdict is Verdict.SURE:
-            try:
-                table.roll(Roll(throw.faces))
-            except PiTableError as error:
-                raise PiTableError(f"{path}, at {throw.at:.1f} s: {error}") from None
-            times.append(throw.at)
-            watcher.expect(rules.dice_wanted(table.view.match.state))
-    result = Result.of(table.view.match, times)
+    names = [player.name for player in parse_players(players)]
+    settings = replace(settings_with_warnings(), dice=dice)
+    result = score_frames(_frames(path, show_progress=True), names, settings)
     click.echo(result.as_json() if as_json else result.as_text())
 
 

@@ -67,16 +67,15 @@ def _play(
     seconds: float | None,
     screenshot: Path | None,
 ) -> None:
+    from pi_table.app import App, Lifetime, run, wait_for_screen
     from pi_table.camera.supervisor import SupervisedCamera
     from pi_table.game.players import parse_players
     from pi_table.hardware import systemd
-    from pi_table.kiosk.kiosk import Kiosk
-    from pi_table.kiosk.loop import Lifetime, run, wait_for_screen
+    from pi_table.kiosk.controller import Controller
     from pi_table.odds.live import LiveOdds
     from pi_table.paths import data_folder
     from pi_table.table.seating import house_draft
     from pi_table.table.table import Table
-    from pi_table.table.view import TableView
 
     logging.basicConfig(format="%(message)s")
     settings, problems = load_settings()
@@ -88,18 +87,18 @@ def _play(
         if not wait_for_screen(windowed, lifetime):
             return
         if draft and not table.view.can_resume(draft.names):
-            table.start(draft.setup(TableView(), settings))
-        with closing(SupervisedCamera(settings)) as worker, closing(LiveOdds()) as odds:
-            machine = Kiosk(
+            table.start(draft.setup(None, settings))
+        with closing(SupervisedCamera(settings)) as source, closing(LiveOdds()) as odds:
+            controller = Controller(
                 table,
-                worker,
+                source,
                 settings,
                 problems=problems,
                 skips_set_up=draft is not None,
                 odds=odds,
                 shut_down=systemd.shut_down if systemd.is_appliance() else None,
             )
-            run(machine, lifetime, screenshot)
+            run(App(controller, settings), lifetime, screenshot)
 
 
 def _camera(typed: str) -> str:
@@ -125,9 +124,9 @@ def _camera(typed: str) -> str:
 @_run_options
 def demo(seconds: float | None, screenshot: Path | None) -> None:
     """Watch a filmed game being scored. Space stops the film, and then rolls."""
+    from pi_table.app import App, Lifetime, run
     from pi_table.display.window import NoScreenError, open_window
     from pi_table.kiosk.demo import FILM, PLAYERS, Demo
-    from pi_table.kiosk.loop import Lifetime, run
     from pi_table.odds.live import LiveOdds
 
     logging.basicConfig(format="%(message)s")
@@ -142,8 +141,13 @@ def demo(seconds: float | None, screenshot: Path | None) -> None:
         score_film(FILM, ",".join(PLAYERS), "lcr", False)
         return
     lifetime = Lifetime(seconds)
-    with lifetime.catching_signals(), closing(LiveOdds()) as odds:
-        run(Demo(settings_with_warnings(), odds=odds), lifetime, screenshot)
+    settings = settings_with_warnings()
+    with (
+        lifetime.catching_signals(),
+        closing(LiveOdds()) as odds,
+        closing(Demo(settings, odds=odds)) as shown,
+    ):
+        run(App(shown, settings), lifetime, screenshot)
 
 
 COMMANDS: list[click.Command] = [demo]

@@ -1,4 +1,4 @@
-"""Lays a view out as one frame."""
+"""Lays a snapshot out as one frame."""
 
 import math
 
@@ -8,52 +8,54 @@ from pi_table.display import layout, panels, pictures, sheets
 from pi_table.display.canvas import Canvas
 from pi_table.display.playback import Playback, playback
 from pi_table.display.tabletop import TablePainter
-from pi_table.display.view import View
 from pi_table.flow.scenes import Headline, Notes, Picture, Sheet, Tabletop
+from pi_table.kiosk.snapshot import Snapshot
 
 _RING_AFTER = 0.3  # of a hold; any sooner, and the ring would blink at every tap
 
 
-def playing(view: View, now: float) -> tuple[Playback, float]:
-    """The playback of the view's last roll, and how many seconds into it `now` is."""
-    last = view.scene.last if isinstance(view.scene, Tabletop) else None
-    time = math.inf if last is None or last.at is None else max(0.0, now - last.at)
-    return playback(last, view.reduced_motion), time
+def playing(snapshot: Snapshot) -> tuple[Playback, float]:
+    """The playback of the last roll, and how many seconds into it the snapshot is."""
+    last = snapshot.scene.last if isinstance(snapshot.scene, Tabletop) else None
+    time = math.inf if last is None or last.at is None else max(0.0, snapshot.now - last.at)
+    return playback(last, snapshot.settings.reduced_motion), time
 
 
-def compose(view: View, size: tuple[int, int], now: float) -> Canvas:
-    canvas, scene, menu = Canvas(layout.unit_of(size)), view.scene, view.page.menu
+def compose(snapshot: Snapshot, size: tuple[int, int]) -> Canvas:
+    canvas, scene, menu = Canvas(layout.unit_of(size)), snapshot.scene, snapshot.page.menu
     in_game = isinstance(scene, Tabletop) and scene.pot is not None
     areas = layout.divide(size, bool(menu), side=bool(menu) or in_game)
-    headline = view.headline
+    headline = snapshot.headline
     match scene:
         case Tabletop():
-            animation, time = playing(view, now)
+            animation, time = playing(snapshot)
             if time < animation.revealed and scene.last and not menu:
                 headline = Headline(scene.last.roll.name, colour=scene.last.roll.colour, call="…")
             if in_game and not menu:
-                _beside_the_table(canvas, areas.side, view, scene, time < animation.landed)
-            TablePainter(canvas, areas.stage, scene, animation, time).paint(view.reduced_motion)
+                _beside_the_table(canvas, areas.side, snapshot, scene, time < animation.landed)
+            TablePainter(canvas, areas.stage, scene, animation, time).paint(
+                snapshot.settings.reduced_motion
+            )
         case Picture():
-            pictures.large_view(canvas, areas.stage, scene, view)
+            pictures.large_view(canvas, areas.stage, scene, snapshot)
         case Sheet():
             sheets.sheet(canvas, areas.stage, scene)
         case Notes():
             sheets.notes(canvas, areas.stage, scene)
     panels.header(canvas, areas.header, headline)
     if menu:
-        panels.menu(canvas, areas.side, menu, view.cursor)
-    panels.footer(canvas, areas.footer, view)
-    if view.press is not None and view.press > _RING_AFTER and (menu or view.page.hold):
-        panels.hold_ring(canvas, areas.stage, view.press)
+        panels.menu(canvas, areas.side, menu, snapshot.cursor)
+    panels.footer(canvas, areas.footer, snapshot)
+    if snapshot.press is not None and snapshot.press > _RING_AFTER and (menu or snapshot.page.hold):
+        panels.hold_ring(canvas, areas.stage, snapshot.press)
     return canvas
 
 
 def _beside_the_table(
-    canvas: Canvas, side: Rect, view: View, scene: Tabletop, tumbling: bool
+    canvas: Canvas, side: Rect, snapshot: Snapshot, scene: Tabletop, tumbling: bool
 ) -> None:
     camera, rolls, gap = side.copy(), side.copy(), canvas.px(8)
-    width, height = view.preview.size if view.preview else (4, 1)
+    width, height = snapshot.preview.size if snapshot.preview else (4, 1)
     if side.height > side.width:
         camera.height = min(side.width, side.width * height // width)
         rolls.height -= camera.height + gap
@@ -61,5 +63,5 @@ def _beside_the_table(
         camera.width = min(side.width * 9 // 20, side.height * width // height)
         rolls.width -= camera.width + gap
     rolls.bottomright = side.bottomright
-    pictures.small_view(canvas, camera, view, scene.waiting)
+    pictures.small_view(canvas, camera, snapshot, scene.waiting)
     panels.history(canvas, rolls, scene.history[tumbling:], scene.legend)

@@ -1,6 +1,5 @@
-"""Shows views on the open window, turned as the screen is mounted, and plays their sounds."""
+"""Shows snapshots on the open window, turned as the screen is mounted."""
 
-import math
 from pathlib import Path
 
 import pygame
@@ -8,47 +7,36 @@ from pygame import Rect, Surface
 
 from pi_table.display.canvas import Canvas
 from pi_table.display.compose import compose, playing
-from pi_table.display.sound import Speaker
-from pi_table.display.view import View
 from pi_table.errors import PiTableError
 from pi_table.flow.inputs import Input
-from pi_table.flow.scenes import Tabletop
-from pi_table.settings import Settings
+from pi_table.kiosk.snapshot import Snapshot
 
 _SMALLEST = (320, 240)  # a smaller window shows a part of this
 
 
 class Display:
-    def __init__(self, settings: Settings) -> None:
-        self.speaker = Speaker()
-        self.configure(settings)
+    def __init__(self) -> None:
+        self.snapshot: Snapshot | None = None  # the latest
+        self.painted = False  # whether that changed anything
+        self._rotation = 0  # degrees clockwise
         self._surface = Surface(_SMALLEST)  # upright, as the guests see it
         self._shape: tuple[tuple[int, int], int] | None = None
         self._canvas: Canvas | None = None
-        self._view: View | None = None
         self._moving = False
-        self._heard: tuple[float | None, float] = (None, 0.0)  # a roll, and how far into it
 
-    def configure(self, settings: Settings) -> None:
-        self._rotation = settings.rotation  # degrees clockwise
-        self.speaker.volume = 0 if settings.mute else settings.volume
-
-    def show(self, view: View, now: float) -> bool:
-        """Returns whether anything had to be painted."""
-        window = pygame.display.get_surface()
+    def show(self, snapshot: Snapshot) -> None:
+        window, self._rotation = pygame.display.get_surface(), snapshot.settings.rotation
         if self._shape != (window.get_size(), self._rotation):
             self._reshape(window)
-        if self._canvas and view == self._view and not self._moving:
-            return False
-        animation, time = playing(view, now)
-        self._view, self._moving = view, time < animation.end
-        self._sound(view, now)
-        canvas = compose(view, self._surface.get_size(), now)
+        before, self.snapshot, self.painted = self.snapshot, snapshot, False
+        if self._canvas and snapshot == before and not self._moving:
+            return
+        animation, time = playing(snapshot)
+        canvas = compose(snapshot, self._surface.get_size())
         patches = canvas.paint(self._surface, self._canvas)
-        self._canvas = canvas
+        self._canvas, self._moving, self.painted = canvas, time < animation.end, bool(patches)
         if patches:
             pygame.display.update([self._copy(patch, window) for patch in patches])
-        return bool(patches)
 
     def repaint(self) -> None:
         """Paints everything next time, for a window that has lost its contents."""
@@ -89,16 +77,3 @@ class Display:
         }
         turned = pygame.transform.rotate(self._surface.subsurface(patch), -self._rotation)
         return window.blit(turned, corner[self._rotation])
-
-    def _sound(self, view: View, now: float) -> None:
-        """Plays the cues that have fallen due since the last frame."""
-        scene = view.scene
-        if not isinstance(scene, Tabletop) or scene.last is None or scene.last.at is None:
-            return
-        animation, time = playing(view, now)
-        roll, heard = self._heard
-        heard = heard if roll == scene.last.at else -math.inf
-        self._heard = (scene.last.at, time)
-        cues = animation.sounds("chip" if scene.tokens.look == "chips" else "swig")
-        for name in {name for at, name in cues if max(heard, time - 1) < at <= time}:
-            self.speaker.play(name)

@@ -7,10 +7,10 @@ from pygame import Rect
 from pi_table.display import lettering, palette, pieces, shapes
 from pi_table.display.canvas import Canvas
 from pi_table.display.palette import CREAM, GOLD, INK, MUTED, PANEL, RAISED
-from pi_table.display.view import View
 from pi_table.flow.inputs import Choose, Hold, Move, Tap
 from pi_table.flow.page import Action
 from pi_table.flow.scenes import Headline, ShownRoll
+from pi_table.kiosk.snapshot import Snapshot
 
 _ROW = 43  # units; a menu's row is a target for a finger
 _RING_STEPS = 24
@@ -116,10 +116,10 @@ def history(canvas: Canvas, area: Rect, rolls: tuple[ShownRoll, ...], legend: st
         canvas.text(roll.name, 17, colour, left - inner.x - canvas.px(2), midleft=(inner.x, y))
 
 
-def footer(canvas: Canvas, area: Rect, view: View) -> None:
-    page, narrow = view.page, area.width < canvas.px(_NARROW)
+def footer(canvas: Canvas, area: Rect, snapshot: Snapshot) -> None:
+    page, narrow = snapshot.page, area.width < canvas.px(_NARROW)
     if page.menu:
-        tap, hold = "Next", "Choose" if narrow else f"Choose “{page.menu[view.cursor].label}”"
+        tap, hold = "Next", "Choose" if narrow else f"Choose “{page.menu[snapshot.cursor].label}”"
     else:
         tap, hold = (action.label if action else "" for action in (page.tap, page.hold))
     line = Rect(area.x + canvas.px(6), 0, area.width - canvas.px(12), canvas.px(44))
@@ -128,21 +128,21 @@ def footer(canvas: Canvas, area: Rect, view: View) -> None:
     left = line.x
     if tap:
         icon = canvas.put(shapes.disc(canvas.px(28), RAISED), midleft=(left, line.centery))
-        dot = canvas.px(14 if view.press is None else 26)
-        canvas.put(shapes.disc(dot, GOLD if view.tap_is_ready else MUTED), center=icon.center)
+        dot = canvas.px(14 if snapshot.press is None else 26)
+        canvas.put(shapes.disc(dot, GOLD if snapshot.tap_is_ready else MUTED), center=icon.center)
         words = "Tap or hold" if tap == hold and not narrow else "Tap"
-        left = _hint(canvas, icon, words, tap, room, view.tap_is_ready)
+        left = _hint(canvas, icon, words, tap, room, snapshot.tap_is_ready)
         canvas.targets.append((Rect(icon.x, line.y, left - icon.x, line.height), Tap()))
     if hold and (narrow or hold != tap):
         icon = canvas.put(shapes.ring(canvas.px(28), 0.2, RAISED), midleft=(left, line.centery))
-        filled = shapes.ring(canvas.px(28), 0.2, GOLD, _in_steps(view.press or 0.2))
+        filled = shapes.ring(canvas.px(28), 0.2, GOLD, _in_steps(snapshot.press or 0.2))
         canvas.put(filled, center=icon.center)
         left = _hint(canvas, icon, "Hold", hold, room, True)
         canvas.targets.append((Rect(icon.x, line.y, left - icon.x, line.height), Hold()))
     if narrow:
-        _notice(canvas, Rect(line.x, area.y + canvas.px(4), line.width, line.y - area.y), view)
+        _notice(canvas, Rect(line.x, area.y + canvas.px(4), line.width, line.y - area.y), snapshot)
     else:
-        _notice(canvas, Rect(left, line.y, line.right - left, line.height), view)
+        _notice(canvas, Rect(left, line.y, line.right - left, line.height), snapshot)
 
 
 def _hint(canvas: Canvas, icon: Rect, gesture: str, label: str, room: int, ready: bool) -> int:
@@ -154,15 +154,15 @@ def _hint(canvas: Canvas, icon: Rect, gesture: str, label: str, room: int, ready
     return words.right + canvas.px(20)
 
 
-def _notice(canvas: Canvas, area: Rect, view: View) -> None:
-    room, colour = area.width - canvas.px(26), palette.ALERT if view.warning else MUTED
-    lines = lettering.wrap(view.warning or view.remark, canvas.px(14), room, most=2)
+def _notice(canvas: Canvas, area: Rect, snapshot: Snapshot) -> None:
+    room, colour = area.width - canvas.px(26), palette.ALERT if snapshot.warning else MUTED
+    lines = lettering.wrap(snapshot.warning or snapshot.remark, canvas.px(14), room, most=2)
     lines = lines if room >= canvas.px(120) else ()  # the menu has every warning in full
     left = area.right
     for row, words in enumerate(lines):
         y = area.centery + round((row - (len(lines) - 1) / 2) * canvas.px(16))
         left = min(left, canvas.text(words, 14, colour, room, midright=(area.right, y)).x)
-    if view.warning:
+    if snapshot.warning:
         spot = (left - canvas.px(6), area.centery)
         badge = canvas.put(shapes.disc(canvas.px(18), colour), midright=spot)
         canvas.text("!", 14, INK, center=badge.center)

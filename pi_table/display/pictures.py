@@ -10,8 +10,8 @@ from pi_table.camera.messages import CameraState, Preview, ThrowSeen
 from pi_table.display import lettering, palette, pieces, shapes
 from pi_table.display.canvas import Canvas
 from pi_table.display.palette import ALERT, CREAM, GOLD, GOOD, MUTED, PANEL
-from pi_table.display.view import View
 from pi_table.flow.scenes import Picture
+from pi_table.kiosk.snapshot import Snapshot
 from vision.results import Region
 
 # A picture's mean brightness, of 255. Any more, and a white tray on the screen lights the real one.
@@ -25,21 +25,21 @@ _WITHOUT_PICTURE = {
 }
 
 
-def small_view(canvas: Canvas, area: Rect, view: View, waiting: ThrowSeen | None) -> None:
+def small_view(canvas: Canvas, area: Rect, snapshot: Snapshot, waiting: ThrowSeen | None) -> None:
     canvas.card(area, 14, PANEL)
-    if view.preview is None:
-        words = _WITHOUT_PICTURE[view.camera.state]
+    if snapshot.preview is None:
+        words = _WITHOUT_PICTURE[snapshot.camera.state]
         canvas.text(words, 17, MUTED, area.width - canvas.px(16), center=area.center)
         return
-    place = canvas.put(_live(view.preview, area.size, canvas.px(14)), center=area.center)
+    place = canvas.put(_live(snapshot.preview, area.size, canvas.px(14)), center=area.center)
     if waiting:
         _marks(canvas, place, waiting, None)
-    colour = GOOD if view.camera.state is CameraState.WATCHING else ALERT
+    colour = GOOD if snapshot.camera.state is CameraState.WATCHING else ALERT
     corner = (place.x + canvas.px(6), place.bottom - canvas.px(6))
-    canvas.tag(view.camera_label, 12, colour, place.width, bottomleft=corner)
+    canvas.tag(snapshot.camera_label or "Camera", 12, colour, place.width, bottomleft=corner)
 
 
-def large_view(canvas: Canvas, stage: Rect, scene: Picture, view: View) -> None:
+def large_view(canvas: Canvas, stage: Rect, scene: Picture, snapshot: Snapshot) -> None:
     canvas.card(stage, 16, PANEL)
     room = stage.inflate(-canvas.px(16), -canvas.px(16))
     lines = lettering.wrap(scene.caption, canvas.px(20), room.width, most=3)
@@ -48,17 +48,17 @@ def large_view(canvas: Canvas, stage: Rect, scene: Picture, view: View) -> None:
         room.height -= canvas.text(words, 20, colour, room.width, midbottom=room.midbottom).height
     room.height -= canvas.px(6) * bool(lines)
 
-    jpeg = scene.seen.jpeg if scene.seen and scene.still else view.kept_picture
-    has_picture = bool(jpeg) or (scene.kept is None and view.preview is not None)
+    jpeg = scene.seen.jpeg if scene.seen and scene.still else snapshot.kept_picture
+    has_picture = bool(jpeg) or (scene.kept is None and snapshot.preview is not None)
     if scene.faces:
         room = _faces(canvas, room, scene, has_picture)
     if jpeg and (picture := _still(jpeg, room.size, canvas.px(12))):
         place = canvas.put(picture, center=room.center)
-    elif has_picture and view.preview:
-        place = canvas.put(_live(view.preview, room.size, canvas.px(12)), center=room.center)
+    elif has_picture and snapshot.preview:
+        place = canvas.put(_live(snapshot.preview, room.size, canvas.px(12)), center=room.center)
     else:
         if not scene.faces:
-            canvas.text(_WITHOUT_PICTURE[view.camera.state], 28, MUTED, center=room.center)
+            canvas.text(_WITHOUT_PICTURE[snapshot.camera.state], 28, MUTED, center=room.center)
         return
     if scene.region and scene.region != Region():
         canvas.put(_mask(place.size, scene.region, canvas.px(3)), center=place.center)

@@ -7,6 +7,9 @@ from contextlib import contextmanager
 
 import pygame
 
+from pi_table.display.playback import playback
+from pi_table.flow.scenes import Tabletop
+from pi_table.kiosk.snapshot import Cue, Snapshot
 from pi_table.paths import bundled
 
 log = logging.getLogger(__name__)
@@ -14,7 +17,7 @@ log = logging.getLogger(__name__)
 
 class Speaker:
     def __init__(self) -> None:
-        self.volume = 0  # from 0 to 100
+        self._heard = (0.0, 0.0)  # a roll's time, and how far into it the sound has come
         self._sounds: dict[str, pygame.mixer.Sound] = {}
 
     def open(self) -> None:
@@ -26,9 +29,23 @@ class Speaker:
         except (pygame.error, NotImplementedError) as error:  # the latter: built without a mixer
             log.info("There is no sound: %s", error)
 
-    def play(self, name: str) -> None:
-        if self.volume and (sound := self._sounds.get(name)):
-            sound.set_volume((self.volume / 100) ** 2)  # squared, so that equal steps sound equal
+    def follow(self, snapshot: Snapshot) -> None:
+        """Plays the snapshot's cues, and the sounds of the last roll that have fallen due."""
+        names: set[str] = {each for each in snapshot.news if isinstance(each, Cue)}
+        scene, settings = snapshot.scene, snapshot.settings
+        if isinstance(scene, Tabletop) and scene.last and scene.last.at is not None:
+            time = snapshot.now - scene.last.at
+            heard = max(self._heard[1] if self._heard[0] == scene.last.at else -1, time - 1)
+            self._heard = (scene.last.at, time)
+            token = "chip" if scene.tokens.look == "chips" else "swig"
+            due = playback(scene.last, settings.reduced_motion).sounds(token)
+            names |= {name for at, name in due if heard < at <= time}
+        for name in names:
+            self.play(name, 0 if settings.mute else settings.volume)
+
+    def play(self, name: str, volume: int) -> None:
+        if volume and (sound := self._sounds.get(name)):
+            sound.set_volume((volume / 100) ** 2)  # squared, so that equal steps sound equal
             sound.play()
 
     def close(self) -> None:

@@ -4,7 +4,8 @@ import queue
 from collections.abc import Iterator
 
 from pi_table.doctor.finding import Finding, bad, good, unchecked
-from pi_table.hardware.buttons import Buttons, Edge, Key
+from pi_table.flow.inputs import Edge, Key
+from pi_table.hardware.buttons import Buttons
 from pi_table.settings import Settings
 
 

@@ -47,8 +47,7 @@ def check_sound(settings: Settings, listen: bool) -> Iterator[Finding]:
         yield bad("There is no audio device. Connect a loudspeaker, or set mute = true.")
         return
     if listen:
-        speaker.volume = settings.volume
-        speaker.play(TEST_SOUND)
+        speaker.play(TEST_SOUND, settings.volume)
         pygame.time.wait(TEST_SOUND_MS)
     speaker.close()
     yield good("A tune was played." if listen else "There is an audio device.")

@@ -2,8 +2,26 @@
 
 import math
 from dataclasses import dataclass
+from enum import StrEnum
 
-from pi_table.camera.messages import ThrowSeen
+# A press sooner than this after the last one is mashing. Raising it slows down quick players.
+QUIET_SECONDS = 0.3
+
+
+class Key(StrEnum):
+    """Whatever can be pressed and let go."""
+
+    MAIN = "main"
+    UNDO = "undo"
+    SPACE = "space"
+    POINTER = "pointer"
+
+
+@dataclass(frozen=True)
+class Edge:
+    key: Key
+    pressed: bool
+    at: float  # minus infinity for a button that was already down at start-up
 
 
 @dataclass(frozen=True)
@@ -51,5 +69,17 @@ class Tick:
     """Nothing but the passing of time."""
 
 
-Input = Tap | Hold | Move | Choose | Escape | UndoPress | Typed | Tick
-Event = Input | ThrowSeen
+@dataclass(frozen=True)
+class Quit:
+    """The window was closed."""
+
+
+@dataclass(frozen=True)
+class Wiring:
+    """What was found on the GPIO pins at start-up."""
+
+    has_button: bool
+    problems: tuple[str, ...]
+
+
+Input = Edge | Tap | Hold | Move | Choose | Escape | UndoPress | Typed | Tick | Quit | Wiring

@@ -1,17 +1,40 @@
 """A page: what is on the screen, and what each gesture does there."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from typing import TypeAlias
 
 from pi_table.flow.commands import Command
-from pi_table.flow.inputs import Event
 from pi_table.flow.scenes import Headline, Scene
 from pi_table.flow.state import KioskState
 
 Screen: TypeAlias = Callable[[KioskState], "Page"]
 
 ALL = 1000  # screens to close, to get back to the table
+
+
+@dataclass(frozen=True)
+class Route:
+    """A screen and its arguments. Unlike a closure, it can be compared, printed and pickled."""
+
+    screen: Callable[..., "Page"]
+    arguments: Mapping[str, object]
+
+    def __call__(self, kiosk: KioskState) -> "Page":
+        return self.screen(kiosk, **self.arguments)
+
+
+def route(screen: Callable[..., "Page"], **arguments: object) -> Route:
+    return Route(screen, arguments)
+
+
+class Throws(Enum):
+    """What becomes of dice that are thrown while a page is up."""
+
+    SCORED = auto()
+    SHOWN = auto()  # to the page, in `KioskState.shown`, and any number of them will do
+    IGNORED = auto()
 
 
 @dataclass(frozen=True)
@@ -52,12 +75,14 @@ class Page:
     headline: Headline
     scene: Scene
     menu: tuple[Action, ...] = ()
-    cursor: int = 0  # the row that is lit at first, which must be harmless to lean on
+    cursor: int = (
+        0  # the row that is lit at first, so holding the button down must not make it do harm
+    )
     tap: Action | None = None
     hold: Action | None = None
     timeout: Timeout | None = BRISK
-    expects: int | None = 0  # dice from the camera; None is any number
-    listen: Callable[[Event], Action | None] | None = None  # to the camera
+    throws: Throws = Throws.SCORED
+    stays_open: bool = False  # when a throw is scored
     whole_picture: bool = False  # the camera looks beyond its region
     takes_text: bool = False  # what is typed goes to `KioskState.typed`
     wants_press: bool = True  # lights the lamp

@@ -73,7 +73,7 @@ class Picture:
 
     seen: ThrowSeen | None = None  # its dice are marked
     still: bool = False  # show the picture that was read, not the live one
-    kept: int | None = None  # show the saved picture of the roll at this place in the game
+    kept: str | None = None  # show the saved picture of this name; "" if the roll has none
     region: Region | None = None
     faces: tuple[str, ...] = ()
     lit: int | None = None  # one of the faces

@@ -12,24 +12,13 @@ from pi_table.camera.messages import (
 from pi_table.dice_sets import KnownSet
 from pi_table.game import rules
 from pi_table.game.dice import WILD
-from pi_table.game.state import Pick
 from pi_table.odds.chances import Odds
 from pi_table.settings import Settings
 from pi_table.table.match import Match
 from pi_table.table.seating import Draft, same_again
-from pi_table.table.view import TableView
+from pi_table.table.view import Pending, TableView
 
 NO_CAMERA = CameraStatus(CameraState.OFF)
-
-
-@dataclass(frozen=True)
-class Pending:
-    """The turn so far. Any change to the table clears it."""
-
-    picks: tuple[Pick, ...] = ()
-    seen: ThrowSeen | None = None  # without `faces`, a throw that is in doubt
-    faces: tuple[str, ...] = ()  # accepted, and waiting for the roller's choice
-    virtual: bool = False
 
 
 @dataclass(frozen=True)
@@ -54,25 +43,20 @@ class Lesson:
 class KioskState:
     table: TableView
     settings: Settings
-    pending: Pending = Pending()
-    changed_draft: Draft | None = None
-    planning: bool = False  # the draft has been changed since the last game ended
     rolled_at: float | None = None  # None after an undo or a restart, which replay nothing
     tumbling: bool = False  # that roll's dice have yet to be seen landing
     odds: Odds | None = None
 
     camera: CameraStatus = NO_CAMERA
-    tray_busy: bool = False
-    advice: tuple[str, ...] = ()  # on the camera's view
     dice_sets: tuple[KnownSet, ...] = ()
     lesson: Lesson | None = None
     virtual_only: bool = False  # the host has put the real dice away
 
     typed: str = ""  # on this page
+    shown: tuple[ThrowSeen, ...] = ()  # likewise, if it is a page that only shows throws
     warnings: tuple[str, ...] = ()
     skips_set_up: bool = False
     can_shut_down: bool = False
-    demo_film: bool = False  # the camera is the demo's film
 
     @property
     def match(self) -> Match:
@@ -81,12 +65,16 @@ class KioskState:
         return self.table.match
 
     @property
+    def pending(self) -> Pending:
+        return self.table.pending
+
+    @property
     def in_play(self) -> bool:
         return self.table.match is not None and self.table.match.in_play
 
     @property
     def draft(self) -> Draft:
-        return self.changed_draft or same_again(self.table, self.settings)
+        return self.table.changed_draft or same_again(self.table.match, self.settings)
 
     @property
     def has_camera(self) -> bool:

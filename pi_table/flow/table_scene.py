@@ -17,7 +17,7 @@ _HISTORY_ROLLS = 12  # more than any screen has room for
 
 def tabletop(kiosk: KioskState) -> Tabletop:
     """The latest game, or else the next."""
-    if kiosk.table.match is None or kiosk.table.match.closed or kiosk.planning:
+    if kiosk.table.match is None or kiosk.table.match.closed or kiosk.table.planning:
         return seating_plan(kiosk)
     match = kiosk.match
     state, setup = match.state, match.setup

@@ -3,11 +3,10 @@
 import logging
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
-from enum import StrEnum
 from typing import Any, Self
 
 from pi_table.errors import PiTableError
+from pi_table.flow.inputs import Edge, Key
 from pi_table.hardware.pins import open_pins
 from pi_table.settings import Settings
 
@@ -15,18 +14,6 @@ from pi_table.settings import Settings
 BOUNCE_SECONDS = 0.02
 
 log = logging.getLogger(__name__)
-
-
-class Key(StrEnum):
-    MAIN = "main"
-    UNDO = "undo"
-
-
-@dataclass(frozen=True)
-class Edge:
-    key: Key
-    pressed: bool
-    at: float
 
 
 class Buttons:

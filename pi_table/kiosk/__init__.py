@@ -1,1 +1,1 @@
-"""Wires the table, the screens, the display and the hardware together, and runs the main loop."""
+"""The controller: inputs in, snapshots out. It needs no screen, and imports no Pygame."""

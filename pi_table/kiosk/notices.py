@@ -4,7 +4,9 @@ import logging
 import math
 
 from pi_table.camera.messages import CameraState
+from pi_table.flow.inputs import Wiring
 from pi_table.flow.state import KioskState
+from pi_table.wording import say
 
 SHOWING_SECONDS = 7.0  # each warning's turn, and how long a refusal stays
 
@@ -13,16 +15,21 @@ log = logging.getLogger(__name__)
 
 class Notices:
     def __init__(self, problems: tuple[str, ...]) -> None:
+        self.remark = say("The space bar is the button.")
         self._problems = problems  # found at start-up
         self._flash, self._flashed_at = "", -math.inf
         self._logged: tuple[str, ...] = ()
+
+    def wired(self, wiring: Wiring) -> None:
+        self.remark = "" if wiring.has_button else self.remark
+        self._problems += tuple(f"{each} {self.remark}".strip() for each in wiring.problems)
 
     def standing(self, kiosk: KioskState, button_is_stuck: bool) -> tuple[str, ...]:
         """What is wrong now, the gravest first."""
         warnings = (
             kiosk.table.warning,
-            "The button is stuck, or something is standing on it." if button_is_stuck else None,
-            kiosk.camera.why if kiosk.camera.state is CameraState.FAILED else None,
+            say("The button is stuck, or something is standing on it.") if button_is_stuck else "",
+            kiosk.camera.why if kiosk.camera.state is CameraState.FAILED else "",
             *self._problems,
         )
         standing = tuple(filter(None, warnings))

@@ -64,7 +64,7 @@ def started_at(match: Match) -> datetime | None:
 
 def as_json(match: Match) -> str:
     started = started_at(match)
-    return Result.of(match).as_json(
+    return Result(match.rolls, match.state).as_json(
         {
             "number": match.number,
             "evening": match.started.evening,

@@ -11,7 +11,7 @@ from pi_table.game.effects import Kind
 from pi_table.game.options import money
 from pi_table.game.state import State
 from pi_table.table.evening import winnings
-from pi_table.table.match import Match, Played
+from pi_table.table.match import Played
 
 
 @dataclass(frozen=True)
@@ -19,10 +19,6 @@ class Result:
     rolls: Sequence[Played]
     state: State
     times: Sequence[float] | None = None  # for a film: the second at which each roll was scored
-
-    @classmethod
-    def of(cls, match: Match, times: Sequence[float] | None = None) -> "Result":
-        return cls(match.rolls, match.state, times)
 
     def as_json(self, more: Mapping[str, object] | None = None) -> str:
         """One line."""

@@ -12,7 +12,7 @@ from pi_table.game.options import Option
 from pi_table.game.players import name_key
 from pi_table.game.state import Player, Setup
 from pi_table.settings import Settings
-from pi_table.table.view import TableView
+from pi_table.table.match import Match
 
 # A new seat is named after its colour. The display's palette keeps the same order.
 COLOUR_NAMES = (
@@ -69,10 +69,9 @@ class Draft:
         options = {option.key: self.value(option) for option in self.rules.options}
         return Setup(self.game, self.players, options, "".join(map(str, settings.pips)))
 
-    def setup(self, table: TableView, settings: Settings) -> Setup:
+    def setup(self, last: Match | None, settings: Settings) -> Setup:
         """Raises PiTableError if this game cannot be played."""
-        again, unchecked = table.same_again, self.unchecked(settings)
-        starter = again.names[again.starter] if again else None
+        starter, unchecked = _next_starter(last) if last else None, self.unchecked(settings)
         return rules.new_setup(
             self.players,
             self.game,
@@ -83,15 +82,22 @@ class Draft:
         )
 
 
+def _next_starter(last: Match) -> str | None:
+    """After a finished game the next seat starts, since the first seat is a poor one."""
+    names, first = last.setup.names, last.setup.starter + last.state.over
+    seats = ((first + step) % len(names) for step in range(len(names)))
+    return next((names[seat] for seat in seats if seat not in last.away), None)
+
+
 def house_draft(settings: Settings, players: tuple[Player, ...] = ()) -> Draft:
     options = {"chips": settings.chips, "stake": settings.stake_cents, "swigs": settings.swigs}
     return Draft(players, options=options)
 
 
-def same_again(table: TableView, settings: Settings) -> Draft:
+def same_again(match: Match | None, settings: Settings) -> Draft:
     """The last table, without those who left."""
     house = house_draft(settings)
-    if (match := table.match) is None:
+    if match is None:
         return house
     setup = match.setup
     players = tuple(each for seat, each in enumerate(setup.players) if seat not in match.away)

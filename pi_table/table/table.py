@@ -7,12 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
+from pi_table.camera.messages import ThrowSeen
 from pi_table.errors import PiTableError
-from pi_table.game import rules
-from pi_table.game.state import Pick, Roll, Setup
+from pi_table.game.state import Roll, Setup
 from pi_table.storage.entries import (
-    Abandoned,
-    Corrected,
     Entry,
     EveningEnded,
     Left,
@@ -20,12 +18,13 @@ from pi_table.storage.entries import (
     Rolled,
     Sighting,
     Started,
-    Undone,
 )
 from pi_table.storage.journal import Journal
 from pi_table.storage.pictures import Pictures, picture_name
+from pi_table.table.commands import Recorded, Redraft, Remember, Score, Start, TableCommand
 from pi_table.table.match import Match, Played, restore
-from pi_table.table.view import TableView
+from pi_table.table.view import Pending, TableView
+from vision.results import Verdict
 
 _LONG_BREAK = 8 * 3600  # seconds since the last game began
 
@@ -45,6 +44,24 @@ class Table:
         self._pictures = Pictures(folder if self._journal.owns_folder else None)
         self.view = self._resume()
 
+    def apply(self, command: TableCommand) -> None:
+        match command:
+            case Start(setup):
+                self.start(setup)
+            case Score(roll, virtual, None):
+                self.roll(roll, virtual=virtual)
+            case Score(roll, virtual, ThrowSeen() as seen):
+                self.roll(roll, virtual=virtual, sighting=_sighting(seen), jpeg=seen.jpeg)
+            case Remember(pending):
+                self.view = replace(self.view, pending=pending)
+            case Redraft(draft):
+                in_play = self.view.match and self.view.match.in_play
+                self.view = replace(self.view, changed_draft=draft, planning=not in_play)
+            case EveningEnded() if not self.view.match or self.view.match.ended_evening:
+                pass
+            case _ if isinstance(command, Recorded):
+                self._record(command)
+
     def start(self, setup: Setup) -> None:
         """Begins a game. One that is still in play is abandoned."""
         last = self.view.match
@@ -57,7 +74,8 @@ class Table:
             earlier_names=self.view.earlier_names,
         )
         self._journal.append(started)
-        self._publish(Match(self._journal.game, started))
+        self._publish(Match(self._journal.game, started), Pending())
+        self.view = replace(self.view, changed_draft=None)
         if last:
             keep = {played.picture for played in last.rolls if played.worth_reporting}
             self._pictures.thin_out(last.number, keep)
@@ -71,44 +89,13 @@ class Table:
         jpeg: bytes | None = None,
     ) -> Played:
         name = picture_name(self._journal.game, len(self._journal.latest))
-        match = self._apply(Rolled(roll, virtual, sighting, name if jpeg else None))
+        match = self._record(Rolled(roll, virtual, sighting, name if jpeg else None))
         if jpeg:
             self._pictures.save(name, jpeg)
         return match.rolls[-1]
 
-    def roll_virtual(self, picks: tuple[Pick, ...] = ()) -> Played:
-        """Rolls the virtual dice, and answers any choice that is left open with its default."""
-        match = self._match()
-        roll = rules.with_defaults(match.state, Roll(match.virtual_faces(), picks))
-        return self.roll(roll, virtual=True)
-
-    def undo(self, count: int = 1) -> None:
-        self._apply(Undone(count))
-
-    def correct(self, index: int, roll: Roll) -> None:
-        self._apply(Corrected(index, roll))
-
-    def leave(self, seat: int) -> None:
-        self._apply(Left(seat))
-
-    def come_back(self, seat: int) -> None:
-        self._apply(Returned(seat))
-
-    def abandon(self) -> None:
-        self._apply(Abandoned())
-
-    def rematch(self) -> None:
-        if (setup := self.view.same_again) is None:
-            raise PiTableError("There are too few players left for a rematch.")
-        self.start(setup)
-
-    def end_evening(self) -> None:
-        """Clears the standings. A game in play is void, and a carried pot goes back."""
-        if self.view.match and not self.view.match.ended_evening:
-            self._apply(EveningEnded())
-
-    def picture(self, played: Played) -> bytes | None:
-        return self._pictures.load(played.picture) if played.picture else None
+    def picture(self, name: str) -> bytes | None:
+        return self._pictures.load(name)
 
     def close(self) -> None:
         self._journal.close()
@@ -131,16 +118,20 @@ class Table:
         long_break = idle > _LONG_BREAK and not match.ended_evening
         return TableView(0, match, self._journal.warning, long_break)
 
-    def _match(self) -> Match:
+    def _record(self, entry: Entry) -> Match:
         if self.view.match is None:
             raise PiTableError("No game has been started.")
-        return self.view.match
-
-    def _apply(self, entry: Entry) -> Match:
-        match = self._match().after(entry)
+        match = self.view.match.after(entry)
         self._journal.append(entry)
-        self._publish(match)
+        # A guest who comes or goes does not interrupt the turn.
+        self._publish(match, self.view.pending if isinstance(entry, Left | Returned) else Pending())
         return match
 
-    def _publish(self, match: Match) -> None:
-        self.view = TableView(self.view.revision + 1, match, self._journal.warning)
+    def _publish(self, match: Match, pending: Pending) -> None:
+        revision, draft = self.view.revision + 1, self.view.changed_draft
+        self.view = TableView(revision, match, self._journal.warning, False, pending, draft)
+
+
+def _sighting(seen: ThrowSeen) -> Sighting:
+    faces = tuple(die.face for die in seen.throw.dice)
+    return Sighting(faces, seen.throw.verdict is Verdict.SURE, seen.dice_set)

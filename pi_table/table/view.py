@@ -1,20 +1,35 @@
 """A frozen picture of the table, for screens to read."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from pi_table.camera.messages import ThrowSeen
 from pi_table.game import rules
-from pi_table.game.players import FEWEST_PLAYERS, MOST_PLAYERS, name_key
-from pi_table.game.state import Setup
+from pi_table.game.players import MOST_PLAYERS, name_key
+from pi_table.game.state import Pick, Setup
 from pi_table.table.evening import Evening
 from pi_table.table.match import Match
+from pi_table.table.seating import Draft
+
+
+@dataclass(frozen=True)
+class Pending:
+    """The turn so far. It is not saved, and any roll or undo clears it."""
+
+    picks: tuple[Pick, ...] = ()
+    seen: ThrowSeen | None = None  # without `faces`, a throw that is in doubt
+    faces: tuple[str, ...] = ()  # accepted, and waiting for the roller's choice
+    virtual: bool = False
 
 
 @dataclass(frozen=True)
 class TableView:
-    revision: int = 0  # rises with every change, so that a late input can be told apart
+    revision: int = 0  # rises with every saved change, so that a late input can be told apart
     match: Match | None = None  # the latest game, in play or not
     warning: str | None = None  # trouble with storage, to keep on the screen
     long_break: bool = False  # the clock suggests a new evening; it may be wrong, so ask
+    pending: Pending = Pending()
+    changed_draft: Draft | None = None  # the next game, if it is not just the same again
+    planning: bool = False  # the draft has been changed since the last game ended
 
     @property
     def earlier_names(self) -> tuple[str, ...]:
@@ -32,20 +47,6 @@ class TableView:
         if self.match is None or self.match.ended_evening:
             return Evening()
         return Evening(self.match.started.standings).after(self.match.state)
-
-    @property
-    def same_again(self) -> Setup | None:
-        """The last table without those who left, and with the next seat to start."""
-        if self.match is None:
-            return None
-        setup, seats = self.match.setup, range(len(self.match.setup.players))
-        staying = [seat for seat in seats if seat not in self.match.away]
-        if len(staying) < FEWEST_PLAYERS:
-            return None
-        first = setup.starter + self.match.state.over
-        starter = min(staying, key=lambda seat: (seat - first) % len(seats))
-        players = tuple(setup.players[seat] for seat in staying)
-        return replace(setup, players=players, starter=staying.index(starter), carried=0)
 
     def can_resume(self, names: tuple[str, ...]) -> bool:
         """Whether a game is in play between these players, in this order."""

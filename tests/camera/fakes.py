@@ -1,6 +1,11 @@
+import itertools
+import os
 import queue
+import signal
+import threading
 
 from pi_table.camera import messages as m
+from pi_table.settings import Settings
 
 
 class FakeProcess:
@@ -20,3 +25,22 @@ class FakeProcess:
 
     def kill(self):
         self.killed = True
+
+
+def expect(count, revision=0, dice="lcr", settings=Settings(), whole_picture=False):  # noqa: B008
+    return m.Watch(count, revision, dice, settings, whole_picture)
+
+
+def hanging_camera(settings):
+    """Gives three seconds of film at once, and then hangs."""
+    from vision.sources.film import Film
+
+    def frames():
+        yield from itertools.takewhile(lambda frame: frame.at < 3, Film(settings.camera))
+        threading.Event().wait()
+
+    return "hanging", frames()
+
+
+def frozen_camera(settings):
+    os.kill(os.getpid(), signal.SIGSTOP)

@@ -14,6 +14,7 @@ from pi_table.camera.recorded import RecordedCamera
 from pi_table.dice_sets import dice_set_names
 from pi_table.paths import bundled
 from pi_table.settings import Settings
+from tests.camera.fakes import expect
 from vision.errors import VisionError
 from vision.frames import Frame
 from vision.quality import Flaw
@@ -40,24 +41,26 @@ def rolls(reports):
 
 
 def states(reports):
-    return [status.state for status in only(m.CameraStatus, reports)]
+    return [
+        state
+        for state, _ in itertools.groupby(each.state for each in only(m.CameraStatus, reports))
+    ]
 
 
-def play(frames, settings=Settings(), orders=(m.Expect(3),)):  # noqa: B008
+def play(frames, settings=Settings(), **order):  # noqa: B008
     observer = Observer(settings)
     observer.opened("webcam")
-    for order in orders:
-        observer.obey(order)
+    observer.obey(expect(**{"count": 3, "dice": settings.dice, "settings": settings, **order}))
     return [report for frame in frames for report in observer.see(frame)]
 
 
 def test_each_throw_comes_with_its_picture_and_the_revision_that_expected_it(frames):
     camera = RecordedCamera(frames, Settings())
-    camera.send(m.Expect(3, revision=7))
+    camera.send(expect(3, revision=7))
     reports = camera.poll(100) + camera.poll(101)
     assert rolls(reports) == []
     reports += camera.poll(200)
-    camera.send(m.Expect(3, revision=8))
+    camera.send(expect(3, revision=8))
     for _ in range(4):
         reports += camera.poll(200)
 
@@ -68,8 +71,8 @@ def test_each_throw_comes_with_its_picture_and_the_revision_that_expected_it(fra
     saved = cv2.imdecode(np.frombuffer(second.jpeg, np.uint8), cv2.IMREAD_COLOR)
     assert cv2.absdiff(saved, read).mean() < 2
     assert states(reports) == [STATE.WATCHING, STATE.ENDED]
-    assert [report.busy for report in only(m.TrayBusy, reports)][-2:] == [True, False]
-    assert only(m.ViewAdvice, reports) == [m.ViewAdvice(())]
+    assert [report.busy for report in only(m.CameraStatus, reports)][-3:] == [True, False, False]
+    assert not any(each.advice for each in only(m.CameraStatus, reports))
 
 
 def test_the_preview_is_small_and_red_comes_first():
@@ -83,18 +86,18 @@ def test_advice_comes_even_if_the_picture_never_rests():
     dim = [cv2.cvtColor(cv2.resize(each, (640, 480)), cv2.COLOR_GRAY2BGR) for each in noise]
     bright = dim[0] + 100
     reports = play([Frame(image, at) for at, image in enumerate([bright, *dim])])
-    assert [each.advice for each in only(m.ViewAdvice, reports)] == [(), (Flaw.DARK.value,)]
+    assert only(m.CameraStatus, reports)[-1].advice == (Flaw.DARK.value,)
 
 
 def test_no_roll_is_taken_until_one_is_expected(frames):
-    assert rolls(play(frames, orders=())) == []
+    assert rolls(play(frames, count=0)) == []
 
 
 def test_dice_outside_the_region_are_ignored_unless_it_was_another_cameras(frames):
     corner = Settings(region=Region(0, 0, 0.15, 0.15), region_camera="webcam")
     assert rolls(play(frames, corner)) == []
     assert rolls(play(frames, replace(corner, region_camera="module"))) == [FIRST, SECOND]
-    assert rolls(play(frames, corner, [m.Expect(3), m.SetRegion(Region())])) == [FIRST, SECOND]
+    assert rolls(play(frames, corner, whole_picture=True)) == [FIRST, SECOND]
 
 
 SPOILED = {
@@ -108,7 +111,7 @@ def test_a_blind_spell_is_reported_and_what_landed_in_it_is_not_scored(frames, f
     spoiled = [Frame(SPOILED[fault], f.at) if 0.5 < f.at < 2.8 else f for f in frames]
     reports = play(spoiled)
     assert states(reports) == [STATE.WATCHING, STATE.FAILED, STATE.WATCHING]
-    assert fault in only(m.CameraStatus, reports)[1].why
+    assert any(fault in each.why for each in only(m.CameraStatus, reports))
     assert rolls(reports) == [SECOND]
 
 
@@ -127,7 +130,7 @@ def test_a_camera_that_changes_its_size(frames):
 def test_a_missing_dice_set_is_named_and_another_can_be_chosen(frames):
     (status,) = only(m.CameraStatus, play(frames[:3], Settings(dice="lost")))
     assert (status.state, "no dice set 'lost'" in status.why) == (STATE.FAILED, True)
-    reports = play(frames, Settings(dice="lost"), [m.Expect(3), m.SetDiceSet("lcr")])
+    reports = play(frames, Settings(dice="lost"), dice="lcr")
     assert rolls(reports) == [FIRST, SECOND]
 
 
@@ -145,11 +148,12 @@ def test_an_absent_unplugged_or_black_camera_is_opened_again(frames):
             raise VisionError("Absent.")
         return "webcam", source
 
-    waiting = [m.Expect(3)]
+    waiting = [expect(3)]
     batches = watch(Settings(), lambda _: [waiting.pop() for _ in list(waiting)], opener)
     reports = [report for batch in batches for report in batch.reports]
-    whys = [status.why[:10] or status.state for status in only(m.CameraStatus, reports)]
-    assert whys == ["Absent.", "watching", "Unplugged.", *["The camera"] * 2, "watching", "ended"]
+    said = (status.why[:10] or status.state for status in only(m.CameraStatus, reports))
+    whys = [why for why, _ in itertools.groupby(said)]
+    assert whys == ["Absent.", "watching", "Unplugged.", "The camera", "watching", "ended"]
     assert rolls(reports) == [FIRST, SECOND], "the dice left lying must not count twice"
 
 

@@ -1,33 +1,34 @@
 """The real kiosk and supervisor: a game goes on while the camera comes and goes."""
 
+from dataclasses import replace
+
 import pytest
 
 from pi_table.camera import messages as m
 from pi_table.camera.supervisor import SupervisedCamera
-from pi_table.flow.commands import Start
 from pi_table.game import rules
 from pi_table.settings import Settings
+from pi_table.table.commands import Start
 from tests.camera.fakes import FakeProcess
-from tools.rehearsal import Rehearsal, ScriptedCamera
+from tools.rehearsal import Rehearsal
+from tools.scripted_camera import ScriptedCamera
 
 WATCHING = m.CameraStatus(m.CameraState.WATCHING, name="webcam")
-UNPLUGGED = m.Batch(
-    [m.TrayBusy(False), m.CameraStatus(m.CameraState.FAILED, "Unplugged.")], m.Deadline.OPENING
-)
+UNPLUGGED = m.Batch([m.CameraStatus(m.CameraState.FAILED, "Unplugged.")], m.Deadline.OPENING)
 
 
 @pytest.mark.parametrize("last_words", [[], [None], [UNPLUGGED]], ids=["hang", "crash", "unplug"])
 def test_the_button_plays_while_the_camera_is_away_and_the_camera_rejoins(last_words):
     processes = []
 
-    def start():
+    def start(settings):
         processes.append(FakeProcess())
         return processes[-1]
 
     with Rehearsal(SupervisedCamera(Settings(), start), skips_set_up=True) as it:
         it.do(Start(rules.new_setup(["Ann", "Bo", "Cy"], options={"chips": 9})))
         for batch in [
-            m.Batch([WATCHING, m.TrayBusy(True)]),
+            m.Batch([replace(WATCHING, busy=True)]),
             *last_words,
         ]:  # in the middle of a throw
             processes[0].batches.put(batch)

@@ -6,8 +6,7 @@ from pi_table.camera import messages as m
 from pi_table.camera import supervisor
 from pi_table.camera.supervisor import SupervisedCamera
 from pi_table.settings import Settings
-from tests.camera.fakes import FakeProcess
-from vision.results import Region
+from tests.camera.fakes import FakeProcess, expect
 
 WATCHING = m.CameraStatus(m.CameraState.WATCHING, name="webcam")
 
@@ -21,7 +20,7 @@ def processes():
 def camera(processes):
     """One that has been watching since time 0."""
 
-    def start():
+    def start(settings):
         processes.append(FakeProcess())
         return processes[-1]
 
@@ -34,7 +33,7 @@ def camera(processes):
 
 
 def failed(why):
-    return [m.TrayBusy(False), m.CameraStatus(m.CameraState.FAILED, why)]
+    return [m.CameraStatus(m.CameraState.FAILED, why)]
 
 
 def test_no_camera_means_no_process():
@@ -47,20 +46,19 @@ def test_no_camera_means_no_process():
 def test_stale_previews_are_dropped_and_nothing_else_is(camera, processes):
     previews = [m.Preview(bytes([n] * 3), (1, 1), (9, 9)) for n in range(3)]
     for number, preview in enumerate(previews):
-        processes[0].say(preview, m.TrayBusy(number == 1))
-    assert camera.poll(1) == [previews[2], *map(m.TrayBusy, (False, True, False))]
+        processes[0].say(preview, m.Captured(number))
+    assert camera.poll(1) == [previews[2], *map(m.Captured, range(3))]
 
 
 def test_a_hung_process_is_killed_and_the_next_is_told_how_things_stand(camera, processes):
-    for order in (m.Expect(3, 1), m.SetDiceSet("pips"), m.Dismiss(), m.SetRegion(Region(0.1))):
+    for order in (expect(3, 1), m.Dismiss()):
         camera.send(order)
     assert camera.poll(m.Deadline.FRAME) == []
     assert camera.poll(9) == failed("The camera does not answer.")
     assert processes[0].killed
-    camera.send(m.Expect(2, 5))
+    camera.send(expect(2, 5))
     camera.poll(9 + supervisor.FIRST_PAUSE_SECONDS)
-    standing = [m.Expect(2, 5), m.SetDiceSet("pips"), m.SetRegion(Region(0.1))]
-    assert processes[1].told == [Settings(), *standing]
+    assert processes[1].told == [expect(2, 5)]
 
 
 def test_a_jump_of_the_clock_does_not_condemn_a_living_camera(camera, processes):
@@ -110,7 +108,7 @@ def test_a_closed_camera_stays_closed(camera, processes):
 
 
 def test_a_process_that_cannot_start_is_a_failure_like_any_other():
-    def start():
+    def start(settings):
         raise OSError(12, "Cannot allocate memory")
 
     reports = SupervisedCamera(Settings(), start).poll(0)

@@ -14,11 +14,11 @@ from pi_table.cli.main import cli
 from pi_table.errors import PiTableError
 from pi_table.game import rules
 from pi_table.game.state import Roll
-from pi_table.storage.entries import Sighting
+from pi_table.storage.entries import Corrected, Sighting
 from pi_table.table.results import Result
 from pi_table.table.table import Table
 from tests.game.play import setup
-from tests.table.tables import roll, table_with
+from tests.table.tables import rematch, roll, table_with
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -80,7 +80,8 @@ def test_a_result_keeps_pip_faces_choices_and_money(home):
 
 
 def test_a_film_gives_each_roll_its_time():
-    result = Result.of(table_with(setup(), "L L C").view.match, [2.9])
+    match = table_with(setup(), "L L C").view.match
+    result = Result(match.rolls, match.state, [2.9])
     assert json.loads(result.as_json())["rolls"][0]["at"] == 2.9
     assert result.as_text().startswith("2.9 s  Ann  L L C  2 to Bo, 1 to the pot")
 
@@ -143,8 +144,8 @@ def test_history_lists_games_oldest_first_with_the_unfinished_one(home):
     with Table(home) as table:
         table.start(setup(players=2, stake=50))
         roll(table, "C C C")
-        table.rematch()
-        table.rematch()
+        rematch(table)
+        rematch(table)
         roll(table, "L . .")
         table.start(setup("wild"))
         results = [json.loads(line) for line in run("history --json").splitlines()]
@@ -176,7 +177,7 @@ def test_corrected_and_doubtful_pictures_are_exported_with_labels(home, tmp_path
         roll(table, ". . .", sighting=Sighting(dots, True, "lcr"), jpeg=b"plain")
         roll(table, ". . .", sighting=Sighting(dots, False, "lcr"), jpeg=b"doubtful")
         roll(table, ". . .", sighting=Sighting(dots, True, "lcr"), jpeg=b"corrected")
-        table.correct(2, Roll(("dot", "C", "dot")))
+        table.apply(Corrected(2, Roll(("dot", "C", "dot"))))
     for _ in range(2):
         run(f"history --pictures {target}")
     rows = csv.DictReader(io.StringIO((target / "labels.csv").read_text()))

@@ -7,10 +7,10 @@ import pygame
 import pytest
 
 from pi_table.display import canvas
-from pi_table.flow.commands import Score, Start
 from pi_table.game import rules
 from pi_table.game.state import Roll
 from pi_table.settings import Settings
+from pi_table.table.commands import Score, Start
 from tools import screenshots
 from tools.rehearsal import Rehearsal
 
@@ -35,7 +35,7 @@ def words(monkeypatch):
 
     def of(it):
         shown.clear()
-        it.kiosk.display.repaint()
+        it.app.display.repaint()
         it.wait()
         return list(shown)
 
@@ -64,10 +64,11 @@ def test_a_still_screen_is_not_painted_and_a_press_shows_on_the_next_frame():
         it.do(Start(THREE))
         it.tap()
         it.wait(10)
-        it.now += 1
-        assert not it.kiosk.tick()
+        it.wait(1)
+        assert not it.app.display.painted
         it.set_button(True)
-        assert it.kiosk.tick()
+        it.wait()
+        assert it.app.display.painted
 
 
 def test_painting_only_the_changes_gives_the_same_picture():
@@ -78,7 +79,7 @@ def test_painting_only_the_changes_gives_the_same_picture():
             for _ in range(8):
                 it.wait(0.21)
                 patched = window()
-                it.kiosk.display.repaint()
+                it.app.display.repaint()
                 it.wait()
                 assert np.array_equal(patched, window())
 
@@ -178,7 +179,7 @@ def test_each_chip_is_heard_once_unless_muted(mute, heard, monkeypatch):
 
     monkeypatch.setattr(pygame.mixer, "Sound", Sound)
     with Rehearsal(settings=Settings(mute=mute)) as it:
-        it.kiosk.display.speaker.open()
+        it.app.speaker.open()
         it.do(Start(THREE))
         roll(it, "L C dot")
         it.wait(3, step=0.1)
@@ -188,7 +189,7 @@ def test_each_chip_is_heard_once_unless_muted(mute, heard, monkeypatch):
 def test_without_an_audio_device_it_plays_on_in_silence(monkeypatch, capfd):
     monkeypatch.setenv("SDL_AUDIODRIVER", "nonesuch")
     with Rehearsal() as it:
-        it.kiosk.display.speaker.open()
+        it.app.speaker.open()
         it.do(Start(THREE))
         it.tap()
         it.wait(3, step=0.5)

@@ -2,12 +2,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pi_table.display.playback import _MOMENTS, playback
-from pi_table.flow.commands import Score, Start
 from pi_table.game import rules
 from pi_table.game.catalogue import GAMES
 from pi_table.game.effects import POT
 from pi_table.game.state import Pick, Roll
 from pi_table.paths import bundled
+from pi_table.table.commands import Score, Start
 from tools import make_sounds
 from tools.rehearsal import Rehearsal
 

@@ -6,8 +6,9 @@ from unittest.mock import MagicMock
 
 import pytest
 
+from pi_table.flow.inputs import Edge, Key
 from pi_table.hardware import pins as pins_module
-from pi_table.hardware.buttons import Buttons, Edge, Key
+from pi_table.hardware.buttons import Buttons
 from pi_table.hardware.pins import open_pins
 from pi_table.settings import Settings
 

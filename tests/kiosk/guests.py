@@ -2,8 +2,8 @@
 
 import pygame
 
-from pi_table.flow.commands import Start
 from pi_table.game import rules
+from pi_table.table.commands import Start
 from tools.rehearsal import Rehearsal
 
 THREE = ["Ann", "Bo", "Cy"]

@@ -3,10 +3,10 @@
 import pygame
 import pytest
 
-from pi_table.flow.commands import Score
 from pi_table.flow.inputs import Choose
 from pi_table.game.state import Player, Roll
 from pi_table.settings import Settings
+from pi_table.table.commands import Score
 from tests.kiosk.guests import click, key, post, seated
 from tools.rehearsal import Rehearsal
 
@@ -54,12 +54,12 @@ def test_a_stuck_button_is_reported_and_the_keyboard_still_plays():
     with seated() as it:
         it.set_button(True)
         it.wait(40, step=1)
-        assert "stuck" in it.kiosk.view(it.now).warning
+        assert "stuck" in it.shown.warning
         key(it, pygame.K_SPACE)
         assert len(it.match.rolls) == 1
         it.set_button(False)
         it.wait(1)
-        assert (it.kiosk.view(it.now).warning, len(it.match.rolls)) == ("", 1)
+        assert (it.shown.warning, len(it.match.rolls)) == ("", 1)
 
 
 def test_a_press_begun_in_one_turn_does_not_roll_for_the_next():
@@ -161,7 +161,7 @@ def test_touch_alone_reaches_every_row_of_a_long_menu():
         it.menu("Someone")
         reached = set()
         for _ in range(8):
-            targets = (it.kiosk.display.target_at((640, y)) for y in range(80, 436, 10))
+            targets = (it.app.display.target_at((640, y)) for y in range(80, 436, 10))
             reached |= {target.index for target in targets if isinstance(target, Choose)}
             click(it, (640, 415))
         assert reached == set(range(len(it.page.menu)))
@@ -184,8 +184,8 @@ def test_tapping_on_through_a_win_starts_no_rematch(pause, by_key):
         for _ in range(40):
             it.wait(pause)
             key(it, pygame.K_RETURN, seconds=0) if by_key else it.press(0.06, pause=0)
-        assert (it.match.number, it.kiosk.view(it.now).tap_is_ready) == (1, False)
+        assert (it.match.number, it.shown.tap_is_ready) == (1, False)
         it.wait(2)
-        assert it.kiosk.view(it.now).tap_is_ready
+        assert it.shown.tap_is_ready
         it.tap()
         assert it.match.number == 2

@@ -16,7 +16,8 @@ from pi_table.settings import Settings, load_settings, save_settings
 from tests.kiosk.guests import post, seated
 from tests.vision.readers import SAMPLES
 from tests.vision.scenes import Cube, Table
-from tools.rehearsal import Rehearsal, ScriptedCamera
+from tools.rehearsal import Rehearsal
+from tools.scripted_camera import ScriptedCamera
 from vision.frames import Frame
 from vision.results import Verdict
 

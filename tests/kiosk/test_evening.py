@@ -4,14 +4,15 @@ import pytest
 
 from pi_table.camera.messages import CameraState
 from pi_table.errors import PiTableError
-from pi_table.flow.commands import Score
 from pi_table.game import rules
 from pi_table.game.state import Player, Roll
 from pi_table.settings import Settings, load_settings
+from pi_table.table.commands import Score
 from pi_table.table.history import saved_matches
 from pi_table.table.table import Table
 from tests.kiosk.guests import THREE, seated
-from tools.rehearsal import Rehearsal, ScriptedCamera
+from tools.rehearsal import Rehearsal
+from tools.scripted_camera import ScriptedCamera
 
 
 def play_out(it):
@@ -271,7 +272,7 @@ def test_a_refused_shut_down_says_why_and_play_goes_on():
 
     with seated(shut_down=refuse) as it:
         it.menu("Shut down", "Yes")
-        assert it.kiosk.view(it.now).warning == "Not allowed."
+        assert it.shown.warning == "Not allowed."
         it.tap(2)
         assert it.kiosk.running
         assert len(it.match.rolls) == 1

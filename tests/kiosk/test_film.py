@@ -11,7 +11,8 @@ from pi_table.dice_sets import find_dice_set
 from pi_table.kiosk.demo import ENCORE_SECONDS, FILM, Demo
 from pi_table.settings import Settings
 from tests.kiosk.guests import key, seated
-from tools.rehearsal import Rehearsal, ScriptedCamera
+from tools.rehearsal import Rehearsal
+from tools.scripted_camera import ScriptedCamera
 from vision.dice_set import load_dice_set
 from vision.frames import Frame
 from vision.reader import Reader
@@ -33,7 +34,7 @@ def test_a_filmed_game_is_scored_without_a_press(home):
         assert rolls == [roll.split() for roll in FILMED.split(";")]
         assert (it.match.state.chips, it.match.state.pot, it.title) == ((0, 0, 4), 5, "Cy")
         it.menu("The rolls")
-        assert it.kiosk.view(it.now).kept_picture.startswith(b"\xff\xd8")
+        assert it.shown.kept_picture.startswith(b"\xff\xd8")
 
 
 def test_dice_that_lie_in_the_tray_at_a_restart_are_not_scored_again():
@@ -60,7 +61,7 @@ def test_the_demo_starts_again_until_space_takes_over_and_saves_nothing(home):
                 assert it.match.rolls == ()
                 play_to_the_end(it)
                 assert it.match.rolls[0].roll.faces == ("dot", "dot", "dot")
-                assert it.kiosk.view(it.now).camera_label == "Rendered film"
+                assert it.shown.camera_label == "Rendered film"
                 it.wait(ENCORE_SECONDS + 1, step=1)
             key(it, pygame.K_SPACE)
             key(it, pygame.K_SPACE)

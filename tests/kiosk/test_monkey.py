@@ -7,14 +7,15 @@ import pygame
 import pytest
 
 from pi_table.camera import messages as m
-from pi_table.flow.commands import Start
 from pi_table.game import rules
 from pi_table.game.catalogue import GAMES
 from pi_table.game.state import Player
 from pi_table.settings import Settings
 from pi_table.storage.journal import read_saved_games
+from pi_table.table.commands import Start
 from pi_table.table.match import restore
-from tools.rehearsal import Rehearsal, ScriptedCamera
+from tools.rehearsal import Rehearsal
+from tools.scripted_camera import ScriptedCamera
 from vision.results import FACES, Verdict
 
 STEPS = 800
@@ -23,7 +24,8 @@ KEYS = (pygame.K_RETURN, pygame.K_ESCAPE, pygame.K_UP, pygame.K_DOWN, pygame.K_B
 FAULTS = (
     *(m.CameraStatus(state, "It broke.", "scripted") for state in m.CameraState),
     *[m.CameraStatus(m.CameraState.WATCHING, name=name) for name in ("scripted",) * 6 + ("other",)],
-    *(m.TrayBusy(True), m.TrayBusy(False), m.TrayBusy(False), m.ViewAdvice(("Dark.",))),
+    m.CameraStatus(m.CameraState.WATCHING, name="scripted", busy=True),
+    m.CameraStatus(m.CameraState.WATCHING, name="scripted", advice=("Dark.",)),
     *(
         m.TeachingFailed("No."),
         m.Taught("words"),

@@ -12,15 +12,16 @@ import pygame
 import pytest
 from click.testing import CliRunner
 
+from pi_table import app
 from pi_table.cli import main
 from pi_table.display import window
 from pi_table.errors import PiTableError
 from pi_table.game import rules
 from pi_table.hardware import pins
-from pi_table.kiosk import loop
-from pi_table.kiosk.kiosk import Kiosk
+from pi_table.kiosk.controller import Controller
 from pi_table.table.history import saved_matches
 from pi_table.table.table import Table
+from tests.table.tables import roll_virtual
 from tools.rehearsal import Rehearsal
 from vision.errors import VisionError
 
@@ -78,7 +79,7 @@ def test_a_late_screen_is_picked_up_and_the_watchdog_is_fed_meanwhile(invisible,
         if now[0] >= 5:
             invisible.clear()
 
-    assert loop.wait_for_screen(False, loop.Lifetime(None, lambda: now[0]), pause)
+    assert app.wait_for_screen(False, app.Lifetime(None, lambda: now[0]), pause)
     systemd.sendto(b"end", systemd.getsockname())
     heard = notices_until(systemd, "end")
     assert (heard[0], heard.count("WATCHDOG=1")) == ("READY=1", 5)
@@ -86,9 +87,9 @@ def test_a_late_screen_is_picked_up_and_the_watchdog_is_fed_meanwhile(invisible,
 
 
 def test_sigterm_ends_the_wait_for_a_screen(invisible):
-    lifetime = loop.Lifetime(None)
+    lifetime = app.Lifetime(None)
     with lifetime.catching_signals():
-        assert not loop.wait_for_screen(
+        assert not app.wait_for_screen(
             False, lifetime, lambda _: signal.raise_signal(signal.SIGTERM)
         )
 
@@ -117,7 +118,7 @@ def test_a_quit_event_is_never_ignored():
 def test_players_resume_their_own_game_and_others_start_anew(home, tmp_path):
     with Table(home) as table:
         table.start(rules.new_setup(["Ann", "Bo"], options={"chips": 9}))
-        table.roll_virtual()
+        roll_virtual(table)
     pi_table("--players", "ann, BO", *BRIEFLY, "--screenshot", str(tmp_path / "table.png"))
     assert pygame.image.load(str(tmp_path / "table.png")).get_size() == window.WINDOW
     assert [len(match.rolls) for match in saved_matches(home, pytest.fail)] == [1]
@@ -130,14 +131,15 @@ def test_broken_settings_storage_and_pins_are_all_shown_in_turn(home, tmp_path, 
     (home / "games.db").write_bytes(b"not a database" * 100)
     monkeypatch.delenv("GPIOZERO_PIN_FACTORY")
     monkeypatch.setattr(pins, "DEVICES", tmp_path)
-    shown, tick = set(), Kiosk.tick
+    shown, tick = set(), Controller.tick
 
-    def watched(kiosk):
-        painted = tick(kiosk)
-        shown.update(kiosk.view(second).warning for second in range(60))
-        return painted
+    def for_a_minute(kiosk):
+        kiosk.subscribers.append(lambda snapshot: shown.add(snapshot.warning))
+        for second in range(60):
+            monkeypatch.setattr(kiosk, "_clock", lambda second=second: second)
+            tick(kiosk)
 
-    monkeypatch.setattr(Kiosk, "tick", watched)
+    monkeypatch.setattr(Controller, "tick", for_a_minute)
     assert pi_table("--players", "Ann,Bo", *BRIEFLY).exit_code == 0
     for words in "chips = 99", "damaged", "no GPIO pins. The space bar":
         assert any(words in warning for warning in shown), words

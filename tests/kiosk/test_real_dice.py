@@ -7,7 +7,8 @@ import pytest
 from pi_table.camera import messages as m
 from pi_table.settings import Settings, load_settings
 from tests.kiosk.guests import seated
-from tools.rehearsal import Rehearsal, ScriptedCamera
+from tools.rehearsal import Rehearsal
+from tools.scripted_camera import ScriptedCamera
 from vision.results import Die, Region, Throw, Verdict
 
 
@@ -23,13 +24,13 @@ def it(camera, home):
 
 
 def throw(it, faces, verdict=Verdict.SURE, jpeg=b""):
-    it.kiosk.link.camera.throw(faces.split(), verdict, jpeg)
+    it.kiosk.camera.throw(faces.split(), verdict, jpeg)
     it.wait()
     it.wait(0.6)
 
 
 def tell(it, report):
-    it.kiosk.link.camera.reports.append(report)
+    it.kiosk.camera.reports.append(report)
     it.wait()
 
 
@@ -59,7 +60,8 @@ def test_a_stray_tap_does_not_roll_over_a_throw(it):
 def test_while_the_tray_is_busy_even_two_taps_wait_but_not_for_ever(it):
     it.tap(2)
     assert len(it.match.rolls) == 1  # from here on, a single tap would roll
-    tell(it, m.TrayBusy(True))
+    it.kiosk.camera.report(busy=True)
+    it.wait()
     it.tap(2)
     assert len(it.match.rolls) == 1
     it.wait(2)
@@ -93,7 +95,7 @@ def test_a_tap_confirms_a_doubtful_throw_and_its_picture_is_kept(it, camera):
     assert it.match.rolls[0].worth_reporting
     assert m.Dismiss() in camera.orders
     it.menu("The rolls")
-    assert it.kiosk.view(it.now).kept_picture == b"not even a picture"
+    assert it.shown.kept_picture == b"not even a picture"
 
 
 def test_the_button_changes_a_doubtful_face(it):
@@ -137,12 +139,12 @@ def test_with_real_dice_a_tap_changes_the_commitment(camera):
 def test_the_button_takes_over_while_the_camera_is_dead(it):
     throw(it, "dot dot dot")
     tell(it, m.CameraStatus(m.CameraState.FAILED, "The camera does not answer."))
-    assert it.kiosk.view(it.now).warning == "The camera does not answer."
+    assert it.shown.warning == "The camera does not answer."
     it.tap()
     tell(it, m.CameraStatus(m.CameraState.WATCHING, name="scripted"))
     throw(it, "dot dot dot")
     assert [each.virtual for each in it.match.rolls] == [False, True, False]
-    assert it.kiosk.view(it.now).warning == ""
+    assert it.shown.warning == ""
 
 
 def test_the_real_dice_can_be_put_away(it, camera):
@@ -153,7 +155,7 @@ def test_the_real_dice_can_be_put_away(it, camera):
 
 def test_a_game_with_a_wild_face_reads_the_dice_that_have_one(camera):
     with seated(game="wild", camera=camera):
-        assert m.SetDiceSet("wild") in camera.orders
+        assert camera.expected.dice_set == "wild"
 
 
 def test_a_new_camera_is_set_up_once(camera):
@@ -162,7 +164,8 @@ def test_a_new_camera_is_set_up_once(camera):
         return m.ThrowSeen(Throw(dice, 0, Verdict.SURE), b"", (640, 480), 0)
 
     with Rehearsal(camera) as it:
-        tell(it, m.ViewAdvice(("Too dark.",)))
+        camera.report(advice=("Too dark.",))
+        it.wait()
         assert (it.title, it.page.scene.caption) == ("Aim the camera", "Too dark.")
         it.tap()
         tell(it, die_at(112, 96))
@@ -171,8 +174,7 @@ def test_a_new_camera_is_set_up_once(camera):
         it.tap(2)
         region = load_settings()[0].region
         assert astuple(region) == pytest.approx((0.1, 0.1, 0.9, 1.0))
-        ordered = [order.region for order in camera.orders if isinstance(order, m.SetRegion)]
-        assert astuple(ordered[-1]) == pytest.approx(astuple(region))
+        assert astuple(camera.expected.settings.region) == pytest.approx(astuple(region))
         throw(it, "L dot")
         assert (it.title, it.page.scene.faces) == ("I read 2 dice", ("L", "dot"))
         it.tap()
@@ -186,12 +188,14 @@ def test_a_set_up_that_is_given_up_leaves_the_old_region(camera):
     with Rehearsal(camera, Settings(region=region, region_camera="scripted")) as it:
         it.menu("Dice and", "Set up")
         it.tap()
+        assert camera.expected.whole_picture
         it.wait(200)
-    ordered = [order.region for order in camera.orders if isinstance(order, m.SetRegion)]
-    assert ordered[-2:] == [Region(), region]
+    assert (camera.expected.whole_picture, camera.expected.settings.region) == (False, region)
 
 
-@pytest.mark.parametrize("row", ["How to play", "Tonight", "Everyone", "Warnings", "Settings"])
+@pytest.mark.parametrize(
+    "row", ["How to play", "Tonight", "Everyone", "Warnings", "Settings", "End this game"]
+)
 def test_a_throw_counts_while_someone_is_reading(camera, row):
     with seated(map(str, range(13)), camera=camera, problems=("A bad setting.",)) as it:
         it.menu(row)
@@ -203,3 +207,12 @@ def test_a_throw_counts_while_someone_is_reading(camera, row):
 def test_the_face_in_doubt_is_lit_among_those_that_were_read(it):
     throw(it, "L C dot", Verdict.UNCLEAR)
     assert it.page.scene.lit == 0
+
+
+def test_a_newcomer_can_be_seated_while_the_others_play_on(it):
+    it.menu("Someone", "Someone arrives")
+    throw(it, "C dot dot")
+    it.choose("Left of Bo")
+    throw(it, "C dot dot")
+    it.choose("Mint")
+    assert (it.match.state.pot, it.kiosk.state.draft.names) == (2, ("Ann", "Bo", "Mint", "Cy"))

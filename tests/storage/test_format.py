@@ -10,6 +10,7 @@ from pi_table.storage.entries import Sighting
 from pi_table.table.evening import Payment
 from pi_table.table.history import saved_matches, status
 from pi_table.table.table import Table
+from tests.table.tables import roll_virtual
 
 
 @pytest.fixture
@@ -33,7 +34,7 @@ def test_format_1_lists_its_games(folder):
 def test_format_1_resumes(folder):
     with Table(folder) as table:
         view = table.view
-        assert table.roll_virtual().roll.faces == ("C", "C")
+        assert roll_virtual(table).roll.faces == ("C", "C")
     match = view.match
     assert match.setup.players == (Player("Ann"), Player("Zoë"), Player("Lefty", computer=True))
     assert (match.state.chips, match.state.pot, match.state.turn) == ((1, 5, 2), 1, 2)

@@ -24,7 +24,7 @@ from pi_table.table.history import saved_matches
 from pi_table.table.table import Table
 from tests.game.play import setup
 from tests.storage.victim import Seeds, act
-from tests.table.tables import finish, roll
+from tests.table.tables import finish, rematch, roll, roll_virtual
 
 PAGE = 4096
 NOBODY = 65534
@@ -35,8 +35,8 @@ def play_games(folder, count):
         for _ in range(count):
             table.start(setup(players=4))
             finish(table)
-        table.rematch()
-        table.roll_virtual()
+        rematch(table)
+        roll_virtual(table)
     return table.view.match
 
 
@@ -99,7 +99,7 @@ def test_a_file_that_sqlite_cannot_read_is_set_aside_and_every_game_rescued(home
         assert table.view.warning == "The saved games were damaged. Games rescued: 6."
         assert read_saved_games(home).games == games
         while table.view.revision < 20:
-            table.rematch()
+            rematch(table)
         assert table.view.warning is None
     assert (home / "damaged-1" / "games.db").read_bytes() == wreck
 
@@ -189,9 +189,9 @@ def test_play_goes_on_when_the_disk_fills_and_is_saved_when_there_is_room(home):
         with no_room():
             roll(table, "L L C", jpeg=b"picture")
             finish(table)
-            table.rematch()
+            rematch(table)
         assert "not being saved" in table.view.warning
-        table.roll_virtual()
+        roll_virtual(table)
         assert table.view.warning is None
     first, second = saved_matches(home, pytest.fail)
     assert first.state.over

@@ -12,8 +12,10 @@ import zlib
 from pathlib import Path
 
 from pi_table.game import rules
+from pi_table.storage.entries import Undone
 from pi_table.storage.journal import read_saved_games
 from pi_table.table.table import Table
+from tests.table.tables import rematch, roll_virtual
 
 SETUP = rules.new_setup(["Ann", "Bo", "Cy"], "wild", {"stake": 25})
 
@@ -29,11 +31,11 @@ def act(table, step):
     """Does the action that is due at this step, and gives the table's fingerprint."""
     match = table.view.match
     if not (match and match.in_play):
-        table.start(table.view.same_again or SETUP)
+        rematch(table) if match else table.start(SETUP)
     elif step % 7 == 0 and match.can_undo:
-        table.undo()
+        table.apply(Undone(1))
     else:
-        table.roll_virtual()
+        roll_virtual(table)
     return fingerprint(table)
 
 

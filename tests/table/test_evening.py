@@ -6,12 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pi_table.game import rules
-from pi_table.storage.entries import Standing
+from pi_table.storage.entries import Abandoned, EveningEnded, Standing
 from pi_table.table.evening import Evening, Payment
 from pi_table.table.history import saved_matches
 from pi_table.table.table import Table
 from tests.game.play import setup, setups
-from tests.table.tables import finish, roll, table_with
+from tests.table.tables import finish, rematch, roll, table_with
 
 CARRYING = setup(players=2, chips=1, stake=100, dots_to_win=1)
 
@@ -43,16 +43,16 @@ def test_an_unfinished_game_is_void():
 def test_a_carried_pot_goes_to_the_next_winner():
     table = table_with(CARRYING, "C", "C")
     assert balances(table) == {"Ann": 0, "Bo": 0}
-    table.rematch()
-    table.abandon()
-    table.rematch()
+    rematch(table)
+    table.apply(Abandoned())
+    rematch(table)
     assert table.view.match.state.pot == 2
     roll(table, "C", "C")
-    table.rematch()
+    rematch(table)
     assert table.view.match.state.pot == 4
     roll(table, "C", ".")
     assert balances(table) == {"Bo": 300, "Ann": -300}
-    table.rematch()
+    rematch(table)
     assert table.view.match.state.pot == 0
 
 
@@ -75,8 +75,8 @@ def test_changing_seats_keeps_a_carried_pot():
 
 def test_ending_the_evening_clears_the_standings_and_the_carried_pot():
     table = table_with(CARRYING, "C", "C")
-    table.end_evening()
-    table.rematch()
+    table.apply(EveningEnded())
+    rematch(table)
     assert (table.view.evening, table.view.match.state.pot) == (Evening(), 0)
     assert table.view.match.started.evening == 2
 
@@ -88,7 +88,7 @@ def test_money_sums_to_zero(games, seed):
     for chosen in games:
         table.start(chosen)
         finish(table)
-        table.rematch()
+        rematch(table)
         finish(table)
         assert sum(balances(table).values()) == 0
 
@@ -109,7 +109,7 @@ def test_a_jumping_clock_changes_neither_the_order_nor_the_evening(home):
     clock = cycle([1.8e9, 0, 4e9, -5e8, 1e15]).__next__
     for _ in range(4):
         with Table(home, wall_clock=clock) as table:
-            table.start(table.view.same_again or setup(stake=100))
+            rematch(table) if table.view.match else table.start(setup(stake=100))
             finish(table)
     assert [standing.games for standing in table.view.evening.standings] == [4, 4, 4]
     assert [match.setup.starter for match in saved_matches(home, pytest.fail)] == [0, 1, 2, 0]

@@ -2,10 +2,10 @@ import pytest
 
 from pi_table.game.state import Roll
 from pi_table.storage import pictures
-from pi_table.storage.entries import Sighting
+from pi_table.storage.entries import Corrected, Sighting, Undone
 from pi_table.table.table import Table
 from tests.game.play import setup
-from tests.table.tables import roll
+from tests.table.tables import rematch, roll, roll_virtual
 
 DOTS = ("dot",) * 3
 
@@ -19,10 +19,13 @@ def test_a_roll_keeps_the_picture_that_was_read(home, on_disk):
     with Table(home if on_disk else None) as table:
         table.start(setup())
         roll(table, ". . .", jpeg=b"undone")
-        table.undo()
+        table.apply(Undone(1))
         roll(table, ". . .", jpeg=b"first")
-        table.roll_virtual()
-        assert [table.picture(played) for played in table.view.match.rolls] == [b"first", None]
+        roll_virtual(table)
+        assert [table.picture(played.picture or "") for played in table.view.match.rolls] == [
+            b"first",
+            None,
+        ]
 
 
 def test_only_doubtful_and_corrected_pictures_outlast_their_game(home):
@@ -31,9 +34,9 @@ def test_only_doubtful_and_corrected_pictures_outlast_their_game(home):
         roll(table, ". . .", sighting=Sighting(DOTS), jpeg=b"plain")
         roll(table, ". . .", sighting=Sighting(DOTS, sure=False), jpeg=b"doubtful")
         roll(table, ". . .", sighting=Sighting(DOTS), jpeg=b"corrected")
-        table.correct(2, Roll(("C", "dot", "dot")))
+        table.apply(Corrected(2, Roll(("C", "dot", "dot"))))
     with Table(home) as table:
-        table.rematch()
+        rematch(table)
     assert kept(home) == [b"doubtful", b"corrected"]
 
 
@@ -55,4 +58,4 @@ def test_a_picture_that_cannot_be_saved_costs_no_roll(home):
         roll(table, "L L C", jpeg=b"picture")
     with Table(home) as table:
         (played,) = table.view.match.rolls
-        assert table.picture(played) is None
+        assert table.picture(played.picture) is None

@@ -13,9 +13,10 @@ from pi_table.game import rules
 from pi_table.game.catalogue import GAMES
 from pi_table.game.players import SOLO
 from pi_table.game.state import Roll
+from pi_table.storage.entries import Abandoned, Corrected, EveningEnded, Left, Returned, Undone
 from pi_table.table.table import Table
 from tests.game.play import any_roll, setup, setups
-from tests.table.tables import finish, roll, table_with
+from tests.table.tables import finish, rematch, roll, roll_virtual, table_with
 
 
 def test_an_illegal_action_changes_nothing():
@@ -23,24 +24,24 @@ def test_an_illegal_action_changes_nothing():
     view = table.view
     for action in (
         lambda: roll(table, "L"),
-        lambda: table.undo(2),
-        lambda: table.undo(0),
-        lambda: table.correct(0, Roll(("L",))),
-        lambda: table.correct(1, Roll(("L",) * 3)),
-        lambda: table.leave(3),
+        lambda: table.apply(Undone(2)),
+        lambda: table.apply(Undone(0)),
+        lambda: table.apply(Corrected(0, Roll(("L",)))),
+        lambda: table.apply(Corrected(1, Roll(("L",) * 3))),
+        lambda: table.apply(Left(3)),
     ):
         with pytest.raises(PiTableError):
             action()
     assert table.view is view
     with pytest.raises(PiTableError, match="No game has been started"):
-        Table().roll_virtual()
+        Table().apply(Undone(1))
 
 
 def test_undo_goes_back_several_rolls_the_winning_one_included():
     table = table_with(setup(players=2), "L . .", ". . .", "C C")
     assert table.view.evening.standings[0].wins == 1
     revision = table.view.revision
-    table.undo(2)
+    table.apply(Undone(2))
     assert (table.view.match.state.chips, table.view.match.in_play) == ((2, 4), True)
     assert table.view.evening.standings == ()
     assert table.view.revision > revision
@@ -49,17 +50,17 @@ def test_undo_goes_back_several_rolls_the_winning_one_included():
 def test_neither_undo_nor_a_restart_buys_new_virtual_dice(home):
     with Table(home) as table:
         table.start(setup(players=8))
-        first = [table.roll_virtual().roll for _ in range(6)]
-        table.undo(6)
+        first = [roll_virtual(table).roll for _ in range(6)]
+        table.apply(Undone(6))
     with Table(home) as table:
-        assert [table.roll_virtual().roll for _ in range(6)] == first
+        assert [roll_virtual(table).roll for _ in range(6)] == first
 
 
 def test_each_game_has_dice_of_its_own():
     table, games = table_with(setup(players=8)), set()
     for _ in range(5):
         table.start(setup(players=8))
-        games.add(tuple(table.roll_virtual().roll for _ in range(6)))
+        games.add(tuple(roll_virtual(table).roll for _ in range(6)))
     assert len(games) == 5
 
 
@@ -69,7 +70,7 @@ def test_virtual_dice_are_fair_and_independent(game, limit):
     table, seen = Table(rng=random.Random(7)), Counter()
     for _ in range(400):
         table.start(setup(game, players=4, chips=20))
-        seen.update(table.roll_virtual().roll.faces for _ in range(12))
+        seen.update(roll_virtual(table).roll.faces for _ in range(12))
     ways = Counter(product(rules.game_of(setup(game)).die, repeat=3))
     expected = {faces: seen.total() * count / 216 for faces, count in ways.items()}
     assert seen.keys() == expected.keys()
@@ -79,44 +80,44 @@ def test_virtual_dice_are_fair_and_independent(game, limit):
 def test_a_late_correction_keeps_the_rolls_that_still_fit():
     table = table_with(setup(), "L . .", "L . .", "C . .", "C C")
     assert table.view.match.rolls_lost_by(1, Roll(("C", "dot", "dot"))) == 0
-    table.correct(1, Roll(("C", "dot", "dot")))
+    table.apply(Corrected(1, Roll(("C", "dot", "dot"))))
     assert (table.view.match.state.chips, table.view.match.state.pot) == ((0, 3, 2), 4)
     gives_ann_a_third_die = Roll(("R", "dot", "dot"))
     assert table.view.match.rolls_lost_by(1, gives_ann_a_third_die) == 1
-    table.correct(1, gives_ann_a_third_die)
+    table.apply(Corrected(1, gives_ann_a_third_die))
     assert (table.view.match.state.chips, table.view.match.state.turn) == ((3, 3, 2), 0)
 
 
 def test_a_correction_never_hands_a_roll_to_another_player():
     table = table_with(setup(players=4, chips=1), ".", "C", ".", ".", "L", ".")
     assert table.view.match.rolls[-1].player == "Bo"
-    table.correct(4, Roll(("C",)))
+    table.apply(Corrected(4, Roll(("C",))))
     assert len(table.view.match.rolls) == 5
 
 
 def test_virtual_dice_cannot_be_corrected():
     table = table_with(setup())
-    table.roll_virtual()
+    roll_virtual(table)
     with pytest.raises(PiTableError, match="never misread"):
-        table.correct(0, Roll(("dot",) * 3))
+        table.apply(Corrected(0, Roll(("dot",) * 3)))
 
 
 def test_the_computer_rolls_for_a_leaver_who_misses_the_rematch():
     table = table_with(setup(stake=100), ". . .")
-    table.leave(1)
-    table.undo()
+    table.apply(Left(1))
+    table.apply(Undone(1))
     assert [table.view.match.is_computer(seat) for seat in range(3)] == [False, True, False]
-    table.come_back(1)
+    table.apply(Returned(1))
     assert not table.view.match.is_computer(1)
-    table.leave(1)
+    table.apply(Left(1))
     finish(table)
     assert len(table.view.evening.standings) == 3
-    table.rematch()
+    rematch(table)
     assert table.view.match.setup.names == ("Ann", "Cy")
     assert table.view.match.state.turn == 1
-    table.leave(0)
-    with pytest.raises(PiTableError, match="too few"):
-        table.rematch()
+    table.apply(Left(0))
+    with pytest.raises(PiTableError, match="2 to 64 players"):
+        rematch(table)
 
 
 def test_the_starter_rotates_after_each_finished_game():
@@ -124,18 +125,19 @@ def test_the_starter_rotates_after_each_finished_game():
     for _ in range(4):
         starters.append(table.view.match.state.turn)
         finish(table)
-        table.rematch()
+        rematch(table)
     assert starters == [0, 1, 2, 0]
-    table.abandon()
-    assert table.view.same_again.starter == 1
+    table.apply(Abandoned())
+    rematch(table)
+    assert table.view.match.state.turn == 1
 
 
 def test_an_abandoned_game_takes_no_more_rolls():
     table = table_with(setup(), "L L C")
-    table.abandon()
+    table.apply(Abandoned())
     assert not table.view.match.can_undo
     with pytest.raises(PiTableError, match="ended"):
-        table.roll_virtual()
+        roll_virtual(table)
 
 
 def test_the_last_table_and_earlier_names_are_remembered(home):
@@ -146,7 +148,8 @@ def test_the_last_table_and_earlier_names_are_remembered(home):
         assert table.view.earlier_names == ("Di", "ANN", "Bo", "Cy")
         assert table.view.can_resume(("lefty", "Righty", "Di", "Ann"))
         assert not table.view.can_resume(("Ann", "Bo", "Cy"))
-        assert table.view.same_again == table.view.match.setup
+        rematch(table)
+        assert table.view.match.setup.names == ("Lefty", "Righty", "Di", "ANN")
 
 
 @settings(max_examples=60)
@@ -158,7 +161,7 @@ def test_undo_restores_the_state_exactly(chosen, seed):
         table.roll(any_roll(table.view.match.state, rng))
     while matches:
         count = rng.randint(1, len(matches))
-        table.undo(count)
+        table.apply(Undone(count))
         assert table.view.match == matches[-count]
         del matches[-count:]
 
@@ -167,15 +170,17 @@ def do_anything(table, rng):
     match = table.view.match
     index = rng.randrange(len(match.rolls) or 1)
     actions = {
-        table.roll_virtual: 20,
+        lambda: roll_virtual(table): 20,
         lambda: table.roll(any_roll(match.state, rng)): 20 * match.in_play,
-        lambda: table.undo(rng.randint(1, 3)): 3,
-        lambda: table.correct(index, any_roll(match.rolls[index].before, rng)): bool(match.rolls),
-        lambda: table.leave(rng.randrange(3)): 0.5,
-        lambda: table.come_back(rng.randrange(3)): 0.5,
-        table.abandon: 0.2,
-        table.end_evening: 0.2,
-        table.rematch: 20 * (not match.in_play),
+        lambda: table.apply(Undone(rng.randint(1, 3))): 3,
+        lambda: table.apply(Corrected(index, any_roll(match.rolls[index].before, rng))): bool(
+            match.rolls
+        ),
+        lambda: table.apply(Left(rng.randrange(3))): 0.5,
+        lambda: table.apply(Returned(rng.randrange(3))): 0.5,
+        lambda: table.apply(Abandoned()): 0.2,
+        lambda: table.apply(EveningEnded()): 0.2,
+        lambda: rematch(table): 20 * (not match.in_play),
     }
     with suppress(PiTableError):
         rng.choices(list(actions), list(actions.values()))[0]()

@@ -14,13 +14,14 @@ from collections.abc import Callable
 
 from pi_table.camera.messages import CameraState, Preview
 from pi_table.display.playback import FLIGHT_SECONDS, TUMBLE_SECONDS
-from pi_table.flow.commands import Start
 from pi_table.game import rules
 from pi_table.game.state import State
 from pi_table.odds.chances import Odds
 from pi_table.settings import Settings
-from tools.rehearsal import Rehearsal, ScriptedCamera
+from pi_table.table.commands import Start
+from tools.rehearsal import Rehearsal
 from tools.screenshots import GUESTS, preview
+from tools.scripted_camera import ScriptedCamera
 
 FRAME_SECONDS = 1 / 30
 ROLLS = 150
@@ -72,8 +73,11 @@ def frames(size: tuple[int, int], rotation: int = 0) -> None:
             if it.match.state.over:
                 play("celebration", 5)
         it.wait(10)
-        painted = [it.kiosk.tick() for _ in range(100)]
-        times["still"] = [timed(it.kiosk.tick) for _ in range(1000)]
+        painted = []
+        for _ in range(100):
+            it.wait()
+            painted.append(it.app.display.painted)
+        times["still"] = [timed(it.app.tick) for _ in range(1000)]
         times["menu opens or closes"] = [timed(it.hold) for _ in range(20)]
 
     turned = f", turned {rotation}°" if rotation else ""

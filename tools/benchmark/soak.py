@@ -21,12 +21,13 @@ import cv2
 os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", GPIOZERO_PIN_FACTORY="mock")
 
 from pi_table.camera import messages as m
-from pi_table.flow.commands import Start
 from pi_table.game import rules
 from pi_table.paths import bundled
 from pi_table.settings import Settings
 from pi_table.storage.journal import read_saved_games
-from tools.rehearsal import Rehearsal, ScriptedCamera
+from pi_table.table.commands import Start
+from tools.rehearsal import Rehearsal
+from tools.scripted_camera import ScriptedCamera
 from vision.sources.film import Film
 
 PLAYERS = ["Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal"]

@@ -1,13 +1,10 @@
 """Setting the camera up, with its live picture."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
-from pi_table.camera.messages import SetRegion, ThrowSeen
+from pi_table.camera.messages import TrayIsEmpty
 from pi_table.flow.commands import Configure
-from pi_table.flow.inputs import Event
-from pi_table.flow.page import ALL, BACK, CANCEL, PATIENT, Action, Page
+from pi_table.flow.page import ALL, BACK, CANCEL, PATIENT, Action, Page, Throws
 from pi_table.flow.scenes import Headline, Picture
 from pi_table.flow.screens import dice
 from pi_table.flow.state import KioskState
@@ -33,6 +30,7 @@ def welcome(kiosk: KioskState) -> Page:
         tap=Action("It does", to=_corners),
         hold=Action("Skip the set-up", (_keep(kiosk, _region_now(kiosk)),), close=ALL),
         timeout=None,
+        throws=Throws.IGNORED,
     )
 
 
@@ -40,13 +38,9 @@ def aim(kiosk: KioskState) -> Page:
     return replace(welcome(kiosk), hold=BACK, timeout=PATIENT)
 
 
-def _corners(kiosk: KioskState, marks: tuple[Region, ...] = ()) -> Page:
+def _corners(kiosk: KioskState) -> Page:
     """The host shows where the tray is with dice, which needs no pointer."""
-
-    def landed(seen: ThrowSeen) -> Action:
-        patches = tuple(_patch(die, seen.frame_size) for die in seen.throw.dice)
-        return Action(to=partial(_corners, marks=marks + patches), close=1)
-
+    marks = tuple(_patch(die, seen.frame_size) for seen in kiosk.shown for die in seen.throw.dice)
     region = _tray(marks)
     tap = Action(
         "That is the tray" if region else "Use the whole picture",
@@ -61,8 +55,7 @@ def _corners(kiosk: KioskState, marks: tuple[Region, ...] = ()) -> Page:
         tap=tap,
         hold=Action("Start again", to=_corners, close=1) if marks else CANCEL,
         timeout=PATIENT,
-        expects=None,
-        listen=_on_throw(landed),
+        throws=Throws.SHOWN,
         whole_picture=True,
     )
 
@@ -93,14 +86,15 @@ def _empty_tray(kiosk: KioskState) -> Page:
     return Page(
         Headline("Empty the tray", "Take the dice and your hands out, so that I can learn it."),
         replace(live_view(kiosk), region=region),
-        tap=Action("It is empty", (SetRegion(region),), trial_throw, close=1, guard=0),
+        tap=Action("It is empty", (TrayIsEmpty(),), trial_throw, close=1, guard=0),
         hold=CANCEL,
         timeout=PATIENT,
+        throws=Throws.IGNORED,
     )
 
 
-def trial_throw(kiosk: KioskState, seen: ThrowSeen | None = None) -> Page:
-    scene = tray_view(kiosk)
+def trial_throw(kiosk: KioskState) -> Page:
+    scene, seen = tray_view(kiosk), kiosk.shown[-1] if kiosk.shown else None
     if seen is None:
         headline = Headline("Throw some dice", "A test. It does not count.")
     else:
@@ -114,24 +108,19 @@ def trial_throw(kiosk: KioskState, seen: ThrowSeen | None = None) -> Page:
         tap=Action("That is right" if seen else "Done", close=ALL, guard=0),
         hold=Action("Other dice", to=dice.dice_menu, close=ALL),
         timeout=PATIENT,
-        expects=None,
-        listen=_on_throw(lambda new: Action(to=partial(trial_throw, seen=new), close=1)),
+        throws=Throws.SHOWN,
     )
 
 
 def live_view(kiosk: KioskState) -> Picture:
     if not kiosk.has_camera:
         return Picture(caption=kiosk.camera.why, alarming=True)
-    advice = kiosk.advice[0] if kiosk.advice else "The picture is good."
-    return Picture(caption=advice, alarming=bool(kiosk.advice))
+    advice = kiosk.camera.advice[0] if kiosk.camera.advice else "The picture is good."
+    return Picture(caption=advice, alarming=bool(kiosk.camera.advice))
 
 
 def tray_view(kiosk: KioskState) -> Picture:
     return replace(live_view(kiosk), region=_region_now(kiosk))
-
-
-def _on_throw(react: Callable[[ThrowSeen], Action]) -> Callable[[Event], Action | None]:
-    return lambda event: react(event) if isinstance(event, ThrowSeen) and event.throw.dice else None
 
 
 def _region_now(kiosk: KioskState) -> Region:

@@ -2,17 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
-from pi_table.flow.commands import Configure, Redraft
-from pi_table.flow.page import BACK, PATIENT, Action, Page
+from pi_table.flow.commands import Configure
+from pi_table.flow.page import BACK, PATIENT, Action, Page, route
 from pi_table.flow.scenes import Headline, Scene
-from pi_table.flow.screens import lobby, turn
+from pi_table.flow.screens import lobby
 from pi_table.flow.state import KioskState
 from pi_table.flow.table_scene import seating_plan, tabletop, worded
-from pi_table.game.catalogue import GAMES
-from pi_table.game.options import Option
+from pi_table.game.catalogue import GAMES, OPTIONS
+from pi_table.table.commands import Redraft
 from pi_table.table.seating import house_draft
 
 _VOLUMES = (20, 40, 70, 100)
@@ -30,7 +29,7 @@ def game_and_options(kiosk: KioskState) -> Page:
         if option.is_switch:
             menu.append(replace(row, commands=(Redraft(draft.with_option(option.key, 1 - value)),)))
         else:
-            menu.append(replace(row, to=partial(_values, option=option)))
+            menu.append(replace(row, to=route(_values, key=option.key)))
     menu.append(lobby.start(kiosk, "Start the game"))
     return Page(Headline("Game and stakes"), seating_plan(kiosk), tuple(menu), timeout=PATIENT)
 
@@ -46,8 +45,8 @@ def _games(kiosk: KioskState) -> Page:
     return pick_one(Headline("Which game?"), seating_plan(kiosk), rows, chosen)
 
 
-def _values(kiosk: KioskState, option: Option) -> Page:
-    draft = kiosk.draft
+def _values(kiosk: KioskState, key: str) -> Page:
+    draft, option = kiosk.draft, OPTIONS[key]
     values = sorted({*option.menu, draft.value(option), house_draft(kiosk.settings).value(option)})
     drafts = {value: draft.with_option(option.key, value) for value in values}
     rows = [
@@ -82,7 +81,7 @@ def preferences(kiosk: KioskState) -> Page:
         return Action(label, changes, value="On" if on else "Off", help=about)
 
     def several(label: str, key: str, values: tuple[int, ...], unit: str) -> Action:
-        screen = partial(_setting, label=label, key=key, values=values, unit=unit)
+        screen = route(_setting, label=label, key=key, values=values, unit=unit)
         return Action(label, to=screen, value=f"{getattr(settings, key)}{unit}")
 
     menu = (
@@ -94,12 +93,11 @@ def preferences(kiosk: KioskState) -> Page:
         several("Rotation", "rotation", _ROTATIONS, "°"),
         switch("Adult games", "adult_games", "Offers the games and options with drinking."),
     )
-    return turn.watching(kiosk, Page(Headline("Settings"), tabletop(kiosk), menu))
+    return Page(Headline("Settings"), tabletop(kiosk), menu)
 
 
 def _setting(kiosk: KioskState, label: str, key: str, values: tuple[Any, ...], unit: str) -> Page:
     present = getattr(kiosk.settings, key)
     offered = sorted({*values, present})
     rows = [Action(f"{value}{unit}", (Configure({key: value}),)) for value in offered]
-    page = pick_one(Headline(label), tabletop(kiosk), rows, [each == present for each in offered])
-    return turn.watching(kiosk, page)
+    return pick_one(Headline(label), tabletop(kiosk), rows, [each == present for each in offered])

@@ -1,12 +1,11 @@
 """Choosing the dice that the camera reads, and looking after the sets that it knows."""
 
 from dataclasses import replace
-from functools import partial
 
 from pi_table.camera.messages import Forget
 from pi_table.dice_sets import NAME, KnownSet
 from pi_table.flow.commands import Configure, DeleteDice, RenameDice, SetVirtualOnly
-from pi_table.flow.page import BACK, PATIENT, Action, Page, confirm
+from pi_table.flow.page import BACK, PATIENT, Action, Page, confirm, route
 from pi_table.flow.scenes import Headline
 from pi_table.flow.screens import camera, choices, teaching
 from pi_table.flow.state import KioskState
@@ -51,7 +50,7 @@ def _changeable(kiosk: KioskState) -> list[KnownSet]:
 
 def _changeable_sets(kiosk: KioskState) -> Page:
     rows = (
-        Action(_title(each.name), to=partial(_one_set, known=each)) for each in _changeable(kiosk)
+        Action(_title(each.name), to=route(_one_set, known=each)) for each in _changeable(kiosk)
     )
     return Page(Headline(say("Which dice?")), camera.live_view(kiosk), (BACK, *rows))
 
@@ -62,7 +61,7 @@ def _one_set(kiosk: KioskState, known: KnownSet) -> Page:
     def ask(label: str, question: str, detail: str, yes: Action) -> Action:
         yes = replace(yes, close=3)
         return Action(
-            label, to=partial(confirm, question=question, detail=detail, scene=scene, yes=yes)
+            label, to=route(confirm, question=question, detail=detail, scene=scene, yes=yes)
         )
 
     if known.has_learnt:
@@ -70,7 +69,7 @@ def _one_set(kiosk: KioskState, known: KnownSet) -> Page:
         yes = Action(say("Yes, forget"), (Forget(name),))
         menu.append(ask(say("Forget what it learnt"), say("Forget it all?"), detail, yes))
     if known.is_taught:
-        menu.append(Action(say("Rename"), to=partial(_rename, name=name)))
+        menu.append(Action(say("Rename"), to=route(_rename, name=name)))
         detail = say("These dice would have to be taught again.")
         yes = Action(say("Yes, delete"), (DeleteDice(name),))
         menu.append(ask(say("Delete"), say("Delete {name}?", name=name), detail, yes))

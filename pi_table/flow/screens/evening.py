@@ -1,15 +1,12 @@
 """Pages to read: how to play, everyone's chips, tonight's standings and who pays whom."""
 
-from functools import partial
-
 from pi_table.flow import table_scene
-from pi_table.flow.commands import EndEvening
-from pi_table.flow.page import ALL, BACK, PATIENT, Action, Page, Screen, confirm
+from pi_table.flow.page import ALL, BACK, PATIENT, Action, Page, Screen, confirm, route
 from pi_table.flow.scenes import Column, Headline, Notes, Row, Scene, Sheet
-from pi_table.flow.screens import turn
 from pi_table.flow.state import KioskState
 from pi_table.game import rules
 from pi_table.game.options import money
+from pi_table.storage.entries import EveningEnded
 from pi_table.table.seating import colours
 
 _ROWS = 8  # to a column
@@ -54,7 +51,7 @@ def tonight(kiosk: KioskState, page: int = 0) -> Page:
     else:
         columns, more = _flowing("Standings", standings, page)
     end = Action("End the evening", to=_end_evening) if standings else BACK
-    tap = _more(partial(tonight, page=page + 1)) if more else BACK
+    tap = _more(route(tonight, page=page + 1)) if more else BACK
     return _reading(kiosk, Headline("Tonight"), Sheet(tuple(columns)), tap, end)
 
 
@@ -66,13 +63,13 @@ def everyone(kiosk: KioskState, page: int = 0) -> Page:
         for each in table.seats
     ]
     columns, more = _flowing("In playing order", rows, page)
-    tap = _more(partial(everyone, page=page + 1)) if more else BACK
+    tap = _more(route(everyone, page=page + 1)) if more else BACK
     return _reading(kiosk, Headline("Everyone", aside=table.legend), Sheet(tuple(columns)), tap)
 
 
 def warnings(kiosk: KioskState, page: int = 0) -> Page:
     lines = kiosk.warnings[page * _WARNINGS :]
-    tap = _more(partial(warnings, page=page + 1)) if len(lines) > _WARNINGS else BACK
+    tap = _more(route(warnings, page=page + 1)) if len(lines) > _WARNINGS else BACK
     scene = Notes(lines[:_WARNINGS] or ("All is well now.",))
     return _reading(kiosk, Headline("Warnings"), scene, tap)
 
@@ -82,7 +79,7 @@ def new_evening(kiosk: KioskState) -> Page:
     menu = (
         Action("Carry on", close=ALL, help="Keeps these wins and this money."),
         Action(
-            "Start afresh", (EndEvening(),), close=ALL, help="Clears these wins and this money."
+            "Start afresh", (EveningEnded(),), close=ALL, help="Clears these wins and this money."
         ),
     )
     return Page(Headline("A new evening?"), tonight(kiosk).scene, menu, timeout=None)
@@ -92,15 +89,14 @@ def _end_evening(kiosk: KioskState) -> Page:
     detail = "Settle up first: this clears the wins and the money."
     if kiosk.in_play:
         detail += " The game in play is void."
-    yes = Action("Yes, end it", (EndEvening(),), close=ALL)
+    yes = Action("Yes, end it", (EveningEnded(),), close=ALL)
     return confirm(kiosk, "End the evening?", detail, tonight(kiosk).scene, yes)
 
 
 def _reading(
     kiosk: KioskState, headline: Headline, scene: Scene, tap: Action = BACK, hold: Action = BACK
 ) -> Page:
-    """The game goes on while one guest reads, so a throw still counts."""
-    return turn.watching(kiosk, Page(headline, scene, tap=tap, hold=hold, timeout=PATIENT))
+    return Page(headline, scene, tap=tap, hold=hold, timeout=PATIENT)
 
 
 def _more(screen: Screen) -> Action:

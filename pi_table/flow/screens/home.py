@@ -1,11 +1,9 @@
 """The screen beneath all others. What it shows follows from the state of the table."""
 
 from dataclasses import replace
-from functools import partial
 
 from pi_table.flow import table_scene
-from pi_table.flow.commands import StopFilm
-from pi_table.flow.page import ALL, Action, Page, Timeout
+from pi_table.flow.page import ALL, Action, Page, Timeout, route
 from pi_table.flow.scenes import Headline
 from pi_table.flow.screens import camera, evening, lobby, menus, turn, unsure_throw
 from pi_table.flow.state import KioskState
@@ -25,9 +23,6 @@ LULL_SECONDS = 2.0
 
 def home(kiosk: KioskState) -> Page:
     page = _at_the_table(kiosk)
-    if kiosk.demo_film:
-        take_over = Action("Stop the film and play", (StopFilm(),), close=ALL)
-        return replace(page, tap=take_over, hold=take_over, timeout=None)
     if page.timeout is None and not kiosk.pending.faces:
         seconds = IDLE_IN_PLAY_SECONDS if kiosk.in_play else IDLE_SECONDS
         page = replace(page, timeout=Timeout(seconds, Action(to=_idle)))
@@ -44,7 +39,7 @@ def _at_the_table(kiosk: KioskState) -> Page:
         return unsure_throw.doubt(kiosk) if kiosk.pending.seen else turn.turn(kiosk)
     if camera.is_new(kiosk) and kiosk.rolled_at is None:
         return camera.welcome(kiosk)
-    if match is None or match.closed or kiosk.planning:
+    if match is None or match.closed or kiosk.table.planning:
         return lobby.lobby(kiosk)
     return _result(kiosk)
 
@@ -65,7 +60,7 @@ def _result(kiosk: KioskState) -> Page:
             call=f"{call} {money(gain, kiosk.settings.currency)}!" if gain else f"{call}!",
             aside=f"after {len(kiosk.match.rolls)} rolls" if len(kiosk.match.rolls) > 1 else "",
         )
-    label = "Start the next game" if kiosk.changed_draft else "Rematch"
+    label = "Start the next game" if kiosk.table.changed_draft else "Rematch"
     tap = replace(lobby.start(kiosk, label), guard=CELEBRATION_SECONDS, lull=LULL_SECONDS)
     return Page(headline, table_scene.tabletop(kiosk), tap=tap, timeout=None)
 
@@ -73,7 +68,7 @@ def _result(kiosk: KioskState) -> Page:
 def _idle(kiosk: KioskState, standings: bool = False) -> Page:
     """How to play and tonight's standings, in turn."""
     page = evening.tonight(kiosk) if standings else evening.how_to_play(kiosk)
-    following = partial(_idle, standings=not standings and bool(kiosk.table.evening.standings))
+    following = route(_idle, standings=not standings and bool(kiosk.table.evening.standings))
     wake = Action("Back to the table", close=ALL)
     timeout = Timeout(IDLE_PAGE_SECONDS, Action(close=1, to=following))
     return replace(page, tap=wake, hold=wake, timeout=timeout)

@@ -1,17 +1,17 @@
 """Before a game: who sits where."""
 
 from dataclasses import replace
-from functools import partial
 
 from pi_table.camera.messages import CameraState
 from pi_table.errors import PiTableError
-from pi_table.flow.commands import Redraft, SetAway, Start
-from pi_table.flow.page import ALL, BACK, PATIENT, Action, Page, confirm
+from pi_table.flow.page import ALL, BACK, PATIENT, Action, Page, confirm, route
 from pi_table.flow.scenes import Headline
 from pi_table.flow.state import KioskState
 from pi_table.flow.table_scene import seating_plan, tabletop
 from pi_table.game.players import FEWEST_PLAYERS, MOST_PLAYERS, SOLO, clean_name
 from pi_table.game.state import Player
+from pi_table.storage.entries import Left, Returned
+from pi_table.table.commands import Redraft, Start
 from pi_table.table.seating import COLOUR_NAMES, Draft, house_draft, same_again
 
 _OFFERED_NAMES = 40
@@ -23,7 +23,11 @@ def lobby(kiosk: KioskState) -> Page:
         headline = Headline("Left, Center, Right", "Tap once for each player, going clockwise.")
         tap = Action("Take a seat", (Redraft(draft.with_new_seat(len(draft.players))),), to=seating)
         return Page(headline, seating_plan(kiosk), tap=tap, timeout=None)
-    title = f"{len(draft.players)} players, ready?" if kiosk.changed_draft else "Same table again?"
+    title = (
+        f"{len(draft.players)} players, ready?"
+        if kiosk.table.changed_draft
+        else "Same table again?"
+    )
     headline = Headline(title, _objection(kiosk) or _dice_in_use(kiosk))
     return Page(headline, seating_plan(kiosk), tap=start(kiosk, "Start"), timeout=None)
 
@@ -33,10 +37,12 @@ def start(kiosk: KioskState, label: str) -> Action:
     draft = kiosk.draft
     if objection := _objection(kiosk):
         return Action("Change the players", to=players, help=objection)
-    begin = Start(replace(draft, adults=draft.needs_adults).setup(kiosk.table, kiosk.settings))
+    begin = Start(
+        replace(draft, adults=draft.needs_adults).setup(kiosk.table.match, kiosk.settings)
+    )
     if draft.adults or not draft.needs_adults:
         return Action(label, (begin,), close=ALL, guard=0)
-    ask = partial(
+    ask = route(
         confirm,
         question="Is every player an adult?",
         detail="This game has drinking in it. Any drink will do, and anyone may stop.",
@@ -75,7 +81,7 @@ def players(kiosk: KioskState) -> Page:
     menu += [
         Action(
             player.name,
-            to=partial(_seat, seat=seat),
+            to=route(_seat, seat=seat),
             value="computer" if player.computer else "",
             scene=seating_plan(kiosk, lit=seat),
         )
@@ -90,8 +96,8 @@ def another_table(kiosk: KioskState) -> Page:
     afresh = replace(draft, players=()).with_new_seat(0)
     menu = [BACK, Action("Seat new players", (Redraft(afresh),), seating, ALL)]
     tables = {"Play the computer": _solo(kiosk)}
-    if kiosk.table.same_again:
-        tables["The last table again"] = same_again(kiosk.table, kiosk.settings)
+    if len((last := same_again(kiosk.table.match, kiosk.settings)).players) >= FEWEST_PLAYERS:
+        tables["The last table again"] = last
     for label, each in tables.items():
         menu.append(
             Action(label, (Redraft(each),), close=ALL, scene=seating_plan(kiosk, None, each))
@@ -113,13 +119,13 @@ def newcomer(kiosk: KioskState) -> Page:
             Action(
                 f"Left of {draft.names[seat - 1]}" if seat else "The first seat",
                 (Redraft(larger),),
-                partial(_name, seat=seat),
+                route(_name, seat=seat),
                 close=1,
                 scene=seating_plan(kiosk, seat, larger),
             )
         )
     headline = Headline("Where do they sit?", "They join the next game." if kiosk.in_play else "")
-    return Page(headline, seating_plan(kiosk), tuple(menu), timeout=PATIENT)
+    return Page(headline, seating_plan(kiosk), tuple(menu), timeout=PATIENT, stays_open=True)
 
 
 def guests(kiosk: KioskState) -> Page:
@@ -131,18 +137,18 @@ def guests(kiosk: KioskState) -> Page:
     for seat, player in enumerate(match.setup.players):
         if not player.computer:
             away = seat not in match.away
-            redraft = (Redraft(_after_leaving(kiosk, seat)),) if kiosk.changed_draft else ()
+            redraft = (Redraft(_after_leaving(kiosk, seat)),) if kiosk.table.changed_draft else ()
             menu.append(
                 Action(
                     player.name,
-                    (SetAway(seat, away), *redraft),
+                    (Left(seat) if away else Returned(seat), *redraft),
                     close=ALL,
                     value="leaves" if away else "is back",
                     help="The computer rolls for them until this game ends." if away else "",
                     scene=replace(scene, lit=seat, next_up=None),
                 )
             )
-    return Page(Headline("Who comes or goes?"), scene, tuple(menu))
+    return Page(Headline("Who comes or goes?"), scene, tuple(menu), stays_open=True)
 
 
 def _after_leaving(kiosk: KioskState, seat: int) -> Draft:
@@ -163,7 +169,7 @@ def _seat(kiosk: KioskState, seat: int) -> Page:
     switched = draft.with_player(seat, replace(player, computer=not player.computer))
     menu = (
         BACK,
-        Action("Name", to=partial(_name, seat=seat), close=1, value=player.name),
+        Action("Name", to=route(_name, seat=seat), close=1, value=player.name),
         Action(
             "Played by", (Redraft(switched),), value="computer" if player.computer else "a guest"
         ),
@@ -198,6 +204,7 @@ def _name(kiosk: KioskState, seat: int) -> Page:
         seating_plan(kiosk, seat),
         tuple(menu),
         timeout=PATIENT,
+        stays_open=True,
         takes_text=True,
     )
 
@@ -212,7 +219,7 @@ def _usable(name: str) -> bool:
 
 def _objection(kiosk: KioskState) -> str | None:
     try:
-        replace(kiosk.draft, adults=True).setup(kiosk.table, kiosk.settings)
+        replace(kiosk.draft, adults=True).setup(kiosk.table.match, kiosk.settings)
     except PiTableError as error:
         return str(error)
     return None

@@ -2,22 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 
 from pi_table.flow import table_scene
-from pi_table.flow.commands import Abandon, SwitchOff
-from pi_table.flow.page import ALL, BACK, Action, Page, confirm
+from pi_table.flow.commands import SwitchOff
+from pi_table.flow.page import ALL, BACK, Action, Page, confirm, route
 from pi_table.flow.scenes import MOST_SEATS_IN_RING, Headline
 from pi_table.flow.screens import choices, dice, evening, lobby, rolls, turn, unsure_throw
 from pi_table.flow.state import KioskState
 from pi_table.game import rules
 from pi_table.game.state import Roll
+from pi_table.storage.entries import Abandoned
 
 
 def main_menu(kiosk: KioskState) -> Page:
     rows = _during_a_game(kiosk) if kiosk.in_play else _between_games(kiosk)
     menu = (Action("Back to the table", close=ALL), *rows, *_at_any_time(kiosk))
-    return turn.watching(kiosk, Page(Headline("Menu"), table_scene.tabletop(kiosk), menu))
+    return Page(Headline("Menu"), table_scene.tabletop(kiosk), menu)
 
 
 OPEN = Action("Menu", to=main_menu)
@@ -48,9 +48,9 @@ def _during_a_game(kiosk: KioskState) -> Iterator[Action]:
     if len(kiosk.match.setup.players) > MOST_SEATS_IN_RING:
         yield Action("Everyone at the table", to=evening.everyone)
     detail = "Nobody wins it, and no money changes hands."
-    yes = Action("Yes, end it", (Abandon(),), close=ALL)
+    yes = Action("Yes, end it", (Abandoned(),), close=ALL)
     scene = table_scene.tabletop(kiosk)
-    ask = partial(confirm, question="End this game?", detail=detail, scene=scene, yes=yes)
+    ask = route(confirm, question="End this game?", detail=detail, scene=scene, yes=yes)
     yield Action("End this game", to=ask)
 
 
@@ -69,7 +69,7 @@ def _amends(kiosk: KioskState) -> Iterator[Action]:
         index = rolls.last_by_a_person(match)
         yield rolls.undo_to(match, index, "Undo")
         if not match.rolls[index].virtual:
-            yield Action("Correct a face", to=partial(rolls.correct, index=index))
+            yield Action("Correct a face", to=route(rolls.correct, index=index))
         yield Action("The rolls so far", to=rolls.history)
 
 
@@ -101,7 +101,6 @@ def _before_the_throw(kiosk: KioskState) -> Page:
     assert asked
     answers = (turn.answer_before_throw(kiosk, answer) for answer in asked.answers)
     menu = (*answers, replace(OPEN, close=ALL))
-    page = Page(
+    return Page(
         Headline(asked.prompt), table_scene.tabletop(kiosk), menu, turn.chosen_before_throw(kiosk)
     )
-    return turn.watching(kiosk, page)

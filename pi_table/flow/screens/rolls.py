@@ -1,16 +1,17 @@
 """The rolls so far: looking back at them, undoing them, and correcting a face."""
 
 from dataclasses import replace
-from functools import partial
 
-from pi_table.flow.commands import Correct, Remember, Undo
-from pi_table.flow.page import ALL, BACK, Action, Page, confirm
+from pi_table.flow.page import ALL, BACK, Action, Page, Throws, confirm, route
 from pi_table.flow.scenes import Headline, Picture
 from pi_table.flow.screens.unsure_throw import face_name, with_face
-from pi_table.flow.state import KioskState, Pending
+from pi_table.flow.state import KioskState
 from pi_table.game import rules
 from pi_table.game.state import Roll
+from pi_table.storage.entries import Corrected, Undone
+from pi_table.table.commands import Remember
 from pi_table.table.match import Match
+from pi_table.table.view import Pending
 
 _LISTED_ROLLS = 60  # as far back as anyone will tap
 
@@ -27,12 +28,12 @@ def undo_to(match: Match, index: int, label: str) -> Action:
     played = match.rolls[index]
     more = f", and the {count - 1} after it" if count > 1 else ""
     words = f"Takes back the roll by {played.player}{more}."
-    return Action(label, (Undo(count),), close=ALL, faces=played.roll.faces, help=words)
+    return Action(label, (Undone(count),), close=ALL, faces=played.roll.faces, help=words)
 
 
 def undo_press(kiosk: KioskState) -> Action | None:
     match = kiosk.table.match
-    if match is None or kiosk.demo_film:
+    if match is None:
         return None
     if kiosk.pending.seen or kiosk.pending.faces:
         return Action(commands=(Remember(Pending()),))
@@ -44,22 +45,24 @@ def history(kiosk: KioskState) -> Page:
     menu = [
         Action(
             f"{index + 1}. {rolls[index].player}",
-            to=partial(_one_roll, index=index),
+            to=route(_one_roll, index=index),
             faces=rolls[index].roll.faces,
             scene=_picture(kiosk, index),
         )
         for index in reversed(range(len(rolls))[-_LISTED_ROLLS:])
     ]
     headline = Headline("The rolls so far", "Choose one to undo it or to correct a face.")
-    return Page(headline, _picture(kiosk, len(rolls) - 1), (BACK, *menu), cursor=1)
+    return _mending(headline, _picture(kiosk, len(rolls) - 1), (BACK, *menu), cursor=1)
 
 
 def _one_roll(kiosk: KioskState, index: int) -> Page:
     played = kiosk.match.rolls[index]
     menu = [BACK, replace(undo_to(kiosk.match, index, "Undo back to here"), faces=())]
     if not played.virtual:
-        menu.append(Action("Correct a face", to=partial(correct, index=index)))
-    return Page(Headline(f"Roll {index + 1}: {played.player}"), _picture(kiosk, index), tuple(menu))
+        menu.append(Action("Correct a face", to=route(correct, index=index)))
+    return _mending(
+        Headline(f"Roll {index + 1}: {played.player}"), _picture(kiosk, index), tuple(menu)
+    )
 
 
 def correct(kiosk: KioskState, index: int) -> Page:
@@ -67,13 +70,13 @@ def correct(kiosk: KioskState, index: int) -> Page:
     dice = (
         Action(
             f"Die {die + 1}",
-            to=partial(_true_face, index=index, die=die),
+            to=route(_true_face, index=index, die=die),
             faces=(face,),
             scene=replace(scene, lit=die),
         )
         for die, face in enumerate(scene.faces)
     )
-    return Page(Headline("Which die is wrong?"), scene, (BACK, *dice))
+    return _mending(Headline("Which die is wrong?"), scene, (BACK, *dice))
 
 
 def _true_face(kiosk: KioskState, index: int, die: int) -> Page:
@@ -85,19 +88,19 @@ def _true_face(kiosk: KioskState, index: int, die: int) -> Page:
             roll = rules.with_faces(played.before, played.roll, with_face(faces, die, face))
             menu.append(replace(_amend(kiosk, index, roll), label=face_name(face), faces=(face,)))
     scene = replace(_picture(kiosk, index), lit=die)
-    return Page(Headline("What does it really show?"), scene, tuple(menu))
+    return _mending(Headline("What does it really show?"), scene, tuple(menu))
 
 
 def _amend(kiosk: KioskState, index: int, roll: Roll) -> Action:
     """Corrects the roll, once any new choice is made and any loss of later rolls is agreed."""
     if rules.choice(kiosk.match.rolls[index].before, roll):
-        return Action(to=partial(_new_choice, index=index, roll=roll))
-    yes = Action("Yes, correct it", (Correct(index, roll),), close=ALL)
+        return Action(to=route(_new_choice, index=index, roll=roll))
+    yes = Action("Yes, correct it", (Corrected(index, roll),), close=ALL)
     if lost := kiosk.match.rolls_lost_by(index, roll):
         detail = f"That changes what came next, so the last {lost} must be rolled again."
         scene = replace(_picture(kiosk, index), faces=roll.faces, caption="")
         return Action(
-            to=partial(confirm, question="Correct it?", detail=detail, scene=scene, yes=yes)
+            to=route(confirm, question="Correct it?", detail=detail, scene=scene, yes=yes)
         )
     return yes
 
@@ -111,9 +114,18 @@ def _new_choice(kiosk: KioskState, index: int, roll: Roll) -> Page:
         for each in asked.answers
     )
     scene = replace(_picture(kiosk, index), faces=roll.faces, caption="")
-    return Page(Headline(asked.prompt, f"For {played.player}."), scene, (BACK, *answers))
+    return _mending(Headline(asked.prompt, f"For {played.player}."), scene, (BACK, *answers))
 
 
 def _picture(kiosk: KioskState, index: int) -> Picture:
     played = kiosk.match.rolls[index]
-    return Picture(kept=index, faces=played.roll.faces, caption=f"{played.player}: {played.words}")
+    return Picture(
+        kept=played.picture or "",
+        faces=played.roll.faces,
+        caption=f"{played.player}: {played.words}",
+    )
+
+
+def _mending(headline: Headline, scene: Picture, menu: tuple[Action, ...], cursor: int = 0) -> Page:
+    """A new roll must not land on a ledger that is about to change."""
+    return Page(headline, scene, menu, cursor, throws=Throws.IGNORED)

@@ -5,7 +5,7 @@ from itertools import count
 
 from pi_table.camera.messages import Capture
 from pi_table.flow.commands import SetLesson
-from pi_table.flow.page import BACK, CANCEL, PATIENT, Action, Page
+from pi_table.flow.page import BACK, CANCEL, PATIENT, Action, Page, Throws
 from pi_table.flow.scenes import Headline, Picture
 from pi_table.flow.screens import camera
 from pi_table.flow.screens.unsure_throw import face_name
@@ -27,7 +27,7 @@ def which_faces(kiosk: KioskState) -> Page:
         menu.append(Action(label, (SetLesson(lesson),), _lesson, close=1, scene=scene))
     detail = say("Any symbols will do, or a blank, if each means one thing.")
     headline = Headline(say("Which faces do they have?"), detail)
-    return Page(headline, view, tuple(menu), cursor=1, timeout=PATIENT)
+    return Page(headline, view, tuple(menu), cursor=1, timeout=PATIENT, throws=Throws.IGNORED)
 
 
 def free_name(kiosk: KioskState) -> str:
@@ -40,12 +40,16 @@ def _lesson(kiosk: KioskState) -> Page:
     lesson = kiosk.lesson
     assert lesson
     if lesson.failure:
-        return _failed(lesson)
-    if lesson.step <= len(lesson.faces):
-        return _step(kiosk, lesson)
+        page = _failed(lesson)
+    else:
+        page = _step(kiosk, lesson) if lesson.step <= len(lesson.faces) else _waiting(lesson)
+    return replace(page, timeout=PATIENT, throws=Throws.IGNORED)
+
+
+def _waiting(lesson: Lesson) -> Page:
     headline = Headline(say("Learning your dice…"), say("This takes a few moments."))
     scene = Picture(faces=lesson.faces)
-    return Page(headline, scene, hold=CANCEL, timeout=PATIENT, wants_press=False)
+    return Page(headline, scene, hold=CANCEL, wants_press=False)
 
 
 def _step(kiosk: KioskState, lesson: Lesson) -> Page:
@@ -65,14 +69,13 @@ def _step(kiosk: KioskState, lesson: Lesson) -> Page:
         scene,
         tap=Action(say("Take the picture"), (Capture(step),), guard=0),
         hold=_go_to(lesson, step - 1, say("A step back")) if step else CANCEL,
-        timeout=PATIENT,
     )
 
 
 def _failed(lesson: Lesson) -> Page:
     again = replace(_go_to(lesson, 0, say("Try again")), guard=0)
     scene = Picture(caption=lesson.failure, alarming=True)
-    return Page(Headline(say("That did not work")), scene, tap=again, hold=CANCEL, timeout=PATIENT)
+    return Page(Headline(say("That did not work")), scene, tap=again, hold=CANCEL)
 
 
 def _go_to(lesson: Lesson, step: int, label: str) -> Action:

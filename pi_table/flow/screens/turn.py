@@ -5,17 +5,16 @@ from dataclasses import replace
 from pi_table.camera.messages import ThrowSeen
 from pi_table.errors import PiTableError
 from pi_table.flow import table_scene
-from pi_table.flow.commands import Remember, Score
-from pi_table.flow.inputs import Event
 from pi_table.flow.page import ALL, Action, Page, Timeout
 from pi_table.flow.scenes import Headline
-from pi_table.flow.state import KioskState, Pending
+from pi_table.flow.state import KioskState
 from pi_table.game import rules
 from pi_table.game.dice import dice_words
 from pi_table.game.effects import LAST_HOLDERS_TASK
 from pi_table.game.state import Answer, Pick, Roll, State
+from pi_table.table.commands import Remember, Score
 from pi_table.table.seating import colours
-from vision.results import Verdict
+from pi_table.table.view import Pending
 
 COMPUTER_SECONDS = 2.2  # long enough to follow the roll before
 COMPUTER_WAKING_SECONDS = 5.0  # after an undo or a restart, time to reach for the menu
@@ -46,7 +45,7 @@ def turn(kiosk: KioskState) -> Page:
             tap = replace(answer_before_throw(kiosk, other), label=f"{other.label} instead")
         else:
             tap = replace(tap, label=f"{asked.answers[chosen].label} and roll")
-    return watching(kiosk, Page(headline, scene, tap=tap, timeout=None, wants_press=not real))
+    return Page(headline, scene, tap=tap, timeout=None, wants_press=not real)
 
 
 def uses_real_dice(kiosk: KioskState) -> bool:
@@ -54,7 +53,7 @@ def uses_real_dice(kiosk: KioskState) -> bool:
     match = kiosk.match
     by_people = (each for each in reversed(match.rolls) if not match.is_computer(each.seat))
     last = next(by_people, None)
-    return kiosk.reads_dice and (kiosk.tray_busy or last is None or not last.virtual)
+    return kiosk.reads_dice and (kiosk.camera.busy or last is None or not last.virtual)
 
 
 def roll_virtually(kiosk: KioskState) -> Action:
@@ -111,25 +110,6 @@ def awaits_a_person(kiosk: KioskState) -> bool:
     return not kiosk.match.is_computer(kiosk.match.state.turn)
 
 
-def watching(kiosk: KioskState, page: Page) -> Page:
-    """The same page, on which a throw is scored."""
-    if not awaits_a_person(kiosk) or kiosk.virtual_only:
-        return page
-
-    def listen(event: Event) -> Action | None:
-        if not isinstance(event, ThrowSeen):
-            return None
-        throw = event.throw
-        if throw.verdict is Verdict.WITHDRAWN:
-            return Action(commands=(Remember(replace(kiosk.pending, seen=None)),))
-        faces = tuple(die.face for die in throw.dice)
-        if throw.verdict is Verdict.SURE and objection(kiosk, faces) is None:
-            return accept_faces(kiosk, faces, event)
-        return Action(commands=(Remember(replace(kiosk.pending, seen=event)),), close=ALL)
-
-    return replace(page, expects=rules.dice_wanted(kiosk.match.state), listen=listen)
-
-
 def objection(kiosk: KioskState, faces: tuple[str, ...]) -> str | None:
     """Why the rules refuse these faces, if they do."""
     try:
@@ -141,7 +121,7 @@ def objection(kiosk: KioskState, faces: tuple[str, ...]) -> str | None:
 
 def _second_tap(kiosk: KioskState) -> Page:
     """With real dice about, one stray tap must not roll over a throw."""
-    busy = kiosk.tray_busy
+    busy = kiosk.camera.busy
     headline = Headline(
         "Dice on their way" if busy else "Roll on screen?",
         "Let them land, or tap again to roll on screen." if busy else "Tap again, or just throw.",
@@ -149,7 +129,7 @@ def _second_tap(kiosk: KioskState) -> Page:
     tap = replace(roll_virtually(kiosk), guard=LANDING_SECONDS if busy else 0)
     hold = Action("Back", close=ALL)
     scene, timeout = table_scene.tabletop(kiosk), Timeout(SECOND_TAP_SECONDS)
-    return watching(kiosk, Page(headline, scene, tap=tap, hold=hold, timeout=timeout))
+    return Page(headline, scene, tap=tap, hold=hold, timeout=timeout)
 
 
 def _headline(state: State, call: str, dice: int = 0) -> Headline:

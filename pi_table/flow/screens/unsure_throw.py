@@ -1,17 +1,16 @@
 """A throw that cannot be scored as it lies, and the ways on from it."""
 
 from dataclasses import replace
-from functools import partial
 
 from pi_table.camera.messages import Dismiss
 from pi_table.flow import table_scene
-from pi_table.flow.commands import Remember
-from pi_table.flow.page import ALL, BACK, Action, Page
+from pi_table.flow.page import ALL, BACK, Action, Page, route
 from pi_table.flow.scenes import Headline, Picture
 from pi_table.flow.screens import turn
 from pi_table.flow.state import KioskState
 from pi_table.game import rules
 from pi_table.game.dice import DOT, PIPS, dice_words
+from pi_table.table.commands import Remember
 from vision.results import Die, Verdict
 
 READING_SECONDS = 0.5  # a press this soon after the question cannot be an answer to it
@@ -40,8 +39,7 @@ def doubt(kiosk: KioskState) -> Page:
     # Dice that come one at a time are too few for a moment, which must not make the screen jump.
     picture = replace(_picture(kiosk, faces), lit=_doubted(kiosk))
     scene = picture if len(faces) == wanted else table_scene.tabletop(kiosk)
-    page = Page(Headline(title, detail), scene, tap=tap, hold=hold, timeout=None)
-    return turn.watching(kiosk, page)
+    return Page(Headline(title, detail), scene, tap=tap, hold=hold, timeout=None)
 
 
 def ways_on(kiosk: KioskState) -> Page:
@@ -52,8 +50,7 @@ def ways_on(kiosk: KioskState) -> Page:
         replace(turn.roll_virtually(kiosk), label="Roll on screen"),
         Action("Forget this throw", throw_again, close=ALL),
     )
-    page = Page(Headline("What now?"), _picture(kiosk, _faces_seen(kiosk)), menu, cursor=1)
-    return turn.watching(kiosk, page)
+    return Page(Headline("What now?"), _picture(kiosk, _faces_seen(kiosk)), menu, cursor=1)
 
 
 def enter_faces(kiosk: KioskState, faces: tuple[str, ...] | None = None) -> Page:
@@ -68,7 +65,7 @@ def enter_faces(kiosk: KioskState, faces: tuple[str, ...] | None = None) -> Page
     dice = [
         Action(
             f"Die {die + 1}",
-            to=partial(_choose_face, faces=faces, die=die, choices=choices),
+            to=route(_choose_face, faces=faces, die=die, choices=choices),
             faces=(face,),
             scene=replace(scene, lit=die),
         )
@@ -80,7 +77,7 @@ def enter_faces(kiosk: KioskState, faces: tuple[str, ...] | None = None) -> Page
         doubted = _doubted(kiosk)
         menu = (*dice, replace(_score(kiosk, faces), label="Score these"), BACK)
         cursor = doubted if faces == seen and doubted is not None else wanted
-    return turn.watching(kiosk, Page(Headline("What do the dice show?"), scene, menu, cursor))
+    return Page(Headline("What do the dice show?"), scene, menu, cursor)
 
 
 def _choose_face(
@@ -89,14 +86,14 @@ def _choose_face(
     menu = tuple(
         Action(
             face_name(face),
-            to=partial(enter_faces, faces=with_face(faces, die, face)),
+            to=route(enter_faces, faces=with_face(faces, die, face)),
             close=2,
             faces=(face,),
         )
         for face in choices
     )
     scene = replace(_picture(kiosk, faces), lit=die)
-    return turn.watching(kiosk, Page(Headline(f"Die {die + 1} shows"), scene, (*menu, BACK)))
+    return Page(Headline(f"Die {die + 1} shows"), scene, (*menu, BACK))
 
 
 def face_name(face: str) -> str:
@@ -125,5 +122,7 @@ def _faces_seen(kiosk: KioskState) -> tuple[str, ...]:
 
 def _picture(kiosk: KioskState, faces: tuple[str, ...]) -> Picture:
     seen = kiosk.pending.seen
-    advice = kiosk.advice[0] if seen and kiosk.advice else ""  # often the cause of the doubt
+    advice = (
+        kiosk.camera.advice[0] if seen and kiosk.camera.advice else ""
+    )  # often the cause of the doubt
     return Picture(seen, still=seen is not None, faces=faces, caption=advice, alarming=True)

@@ -1,13 +1,12 @@
-"""Turns one button's raw edges into taps and holds."""
+"""Turns the buttons' raw edges into taps and holds."""
 
 import math
+from collections.abc import Sequence
 
-from pi_table.flow.inputs import Hold, Tap
+from pi_table.flow.inputs import QUIET_SECONDS, Edge, Hold, Key, Tap, UndoPress
 
 # A release counts once it has lasted this long. Raising it delays every tap.
 SETTLE_SECONDS = 0.025
-# A press sooner than this after the last one is mashing. Raising it slows down quick players.
-QUIET_SECONDS = 0.3
 # Held for this long beyond a hold, the button is stuck or has a glass standing on it.
 STUCK_SECONDS = 8.0
 
@@ -28,7 +27,7 @@ class Gestures:
         if pressed:
             self._up_at = None
             if self._down_at is None:
-                self._down_at, self._held = at, False
+                self._down_at, self._held = at, at == -math.inf
         elif self._down_at is not None and self._up_at is None:
             self._up_at = at
         return complete
@@ -57,3 +56,27 @@ class Gestures:
     def is_stuck(self, now: float) -> bool:
         limit = self._hold_seconds + STUCK_SECONDS
         return self._down_at is not None and self._up_at is None and now - self._down_at > limit
+
+
+class Presses:
+    """Each key has its own gestures, so that a stuck one leaves the others working."""
+
+    def __init__(self, hold_seconds: float) -> None:
+        self._keys = {key: Gestures(hold_seconds) for key in Key if key is not Key.UNDO}
+        self._undo_edge_at = -math.inf
+
+    def edge(self, edge: Edge) -> Sequence[Tap | Hold | UndoPress]:
+        if edge.key is not Key.UNDO:
+            return self._keys[edge.key].edge(edge.pressed, edge.at)
+        quiet, self._undo_edge_at = edge.at - self._undo_edge_at, edge.at
+        return [UndoPress()] if edge.pressed and quiet >= QUIET_SECONDS else []
+
+    def poll(self, now: float) -> list[Tap | Hold]:
+        return [gesture for key in self._keys.values() for gesture in key.poll(now)]
+
+    def progress(self, now: float) -> float | None:
+        shares = (key.progress(now) for key in self._keys.values())
+        return max((share for share in shares if share is not None), default=None)
+
+    def is_stuck(self, now: float) -> bool:
+        return self._keys[Key.MAIN].is_stuck(now)

@@ -1,8 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pi_table.flow.gestures import Gestures
 from pi_table.flow.inputs import Hold, Tap
+from pi_table.kiosk.gestures import Gestures
 
 
 def gestures_of(*edges, until=100.0):

@@ -1,10 +1,9 @@
-"""Applies an event to the open screens."""
+"""The open screens, and what an input does on the topmost."""
 
 from dataclasses import dataclass, replace
 
 from pi_table.flow import inputs
-from pi_table.flow.commands import Command
-from pi_table.flow.gestures import QUIET_SECONDS
+from pi_table.flow.inputs import QUIET_SECONDS
 from pi_table.flow.page import BACK, Action, Page, Screen
 from pi_table.flow.screens.home import home
 from pi_table.flow.screens.rolls import undo_press
@@ -36,6 +35,14 @@ class Flow:
         restless = action.lull and at < self.touched_at + action.lull
         return at >= self.changed_at + (action.guard or 0) and not restless
 
+    def lit(self, row: int, now: float) -> "Flow":
+        layers = (*self.layers[:-1], Layer(self.layers[-1].screen, row))
+        return replace(self, layers=layers, touched_at=now)
+
+    def reopened(self, now: float) -> "Flow":
+        """The same screen, whose content has changed."""
+        return Flow((*self.layers[:-1], Layer(self.layers[-1].screen)), now, now)
+
     def after(self, action: Action, now: float) -> "Flow":
         layers = self.layers[: max(1, len(self.layers) - action.close)]
         if len(layers) == 1:
@@ -43,29 +50,26 @@ class Flow:
         return Flow((*layers, Layer(action.to)) if action.to else layers, now, now)
 
 
-def update(
-    flow: Flow, page: Page, kiosk: KioskState, event: inputs.Event, now: float
-) -> tuple[Flow, tuple[Command, ...]]:
-    """`page` is `flow.page(kiosk)`, which the caller has at hand."""
+def navigate(
+    flow: Flow, page: Page, kiosk: KioskState, event: inputs.Input, now: float
+) -> tuple[Flow, Action | None]:
+    """Moves the lit row, or gives the action that the input has chosen on `page`."""
     if steps := _steps(page, event):
-        moved = replace(flow.layers[-1], cursor=(flow.cursor(page) + steps) % len(page.menu))
-        return replace(flow, layers=(*flow.layers[:-1], moved), touched_at=now), ()
+        return flow.lit((flow.cursor(page) + steps) % len(page.menu), now), None
     action = _action(flow, page, kiosk, event, now)
-    if action is None:
-        return flow if isinstance(event, inputs.Tick) else replace(flow, touched_at=now), ()
-    if isinstance(event, inputs.Choose) and event.index is not None:
-        flow = replace(flow, layers=(*flow.layers[:-1], Layer(flow.layers[-1].screen, event.index)))
-    return flow.after(action, now), action.commands
+    if action and isinstance(event, inputs.Choose) and event.index is not None:
+        return flow.lit(event.index, now), action
+    return flow if isinstance(event, inputs.Tick) else replace(flow, touched_at=now), action
 
 
-def _steps(page: Page, event: inputs.Event) -> int:
+def _steps(page: Page, event: inputs.Input) -> int:
     if not page.menu:
         return 0
     return event.steps if isinstance(event, inputs.Move) else int(isinstance(event, inputs.Tap))
 
 
 def _action(
-    flow: Flow, page: Page, kiosk: KioskState, event: inputs.Event, now: float
+    flow: Flow, page: Page, kiosk: KioskState, event: inputs.Input, now: float
 ) -> Action | None:
     at_home = len(flow.layers) == 1
     match event:
@@ -88,7 +92,7 @@ def _action(
         case inputs.UndoPress():
             return undo_press(kiosk) if at_home else BACK
         case _:
-            return page.listen(event) if page.listen else None
+            return None
 
 
 def _tapped(flow: Flow, tap: Action | None, began: float, hasty: bool) -> Action | None:

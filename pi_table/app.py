@@ -1,4 +1,4 @@
-"""The kiosk's life as a process: wait for a screen, tick until told to stop, and leave cleanly."""
+"""Plugs the devices into a controller, waits for a screen, and ticks until told to stop."""
 
 import logging
 import math
@@ -10,14 +10,54 @@ from pathlib import Path
 
 import pygame
 
+from pi_table.display.controls import Controls
+from pi_table.display.display import Display
+from pi_table.display.sound import Speaker
 from pi_table.display.window import NoScreenError, open_window
+from pi_table.flow.inputs import Choose, Edge, Key, Wiring
+from pi_table.hardware.buttons import Buttons
 from pi_table.hardware.systemd import Notifier
-from pi_table.kiosk.kiosk import Kiosk
+from pi_table.kiosk.controller import Controller
+from pi_table.kiosk.demo import Demo
+from pi_table.kiosk.snapshot import Snapshot
+from pi_table.settings import Settings
 
 TICKS_A_SECOND = 60  # at most; a tick on a still screen costs next to nothing
 SCREEN_RETRY_SECONDS = 1.0
 
 log = logging.getLogger(__name__)
+
+
+class App:
+    """The buttons and keys post inputs. The display, the speaker and the lamp subscribe."""
+
+    def __init__(
+        self,
+        kiosk: Controller | Demo,
+        settings: Settings,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self.kiosk, self.display, self.speaker = kiosk, Display(), Speaker()
+        self._clock, self._controls = clock, Controls(self.display)
+        self._buttons = Buttons(settings, kiosk.post, clock)
+        kiosk.post(Wiring(self._buttons.has(Key.MAIN), tuple(self._buttons.problems)))
+        if self._buttons.is_down(Key.MAIN):
+            kiosk.post(Edge(Key.MAIN, True, -math.inf))
+        kiosk.subscribers += [self._light_lamp, self.speaker.follow, self.display.show]
+
+    def tick(self) -> None:
+        shown = self.display.snapshot
+        for event in self._controls.poll(self._clock()):
+            # A row means only what it meant when it was drawn.
+            self.kiosk.post(event, shown.revision if shown and isinstance(event, Choose) else None)
+        self.kiosk.tick()
+
+    def close(self) -> None:
+        self._buttons.close()
+        self.speaker.close()
+
+    def _light_lamp(self, snapshot: Snapshot) -> None:
+        self._buttons.set_lamp(snapshot.page.wants_press and snapshot.tap_is_ready)
 
 
 class Lifetime:
@@ -71,19 +111,21 @@ def wait_for_screen(
     return False
 
 
-def run(kiosk: Kiosk, lifetime: Lifetime, screenshot: Path | None = None) -> None:
+def run(app: App, lifetime: Lifetime, screenshot: Path | None = None) -> None:
     notifier, pace = Notifier(), pygame.time.Clock()
     try:
-        kiosk.tick()
+        notifier.alive(lifetime.clock())
+        app.tick()
         notifier.ready()
         notifier.status(f"Showing the table through {pygame.display.get_driver()}")
-        kiosk.display.speaker.open()  # after the first picture, since audio can be slow to start
-        while kiosk.running and not lifetime.is_over:
+        app.speaker.open()  # after the first picture, since audio can be slow to start
+        while app.kiosk.running and not lifetime.is_over:
             pace.tick(TICKS_A_SECOND)
-            kiosk.tick()
+            notifier.alive(lifetime.clock())
+            app.tick()
         if screenshot:
-            kiosk.display.save(screenshot)
+            app.display.save(screenshot)
     finally:
         notifier.stopping()
-        kiosk.close()
+        app.close()
         pygame.display.quit()

@@ -1,0 +1,79 @@
+"""Turns the keyboard, the mouse and the touch screen into the controller's inputs."""
+
+import math
+from collections.abc import Iterator
+
+import pygame
+
+from pi_table.display.display import Display
+from pi_table.flow import inputs
+from pi_table.flow.inputs import QUIET_SECONDS, Edge, Key
+
+_KEYS: dict[int, inputs.Input] = {
+    pygame.K_RETURN: inputs.Choose(),
+    pygame.K_KP_ENTER: inputs.Choose(),
+    pygame.K_ESCAPE: inputs.Escape(),
+    pygame.K_DOWN: inputs.Move(1),
+    pygame.K_RIGHT: inputs.Move(1),
+    pygame.K_TAB: inputs.Move(1),
+    pygame.K_UP: inputs.Move(-1),
+    pygame.K_LEFT: inputs.Move(-1),
+}
+
+
+class Controls:
+    def __init__(self, display: Display) -> None:
+        self._display = display
+        self._clicked_at = -math.inf
+
+    def poll(self, now: float) -> Iterator[inputs.Input]:
+        shown = self._display.snapshot
+        for event in pygame.event.get():
+            yield from self._translate(event, now, bool(shown and shown.is_typing))
+
+    def _translate(
+        self, event: pygame.event.Event, now: float, typing: bool
+    ) -> Iterator[inputs.Input]:
+        match event.type:
+            case pygame.QUIT:
+                yield inputs.Quit()
+            case pygame.WINDOWEXPOSED:
+                self._display.repaint()
+            case pygame.KEYDOWN:
+                yield from self._key(event, now, typing)
+            case pygame.KEYUP if event.key == pygame.K_SPACE:
+                yield Edge(Key.SPACE, False, now)
+            case pygame.TEXTINPUT if typing or event.text != " ":
+                yield inputs.Typed(event.text)
+            case pygame.MOUSEMOTION if any(event.rel) and not getattr(event, "touch", False):
+                pygame.mouse.set_visible(True)
+            case pygame.MOUSEWHEEL if event.y:
+                yield inputs.Move(-event.y)
+            case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_RIGHT:
+                yield inputs.Escape()
+            case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_LEFT:
+                yield from self._click(event.pos, now)
+            case pygame.MOUSEBUTTONUP if event.button == pygame.BUTTON_LEFT:
+                yield Edge(Key.POINTER, False, now)
+
+    def _key(self, event: pygame.event.Event, now: float, typing: bool) -> Iterator[inputs.Input]:
+        control = event.mod & pygame.KMOD_CTRL
+        if event.key == pygame.K_SPACE and not typing:
+            yield Edge(Key.SPACE, True, now)
+        elif event.key == pygame.K_BACKSPACE:
+            yield inputs.Typed("\b")
+        elif control and event.key == pygame.K_z:
+            yield inputs.UndoPress()
+        elif control and event.key == pygame.K_q:
+            yield inputs.Quit()
+        elif event.key in _KEYS:
+            yield _KEYS[event.key]
+
+    def _click(self, position: tuple[int, int], now: float) -> Iterator[inputs.Input]:
+        """Anywhere but on a row or a hint, the screen is one big button."""
+        target = self._display.target_at(position)
+        hasty, self._clicked_at = now - self._clicked_at < QUIET_SECONDS, now
+        if target is None or isinstance(target, inputs.Tap):
+            yield Edge(Key.POINTER, True, now)
+        elif not hasty:  # a double click would also choose from the next page
+            yield target

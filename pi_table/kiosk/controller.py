@@ -1,0 +1,279 @@
+"""One inbox in, snapshots out. Whatever an input changes is saved before it is published."""
+
+import queue
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any, Protocol
+
+from pi_table import dice_sets
+from pi_table.camera import messages as m
+from pi_table.errors import PiTableError
+from pi_table.flow import commands as c
+from pi_table.flow import inputs, throws
+from pi_table.flow.navigation import Flow, navigate
+from pi_table.flow.page import Action, Page, Throws
+from pi_table.flow.scenes import Picture
+from pi_table.flow.screens.camera import trial_throw
+from pi_table.flow.screens.evening import new_evening
+from pi_table.flow.state import KioskState
+from pi_table.game.players import LONGEST_NAME
+from pi_table.game.state import State
+from pi_table.kiosk.gestures import Presses
+from pi_table.kiosk.learning import Confirmations
+from pi_table.kiosk.notices import Notices
+from pi_table.kiosk.snapshot import Cue, News, Scored, Snapshot, Subscriber
+from pi_table.odds.chances import Odds
+from pi_table.settings import Settings, save_settings
+from pi_table.storage.entries import Corrected
+from pi_table.table.commands import Redraft, Score, TableCommand
+from pi_table.table.table import Table
+
+# The old odds stay up while a roll is played out, so that the new ones give nothing away.
+ODDS_DELAY_SECONDS = 1.2
+_SHOWN_THROWS = 20  # that a page may look back on; each holds its picture
+
+
+class OddsSource(Protocol):
+    def get(self, state: State) -> Odds | None: ...
+
+
+class Controller:
+    """The caller opens the table and the camera, and closes them again."""
+
+    def __init__(
+        self,
+        table: Table,
+        camera: m.Camera,
+        settings: Settings,
+        *,
+        problems: tuple[str, ...] = (),
+        skips_set_up: bool = False,
+        odds: OddsSource | None = None,
+        shut_down: Callable[[], None] | None = None,
+        save: Callable[[Mapping[str, Any]], object] = save_settings,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self.table, self.camera = table, camera
+        self.subscribers: list[Subscriber] = []
+        self.running = True
+        self._odds, self._shut_down, self._save, self._clock = odds, shut_down, save, clock
+        self._inbox: queue.SimpleQueue[tuple[inputs.Input | m.Report, int | None]]
+        self._inbox = queue.SimpleQueue()
+        self._now = clock()
+        self._news: list[News] = []
+        self._presses = Presses(settings.hold_seconds)
+        self._notices = Notices(problems)
+        self._confirmations = Confirmations(camera.send)
+        self._watch: m.Watch | None = None
+        self._preview: m.Preview | None = None
+        self._kept: tuple[str | None, bytes | None] = (None, None)  # a saved picture, by name
+        self.flow = Flow(changed_at=self._now, touched_at=self._now)
+        self.state = KioskState(
+            table.view,
+            settings,
+            dice_sets=dice_sets.known_sets(),
+            skips_set_up=skips_set_up,
+            can_shut_down=shut_down is not None,
+        )
+        if table.view.long_break and table.view.evening.standings and not skips_set_up:
+            self.flow = self.flow.after(Action(to=new_evening), self._now)
+        self.page: Page = self.flow.page(self.state)
+        self._direct_camera()
+
+    def post(self, event: inputs.Input | m.Report, revision: int | None = None) -> None:
+        """For any thread. With the `revision` that the sender saw, a late input is dropped."""
+        self._inbox.put((event, revision))
+
+    def tick(self) -> None:
+        self._now = now = self._clock()
+        for report in self.camera.poll(now):
+            self.post(report)
+        while not self._inbox.empty():
+            event, revision = self._inbox.get()
+            if revision in (None, self.table.view.revision):
+                self._take(event)
+        for gesture in self._presses.poll(now):
+            self._navigate(gesture)
+        if self._presses.progress(now) is None:  # nothing times out under a finger
+            self._navigate(inputs.Tick())
+        self._refresh_odds_and_warnings()
+        self._direct_camera()
+        snapshot, self._news = self._snapshot(), []
+        for subscriber in self.subscribers:
+            subscriber(snapshot)
+
+    def act(self, action: Action) -> None:
+        """Carries out an action, as if someone had chosen it."""
+        self.flow = self.flow.after(action, self._now)
+        for command in action.commands:
+            try:
+                self._carry_out(command)
+            except PiTableError as error:
+                self._notices.flash(str(error), self._now)
+            self.state = replace(self.state, table=self.table.view)
+        if action.to or action.close:  # what belonged to the page goes with it
+            lesson = self.state.lesson if len(self.flow.layers) > 1 else None
+            self.state = replace(self.state, typed="", shown=(), lesson=lesson)
+        self._update()
+
+    def _update(self, **changes: Any) -> None:
+        self.state = replace(self.state, **changes)
+        self.page = self.flow.page(self.state)
+
+    def _take(self, event: inputs.Input | m.Report) -> None:
+        match event:
+            case inputs.Edge():
+                for gesture in self._presses.edge(event):
+                    self._navigate(gesture)
+            case inputs.Typed(text) if self.page.takes_text:
+                typed = self.state.typed[:-1] if text == "\b" else self.state.typed + text
+                self.flow = self.flow.reopened(self._now)
+                self._update(typed=typed.lstrip()[:LONGEST_NAME])
+            case inputs.Wiring():
+                self._notices.wired(event)
+            case inputs.Quit():
+                self.running = False
+            case m.Preview():
+                self._preview = event
+            case m.CameraStatus():
+                if event.state is m.CameraState.FAILED:
+                    self._preview = None  # a frozen picture would pass for a working camera
+                self._update(camera=event)
+            case m.ThrowSeen():
+                self._hear_throw(event)
+            case m.Taught() | m.Learnt():
+                self._update(dice_sets=dice_sets.known_sets())
+                if isinstance(event, m.Taught) and self.state.lesson:
+                    self.act(Action("", (c.Configure({"dice": event.name}),), trial_throw, close=1))
+            case m.Captured() | m.TeachingFailed():
+                if before := self.state.lesson:
+                    self._update(lesson=(lesson := before.after(event)))
+                    if before.step <= len(lesson.faces) < lesson.step:
+                        self.camera.send(m.Teach(lesson.name, lesson.faces))
+            case _:
+                self._navigate(event)
+
+    def _navigate(self, event: inputs.Input) -> None:
+        before = self.flow
+        self.flow, action = navigate(before, self.page, self.state, event, self._now)
+        if action:
+            from_menu = self.page.menu and not isinstance(event, inputs.Tick)
+            if from_menu or any(isinstance(command, Redraft) for command in action.commands):
+                self._news.append(Cue.CHOSE)
+            self.act(action)
+        elif self.flow.layers != before.layers:
+            self._news.append(Cue.MOVED)
+
+    def _hear_throw(self, seen: m.ThrowSeen) -> None:
+        if self.page.throws is Throws.SHOWN and seen.throw.dice:
+            self.flow = self.flow.reopened(self._now)
+            self._update(shown=(*self.state.shown[-_SHOWN_THROWS:], seen))
+        elif action := throws.on_throw(self.state, self.page, seen):
+            self.act(action)
+
+    def _carry_out(self, command: c.Command) -> None:
+        """Raises PiTableError if it is refused."""
+        match command:
+            case _ if isinstance(command, TableCommand):
+                self._change_table(command)
+            case c.Configure(changes):
+                self.state = replace(self.state, settings=replace(self.state.settings, **changes))
+                self._save(changes)
+            case c.SetVirtualOnly(virtual_only):
+                self.state = replace(self.state, virtual_only=virtual_only)
+            case c.SetLesson(lesson):
+                self.state = replace(self.state, lesson=lesson)
+            case c.RenameDice() | c.DeleteDice() | m.Forget():
+                self._change_dice_sets(command)
+            case c.SwitchOff() if self._shut_down:
+                self._shut_down()
+            case c.SwitchOff():
+                self.running = False
+            case _:
+                self.camera.send(command)
+
+    def _change_table(self, command: TableCommand) -> None:
+        before = self.table.view
+        self.table.apply(command)
+        after = self.table.view
+        if after.revision != before.revision:
+            # A press made while a slow disk held the kiosk up must not count for the next turn.
+            self.flow = replace(self.flow, changed_at=self._clock())
+            self.state = replace(self.state, rolled_at=None)
+            if before.pending.seen and not after.pending.seen:
+                self.camera.send(m.Dismiss())
+        match command:
+            case Score(_, virtual, seen):
+                self._animate(tumbling=virtual and not before.pending.faces)
+                if seen and after.match:
+                    self._news.append(Scored(seen.throw.at))
+                    self._confirmations.scored(after.match.rolls[-1], seen.throw.dice)
+            case Corrected(index) if after.match:
+                self._confirmations.corrected(after.match.rolls[index])
+            case _ if after.pending.faces and after.pending.faces != before.pending.faces:
+                self._animate(tumbling=after.pending.virtual)
+            case _ if before.pending.faces and not after.pending.faces:
+                self.state = replace(self.state, rolled_at=None)
+            case _ if after.pending.seen and after.pending.seen is not before.pending.seen:
+                self._news.append(Cue.ASKED)
+
+    def _animate(self, tumbling: bool) -> None:
+        self.state = replace(self.state, rolled_at=self._now, tumbling=tumbling)
+
+    def _change_dice_sets(self, command: c.DiceCommand) -> None:
+        match command:
+            case m.Forget(name):
+                dice_sets.forget_examples(name)
+                self.camera.send(command)
+                successor = None
+            case c.RenameDice(name, successor):
+                dice_sets.rename_dice_set(name, successor)
+            case c.DeleteDice(name):
+                dice_sets.delete_dice_set(name)
+                successor = Settings.dice
+        self.state = replace(self.state, dice_sets=dice_sets.known_sets())
+        if successor and name.lower() == self.state.settings.dice.lower():
+            self._carry_out(c.Configure({"dice": successor}))
+
+    def _refresh_odds_and_warnings(self) -> None:
+        state, odds = self.state, None
+        if self._odds and state.settings.show_odds and state.in_play:
+            odds = self._odds.get(state.match.state)
+            if state.rolled_at is not None and self._now - state.rolled_at < ODDS_DELAY_SECONDS:
+                odds = state.odds
+        warnings = self._notices.standing(state, self._presses.is_stuck(self._now))
+        if (odds, warnings) != (state.odds, state.warnings):
+            self._update(odds=odds, warnings=warnings)
+
+    def _direct_camera(self) -> None:
+        if (watch := throws.what_to_watch(self.state, self.page)) != self._watch:
+            self._watch = watch
+            self.camera.send(watch)
+
+    def _snapshot(self) -> Snapshot:
+        page, state, now = self.page, self.state, self._now
+        cursor = self.flow.cursor(page)
+        return Snapshot(
+            page,
+            cursor,
+            tap_is_ready=not (page.tap and page.tap.guard) or self.flow.is_ready(page.tap, now),
+            press=self._presses.progress(now),
+            is_typing=bool(state.typed),
+            warning=self._notices.showing(state.warnings, now),
+            remark=self._notices.remark,
+            settings=state.settings,
+            camera=state.camera,
+            preview=self._preview,
+            kept_picture=self._kept_picture(cursor),
+            revision=state.table.revision,
+            now=now,
+            news=tuple(self._news),
+        )
+
+    def _kept_picture(self, cursor: int) -> bytes | None:
+        scene = self.page.scene_at(cursor)
+        name = scene.kept if isinstance(scene, Picture) else None
+        if name != self._kept[0]:
+            self._kept = (name, self.table.picture(name) if name else None)
+        return self._kept[1]

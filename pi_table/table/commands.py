@@ -1,0 +1,35 @@
+"""What can be done at the table, besides the journal's entries that need no more than recording."""
+
+from dataclasses import dataclass
+
+from pi_table.camera.messages import ThrowSeen
+from pi_table.game.state import Roll, Setup
+from pi_table.storage.entries import Abandoned, Corrected, EveningEnded, Left, Returned, Undone
+from pi_table.table.seating import Draft
+from pi_table.table.view import Pending
+
+
+@dataclass(frozen=True)
+class Start:
+    setup: Setup
+
+
+@dataclass(frozen=True)
+class Score:
+    roll: Roll
+    virtual: bool = False
+    seen: ThrowSeen | None = None  # what the camera made of it
+
+
+@dataclass(frozen=True)
+class Remember:
+    pending: Pending
+
+
+@dataclass(frozen=True)
+class Redraft:
+    draft: Draft
+
+
+Recorded = Undone | Corrected | Left | Returned | Abandoned | EveningEnded
+TableCommand = Start | Score | Remember | Redraft | Recorded

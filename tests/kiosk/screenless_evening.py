@@ -1,0 +1,74 @@
+"""Plays three games through the controller alone, and prints their winners. Run as a process."""
+
+import random
+import sys
+
+from pi_table.camera import messages as m
+from pi_table.flow.inputs import Choose, Edge, Key
+from pi_table.kiosk.controller import Controller
+from pi_table.paths import data_folder
+from pi_table.settings import Settings
+from pi_table.storage.journal import read_saved_games
+from pi_table.table.match import restore
+from pi_table.table.table import Table
+from tools.scripted_camera import ScriptedCamera
+
+now, shown, dice = 0.0, [], random.Random(1)
+camera = ScriptedCamera(m.CameraState.WATCHING)
+
+
+def wait(seconds):
+    global now
+    now += seconds
+    kiosk.tick()
+
+
+def press(seconds=0.1):
+    wait(3.5)
+    kiosk.post(Edge(Key.MAIN, True, now))
+    kiosk.post(Edge(Key.MAIN, False, now + seconds))
+    wait(seconds + 0.1)
+
+
+def choose(*labels):
+    for label in labels:
+        rows = [row.label for row in shown[-1].page.menu]
+        kiosk.post(Choose(rows.index(label)), shown[-1].revision)
+        wait(1)
+
+
+def follow(snapshot):
+    """Whatever is published is already on the disk."""
+    if snapshot.revision and snapshot.revision != shown[-1].revision:
+        number, entries = list(read_saved_games(data_folder()).games.items())[-1]
+        assert restore(number, entries) == table.view.match
+    shown.append(snapshot)
+
+
+with Table(data_folder(), random.Random(2)) as table:
+    kiosk = Controller(table, camera, Settings(region_camera="scripted"), clock=lambda: now)
+    kiosk.subscribers.append(follow)
+    for _ in range(4):
+        press()
+    press(1)
+    for game in range(3):
+        press()
+        while table.view.match.in_play:
+            if game == 1:
+                press()
+            else:
+                camera.throw(dice.choices(["L", "C", "R", "dot"], k=camera.expected.count))
+                wait(2)
+        press(1)
+        choose("Undo")
+        while table.view.match.in_play:
+            press()
+        print(shown[-1].headline.title)
+    press(1)
+    choose("Tonight")
+    press(1)
+    choose("Yes, end it")
+    press(1)
+    choose("Quit", "Yes, quit")
+    assert not kiosk.running
+assert "pygame" not in sys.modules
