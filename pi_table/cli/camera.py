@@ -13,9 +13,11 @@ from typing import TYPE_CHECKING, TypeVar
 import click
 
 from pi_table.cli.common import json_flag, settings_with_warnings
+from pi_table.cli.results import Result
 from pi_table.dice_sets import forget_examples, learn_dice_set, load_dice, path_for_taught_set
 from pi_table.errors import PiTableError
 from pi_table.game.players import parse_players
+from pi_table.game.state import Roll
 from vision.errors import VisionError
 from vision.results import FACES, Reading, Throw
 
@@ -94,7 +96,12 @@ def score_film(path: Path, players: str, dice: str, as_json: bool) -> None:
 
     names = [player.name for player in parse_players(players)]
     settings = replace(settings_with_warnings(), dice=dice)
-    result = score_frames(_frames(path, show_progress=True), names, settings)
+    scored = score_frames(_frames(path, show_progress=True), names, settings)
+    # The screen shows faces as they lie. A result has them sorted, as `read` does.
+    rolls = [
+        replace(each, roll=Roll(tuple(sorted(each.roll.faces)))) for each in scored.match.rolls
+    ]
+    result = Result(rolls, scored.match.state, scored.times)
     click.echo(result.as_json() if as_json else result.as_text())
 
 

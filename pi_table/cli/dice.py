@@ -3,8 +3,8 @@
 import click
 
 from pi_table import dice_sets
+from pi_table.cli.results import columns
 from pi_table.settings import Settings, load_settings, save_settings
-from pi_table.table.results import columns
 
 
 @click.group(invoke_without_command=True)

@@ -10,18 +10,21 @@ from typing import Any
 
 import click
 
+from pi_table.cli import exports
 from pi_table.cli.common import json_flag, settings_with_warnings, warn
+from pi_table.cli.results import Result, columns
 from pi_table.errors import PiTableError
 from pi_table.game import rules, written
 from pi_table.game.catalogue import GAMES, OPTIONS, USUAL_GAME
-from pi_table.game.options import CHIPS, STAKE, money
+from pi_table.game.options import CHIPS, STAKE
 from pi_table.game.players import MOST_PLAYERS, check_count, parse_players
 from pi_table.game.state import State
 from pi_table.odds import chances
 from pi_table.paths import data_folder
-from pi_table.table import history as saved
+from pi_table.table.history import saved_matches
 from pi_table.table.match import Played
-from pi_table.table.results import Result, columns
+from pi_table.wording.amounts import money
+from pi_table.wording.games import OPTION_WORDS
 
 
 def _game_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -34,7 +37,7 @@ def _game_options(command: Callable[..., None]) -> Callable[..., None]:
             shape = {"is_flag": True}
         elif option is STAKE:
             shape = {"type": _cents, "metavar": "AMOUNT"}
-        described = f"{option.help} For: {games}."
+        described = f"{OPTION_WORDS[option.key].about} For: {games}."
         command = click.option(flag, default=None, help=described, **shape)(command)
     return command
 
@@ -165,17 +168,17 @@ def history(as_json: bool, as_csv: bool, pictures: Path | None) -> None:
     """List the saved games, oldest first."""
     if as_json + as_csv + (pictures is not None) > 1:
         raise PiTableError("Choose one of --json, --csv and --pictures.")
-    matches = saved.saved_matches(data_folder(), warn)
+    matches = saved_matches(data_folder(), warn)
     if pictures is not None:
-        count = saved.export_pictures(matches, data_folder(), pictures)
+        count = exports.export_pictures(matches, data_folder(), pictures)
         click.echo(f"Pictures copied to {pictures}: {count}. Their faces are in labels.csv.")
     elif as_csv:
-        click.echo(saved.as_csv(matches), nl=False)
+        click.echo(exports.as_csv(matches), nl=False)
     elif as_json:
         for match in matches:
-            click.echo(saved.as_json(match))
+            click.echo(exports.as_json(match))
     else:
-        text = saved.as_text(matches, settings_with_warnings().currency)
+        text = exports.as_text(matches, settings_with_warnings().currency)
         click.echo(text or f"No games are saved in {data_folder()}.")
 
 

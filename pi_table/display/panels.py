@@ -11,6 +11,7 @@ from pi_table.flow.inputs import Choose, Hold, Move, Tap
 from pi_table.flow.page import Action
 from pi_table.flow.scenes import Headline, ShownRoll
 from pi_table.kiosk.snapshot import Snapshot
+from pi_table.wording import say
 
 _ROW = 43  # units; a menu's row is a target for a finger
 _RING_STEPS = 24
@@ -65,7 +66,12 @@ def menu(canvas: Canvas, area: Rect, rows: tuple[Action, ...], cursor: int) -> N
     if len(rows) > fitting:
         fitting = (inner.height - canvas.px(28)) // step
         more = Rect(inner.x, inner.y + fitting * step, inner.width, inner.height - fitting * step)
-        canvas.text(f"{cursor + 1} of {len(rows)}", 15, MUTED, midright=more.center)
+        canvas.text(
+            say("{place} of {total}", place=cursor + 1, total=len(rows)),
+            15,
+            MUTED,
+            midright=more.center,
+        )
         canvas.put(
             pieces.arrow(canvas.px(16), MUTED), midleft=(more.centerx + canvas.px(10), more.centery)
         )
@@ -108,7 +114,7 @@ def history(canvas: Canvas, area: Rect, rolls: tuple[ShownRoll, ...], legend: st
             legend, 15, MUTED, inner.width, midbottom=inner.midbottom
         ).height
     if not rolls:
-        canvas.text("No rolls yet", 15, MUTED, inner.width, center=inner.center)
+        canvas.text(say("No rolls yet"), 15, MUTED, inner.width, center=inner.center)
     for row, roll in enumerate(rolls[: inner.height // step]):
         y = inner.y + row * step + step // 2
         left = _faces(canvas, roll.faces, 22, (inner.right, y))
@@ -119,7 +125,8 @@ def history(canvas: Canvas, area: Rect, rolls: tuple[ShownRoll, ...], legend: st
 def footer(canvas: Canvas, area: Rect, snapshot: Snapshot) -> None:
     page, narrow = snapshot.page, area.width < canvas.px(_NARROW)
     if page.menu:
-        tap, hold = "Next", "Choose" if narrow else f"Choose “{page.menu[snapshot.cursor].label}”"
+        row = page.menu[snapshot.cursor].label
+        tap, hold = say("Next"), say("Choose") if narrow else say("Choose “{row}”", row=row)
     else:
         tap, hold = (action.label if action else "" for action in (page.tap, page.hold))
     line = Rect(area.x + canvas.px(6), 0, area.width - canvas.px(12), canvas.px(44))
@@ -130,14 +137,14 @@ def footer(canvas: Canvas, area: Rect, snapshot: Snapshot) -> None:
         icon = canvas.put(shapes.disc(canvas.px(28), RAISED), midleft=(left, line.centery))
         dot = canvas.px(14 if snapshot.press is None else 26)
         canvas.put(shapes.disc(dot, GOLD if snapshot.tap_is_ready else MUTED), center=icon.center)
-        words = "Tap or hold" if tap == hold and not narrow else "Tap"
+        words = say("Tap or hold") if tap == hold and not narrow else say("Tap")
         left = _hint(canvas, icon, words, tap, room, snapshot.tap_is_ready)
         canvas.targets.append((Rect(icon.x, line.y, left - icon.x, line.height), Tap()))
     if hold and (narrow or hold != tap):
         icon = canvas.put(shapes.ring(canvas.px(28), 0.2, RAISED), midleft=(left, line.centery))
         filled = shapes.ring(canvas.px(28), 0.2, GOLD, _in_steps(snapshot.press or 0.2))
         canvas.put(filled, center=icon.center)
-        left = _hint(canvas, icon, "Hold", hold, room, True)
+        left = _hint(canvas, icon, say("Hold"), hold, room, True)
         canvas.targets.append((Rect(icon.x, line.y, left - icon.x, line.height), Hold()))
     if narrow:
         _notice(canvas, Rect(line.x, area.y + canvas.px(4), line.width, line.y - area.y), snapshot)
@@ -174,7 +181,7 @@ def hold_ring(canvas: Canvas, stage: Rect, press: float) -> None:
     canvas.put(shapes.disc(diameter + canvas.px(16), palette.BACKDROP), center=stage.center)
     canvas.put(shapes.ring(diameter, 0.13, RAISED), center=stage.center)
     canvas.put(shapes.ring(diameter, 0.13, GOLD, _in_steps(press)), center=stage.center)
-    canvas.text("Hold", 22, CREAM, center=stage.center)
+    canvas.text(say("Hold"), 22, CREAM, center=stage.center)
 
 
 def _in_steps(share: float) -> float:

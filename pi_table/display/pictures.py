@@ -12,16 +12,17 @@ from pi_table.display.canvas import Canvas
 from pi_table.display.palette import ALERT, CREAM, GOLD, GOOD, MUTED, PANEL
 from pi_table.flow.scenes import Picture
 from pi_table.kiosk.snapshot import Snapshot
+from pi_table.wording import say
 from vision.results import Region
 
 # A picture's mean brightness, of 255. Any more, and a white tray on the screen lights the real one.
 _BRIGHTEST = 130
 _WITHOUT_PICTURE = {
-    CameraState.OFF: "No camera",
-    CameraState.STARTING: "Starting…",
-    CameraState.WATCHING: "Starting…",
-    CameraState.FAILED: "No camera",
-    CameraState.ENDED: "The film has ended",
+    CameraState.OFF: say("No camera"),
+    CameraState.STARTING: say("Starting…"),
+    CameraState.WATCHING: say("Starting…"),
+    CameraState.FAILED: say("No camera"),
+    CameraState.ENDED: say("The film has ended"),
 }
 
 
@@ -36,7 +37,7 @@ def small_view(canvas: Canvas, area: Rect, snapshot: Snapshot, waiting: ThrowSee
         _marks(canvas, place, waiting, None)
     colour = GOOD if snapshot.camera.state is CameraState.WATCHING else ALERT
     corner = (place.x + canvas.px(6), place.bottom - canvas.px(6))
-    canvas.tag(snapshot.camera_label or "Camera", 12, colour, place.width, bottomleft=corner)
+    canvas.tag(snapshot.camera_label or say("Camera"), 12, colour, place.width, bottomleft=corner)
 
 
 def large_view(canvas: Canvas, stage: Rect, scene: Picture, snapshot: Snapshot) -> None:

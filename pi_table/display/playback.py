@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from pi_table.flow.scenes import LastRoll
 from pi_table.game.effects import Effect, Kind
+from pi_table.wording.rolls import announcement
 
 TUMBLE_SECONDS = 0.55
 FLIGHT_SECONDS = 0.42
@@ -98,7 +99,7 @@ def playback(roll: LastRoll | None, reduced_motion: bool) -> Playback:
             flights += _flock(effect, clock)
             clock = flights[-1].end
     settled = clock if won is None else won  # after a win, what flies is the pot being collected
-    moments = _moments(roll.effects, settled) if won is None else ()
+    moments = _moments(roll, settled) if won is None else ()
     end = settled + MOMENT_SECONDS * len(moments) if won is None else won + CONFETTI_SECONDS
     return Playback(landed, settled, tuple(flights), moments, won, end)
 
@@ -113,17 +114,17 @@ def _flock(move: Effect, start: float) -> list[Flight]:
     ]
 
 
-def _moments(effects: tuple[Effect, ...], start: float) -> tuple[Moment, ...]:
+def _moments(roll: LastRoll, start: float) -> tuple[Moment, ...]:
     """One for each thing worth saying, but one for all the seats that are skipped."""
-    told = [effect for effect in effects if effect.kind in _MOMENTS]
+    told = [effect for effect in roll.effects if effect.kind in _MOMENTS]
     skips = [effect for effect in told if effect.kind is Kind.SKIP]
-    more = f" and {len(skips) - 1} more" if len(skips) > 1 else ""
+    names = [seat.name for seat in roll.seats_before]
     return tuple(
         Moment(
             start + index * MOMENT_SECONDS,
             each.kind,
             each.seat,
-            each.words + more * (each in skips),
+            announcement(each, names, len(skips[1:])),
         )
         for index, each in enumerate(each for each in told if each not in skips[1:])
     )

@@ -10,7 +10,8 @@ from pi_table.display.playback import Moment, Playback
 from pi_table.flow.scenes import LastRoll, Tabletop
 from pi_table.game.dice import DOT
 from pi_table.game.effects import POT, Kind
-from pi_table.game.options import money
+from pi_table.wording import say
+from pi_table.wording.amounts import money
 
 Spot = tuple[int, int]
 
@@ -75,7 +76,10 @@ class CentrePainter:
         else:
             canvas.put(pieces.glass(min(1.0, count / _FULL_GLASS), self._px(74)), center=inside)
         worth = f" · {money(count * scene.stake, scene.currency)}" if scene.stake else ""
-        label = f"{scene.tokens.centre.capitalize()} {count}{worth}"
+        is_pot = scene.tokens.look == "chips"
+        label = (
+            say("Pot {count}", count=count) if is_pot else say("Glass {count}", count=count)
+        ) + worth
         spot = self._from(self.pot, 0, 50)
         canvas.tag(label, 19 * self._ring.zoom, GOLD, self._px(124), center=spot)
 
@@ -84,7 +88,8 @@ class CentrePainter:
         if not self._playback.moment(self._time):  # which is announced in the same place
             colour = mix(palette.seat_colour(last.roll.colour), CREAM, 0.4)
             spot = self._from(self._dice, 0, -43)
-            self._lines(f"{last.roll.name} rolled", 17, colour, self._px(190), spot, most=1)
+            words = say("{name} rolled", name=last.roll.name)
+            self._lines(words, 17, colour, self._px(190), spot, most=1)
         acting = {
             each.die for each in self._playback.flights if each.start <= self._time < each.end
         }

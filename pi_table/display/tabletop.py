@@ -13,6 +13,8 @@ from pi_table.display.playback import CONFETTI_SECONDS, FLIGHT_SECONDS, Flight, 
 from pi_table.display.table_centre import CentrePainter
 from pi_table.flow.scenes import Seat, Tabletop
 from pi_table.game.effects import DRUNK, POT
+from pi_table.wording import say
+from pi_table.wording.amounts import held
 
 _SCRAPS = 48  # of confetti
 
@@ -61,8 +63,8 @@ class TablePainter:
 
     def _crowd(self, place: Rect) -> None:
         far = [each for seat, each in enumerate(self._scene.seats) if seat not in self._in_view]
-        held = self._scene.tokens.count(sum(each.count for each in far))
-        self._canvas.put(plates.crowd(len(far), held, place.size), center=place.center)
+        tokens = held(self._scene.tokens, sum(each.count for each in far))
+        self._canvas.put(plates.crowd(len(far), tokens, place.size), center=place.center)
 
     def _seat(self, seat: int, place: Rect) -> None:
         canvas, moment = self._canvas, self._playback.moment(self._time)
@@ -79,7 +81,7 @@ class TablePainter:
             canvas.put(pieces.crown(10 * edge), center=(place.x + 2 * edge, place.y))
         elif seat == self._next_up:
             spot = (place.right - edge, place.bottom + edge // 2)
-            canvas.tag("next", 12 * self._scale, CREAM, midright=spot)
+            canvas.tag(say("next"), 12 * self._scale, CREAM, midright=spot)
 
     def _seat_now(self, seat: int) -> Seat:
         """As far as the animation has got."""

@@ -8,6 +8,7 @@ from typing import TypeAlias
 from pi_table.flow.commands import Command
 from pi_table.flow.scenes import Headline, Scene
 from pi_table.flow.state import KioskState
+from pi_table.wording import say
 
 Screen: TypeAlias = Callable[[KioskState], "Page"]
 
@@ -54,8 +55,8 @@ class Action:
     lull: float = 0.0  # nor until nobody has pressed anything for this many
 
 
-BACK = Action("Back", close=1)
-CANCEL = Action("Cancel", close=ALL)
+BACK = Action(say("Back"), close=1)
+CANCEL = Action(say("Cancel"), close=ALL)
 
 
 @dataclass(frozen=True)
@@ -97,4 +98,4 @@ class Page:
 
 def confirm(kiosk: KioskState, question: str, detail: str, scene: Scene, yes: Action) -> Page:
     """A screen for what must not follow from one gesture."""
-    return Page(Headline(question, detail), scene, (Action("No, go back", close=1), yes))
+    return Page(Headline(question, detail), scene, (Action(say("No, go back"), close=1), yes))

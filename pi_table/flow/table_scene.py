@@ -6,11 +6,15 @@ from pi_table.flow.scenes import LastRoll, Seat, ShownRoll, Tabletop
 from pi_table.flow.state import KioskState
 from pi_table.game import rules
 from pi_table.game.effects import POT, Effect, Kind
-from pi_table.game.options import STAKE, Option, money
+from pi_table.game.options import STAKE
 from pi_table.game.state import State
 from pi_table.table.evening import winnings
 from pi_table.table.match import Played
 from pi_table.table.seating import Draft, colours
+from pi_table.wording import say
+from pi_table.wording.amounts import money
+from pi_table.wording.games import GAME_WORDS, OPTION_WORDS, option_value
+from pi_table.wording.rolls import summary
 
 _HISTORY_ROLLS = 12  # more than any screen has room for
 
@@ -37,7 +41,7 @@ def tabletop(kiosk: KioskState) -> Tabletop:
         next_up=rules.next_up(state),
         winner=state.winner,
         last=_last_roll(kiosk),
-        title=rules.game_of(setup).title,
+        title=GAME_WORDS[setup.game].title,
         legend=_legend(kiosk),
         waiting=kiosk.pending.seen,
         history=tuple(shown(played) for played in match.rolls[: -_HISTORY_ROLLS - 1 : -1]),
@@ -50,20 +54,20 @@ def seating_plan(kiosk: KioskState, lit: int | None = None, draft: Draft | None 
     setup = draft.unchecked(kiosk.settings)
     each, _ = game.opening(setup)
     seats = tuple(
-        Seat(player.name, colour, each, "computer" if player.computer else "")
+        Seat(player.name, colour, each, say("computer") if player.computer else "")
         for player, colour in zip(draft.players, colours(draft.names), strict=True)
     )
     agreed = [
-        option.label if option.is_switch else worded(kiosk, option, draft.value(option))
+        OPTION_WORDS[option.key].title
+        if option.is_switch
+        else option_value(option, draft.value(option), kiosk.settings.currency)
         for option in game.options
         if draft.value(option) and (option.is_switch or option is STAKE)
     ]
-    about = " · ".join(agreed) or game.blurb
-    return Tabletop(seats, game.tokens(setup), lit=lit, title=game.title, about=about)
-
-
-def worded(kiosk: KioskState, option: Option, value: int) -> str:
-    return (kiosk.settings.currency if option is STAKE and value else "") + option.word(value)
+    title, about = GAME_WORDS[game.name]
+    return Tabletop(
+        seats, game.tokens(setup), lit=lit, title=title, about=" · ".join(agreed) or about
+    )
 
 
 def shown(played: Played) -> ShownRoll:
@@ -86,12 +90,12 @@ def _seats(kiosk: KioskState, state: State) -> tuple[Seat, ...]:
         if gains[seat]:
             return money(gains[seat], kiosk.settings.currency, signed=True)
         if seat in state.out:
-            return "out"
+            return say("out")
         chance = _percent(odds.win[seat]) if odds else ""
         if not state.chips[seat] and not state.over:
-            status = "still in"
+            status = say("still in")
         elif kiosk.match.is_computer(seat):
-            status = "away" if seat in kiosk.match.away else "computer"
+            status = say("away") if seat in kiosk.match.away else say("computer")
         else:
             status = ""
         return "\n".join(filter(None, (status, chance)))
@@ -110,7 +114,7 @@ def _legend(kiosk: KioskState) -> str:
     """An estimate is marked here, because across a room a tilde on a seat reads as a minus."""
     if kiosk.odds is None or kiosk.match.state.over:
         return ""
-    return "% to win" if kiosk.odds.exact else "% to win, estimated"
+    return say("% to win") if kiosk.odds.exact else say("% to win, estimated")
 
 
 def _last_roll(kiosk: KioskState) -> LastRoll | None:
@@ -125,9 +129,10 @@ def _last_roll(kiosk: KioskState) -> LastRoll | None:
         played = match.rolls[-1]
         effects = played.effects
         if state.winner is not None and (prize := _prize(state)):
-            effects += (Effect(Kind.MOVE, "", state.winner, POT, state.winner, prize),)
+            effects += (Effect(Kind.MOVE, state.winner, POT, state.winner, prize),)
         before = _seats(kiosk, played.before)
-        last = LastRoll(shown(played), played.words, (), effects, played.seat, before)
+        words = summary(played.before, played.effects)
+        last = LastRoll(shown(played), words, (), effects, played.seat, before)
     else:
         return None
     meanings = tuple(rules.meaning(state.setup, face) for face in last.roll.faces)

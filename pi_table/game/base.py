@@ -12,31 +12,20 @@ from pi_table.game.turn import Turn
 
 @dataclass(frozen=True)
 class Tokens:
-    """What the players hold, and what stands in the middle."""
+    """What the players hold."""
 
     look: Literal["chips", "bottles"] = "chips"
-    unit: str = "chip"
-    centre: str = "pot"
     per_bottle: int = 0
-
-    def count(self, number: int) -> str:
-        return f"{number} {self.unit}{'' if number == 1 else 's'}"
 
 
 class Game(ABC):
     name: str  # in commands and saved games: never changes
-    title: str
-    blurb: str  # one line for a menu
     options: tuple[Option, ...]
     die: tuple[str, ...] = PLAIN_DIE  # L, C, R, then the other three faces
     pick_kinds: tuple[PickKind, ...] = ()
     for_adults = False
     seats_computers = True
     takes_carried_pot = False
-
-    @abstractmethod
-    def how_to_play(self, setup: Setup) -> tuple[str, ...]:
-        """A few short sentences, true of these options."""
 
     @abstractmethod
     def dice_wanted(self, state: State) -> int: ...
@@ -65,4 +54,4 @@ class Game(ABC):
     def begin(self, state: State, roll: Roll) -> Turn:
         meanings = pip_meanings(self.die, state.setup.pips)
         symbols = tuple(meanings.get(face, face) for face in roll.faces)
-        return Turn(state, roll, symbols, self.tokens(state.setup).centre)
+        return Turn(state, roll, symbols)

@@ -9,13 +9,8 @@ from pi_table.game.turn import Turn
 
 class Classic(Game):
     name = "classic"
-    title = "Classic"
-    blurb = "Pass chips left, right and to the pot. Keep the last one."
     options = (CHIPS, STAKE, DOTS_TO_WIN, SIPS)
     takes_carried_pot = True
-
-    def how_to_play(self, setup: Setup) -> tuple[str, ...]:
-        return (*passing.how_to_pass(setup), *passing.how_to_win(setup))
 
     def dice_wanted(self, state: State) -> int:
         return passing.one_die_a_chip(state)

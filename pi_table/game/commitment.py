@@ -9,8 +9,8 @@ from pi_table.game.state import Answer, Choice, Pick, PickKind, Roll, Setup, Sta
 from pi_table.game.turn import TO_THE_LEFT, TO_THE_RIGHT, Turn
 
 COMMIT = "commit"
-ELIMINATION = Option("elimination", "Elimination", "End a turn with no chips, and you are out.")
-ONE_DIE = Option("one_die", "One die", "Everyone rolls one die instead of two.")
+ELIMINATION = Option("elimination")
+ONE_DIE = Option("one_die")
 
 _POT_CHIPS_EACH = 2
 _PAYOUT = 2
@@ -20,24 +20,8 @@ _USUAL_COMMITMENT = 1
 
 class Commitment(Game):
     name = "commitment"
-    title = "Commitment"
-    blurb = "Bet chips before you roll. A C pays double."
     options = (CHIPS, STAKE, ELIMINATION, ONE_DIE)
     pick_kinds = (PickKind(COMMIT),)
-
-    def how_to_play(self, setup: Setup) -> tuple[str, ...]:
-        return (
-            "First commit as many of your chips to the pot as you dare.",
-            "Then roll one die."
-            if setup.options[ONE_DIE.key]
-            else "Then roll two dice, or one if you began with one chip.",
-            "Each C pays 2 from the pot for one committed chip. The rest stay in the pot.",
-            "L passes a chip left, and R right.",
-            "End your turn with no chips, and you are out."
-            if setup.options[ELIMINATION.key]
-            else "No chips? You are still in: a neighbour may pass you one.",
-            "The last player with chips wins the pot.",
-        )
 
     def opening(self, setup: Setup) -> tuple[int, int]:
         return setup.options[CHIPS.key], _POT_CHIPS_EACH * len(setup.players)
@@ -66,5 +50,5 @@ class Commitment(Game):
         if roll.picked(COMMIT):
             return None
         counts = range(state.chips[state.turn] + 1)
-        answers = tuple(Answer(f"Commit {count}", Pick(COMMIT, count)) for count in counts)
-        return Choice("Commit how many chips?", answers, _USUAL_COMMITMENT)
+        answers = tuple(Answer(Pick(COMMIT, count)) for count in counts)
+        return Choice(COMMIT, answers, _USUAL_COMMITMENT)

@@ -26,7 +26,3 @@ def pip_meanings(die: tuple[str, ...], pips: str) -> dict[str, str]:
     """The symbol for each pip face. The die's last three faces go to the rest, lowest first."""
     rest = [face for face in PIPS if face not in pips]
     return dict(zip([*pips, *rest], die, strict=True))
-
-
-def dice_words(count: int) -> str:
-    return "1 die" if count == 1 else f"{count} dice"

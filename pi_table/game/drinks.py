@@ -7,50 +7,23 @@ from pi_table.game.options import Option
 from pi_table.game.state import Setup, State
 from pi_table.game.turn import TO_THE_LEFT, TO_THE_RIGHT, Turn
 
-BOTTLES = Option(
-    "bottles",
-    "Bottles",
-    "How many bottles each player starts with.",
-    default=1,
-    allowed=range(1, 3),
-    menu=(1, 2),
-    word=str,
-)
-SWIGS = Option(
-    "swigs",
-    "Swigs a bottle",
-    "How many swigs empty a bottle.",
-    default=10,
-    allowed=range(1, 51),
-    menu=(5, 8, 10, 12, 15),
-    word=str,
-)
+BOTTLES = Option("bottles", default=1, allowed=range(1, 3), menu=(1, 2))
+SWIGS = Option("swigs", default=10, allowed=range(1, 51), menu=(5, 8, 10, 12, 15))
 
 _DICE = 3
 
 
 class Drinks(Game):
     name = "drinks"
-    title = "Drinks"
-    blurb = "For adults; any drink will do. Make yours last."
     options = (BOTTLES, SWIGS)
     for_adults = True
     seats_computers = False
-
-    def how_to_play(self, setup: Setup) -> tuple[str, ...]:
-        return (
-            "Always roll three dice. Any drink will do.",
-            "L: your left neighbour takes a swig. R: your right neighbour does.",
-            "C: pour a swig of yours into the glass.",
-            "Three dots: you down the glass.",
-            "When your drink is gone, you are out. The last player in wins.",
-        )
 
     def opening(self, setup: Setup) -> tuple[int, int]:
         return setup.options[BOTTLES.key] * setup.options[SWIGS.key], 0
 
     def tokens(self, setup: Setup) -> Tokens:
-        return Tokens("bottles", "swig", "glass", setup.options[SWIGS.key])
+        return Tokens("bottles", setup.options[SWIGS.key])
 
     def dice_wanted(self, state: State) -> int:
         return _DICE

@@ -1,4 +1,4 @@
-"""What a roll did, step by step, for the display to animate and to say."""
+"""What a roll did, step by step, for the display to animate and `wording` to say."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -8,8 +8,6 @@ from typing import Final
 POT: Final = -1
 DRUNK: Final = -2
 
-LAST_HOLDERS_TASK: Final = "All dots to win"  # in a game that goes on with one player holding chips
-
 
 class Kind(StrEnum):
     MOVE = "move"  # `count` tokens go from `source` to `target`
@@ -18,7 +16,7 @@ class Kind(StrEnum):
     EMPTY = "empty"  # has no chips, but is still in
     OUT = "out"  # has left the ring
     COMEBACK = "comeback"  # had no chips, and now has some
-    LAST_TWO = "last two"
+    LAST_TWO = "last two"  # `seat` and `target` alone hold chips
     LAST_HOLDER = "last holder"  # alone holds chips, and has yet to win
     SKIP = "skip"
     WIN = "win"  # `count` is the pot, which the winner now collects
@@ -28,7 +26,6 @@ class Kind(StrEnum):
 @dataclass(frozen=True)
 class Effect:
     kind: Kind
-    words: str  # ready to show; empty for KEEP
     seat: int  # whom it is about; for MOVE and KEEP, the roller
     source: int = POT  # a seat or POT
     target: int = POT  # a seat, POT or DRUNK

@@ -3,7 +3,7 @@
 from pi_table.game.dice import CENTRE, DOT, LEFT, RIGHT
 from pi_table.game.effects import POT, Kind
 from pi_table.game.options import DOTS_TO_WIN, SIPS
-from pi_table.game.state import Setup, State
+from pi_table.game.state import State
 from pi_table.game.turn import TO_THE_LEFT, TO_THE_RIGHT, Turn
 
 MOST_DICE = 3
@@ -19,7 +19,7 @@ def pass_chips(turn: Turn) -> None:
         for die in turn.dice(symbol):
             turn.move(turn.roller, target, die=die)
     if turn.options[SIPS.key] and (lost := len(turn.dice(CENTRE))):
-        turn.announce(Kind.SIP, turn.roller, f"{turn.names[turn.roller]}, drink!", lost)
+        turn.announce(Kind.SIP, turn.roller, lost)
 
 
 def end_if_due(turn: Turn) -> None:
@@ -29,21 +29,3 @@ def end_if_due(turn: Turn) -> None:
         turn.end_game(winner=None)
     elif set(turn.symbols) == {DOT}:
         turn.end_if_one_holder()
-
-
-def how_to_pass(setup: Setup) -> tuple[str, ...]:
-    sips = ("Lose a chip to the pot, and you drink.",) if setup.options[SIPS.key] else ()
-    return (
-        "Roll one die for each chip you hold, three at most.",
-        "L passes a chip left, R right, and C to the pot. A dot keeps it.",
-        *sips,
-    )
-
-
-def how_to_win(setup: Setup) -> tuple[str, ...]:
-    return (
-        "No chips? You are still in: a neighbour may pass you one.",
-        "The last player with chips must roll all dots to win the pot."
-        if setup.options[DOTS_TO_WIN.key]
-        else "The last player with chips wins the pot.",
-    )

@@ -1,13 +1,12 @@
 """Sets up and plays any game. Callers need know none of them by name."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from pi_table.errors import PiTableError
 from pi_table.game.base import Game, Tokens
 from pi_table.game.catalogue import USUAL_GAME, find_game
-from pi_table.game.dice import PIPS, SYMBOLS, USUAL_PIPS, dice_words, parse_pips, pip_meanings
-from pi_table.game.effects import Effect, Kind
+from pi_table.game.dice import PIPS, SYMBOLS, USUAL_PIPS, parse_pips, pip_meanings
+from pi_table.game.effects import Effect
 from pi_table.game.players import checked_players
 from pi_table.game.state import Choice, Pick, Player, Roll, Setup, State
 
@@ -49,7 +48,7 @@ def _checked_options(game: Game, given: Mapping[str, int]) -> dict[str, int]:
             )
         if value not in (allowed := known[key].allowed):
             raise PiTableError(
-                f"{known[key].label} must be from {allowed[0]} to {allowed[-1]}, not {value}."
+                f"The option {key!r} must be from {allowed[0]} to {allowed[-1]}, not {value}."
             )
     return {key: int(given.get(key, option.default)) for key, option in known.items()}
 
@@ -60,10 +59,6 @@ def game_of(setup: Setup) -> Game:
 
 def tokens(setup: Setup) -> Tokens:
     return game_of(setup).tokens(setup)
-
-
-def how_to_play(setup: Setup) -> tuple[str, ...]:
-    return game_of(setup).how_to_play(setup)
 
 
 def meaning(setup: Setup, face: str) -> str:
@@ -139,15 +134,5 @@ def _check(state: State, roll: Roll) -> None:
         if all(pick.kind != kind.word for kind in game.pick_kinds):
             raise PiTableError(f"The {game.name} game has no {pick.kind!r}.")
     if len(roll.faces) != (wanted := game.dice_wanted(state)):
-        raise PiTableError(f"{roller} must roll {dice_words(wanted)}, not {len(roll.faces)}.")
-
-
-def summary(before: State, effects: Iterable[Effect]) -> str:
-    """A roll's moves in a few words, such as "2 to Bo, 1 to the pot"."""
-    moved: Counter[tuple[int, int]] = Counter()
-    for effect in effects:
-        if effect.kind is Kind.MOVE:
-            moved[effect.source, effect.target] += effect.count
-    turn = game_of(before.setup).begin(before, Roll(()))
-    words = [turn.word_move(source, target, count) for (source, target), count in moved.items()]
-    return ", ".join(words) or "Nothing moves"
+        dice = "1 die" if wanted == 1 else f"{wanted} dice"
+        raise PiTableError(f"{roller} must roll {dice}, not {len(roll.faces)}.")

@@ -76,16 +76,15 @@ class Roll:
 
 @dataclass(frozen=True)
 class Answer:
-    label: str
     pick: Pick
     seat: int | None = None  # the seat to light up, when the answer is a player
-    note: str = ""  # what the roller needs to know to choose it
+    holds: int = 0  # that player's chips, at this point of the roll
 
 
 @dataclass(frozen=True)
 class Choice:
     """A question for the roller."""
 
-    prompt: str
+    kind: str  # of its picks
     answers: tuple[Answer, ...]
     default: int  # the answer to preselect, which is also what a computer player picks

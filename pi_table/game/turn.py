@@ -1,6 +1,6 @@
 """The scratch pad on which a game works out one roll."""
 
-from pi_table.game.effects import DRUNK, LAST_HOLDERS_TASK, POT, Effect, Kind
+from pi_table.game.effects import DRUNK, POT, Effect, Kind
 from pi_table.game.state import Roll, State
 
 TO_THE_LEFT, TO_THE_RIGHT = 1, -1
@@ -9,7 +9,7 @@ TO_THE_LEFT, TO_THE_RIGHT = 1, -1
 class Turn:
     """Tokens change hands only through `move`, so the effects always add up to the new state."""
 
-    def __init__(self, state: State, roll: Roll, symbols: tuple[str, ...], centre: str) -> None:
+    def __init__(self, state: State, roll: Roll, symbols: tuple[str, ...]) -> None:
         self.before = state
         self.roll = roll
         self.symbols = symbols
@@ -20,7 +20,6 @@ class Turn:
         self.pot = state.pot
         self.out = set(state.out)
         self.effects: list[Effect] = []
-        self._centre = centre
         self._over = False
         self._winner: int | None = None
 
@@ -46,27 +45,14 @@ class Turn:
                 self.pot += change
             elif place != DRUNK:
                 self.chips[place] += change
-        words = self.word_move(source, target, count)
-        self.effects.append(Effect(Kind.MOVE, words, self.roller, source, target, count, die))
+        self.effects.append(Effect(Kind.MOVE, self.roller, source, target, count, die))
 
-    def word_move(self, source: int, target: int, count: int) -> str:
-        def name(place: int) -> str:
-            return f"the {self._centre}" if place == POT else self.names[place]
-
-        if (source, target) == (POT, DRUNK):
-            return f"{name(self.roller)} downs {name(POT)}"
-        if target == DRUNK:
-            return f"{name(source)} drinks {count}"
-        if source == self.roller:
-            return f"{count} to {name(target)}"
-        return f"{count} from {name(source)}"
-
-    def announce(self, kind: Kind, seat: int, words: str, count: int = 0) -> None:
-        self.effects.append(Effect(kind, words, seat, count=count))
+    def announce(self, kind: Kind, seat: int, count: int = 0) -> None:
+        self.effects.append(Effect(kind, seat, count=count))
 
     def put_out(self, seat: int) -> None:
         self.out.add(seat)
-        self.announce(Kind.OUT, seat, f"Out of the game: {self.names[seat]}")
+        self.announce(Kind.OUT, seat)
 
     def end_game(self, winner: int | None) -> None:
         self._over, self._winner = True, winner
@@ -79,12 +65,12 @@ class Turn:
         """Adds what every game announces alike, and passes the turn on."""
         used = {effect.die for effect in self.effects}
         idle = [die for die in range(len(self.symbols)) if die not in used]
-        self.effects += [Effect(Kind.KEEP, "", self.roller, die=die) for die in idle]
+        self.effects += [Effect(Kind.KEEP, self.roller, die=die) for die in idle]
         turn = self.roller
         if self._winner is not None:
-            self.announce(Kind.WIN, self._winner, f"Winner: {self.names[self._winner]}", self.pot)
+            self.announce(Kind.WIN, self._winner, self.pot)
         elif self._over:
-            self.announce(Kind.CARRY, turn, "Nobody wins: the pot carries over", self.pot)
+            self.announce(Kind.CARRY, turn, self.pot)
         else:
             self._announce_fortunes()
             turn = self._pass_on()
@@ -95,21 +81,20 @@ class Turn:
     def _announce_fortunes(self) -> None:
         before, holders = self.before.holders, self.holders
         for seat in sorted(set(before) - set(holders) - self.out):
-            self.announce(Kind.EMPTY, seat, f"No chips, but still in: {self.names[seat]}")
+            self.announce(Kind.EMPTY, seat)
         for seat in sorted(set(holders) - set(before)):
-            self.announce(Kind.COMEBACK, seat, f"Back in the game: {self.names[seat]}")
-        names = " and ".join(self.names[seat] for seat in holders[:2])
+            self.announce(Kind.COMEBACK, seat)
         if len(holders) == 2 < len(before):
-            self.announce(Kind.LAST_TWO, holders[0], f"The last two: {names}")
+            self.effects.append(Effect(Kind.LAST_TWO, holders[0], target=holders[1]))
         elif len(holders) == 1 and tuple(holders) != before:
-            self.announce(Kind.LAST_HOLDER, holders[0], f"{LAST_HOLDERS_TASK}: {names}")
+            self.announce(Kind.LAST_HOLDER, holders[0])
 
     def _pass_on(self) -> int:
         for seat in self._round_from_roller(TO_THE_LEFT):
             if self.chips[seat]:
                 break
             if seat not in self.out:
-                self.announce(Kind.SKIP, seat, f"Skipping {self.names[seat]}")
+                self.announce(Kind.SKIP, seat)
         return seat
 
     def _round_from_roller(self, direction: int) -> list[int]:

@@ -6,29 +6,19 @@ from pi_table.game.base import Game
 from pi_table.game.dice import WILD, WILD_DIE
 from pi_table.game.effects import POT
 from pi_table.game.options import CHIPS, DOTS_TO_WIN, SIPS, STAKE, Option
-from pi_table.game.state import Answer, Choice, Pick, PickKind, Roll, Setup, State
+from pi_table.game.state import Answer, Choice, Pick, PickKind, Roll, State
 from pi_table.game.turn import Turn
 
 TAKE = "take"
-WILDS_WIN = Option("wilds_win", "Three wilds win", "Three wilds win the game at once.")
+WILDS_WIN = Option("wilds_win")
 
 
 class Wild(Game):
     name = "wild"
-    title = "Wild"
-    blurb = "Classic, with a wild face that takes chips from anyone."
     options = (CHIPS, STAKE, DOTS_TO_WIN, WILDS_WIN, SIPS)
     die = WILD_DIE
     pick_kinds = (PickKind(TAKE, of_seats=True),)
     takes_carried_pot = True
-
-    def how_to_play(self, setup: Setup) -> tuple[str, ...]:
-        three = "win the game" if setup.options[WILDS_WIN.key] else "take the pot"
-        return (
-            *passing.how_to_pass(setup),
-            f"A wild takes a chip from any player. Three wilds {three}.",
-            *passing.how_to_win(setup),
-        )
 
     def dice_wanted(self, state: State) -> int:
         return passing.one_die_a_chip(state)
@@ -51,16 +41,9 @@ class Wild(Game):
         victims = _pass_and_take(turn)
         if not victims:
             return None
-        answers = tuple(_victim(turn, seat) for seat in victims)
+        answers = tuple(Answer(Pick(TAKE, seat), seat, turn.chips[seat]) for seat in victims)
         richest = max(victims, key=turn.chips.__getitem__)
-        return Choice("Take a chip from whom?", answers, victims.index(richest))
-
-
-def _victim(turn: Turn, seat: int) -> Answer:
-    """Until the roll is complete, the ledger shows neither its passes nor its first take."""
-    held = turn.chips[seat]
-    note = f"has {held}" if held == turn.before.chips[seat] else f"now has {held}"
-    return Answer(turn.names[seat], Pick(TAKE, seat), seat, note)
+        return Choice(TAKE, answers, victims.index(richest))
 
 
 def _three_wilds(turn: Turn) -> bool:

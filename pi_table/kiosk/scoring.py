@@ -1,21 +1,26 @@
 """Scores a film with the kiosk's own controller and camera code, on the film's clock."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from pi_table.camera.recorded import RecordedCamera
 from pi_table.dice_sets import load_dice
 from pi_table.game import rules
-from pi_table.game.state import Roll
 from pi_table.kiosk.controller import Controller
 from pi_table.kiosk.snapshot import News, Scored
 from pi_table.settings import Settings
-from pi_table.table.results import Result
+from pi_table.table.match import Match
 from pi_table.table.table import Table
 from vision.frames import Frame
 
 
-def score_frames(frames: Iterable[Frame], names: Iterable[str], settings: Settings) -> Result:
+@dataclass(frozen=True)
+class FilmScore:
+    match: Match
+    times: list[float]  # the second at which each roll was scored
+
+
+def score_frames(frames: Iterable[Frame], names: Iterable[str], settings: Settings) -> FilmScore:
     """A game of Classic, in which every player throws real dice."""
     load_dice(settings.dice)  # the kiosk would play on by button, but here nobody presses one
     settings = replace(settings, region=Settings.region)  # the film's tray is not the host's
@@ -28,7 +33,4 @@ def score_frames(frames: Iterable[Frame], names: Iterable[str], settings: Settin
     while not camera.has_ended:
         controller.tick()
     times = [each.at for each in news if isinstance(each, Scored)]
-    match = controller.state.match
-    # The screen shows faces as they lie. A result has them sorted, as `read` does.
-    rolls = [replace(each, roll=Roll(tuple(sorted(each.roll.faces)))) for each in match.rolls]
-    return Result(rolls, match.state, times)
+    return FilmScore(controller.state.match, times)

@@ -16,6 +16,7 @@ from pi_table.storage.database import DamageError, NewerFormatError
 from pi_table.storage.entries import Entry, Started
 from pi_table.storage.lock import lock
 from pi_table.storage.records import Record, unbroken
+from pi_table.wording import say
 
 _log = logging.getLogger(__name__)
 
@@ -90,7 +91,7 @@ class Journal:
                 self.latest = [record for record in rescued if record.game == rescued[-1].game]
                 self._damaged = True
         except NewerFormatError:
-            self._warn("Games are not being saved: the saved ones are from a newer pi-table.")
+            self._warn(say("Games are not being saved: the saved ones are from a newer pi-table."))
         except OSError as error:
             # Without knowing what the file holds, a write could land on an earlier game.
             self._warn(_not_saving(folder, error))
@@ -141,7 +142,7 @@ class Journal:
         aside = database.replace_damaged(path, records)
         self._path, self._damaged = path, False
         games = len({record.game for record in records})
-        self._notice = f"The saved games were damaged. Games rescued: {games}."
+        self._notice = say("The saved games were damaged. Games rescued: {count}.", count=games)
         self._notice_left = _NOTICE_ENTRIES
         _log.warning("%s The damaged file is in %s.", self._notice, aside)
 
@@ -158,13 +159,13 @@ class Journal:
 
 def _not_saving(folder: Path, error: Exception) -> str:
     """SQLite often says no more than "disk I/O error", so look at the disk itself."""
-    reason = getattr(error, "strerror", None) or str(error) or "the file is damaged"
+    reason = getattr(error, "strerror", None) or str(error) or say("the file is damaged")
     with suppress(OSError):
         if folder.exists() and not os.access(folder, os.W_OK, effective_ids=True):
-            reason = "the disk is read-only"
-        elif shutil.disk_usage(folder).free < _AS_GOOD_AS_FULL:
-            reason = "the disk is full"
-    return f"Games are not being saved: {reason}."
+            return say("Games are not being saved: the disk is read-only.")
+        if shutil.disk_usage(folder).free < _AS_GOOD_AS_FULL:
+            return say("Games are not being saved: the disk is full.")
+    return say("Games are not being saved: {reason}.", reason=reason)
 
 
 @dataclass(frozen=True)

@@ -13,10 +13,6 @@ class Payment:
     payee: str
     cents: int
 
-    @property
-    def words(self) -> str:
-        return f"{self.payer} {'pay' if self.payer == 'You' else 'pays'} {self.payee}"
-
 
 @dataclass(frozen=True)
 class Evening:

@@ -44,10 +44,6 @@ class Played:
         return self.before.setup.players[self.seat].name
 
     @property
-    def words(self) -> str:
-        return rules.summary(self.before, self.effects)
-
-    @property
     def misread(self) -> bool:
         return self.sighting is not None and sorted(self.sighting.faces) != sorted(self.roll.faces)
 

@@ -13,11 +13,12 @@ from pi_table.game.players import name_key
 from pi_table.game.state import Player, Setup
 from pi_table.settings import Settings
 from pi_table.table.match import Match
+from pi_table.wording import say
 
 # A new seat is named after its colour. The display's palette keeps the same order.
 COLOUR_NAMES = (
-    *("Coral", "Sky", "Sunny", "Violet", "Mint", "Rose"),
-    *("Teal", "Amber", "Indigo", "Lime", "Sandy", "Pearl"),
+    *(say("Coral"), say("Sky"), say("Sunny"), say("Violet"), say("Mint"), say("Rose")),
+    *(say("Teal"), say("Amber"), say("Indigo"), say("Lime"), say("Sandy"), say("Pearl")),
 )
 
 
@@ -52,7 +53,7 @@ class Draft:
 
     def with_new_seat(self, seat: int) -> "Draft":
         taken = set(map(name_key, self.names))
-        numbered = (f"Player {number}" for number in count(len(COLOUR_NAMES) + 1))
+        numbered = (say("Player {number}", number=each) for each in count(len(COLOUR_NAMES) + 1))
         name = next(each for each in chain(COLOUR_NAMES, numbered) if name_key(each) not in taken)
         players = (*self.players[:seat], Player(name), *self.players[seat:])
         return replace(self, players=players, adults=False)

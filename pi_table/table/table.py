@@ -24,6 +24,7 @@ from pi_table.storage.pictures import Pictures, picture_name
 from pi_table.table.commands import Recorded, Redraft, Remember, Score, Start, TableCommand
 from pi_table.table.match import Match, Played, restore
 from pi_table.table.view import Pending, TableView
+from pi_table.wording import say
 from vision.results import Verdict
 
 _LONG_BREAK = 8 * 3600  # seconds since the last game began
@@ -113,7 +114,7 @@ class Table:
         try:
             match = restore(self._journal.game, entries)
         except PiTableError as error:
-            return TableView(warning=f"The last game cannot be resumed. {error}")
+            return TableView(warning=say("The last game cannot be resumed. {why}", why=error))
         idle = self._wall_clock() - match.started.clock
         long_break = idle > _LONG_BREAK and not match.ended_evening
         return TableView(0, match, self._journal.warning, long_break)

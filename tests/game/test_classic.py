@@ -4,6 +4,7 @@ from pi_table.errors import PiTableError
 from pi_table.game import rules
 from pi_table.game.effects import POT, Kind
 from pi_table.game.state import Pick, Roll
+from pi_table.wording.rolls import summary
 from tests.game.play import play, position, said, setup, step
 
 
@@ -56,8 +57,8 @@ def test_each_die_has_its_effect_and_the_roll_its_words():
         (Kind.MOVE, 1, POT),
     ]
     assert (effects[2].kind, effects[2].die) == (Kind.KEEP, 0)
-    assert rules.summary(before, step(before, "L C L")[1]) == "2 to Bo, 1 to the pot"
-    assert rules.summary(before, step(before, ". . .")[1]) == "Nothing moves"
+    assert summary(before, step(before, "L C L")[1]) == "2 to Bo, 1 to the pot"
+    assert summary(before, step(before, ". . .")[1]) == "Nothing moves"
 
 
 def test_the_last_two_are_announced_once():

@@ -4,6 +4,7 @@ from pi_table.errors import PiTableError
 from pi_table.game import rules
 from pi_table.game.players import SOLO
 from pi_table.game.state import Pick, Roll
+from pi_table.wording.rolls import announcement
 from tests.game.play import play, position, setup
 
 
@@ -74,4 +75,4 @@ def test_illegal_commitments(line, message):
 def test_the_solo_player_is_put_out_in_words_that_fit_the_name_you():
     state = rules.start(rules.new_setup(SOLO, "commitment", {"elimination": 1}))
     _, effects = rules.play(state, Roll(("dot", "dot"), (Pick("commit", 3),)))
-    assert "Out of the game: You" in [effect.words for effect in effects]
+    assert "Out of the game: You" in [announcement(effect, state.setup.names) for effect in effects]

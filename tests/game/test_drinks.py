@@ -10,7 +10,7 @@ def test_bottles():
     assert rules.start(setup("drinks")).chips == (10, 10, 10)
     assert rules.start(setup("drinks", bottles=2, swigs=8)).chips == (16, 16, 16)
     tokens = rules.tokens(setup("drinks", bottles=2, swigs=8))
-    assert (tokens.look, tokens.per_bottle, tokens.centre) == ("bottles", 8, "glass")
+    assert (tokens.look, tokens.per_bottle) == ("bottles", 8)
 
 
 def test_neighbours_drink_their_own_and_the_roller_pours():

@@ -3,9 +3,10 @@ import pytest
 from pi_table.errors import PiTableError
 from pi_table.game import rules
 from pi_table.game.catalogue import GAMES
-from pi_table.game.options import money
 from pi_table.game.players import SOLO, parse_players
 from pi_table.game.state import Player
+from pi_table.wording.amounts import money
+from pi_table.wording.games import how_to_play, option_value
 from tests.game.play import setup
 
 FITS = {
@@ -50,7 +51,7 @@ def test_drinking_needs_the_hosts_word(game, options):
     [
         ({"chips": 0}, "from 1 to 20, not 0"),
         ({"chips": 21}, "from 1 to 20, not 21"),
-        ({"stake": -1}, "Stake must be"),
+        ({"stake": -1}, "'stake' must be"),
         ({"game": "poker"}, "no game 'poker'"),
         ({"pips": "445"}, "three different faces"),
         ({"pips": "457"}, "three different faces"),
@@ -63,14 +64,14 @@ def test_bad_setups(arguments, message):
 
 @pytest.mark.parametrize("game", GAMES, ids=lambda game: game.name)
 def test_every_game_describes_itself(game):
-    usual = rules.how_to_play(setup(game.name))
+    usual = how_to_play(setup(game.name))
     assert 3 <= len(usual) <= 7
     for option in game.options:
         assert option.default in option.menu
         assert set(option.menu) <= set(option.allowed)
-        assert len({option.word(value) for value in option.menu}) == len(option.menu)
+        assert len({option_value(option, value, "$") for value in option.menu}) == len(option.menu)
         if option.is_switch:
-            assert rules.how_to_play(setup(game.name, **{option.key: 1})) != usual
+            assert how_to_play(setup(game.name, **{option.key: 1})) != usual
 
 
 def test_players_as_people_type_them():

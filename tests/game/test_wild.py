@@ -3,6 +3,7 @@ import pytest
 from pi_table.errors import PiTableError
 from pi_table.game import rules
 from pi_table.game.state import Pick, Roll
+from pi_table.wording.games import answer_label
 from tests.game.play import play, position, setup
 
 
@@ -49,7 +50,10 @@ def test_the_lowest_dot_face_of_pip_dice_is_wild(pips, wild):
 def test_the_richest_is_preselected_for_each_wild():
     state, faces = at([2, 0, 3, 3]), ("wild", "wild")
     assert rules.choice(state, Roll(())) is None
-    assert [answer.label for answer in rules.choice(state, Roll(faces)).answers] == ["Cy", "Di"]
+    assert [answer_label(state, answer) for answer in rules.choice(state, Roll(faces)).answers] == [
+        "Cy",
+        "Di",
+    ]
     assert rules.with_defaults(state, Roll(faces)).picked("take") == [2, 3]
 
 

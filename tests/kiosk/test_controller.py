@@ -64,7 +64,7 @@ def frames():
 def test_score_and_the_kiosk_give_the_same_rolls(frames, dark):
     black = np.zeros_like(frames[0].image)
     frames = [Frame(black, each.at) if dark[0] < each.at < dark[1] else each for each in frames]
-    scored = score_frames(frames, THREE, Settings())
+    scored = score_frames(frames, THREE, Settings()).match
     with seated(camera=RecordedCamera(frames, Settings())) as it:
         while it.kiosk.state.camera.state is not CameraState.ENDED:
             it.wait(0.2)

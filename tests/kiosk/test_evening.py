@@ -10,6 +10,7 @@ from pi_table.settings import Settings, load_settings
 from pi_table.table.commands import Score
 from pi_table.table.history import saved_matches
 from pi_table.table.table import Table
+from pi_table.wording.games import GAME_WORDS, OPTION_WORDS
 from tests.kiosk.guests import THREE, seated
 from tools.rehearsal import Rehearsal
 from tools.scripted_camera import ScriptedCamera
@@ -167,9 +168,11 @@ def test_every_game_can_be_chosen_and_played(game, options):
             it.choose("Yes, all adults")
         rules_in_use = rules.game_of(it.match.setup)
         switched = [
-            o.label for o in rules_in_use.options if o.is_switch and it.match.setup.options[o.key]
+            OPTION_WORDS[o.key].title
+            for o in rules_in_use.options
+            if o.is_switch and it.match.setup.options[o.key]
         ]
-        assert (rules_in_use.title, switched) == (game, options)
+        assert (GAME_WORDS[rules_in_use.name].title, switched) == (game, options)
         play_out(it)
         assert it.page.tap.label == "Rematch"
 

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import pytest
 
+from pi_table.cli.exports import status
 from pi_table.game.state import Player
 from pi_table.storage.entries import Sighting
 from pi_table.table.evening import Payment
-from pi_table.table.history import saved_matches, status
+from pi_table.table.history import saved_matches
 from pi_table.table.table import Table
 from tests.table.tables import roll_virtual
 

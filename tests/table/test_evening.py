@@ -10,6 +10,7 @@ from pi_table.storage.entries import Abandoned, EveningEnded, Standing
 from pi_table.table.evening import Evening, Payment
 from pi_table.table.history import saved_matches
 from pi_table.table.table import Table
+from pi_table.wording.amounts import pays
 from tests.game.play import setup, setups
 from tests.table.tables import finish, rematch, roll, table_with
 
@@ -126,5 +127,5 @@ def test_a_long_break_is_only_a_hint(home, hours, long_break):
 
 
 def test_a_payment_is_worded_for_the_solo_player_too():
-    assert Payment("Ann", "Bo", 100).words == "Ann pays Bo"
-    assert Payment("You", "Lefty", 100).words == "You pay Lefty"
+    assert pays("Ann", "Bo") == "Ann pays Bo"
+    assert pays("You", "Lefty") == "You pay Lefty"

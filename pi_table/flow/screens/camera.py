@@ -8,7 +8,7 @@ from pi_table.flow.page import ALL, BACK, CANCEL, PATIENT, Action, Page, Throws
 from pi_table.flow.scenes import Headline, Picture
 from pi_table.flow.screens import dice
 from pi_table.flow.state import KioskState
-from pi_table.game.dice import dice_words
+from pi_table.wording import say, say_count
 from vision.results import Die, Region
 
 # The region reaches this many die widths beyond the corner dice, to take in a die on the wall.
@@ -23,12 +23,14 @@ def is_new(kiosk: KioskState) -> bool:
 
 def welcome(kiosk: KioskState) -> Page:
     """The first step: aim."""
-    headline = Headline("Aim the camera", "It should look straight down, and see the whole tray.")
+    headline = Headline(
+        say("Aim the camera"), say("It should look straight down, and see the whole tray.")
+    )
     return Page(
         headline,
         live_view(kiosk),
-        tap=Action("It does", to=_corners),
-        hold=Action("Skip the set-up", (_keep(kiosk, _region_now(kiosk)),), close=ALL),
+        tap=Action(say("It does"), to=_corners),
+        hold=Action(say("Skip the set-up"), (_keep(kiosk, _region_now(kiosk)),), close=ALL),
         timeout=None,
         throws=Throws.IGNORED,
     )
@@ -43,17 +45,17 @@ def _corners(kiosk: KioskState) -> Page:
     marks = tuple(_patch(die, seen.frame_size) for seen in kiosk.shown for die in seen.throw.dice)
     region = _tray(marks)
     tap = Action(
-        "That is the tray" if region else "Use the whole picture",
+        say("That is the tray") if region else say("Use the whole picture"),
         (_keep(kiosk, region or Region()),),
         _empty_tray,
         close=1,
     )
-    detail = "Put a die in each of two opposite corners. Whatever is outside will be ignored."
+    detail = say("Put a die in each of two opposite corners. Whatever is outside will be ignored.")
     return Page(
-        Headline("Show me the tray", detail),
+        Headline(say("Show me the tray"), detail),
         replace(live_view(kiosk), region=region or (marks[-1] if marks else None)),
         tap=tap,
-        hold=Action("Start again", to=_corners, close=1) if marks else CANCEL,
+        hold=Action(say("Start again"), to=_corners, close=1) if marks else CANCEL,
         timeout=PATIENT,
         throws=Throws.SHOWN,
         whole_picture=True,
@@ -84,9 +86,11 @@ def _tray(marks: tuple[Region, ...]) -> Region | None:
 def _empty_tray(kiosk: KioskState) -> Page:
     region = _region_now(kiosk)
     return Page(
-        Headline("Empty the tray", "Take the dice and your hands out, so that I can learn it."),
+        Headline(
+            say("Empty the tray"), say("Take the dice and your hands out, so that I can learn it.")
+        ),
         replace(live_view(kiosk), region=region),
-        tap=Action("It is empty", (TrayIsEmpty(),), trial_throw, close=1, guard=0),
+        tap=Action(say("It is empty"), (TrayIsEmpty(),), trial_throw, close=1, guard=0),
         hold=CANCEL,
         timeout=PATIENT,
         throws=Throws.IGNORED,
@@ -96,17 +100,18 @@ def _empty_tray(kiosk: KioskState) -> Page:
 def trial_throw(kiosk: KioskState) -> Page:
     scene, seen = tray_view(kiosk), kiosk.shown[-1] if kiosk.shown else None
     if seen is None:
-        headline = Headline("Throw some dice", "A test. It does not count.")
+        headline = Headline(say("Throw some dice"), say("A test. It does not count."))
     else:
         faces = tuple(die.face for die in seen.throw.dice)
-        title = f"I read {dice_words(len(faces))}" if seen.throw.sure else "I am not sure of these"
-        headline = Headline(title, "Throw again as often as you like.")
+        title = say_count("I read {count} die", "I read {count} dice", len(faces))
+        title = title if seen.throw.sure else say("I am not sure of these")
+        headline = Headline(title, say("Throw again as often as you like."))
         scene = replace(scene, seen=seen, still=True, faces=faces)
     return Page(
         headline,
         scene,
-        tap=Action("That is right" if seen else "Done", close=ALL, guard=0),
-        hold=Action("Other dice", to=dice.dice_menu, close=ALL),
+        tap=Action(say("That is right") if seen else say("Done"), close=ALL, guard=0),
+        hold=Action(say("Other dice"), to=dice.dice_menu, close=ALL),
         timeout=PATIENT,
         throws=Throws.SHOWN,
     )
@@ -115,7 +120,7 @@ def trial_throw(kiosk: KioskState) -> Page:
 def live_view(kiosk: KioskState) -> Picture:
     if not kiosk.has_camera:
         return Picture(caption=kiosk.camera.why, alarming=True)
-    advice = kiosk.camera.advice[0] if kiosk.camera.advice else "The picture is good."
+    advice = kiosk.camera.advice[0] if kiosk.camera.advice else say("The picture is good.")
     return Picture(caption=advice, alarming=bool(kiosk.camera.advice))
 
 

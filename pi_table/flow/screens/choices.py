@@ -9,10 +9,12 @@ from pi_table.flow.page import BACK, PATIENT, Action, Page, route
 from pi_table.flow.scenes import Headline, Scene
 from pi_table.flow.screens import lobby
 from pi_table.flow.state import KioskState
-from pi_table.flow.table_scene import seating_plan, tabletop, worded
+from pi_table.flow.table_scene import seating_plan, tabletop
 from pi_table.game.catalogue import GAMES, OPTIONS
 from pi_table.table.commands import Redraft
 from pi_table.table.seating import house_draft
+from pi_table.wording import say
+from pi_table.wording.games import GAME_WORDS, OPTION_WORDS, on_or_off, option_value
 
 _VOLUMES = (20, 40, 70, 100)
 _ROTATIONS = (0, 90, 180, 270)
@@ -20,29 +22,31 @@ _ROTATIONS = (0, 90, 180, 270)
 
 def game_and_options(kiosk: KioskState) -> Page:
     draft = kiosk.draft
-    menu = [BACK, Action("Game", to=_games, value=draft.rules.title, help=draft.rules.blurb)]
+    title, about = GAME_WORDS[draft.game]
+    menu = [BACK, Action(say("Game"), to=_games, value=title, help=about)]
     for option in draft.rules.options:
         value = draft.value(option)
         if option.adults and not (kiosk.settings.adult_games or value):
             continue
-        row = Action(option.label, value=worded(kiosk, option, value), help=option.help)
+        title, about = OPTION_WORDS[option.key]
+        row = Action(title, value=option_value(option, value, kiosk.settings.currency), help=about)
         if option.is_switch:
             menu.append(replace(row, commands=(Redraft(draft.with_option(option.key, 1 - value)),)))
         else:
             menu.append(replace(row, to=route(_values, key=option.key)))
-    menu.append(lobby.start(kiosk, "Start the game"))
-    return Page(Headline("Game and stakes"), seating_plan(kiosk), tuple(menu), timeout=PATIENT)
+    menu.append(lobby.start(kiosk, say("Start the game")))
+    return Page(Headline(say("Game and stakes")), seating_plan(kiosk), tuple(menu), timeout=PATIENT)
 
 
 def _games(kiosk: KioskState) -> Page:
     games = [game for game in GAMES if kiosk.settings.adult_games or not game.for_adults]
     drafts = [replace(kiosk.draft, game=game.name) for game in games]
     rows = [
-        Action(each.rules.title, (Redraft(each),), scene=seating_plan(kiosk, draft=each))
+        Action(GAME_WORDS[each.game].title, (Redraft(each),), scene=seating_plan(kiosk, draft=each))
         for each in drafts
     ]
     chosen = [each.game == kiosk.draft.game for each in drafts]
-    return pick_one(Headline("Which game?"), seating_plan(kiosk), rows, chosen)
+    return pick_one(Headline(say("Which game?")), seating_plan(kiosk), rows, chosen)
 
 
 def _values(kiosk: KioskState, key: str) -> Page:
@@ -51,12 +55,14 @@ def _values(kiosk: KioskState, key: str) -> Page:
     drafts = {value: draft.with_option(option.key, value) for value in values}
     rows = [
         Action(
-            worded(kiosk, option, value), (Redraft(each),), scene=seating_plan(kiosk, None, each)
+            option_value(option, value, kiosk.settings.currency),
+            (Redraft(each),),
+            scene=seating_plan(kiosk, None, each),
         )
         for value, each in drafts.items()
     ]
     chosen = [value == draft.value(option) for value in values]
-    return pick_one(Headline(option.label, option.help), seating_plan(kiosk), rows, chosen)
+    return pick_one(Headline(*OPTION_WORDS[key]), seating_plan(kiosk), rows, chosen)
 
 
 def pick_one(
@@ -64,7 +70,7 @@ def pick_one(
 ) -> Page:
     """A menu that starts on the present value, and closes on any choice."""
     menu = tuple(
-        replace(row, close=1, value="now" if is_chosen else row.value)
+        replace(row, close=1, value=say("now") if is_chosen else row.value)
         for row, is_chosen in zip(rows, chosen, strict=True)
     )
     return Page(headline, scene, menu, cursor=chosen.index(True) if any(chosen) else 0)
@@ -78,7 +84,7 @@ def preferences(kiosk: KioskState) -> Page:
         changes: tuple[Configure | Redraft, ...] = (Configure({key: not on}),)
         if key == "adult_games" and on and kiosk.draft.needs_adults:
             changes += (Redraft(house_draft(settings, kiosk.draft.players)),)
-        return Action(label, changes, value="On" if on else "Off", help=about)
+        return Action(label, changes, value=on_or_off(on), help=about)
 
     def several(label: str, key: str, values: tuple[int, ...], unit: str) -> Action:
         screen = route(_setting, label=label, key=key, values=values, unit=unit)
@@ -86,14 +92,24 @@ def preferences(kiosk: KioskState) -> Page:
 
     menu = (
         BACK,
-        switch("Mute", "mute"),
-        several("Volume", "volume", _VOLUMES, "%"),
-        switch("Reduced motion", "reduced_motion", "No tumbling dice, flying chips or confetti."),
-        switch("Live odds", "show_odds", "Each seat's chance to win, in games that have odds."),
-        several("Rotation", "rotation", _ROTATIONS, "°"),
-        switch("Adult games", "adult_games", "Offers the games and options with drinking."),
+        switch(say("Mute"), "mute"),
+        several(say("Volume"), "volume", _VOLUMES, "%"),
+        switch(
+            say("Reduced motion"),
+            "reduced_motion",
+            say("No tumbling dice, flying chips or confetti."),
+        ),
+        switch(
+            say("Live odds"),
+            "show_odds",
+            say("Each seat's chance to win, in games that have odds."),
+        ),
+        several(say("Rotation"), "rotation", _ROTATIONS, "°"),
+        switch(
+            say("Adult games"), "adult_games", say("Offers the games and options with drinking.")
+        ),
     )
-    return Page(Headline("Settings"), tabletop(kiosk), menu)
+    return Page(Headline(say("Settings")), tabletop(kiosk), menu)
 
 
 def _setting(kiosk: KioskState, label: str, key: str, values: tuple[Any, ...], unit: str) -> Page:

@@ -5,9 +5,10 @@ from pi_table.flow.page import ALL, BACK, PATIENT, Action, Page, Screen, confirm
 from pi_table.flow.scenes import Column, Headline, Notes, Row, Scene, Sheet
 from pi_table.flow.state import KioskState
 from pi_table.game import rules
-from pi_table.game.options import money
 from pi_table.storage.entries import EveningEnded
 from pi_table.table.seating import colours
+from pi_table.wording import games, say, say_count
+from pi_table.wording.amounts import money, pays
 
 _ROWS = 8  # to a column
 _WARNINGS = 4  # to a page
@@ -16,10 +17,11 @@ _WARNINGS = 4  # to a page
 def how_to_play(kiosk: KioskState) -> Page:
     setup = kiosk.match.setup if kiosk.in_play else kiosk.draft.unchecked(kiosk.settings)
     game = rules.game_of(setup)
-    lines = rules.how_to_play(setup)
+    lines = games.how_to_play(setup)
     if kiosk.reads_dice and kiosk.dice_set == "pips":
-        lines += ("With ordinary dice, {} is L, {} is C and {} is R.".format(*setup.pips),)
-    headline = Headline(f"How to play {game.title}")
+        pips = dict(zip(("left", "centre", "right"), setup.pips, strict=True))
+        lines += (say("With ordinary dice, {left} is L, {centre} is C and {right} is R.", **pips),)
+    headline = Headline(say("How to play {game}", game=games.GAME_WORDS[game.name].title))
     return _reading(kiosk, headline, Notes(lines, game.die))
 
 
@@ -30,7 +32,7 @@ def tonight(kiosk: KioskState, page: int = 0) -> Page:
     standings = [
         Row(
             each.name,
-            "1 win" if each.wins == 1 else f"{each.wins} wins",
+            say_count("{count} win", "{count} wins", each.wins),
             money(each.cents, currency, signed=True) if evening.has_money else "",
             colour.get(each.name),
         )
@@ -38,7 +40,7 @@ def tonight(kiosk: KioskState, page: int = 0) -> Page:
     ]
     payments = [
         Row(
-            each.words,
+            pays(each.payer, each.payee),
             money(each.cents, currency),
             "",
             colour.get(each.payer),
@@ -46,13 +48,16 @@ def tonight(kiosk: KioskState, page: int = 0) -> Page:
         for each in evening.payments
     ]
     if payments:
-        columns = [_column("Standings", standings, page), _column("Who pays whom", payments, page)]
+        columns = [
+            _column(say("Standings"), standings, page),
+            _column(say("Who pays whom"), payments, page),
+        ]
         more = len(standings) > (page + 1) * _ROWS
     else:
-        columns, more = _flowing("Standings", standings, page)
-    end = Action("End the evening", to=_end_evening) if standings else BACK
+        columns, more = _flowing(say("Standings"), standings, page)
+    end = Action(say("End the evening"), to=_end_evening) if standings else BACK
     tap = _more(route(tonight, page=page + 1)) if more else BACK
-    return _reading(kiosk, Headline("Tonight"), Sheet(tuple(columns)), tap, end)
+    return _reading(kiosk, Headline(say("Tonight")), Sheet(tuple(columns)), tap, end)
 
 
 def everyone(kiosk: KioskState, page: int = 0) -> Page:
@@ -62,35 +67,42 @@ def everyone(kiosk: KioskState, page: int = 0) -> Page:
         Row(each.name, str(each.count), each.note.replace("\n", " "), each.colour)
         for each in table.seats
     ]
-    columns, more = _flowing("In playing order", rows, page)
+    columns, more = _flowing(say("In playing order"), rows, page)
     tap = _more(route(everyone, page=page + 1)) if more else BACK
-    return _reading(kiosk, Headline("Everyone", aside=table.legend), Sheet(tuple(columns)), tap)
+    return _reading(
+        kiosk, Headline(say("Everyone"), aside=table.legend), Sheet(tuple(columns)), tap
+    )
 
 
 def warnings(kiosk: KioskState, page: int = 0) -> Page:
     lines = kiosk.warnings[page * _WARNINGS :]
     tap = _more(route(warnings, page=page + 1)) if len(lines) > _WARNINGS else BACK
-    scene = Notes(lines[:_WARNINGS] or ("All is well now.",))
-    return _reading(kiosk, Headline("Warnings"), scene, tap)
+    scene = Notes(lines[:_WARNINGS] or (say("All is well now."),))
+    return _reading(kiosk, Headline(say("Warnings")), scene, tap)
 
 
 def new_evening(kiosk: KioskState) -> Page:
     """After a long break. It asks, because a Pi may have no idea of the date."""
     menu = (
-        Action("Carry on", close=ALL, help="Keeps these wins and this money."),
+        Action(say("Carry on"), close=ALL, help=say("Keeps these wins and this money.")),
         Action(
-            "Start afresh", (EveningEnded(),), close=ALL, help="Clears these wins and this money."
+            say("Start afresh"),
+            (EveningEnded(),),
+            close=ALL,
+            help=say("Clears these wins and this money."),
         ),
     )
-    return Page(Headline("A new evening?"), tonight(kiosk).scene, menu, timeout=None)
+    return Page(Headline(say("A new evening?")), tonight(kiosk).scene, menu, timeout=None)
 
 
 def _end_evening(kiosk: KioskState) -> Page:
-    detail = "Settle up first: this clears the wins and the money."
+    detail = say("Settle up first: this clears the wins and the money.")
     if kiosk.in_play:
-        detail += " The game in play is void."
-    yes = Action("Yes, end it", (EveningEnded(),), close=ALL)
-    return confirm(kiosk, "End the evening?", detail, tonight(kiosk).scene, yes)
+        detail = say(
+            "Settle up first: this clears the wins and the money. The game in play is void."
+        )
+    yes = Action(say("Yes, end it"), (EveningEnded(),), close=ALL)
+    return confirm(kiosk, say("End the evening?"), detail, tonight(kiosk).scene, yes)
 
 
 def _reading(
@@ -100,12 +112,12 @@ def _reading(
 
 
 def _more(screen: Screen) -> Action:
-    return Action("More", to=screen, close=1)
+    return Action(say("More"), to=screen, close=1)
 
 
 def _column(heading: str, rows: list[Row], page: int) -> Column:
     shown = tuple(rows[page * _ROWS : (page + 1) * _ROWS])
-    return Column(heading, shown, "" if rows else "No game has been finished yet.")
+    return Column(heading, shown, "" if rows else say("No game has been finished yet."))
 
 
 def _flowing(heading: str, rows: list[Row], page: int) -> tuple[list[Column], bool]:

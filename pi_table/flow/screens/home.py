@@ -8,9 +8,10 @@ from pi_table.flow.scenes import Headline
 from pi_table.flow.screens import camera, evening, lobby, menus, turn, unsure_throw
 from pi_table.flow.state import KioskState
 from pi_table.game import rules
-from pi_table.game.options import money
 from pi_table.table.evening import winnings
 from pi_table.table.seating import colours
+from pi_table.wording import say, say_count
+from pi_table.wording.amounts import held, wins
 
 IDLE_SECONDS = 90.0
 IDLE_IN_PLAY_SECONDS = 240.0
@@ -46,21 +47,22 @@ def _at_the_table(kiosk: KioskState) -> Page:
 
 def _result(kiosk: KioskState) -> Page:
     state = kiosk.match.state
-    tokens = rules.tokens(state.setup)
     if state.winner is None:
-        detail = f"The pot of {tokens.count(state.pot)} stays for the next game."
-        headline = Headline("Nobody wins", detail)
+        pot = held(rules.tokens(state.setup), state.pot)
+        headline = Headline(
+            say("Nobody wins"), say("The pot of {chips} stays for the next game.", chips=pot)
+        )
     else:
-        gain = winnings(state)[state.winner]
-        name = state.setup.names[state.winner]
-        call = "win" if name == "You" else "wins"
+        name, rolls = state.setup.names[state.winner], len(kiosk.match.rolls)
         headline = Headline(
             name,
             colour=colours(state.setup.names)[state.winner],
-            call=f"{call} {money(gain, kiosk.settings.currency)}!" if gain else f"{call}!",
-            aside=f"after {len(kiosk.match.rolls)} rolls" if len(kiosk.match.rolls) > 1 else "",
+            call=wins(name, winnings(state)[state.winner], kiosk.settings.currency),
+            aside=say_count("after {count} roll", "after {count} rolls", rolls)
+            if rolls > 1
+            else "",
         )
-    label = "Start the next game" if kiosk.table.changed_draft else "Rematch"
+    label = say("Start the next game") if kiosk.table.changed_draft else say("Rematch")
     tap = replace(lobby.start(kiosk, label), guard=CELEBRATION_SECONDS, lull=LULL_SECONDS)
     return Page(headline, table_scene.tabletop(kiosk), tap=tap, timeout=None)
 
@@ -69,6 +71,6 @@ def _idle(kiosk: KioskState, standings: bool = False) -> Page:
     """How to play and tonight's standings, in turn."""
     page = evening.tonight(kiosk) if standings else evening.how_to_play(kiosk)
     following = route(_idle, standings=not standings and bool(kiosk.table.evening.standings))
-    wake = Action("Back to the table", close=ALL)
+    wake = Action(say("Back to the table"), close=ALL)
     timeout = Timeout(IDLE_PAGE_SECONDS, Action(close=1, to=following))
     return replace(page, tap=wake, hold=wake, timeout=timeout)

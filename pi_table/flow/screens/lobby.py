@@ -13,6 +13,8 @@ from pi_table.game.state import Player
 from pi_table.storage.entries import Left, Returned
 from pi_table.table.commands import Redraft, Start
 from pi_table.table.seating import COLOUR_NAMES, Draft, house_draft, same_again
+from pi_table.wording import say, say_count
+from pi_table.wording.games import GAME_WORDS
 
 _OFFERED_NAMES = 40
 
@@ -20,23 +22,27 @@ _OFFERED_NAMES = 40
 def lobby(kiosk: KioskState) -> Page:
     draft = kiosk.draft
     if len(draft.players) < FEWEST_PLAYERS:
-        headline = Headline("Left, Center, Right", "Tap once for each player, going clockwise.")
-        tap = Action("Take a seat", (Redraft(draft.with_new_seat(len(draft.players))),), to=seating)
+        headline = Headline(
+            say("Left, Center, Right"), say("Tap once for each player, going clockwise.")
+        )
+        tap = Action(
+            say("Take a seat"), (Redraft(draft.with_new_seat(len(draft.players))),), to=seating
+        )
         return Page(headline, seating_plan(kiosk), tap=tap, timeout=None)
     title = (
-        f"{len(draft.players)} players, ready?"
+        say_count("{count} player, ready?", "{count} players, ready?", len(draft.players))
         if kiosk.table.changed_draft
-        else "Same table again?"
+        else say("Same table again?")
     )
     headline = Headline(title, _objection(kiosk) or _dice_in_use(kiosk))
-    return Page(headline, seating_plan(kiosk), tap=start(kiosk, "Start"), timeout=None)
+    return Page(headline, seating_plan(kiosk), tap=start(kiosk, say("Start")), timeout=None)
 
 
 def start(kiosk: KioskState, label: str) -> Action:
     """Starts the next game, or leads to whatever stands in its way."""
     draft = kiosk.draft
     if objection := _objection(kiosk):
-        return Action("Change the players", to=players, help=objection)
+        return Action(say("Change the players"), to=players, help=objection)
     begin = Start(
         replace(draft, adults=draft.needs_adults).setup(kiosk.table.match, kiosk.settings)
     )
@@ -44,10 +50,10 @@ def start(kiosk: KioskState, label: str) -> Action:
         return Action(label, (begin,), close=ALL, guard=0)
     ask = route(
         confirm,
-        question="Is every player an adult?",
-        detail="This game has drinking in it. Any drink will do, and anyone may stop.",
+        question=say("Is every player an adult?"),
+        detail=say("This game has drinking in it. Any drink will do, and anyone may stop."),
         scene=seating_plan(kiosk),
-        yes=Action("Yes, all adults", (begin,), close=ALL),
+        yes=Action(say("Yes, all adults"), (begin,), close=ALL),
     )
     return Action(label, to=ask, guard=0)
 
@@ -56,14 +62,14 @@ def seating(kiosk: KioskState) -> Page:
     """One tap for each seat."""
     draft, seats = kiosk.draft, len(kiosk.draft.players)
     headline = Headline(
-        "1 player" if seats == 1 else f"{seats} players",
-        "Tap once for each player, going clockwise. Hold when all are seated.",
+        say_count("{count} player", "{count} players", seats),
+        say("Tap once for each player, going clockwise. Hold when all are seated."),
     )
-    add = Action("Add a seat", (Redraft(draft.with_new_seat(seats)),))
+    add = Action(say("Add a seat"), (Redraft(draft.with_new_seat(seats)),))
     if seats == 1:
-        hold = Action("Play the computer", (Redraft(_solo(kiosk)),), close=ALL)
+        hold = Action(say("Play the computer"), (Redraft(_solo(kiosk)),), close=ALL)
     else:
-        hold = Action("All seated", close=ALL)
+        hold = Action(say("All seated"), close=ALL)
     return Page(
         headline,
         seating_plan(kiosk, lit=seats - 1 if seats else None),
@@ -77,32 +83,34 @@ def players(kiosk: KioskState) -> Page:
     draft = kiosk.draft
     menu = [BACK]
     if len(draft.players) < MOST_PLAYERS:
-        menu.append(Action("Add a player", to=newcomer))
+        menu.append(Action(say("Add a player"), to=newcomer))
     menu += [
         Action(
             player.name,
             to=route(_seat, seat=seat),
-            value="computer" if player.computer else "",
+            value=say("computer") if player.computer else "",
             scene=seating_plan(kiosk, lit=seat),
         )
         for seat, player in enumerate(draft.players)
     ]
-    headline = Headline("Players", _objection(kiosk) or "Choose a seat to name it or change it.")
+    headline = Headline(
+        say("Players"), _objection(kiosk) or say("Choose a seat to name it or change it.")
+    )
     return Page(headline, seating_plan(kiosk), tuple(menu), timeout=PATIENT)
 
 
 def another_table(kiosk: KioskState) -> Page:
     draft = kiosk.draft
     afresh = replace(draft, players=()).with_new_seat(0)
-    menu = [BACK, Action("Seat new players", (Redraft(afresh),), seating, ALL)]
-    tables = {"Play the computer": _solo(kiosk)}
+    menu = [BACK, Action(say("Seat new players"), (Redraft(afresh),), seating, ALL)]
+    tables = {say("Play the computer"): _solo(kiosk)}
     if len((last := same_again(kiosk.table.match, kiosk.settings)).players) >= FEWEST_PLAYERS:
-        tables["The last table again"] = last
+        tables[say("The last table again")] = last
     for label, each in tables.items():
         menu.append(
             Action(label, (Redraft(each),), close=ALL, scene=seating_plan(kiosk, None, each))
         )
-    return Page(Headline("Another table"), seating_plan(kiosk), tuple(menu), timeout=PATIENT)
+    return Page(Headline(say("Another table")), seating_plan(kiosk), tuple(menu), timeout=PATIENT)
 
 
 def _solo(kiosk: KioskState) -> Draft:
@@ -117,14 +125,18 @@ def newcomer(kiosk: KioskState) -> Page:
         larger = draft.with_new_seat(seat)
         menu.append(
             Action(
-                f"Left of {draft.names[seat - 1]}" if seat else "The first seat",
+                say("Left of {name}", name=draft.names[seat - 1])
+                if seat
+                else say("The first seat"),
                 (Redraft(larger),),
                 route(_name, seat=seat),
                 close=1,
                 scene=seating_plan(kiosk, seat, larger),
             )
         )
-    headline = Headline("Where do they sit?", "They join the next game." if kiosk.in_play else "")
+    headline = Headline(
+        say("Where do they sit?"), say("They join the next game.") if kiosk.in_play else ""
+    )
     return Page(headline, seating_plan(kiosk), tuple(menu), timeout=PATIENT, stays_open=True)
 
 
@@ -133,7 +145,9 @@ def guests(kiosk: KioskState) -> Page:
     match, scene = kiosk.match, tabletop(kiosk)
     menu = [BACK]
     if len(kiosk.draft.players) < MOST_PLAYERS:
-        menu.append(Action("Someone arrives", to=newcomer, help="They join the next game."))
+        menu.append(
+            Action(say("Someone arrives"), to=newcomer, help=say("They join the next game."))
+        )
     for seat, player in enumerate(match.setup.players):
         if not player.computer:
             away = seat not in match.away
@@ -143,12 +157,12 @@ def guests(kiosk: KioskState) -> Page:
                     player.name,
                     (Left(seat) if away else Returned(seat), *redraft),
                     close=ALL,
-                    value="leaves" if away else "is back",
-                    help="The computer rolls for them until this game ends." if away else "",
+                    value=say("leaves") if away else say("is back"),
+                    help=say("The computer rolls for them until this game ends.") if away else "",
                     scene=replace(scene, lit=seat, next_up=None),
                 )
             )
-    return Page(Headline("Who comes or goes?"), scene, tuple(menu), stays_open=True)
+    return Page(Headline(say("Who comes or goes?")), scene, tuple(menu), stays_open=True)
 
 
 def _after_leaving(kiosk: KioskState, seat: int) -> Draft:
@@ -169,11 +183,13 @@ def _seat(kiosk: KioskState, seat: int) -> Page:
     switched = draft.with_player(seat, replace(player, computer=not player.computer))
     menu = (
         BACK,
-        Action("Name", to=route(_name, seat=seat), close=1, value=player.name),
+        Action(say("Name"), to=route(_name, seat=seat), close=1, value=player.name),
         Action(
-            "Played by", (Redraft(switched),), value="computer" if player.computer else "a guest"
+            say("Played by"),
+            (Redraft(switched),),
+            value=say("computer") if player.computer else say("a guest"),
         ),
-        Action("Remove this seat", (Redraft(draft.without(player.name)),), close=1),
+        Action(say("Remove this seat"), (Redraft(draft.without(player.name)),), close=1),
     )
     return Page(Headline(player.name), seating_plan(kiosk, seat), menu, 1, timeout=PATIENT)
 
@@ -192,15 +208,15 @@ def _name(kiosk: KioskState, seat: int) -> Page:
         for name in known
         if name.casefold().startswith(typed.casefold()) and _usable(name) and not draft.has(name)
     ]
-    menu = [Action(f"Keep {player.name}", close=1)]
-    detail = "Choose a name, or type one."
+    menu = [Action(say("Keep {name}", name=player.name), close=1)]
+    detail = say("Choose a name, or type one.")
     if _usable(typed) and draft.without(player.name).has(typed):
-        detail = f"Another player is called {typed.strip()}."
+        detail = say("Another player is called {name}.", name=typed.strip())
     elif _usable(typed):
-        menu.insert(0, called(clean_name(typed), f"Use {typed.strip()}"))
+        menu.insert(0, called(clean_name(typed), say("Use {name}", name=typed.strip())))
     menu += [called(name, name) for name in free[:_OFFERED_NAMES] if name != typed.strip()]
     return Page(
-        Headline(f"{typed}_" if typed else "Who sits here?", detail),
+        Headline(f"{typed}_" if typed else say("Who sits here?"), detail),
         seating_plan(kiosk, seat),
         tuple(menu),
         timeout=PATIENT,
@@ -218,16 +234,22 @@ def _usable(name: str) -> bool:
 
 
 def _objection(kiosk: KioskState) -> str | None:
-    try:
-        replace(kiosk.draft, adults=True).setup(kiosk.table.match, kiosk.settings)
-    except PiTableError as error:
-        return str(error)
+    """Why the next game cannot start, if it cannot."""
+    draft = kiosk.draft
+    if len(draft.players) < FEWEST_PLAYERS:
+        return say("A game needs at least {count} players.", count=FEWEST_PLAYERS)
+    if not draft.rules.seats_computers and any(each.computer for each in draft.players):
+        return say("{game} cannot have computer players.", game=GAME_WORDS[draft.game].title)
     return None
 
 
 def _dice_in_use(kiosk: KioskState) -> str:
     if kiosk.reads_dice:
-        return "Tap to start. Then throw into the tray, and the camera keeps score."
+        return say("Tap to start. Then throw into the tray, and the camera keeps score.")
     if kiosk.camera.state is CameraState.STARTING:
-        return "Looking for the camera. The button can roll meanwhile."
-    return "The button rolls the dice." if kiosk.has_camera else "No camera, so the button rolls."
+        return say("Looking for the camera. The button can roll meanwhile.")
+    return (
+        say("The button rolls the dice.")
+        if kiosk.has_camera
+        else say("No camera, so the button rolls.")
+    )

@@ -12,15 +12,17 @@ from pi_table.flow.state import KioskState
 from pi_table.game import rules
 from pi_table.game.state import Roll
 from pi_table.storage.entries import Abandoned
+from pi_table.wording import say
+from pi_table.wording.games import GAME_WORDS, prompt
 
 
 def main_menu(kiosk: KioskState) -> Page:
     rows = _during_a_game(kiosk) if kiosk.in_play else _between_games(kiosk)
-    menu = (Action("Back to the table", close=ALL), *rows, *_at_any_time(kiosk))
-    return Page(Headline("Menu"), table_scene.tabletop(kiosk), menu)
+    menu = (Action(say("Back to the table"), close=ALL), *rows, *_at_any_time(kiosk))
+    return Page(Headline(say("Menu")), table_scene.tabletop(kiosk), menu)
 
 
-OPEN = Action("Menu", to=main_menu)
+OPEN = Action(say("Menu"), to=main_menu)
 
 
 def on_hold(kiosk: KioskState) -> Action:
@@ -31,7 +33,7 @@ def on_hold(kiosk: KioskState) -> Action:
 
 def _choice_before_the_throw(kiosk: KioskState) -> Action | None:
     asked = turn.awaits_a_person(kiosk) and rules.choice(kiosk.match.state, Roll(()))
-    return Action(asked.prompt, to=_before_the_throw) if asked else None
+    return Action(prompt(asked), to=_before_the_throw) if asked else None
 
 
 def _during_a_game(kiosk: KioskState) -> Iterator[Action]:
@@ -40,60 +42,74 @@ def _during_a_game(kiosk: KioskState) -> Iterator[Action]:
     yield from _amends(kiosk)
     if turn.awaits_a_person(kiosk):
         if turn.uses_real_dice(kiosk):
-            yield replace(turn.roll_virtually(kiosk), label="Roll on screen")
+            yield replace(turn.roll_virtually(kiosk), label=say("Roll on screen"))
         yield Action(
-            "Enter a throw", to=unsure_throw.enter_faces, help="For dice that no camera saw."
+            say("Enter a throw"),
+            to=unsure_throw.enter_faces,
+            help=say("For dice that no camera saw."),
         )
-    yield Action("Someone comes or goes", to=lobby.guests)
+    yield Action(say("Someone comes or goes"), to=lobby.guests)
     if len(kiosk.match.setup.players) > MOST_SEATS_IN_RING:
-        yield Action("Everyone at the table", to=evening.everyone)
-    detail = "Nobody wins it, and no money changes hands."
-    yes = Action("Yes, end it", (Abandoned(),), close=ALL)
+        yield Action(say("Everyone at the table"), to=evening.everyone)
+    detail = say("Nobody wins it, and no money changes hands.")
+    yes = Action(say("Yes, end it"), (Abandoned(),), close=ALL)
     scene = table_scene.tabletop(kiosk)
-    ask = route(confirm, question="End this game?", detail=detail, scene=scene, yes=yes)
-    yield Action("End this game", to=ask)
+    ask = route(confirm, question=say("End this game?"), detail=detail, scene=scene, yes=yes)
+    yield Action(say("End this game"), to=ask)
 
 
 def _between_games(kiosk: KioskState) -> Iterator[Action]:
     yield from _amends(kiosk)
-    yield Action("Players", to=lobby.players, value=str(len(kiosk.draft.players)))
-    yield Action("Game and stakes", to=choices.game_and_options, value=kiosk.draft.rules.title)
-    yield Action("Another table", to=lobby.another_table, help="New players, or the computer.")
+    yield Action(say("Players"), to=lobby.players, value=str(len(kiosk.draft.players)))
+    yield Action(
+        say("Game and stakes"),
+        to=choices.game_and_options,
+        value=GAME_WORDS[kiosk.draft.game].title,
+    )
+    yield Action(
+        say("Another table"), to=lobby.another_table, help=say("New players, or the computer.")
+    )
 
 
 def _amends(kiosk: KioskState) -> Iterator[Action]:
     match = kiosk.table.match
     if (kiosk.pending.faces and not kiosk.pending.virtual) and (undo := rolls.undo_press(kiosk)):
-        yield replace(undo, label="Undo", faces=kiosk.pending.faces, close=ALL)
+        yield replace(undo, label=say("Undo"), faces=kiosk.pending.faces, close=ALL)
     elif match and match.can_undo:
         index = rolls.last_by_a_person(match)
-        yield rolls.undo_to(match, index, "Undo")
+        yield rolls.undo_to(match, index, say("Undo"))
         if not match.rolls[index].virtual:
-            yield Action("Correct a face", to=route(rolls.correct, index=index))
-        yield Action("The rolls so far", to=rolls.history)
+            yield Action(say("Correct a face"), to=route(rolls.correct, index=index))
+        yield Action(say("The rolls so far"), to=rolls.history)
 
 
 def _at_any_time(kiosk: KioskState) -> Iterator[Action]:
-    yield Action("Tonight", to=evening.tonight, help="The standings, and who pays whom.")
-    yield Action("How to play", to=evening.how_to_play)
-    yield Action("Dice and camera", to=dice.dice_menu)
-    yield Action("Settings", to=choices.preferences)
+    yield Action(say("Tonight"), to=evening.tonight, help=say("The standings, and who pays whom."))
+    yield Action(say("How to play"), to=evening.how_to_play)
+    yield Action(say("Dice and camera"), to=dice.dice_menu)
+    yield Action(say("Settings"), to=choices.preferences)
     if kiosk.warnings:
-        yield Action("Warnings", to=evening.warnings, value=str(len(kiosk.warnings)))
-    yield Action("Shut down" if kiosk.can_shut_down else "Quit", to=_switch_off)
+        yield Action(say("Warnings"), to=evening.warnings, value=str(len(kiosk.warnings)))
+    yield Action(say("Shut down") if kiosk.can_shut_down else say("Quit"), to=_switch_off)
 
 
 def _switch_off(kiosk: KioskState) -> Page:
-    verb = "Shut down" if kiosk.can_shut_down else "Quit"
-    detail = "The game will carry on from here next time." if kiosk.in_play else ""
-    yes = Action(f"Yes, {verb.lower()}", (SwitchOff(),), _good_night, close=ALL)
-    return confirm(kiosk, f"{verb}?", detail, evening.tonight(kiosk).scene, yes)
+    question, label = (
+        (say("Shut down?"), say("Yes, shut down"))
+        if kiosk.can_shut_down
+        else (say("Quit?"), say("Yes, quit"))
+    )
+    detail = say("The game will carry on from here next time.") if kiosk.in_play else ""
+    yes = Action(label, (SwitchOff(),), _good_night, close=ALL)
+    return confirm(kiosk, question, detail, evening.tonight(kiosk).scene, yes)
 
 
 def _good_night(kiosk: KioskState) -> Page:
     """If the machine refuses, a warning says why and the button still leads back."""
-    detail = "Wait for the screen to go dark before you pull the plug." * kiosk.can_shut_down
-    return Page(Headline("Good night", detail), evening.tonight(kiosk).scene, tap=BACK, hold=BACK)
+    detail = say("Wait for the screen to go dark before you pull the plug.") * kiosk.can_shut_down
+    return Page(
+        Headline(say("Good night"), detail), evening.tonight(kiosk).scene, tap=BACK, hold=BACK
+    )
 
 
 def _before_the_throw(kiosk: KioskState) -> Page:
@@ -102,5 +118,5 @@ def _before_the_throw(kiosk: KioskState) -> Page:
     answers = (turn.answer_before_throw(kiosk, answer) for answer in asked.answers)
     menu = (*answers, replace(OPEN, close=ALL))
     return Page(
-        Headline(asked.prompt), table_scene.tabletop(kiosk), menu, turn.chosen_before_throw(kiosk)
+        Headline(prompt(asked)), table_scene.tabletop(kiosk), menu, turn.chosen_before_throw(kiosk)
     )

@@ -8,10 +8,10 @@ from pi_table.flow.commands import SetLesson
 from pi_table.flow.page import BACK, CANCEL, PATIENT, Action, Page, Throws
 from pi_table.flow.scenes import Headline, Picture
 from pi_table.flow.screens import camera
-from pi_table.flow.screens.unsure_throw import face_name
 from pi_table.flow.state import KioskState, Lesson
 from pi_table.game.dice import PIPS, PLAIN_DIE, WILD_DIE
 from pi_table.wording import say
+from pi_table.wording.games import face_name
 
 
 def which_faces(kiosk: KioskState) -> Page:

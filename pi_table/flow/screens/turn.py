@@ -3,18 +3,18 @@
 from dataclasses import replace
 
 from pi_table.camera.messages import ThrowSeen
-from pi_table.errors import PiTableError
 from pi_table.flow import table_scene
 from pi_table.flow.page import ALL, Action, Page, Timeout
 from pi_table.flow.scenes import Headline
 from pi_table.flow.state import KioskState
 from pi_table.game import rules
-from pi_table.game.dice import dice_words
-from pi_table.game.effects import LAST_HOLDERS_TASK
+from pi_table.game.dice import PIPS
 from pi_table.game.state import Answer, Pick, Roll, State
 from pi_table.table.commands import Remember, Score
 from pi_table.table.seating import colours
 from pi_table.table.view import Pending
+from pi_table.wording import say, say_count
+from pi_table.wording.games import answer_label, answer_note, call, face_name
 
 COMPUTER_SECONDS = 2.2  # long enough to follow the roll before
 COMPUTER_WAKING_SECONDS = 5.0  # after an undo or a restart, time to reach for the menu
@@ -27,24 +27,33 @@ def turn(kiosk: KioskState) -> Page:
     match = kiosk.match
     state, scene = match.state, table_scene.tabletop(kiosk)
     wanted = rules.dice_wanted(state)
-    headline = _headline(state, f"roll {dice_words(wanted)}", wanted)
+    headline = _headline(state, say_count("roll {count} die", "roll {count} dice", wanted), wanted)
     if match.is_computer(state.turn):
         roll = Score(rules.with_defaults(state, Roll(match.virtual_faces())), virtual=True)
-        go = Action("Hurry the computer", (roll,), guard=0)
+        go = Action(say("Hurry the computer"), (roll,), guard=0)
         pause = COMPUTER_WAKING_SECONDS if kiosk.rolled_at is None else COMPUTER_SECONDS
-        headline = replace(headline, call=f"rolls {dice_words(wanted)}")
+        headline = replace(
+            headline, call=say_count("rolls {count} die", "rolls {count} dice", wanted)
+        )
         return Page(headline, scene, tap=go, timeout=Timeout(pause, go), wants_press=False)
 
     real = uses_real_dice(kiosk)
-    tap = Action("Roll on screen", to=_second_tap, guard=0) if real else roll_virtually(kiosk)
+    tap = Action(say("Roll on screen"), to=_second_tap, guard=0) if real else roll_virtually(kiosk)
     if asked := rules.choice(state, Roll(())):
         chosen = chosen_before_throw(kiosk)
-        headline = replace(headline, aside=asked.answers[chosen].label, aside_is_chosen=True)
+        headline = replace(
+            headline, aside=answer_label(state, asked.answers[chosen]), aside_is_chosen=True
+        )
         if real:
             other = asked.answers[(chosen + 1) % len(asked.answers)]
-            tap = replace(answer_before_throw(kiosk, other), label=f"{other.label} instead")
+            tap = replace(
+                answer_before_throw(kiosk, other),
+                label=say("Commit {count} instead", count=other.pick.value),
+            )
         else:
-            tap = replace(tap, label=f"{asked.answers[chosen].label} and roll")
+            tap = replace(
+                tap, label=say("Commit {count} and roll", count=asked.answers[chosen].pick.value)
+            )
     return Page(headline, scene, tap=tap, timeout=None, wants_press=not real)
 
 
@@ -59,7 +68,9 @@ def uses_real_dice(kiosk: KioskState) -> bool:
 def roll_virtually(kiosk: KioskState) -> Action:
     faces = kiosk.match.virtual_faces()
     action = accept(kiosk, Pending(_picks(kiosk), faces=faces, virtual=True))
-    return replace(action, label=f"Roll {dice_words(len(faces))}", guard=0)
+    return replace(
+        action, label=say_count("Roll {count} die", "Roll {count} dice", len(faces)), guard=0
+    )
 
 
 def accept_faces(kiosk: KioskState, faces: tuple[str, ...], seen: ThrowSeen | None) -> Action:
@@ -84,8 +95,8 @@ def question(kiosk: KioskState) -> Page:
     menu = tuple(
         replace(
             accept(kiosk, replace(pending, picks=(*pending.picks, answer.pick))),
-            label=answer.label,
-            value=answer.note,
+            label=answer_label(state, answer),
+            value=answer_note(state, answer),
             scene=None if answer.seat is None else replace(scene, lit=answer.seat, next_up=None),
         )
         for answer in asked.answers
@@ -94,14 +105,14 @@ def question(kiosk: KioskState) -> Page:
         timeout = Timeout(COMPUTER_SECONDS, menu[asked.default])
     else:
         timeout = None
-    headline = _headline(state, asked.prompt[0].lower() + asked.prompt[1:])
-    again = f"Choice {len(pending.picks) + 1}" if pending.picks else ""
+    headline = _headline(state, call(asked))
+    again = say("Choice {number}", number=len(pending.picks) + 1) if pending.picks else ""
     return Page(replace(headline, aside=again), scene, menu, asked.default, timeout=timeout)
 
 
 def answer_before_throw(kiosk: KioskState, answer: Answer) -> Action:
     remembered = Remember(replace(kiosk.pending, picks=(answer.pick,)))
-    return Action(answer.label, (remembered,), close=ALL)
+    return Action(answer_label(kiosk.match.state, answer), (remembered,), close=ALL)
 
 
 def awaits_a_person(kiosk: KioskState) -> bool:
@@ -111,31 +122,33 @@ def awaits_a_person(kiosk: KioskState) -> bool:
 
 
 def objection(kiosk: KioskState, faces: tuple[str, ...]) -> str | None:
-    """Why the rules refuse these faces, if they do."""
-    try:
-        rules.choice(kiosk.match.state, Roll(faces, _picks(kiosk)))
-    except PiTableError as error:
-        return str(error)
-    return None
+    """Why this game cannot use these faces, if it cannot."""
+    die = rules.game_of(kiosk.match.setup).die
+    foreign = next((face for face in faces if face not in die + PIPS), None)
+    return foreign and say("This game has no {face} face.", face=face_name(foreign))
 
 
 def _second_tap(kiosk: KioskState) -> Page:
     """With real dice about, one stray tap must not roll over a throw."""
     busy = kiosk.camera.busy
     headline = Headline(
-        "Dice on their way" if busy else "Roll on screen?",
-        "Let them land, or tap again to roll on screen." if busy else "Tap again, or just throw.",
+        say("Dice on their way") if busy else say("Roll on screen?"),
+        say("Let them land, or tap again to roll on screen.")
+        if busy
+        else say("Tap again, or just throw."),
     )
     tap = replace(roll_virtually(kiosk), guard=LANDING_SECONDS if busy else 0)
-    hold = Action("Back", close=ALL)
+    hold = Action(say("Back"), close=ALL)
     scene, timeout = table_scene.tabletop(kiosk), Timeout(SECOND_TAP_SECONDS)
     return Page(headline, scene, tap=tap, hold=hold, timeout=timeout)
 
 
-def _headline(state: State, call: str, dice: int = 0) -> Headline:
+def _headline(state: State, words: str, dice: int = 0) -> Headline:
     names, following = state.setup.names, rules.next_up(state)
-    aside = LAST_HOLDERS_TASK if following is None else f"Next: {names[following]}"
-    return Headline(names[state.turn], "", colours(names)[state.turn], call, dice, aside)
+    aside = (
+        say("All dots to win") if following is None else say("Next: {name}", name=names[following])
+    )
+    return Headline(names[state.turn], "", colours(names)[state.turn], words, dice, aside)
 
 
 def _picks(kiosk: KioskState) -> tuple[Pick, ...]:

@@ -9,8 +9,10 @@ from pi_table.flow.scenes import Headline, Picture
 from pi_table.flow.screens import turn
 from pi_table.flow.state import KioskState
 from pi_table.game import rules
-from pi_table.game.dice import DOT, PIPS, dice_words
+from pi_table.game.dice import DOT, PIPS
 from pi_table.table.commands import Remember
+from pi_table.wording import say, say_count
+from pi_table.wording.games import face_name
 from vision.results import Die, Verdict
 
 READING_SECONDS = 0.5  # a press this soon after the question cannot be an answer to it
@@ -21,21 +23,33 @@ def doubt(kiosk: KioskState) -> Page:
     if not turn.awaits_a_person(kiosk):
         return turn.turn(kiosk)
     name, wanted = state.setup.names[state.turn], rules.dice_wanted(state)
-    tap = Action("Other ways to go on", to=ways_on)
+    tap = Action(say("Other ways to go on"), to=ways_on)
     if len(faces) < wanted:
-        missing = "die" if wanted - len(faces) == 1 else "dice"
-        title, detail = f"I see {len(faces)} of {wanted}", f"{name}, throw the missing {missing}."
+        title = say("I see {seen} of {wanted}", seen=len(faces), wanted=wanted)
+        detail = say_count(
+            "{name}, throw the missing die.",
+            "{name}, throw the missing dice.",
+            wanted - len(faces),
+            name=name,
+        )
     elif len(faces) > wanted:
-        title = f"Roll only {wanted}"
-        detail = f"{name}, pick them all up and throw {dice_words(wanted)}."
+        title = say("Roll only {count}", count=wanted)
+        detail = say_count(
+            "{name}, pick them all up and throw {count} die.",
+            "{name}, pick them all up and throw {count} dice.",
+            wanted,
+            name=name,
+        )
     elif objection := turn.objection(kiosk, faces):
-        title, detail = "Those dice do not fit", objection
+        title, detail = say("Those dice do not fit"), objection
     else:
         cocked = kiosk.pending.seen and kiosk.pending.seen.throw.verdict is Verdict.COCKED
-        title = "A die is leaning" if cocked else "Is this right?"
-        detail = f"{name}, throw the marked die again, or tap if these are the faces."
-        tap = replace(_score(kiosk, faces), label="Yes, score these", guard=READING_SECONDS)
-    hold = Action("Change a face", to=ways_on) if tap.commands else None
+        title = say("A die is leaning") if cocked else say("Is this right?")
+        detail = say(
+            "{name}, throw the marked die again, or tap if these are the faces.", name=name
+        )
+        tap = replace(_score(kiosk, faces), label=say("Yes, score these"), guard=READING_SECONDS)
+    hold = Action(say("Change a face"), to=ways_on) if tap.commands else None
     # Dice that come one at a time are too few for a moment, which must not make the screen jump.
     picture = replace(_picture(kiosk, faces), lit=_doubted(kiosk))
     scene = picture if len(faces) == wanted else table_scene.tabletop(kiosk)
@@ -46,11 +60,11 @@ def ways_on(kiosk: KioskState) -> Page:
     throw_again = (Dismiss(), Remember(replace(kiosk.pending, seen=None)))
     menu = (
         BACK,
-        Action("Set the faces", to=enter_faces, close=1),
-        replace(turn.roll_virtually(kiosk), label="Roll on screen"),
-        Action("Forget this throw", throw_again, close=ALL),
+        Action(say("Set the faces"), to=enter_faces, close=1),
+        replace(turn.roll_virtually(kiosk), label=say("Roll on screen")),
+        Action(say("Forget this throw"), throw_again, close=ALL),
     )
-    return Page(Headline("What now?"), _picture(kiosk, _faces_seen(kiosk)), menu, cursor=1)
+    return Page(Headline(say("What now?")), _picture(kiosk, _faces_seen(kiosk)), menu, cursor=1)
 
 
 def enter_faces(kiosk: KioskState, faces: tuple[str, ...] | None = None) -> Page:
@@ -64,7 +78,7 @@ def enter_faces(kiosk: KioskState, faces: tuple[str, ...] | None = None) -> Page
     scene = _picture(kiosk, faces)
     dice = [
         Action(
-            f"Die {die + 1}",
+            say("Die {number}", number=die + 1),
             to=route(_choose_face, faces=faces, die=die, choices=choices),
             faces=(face,),
             scene=replace(scene, lit=die),
@@ -75,9 +89,9 @@ def enter_faces(kiosk: KioskState, faces: tuple[str, ...] | None = None) -> Page
         menu, cursor = (*dice, BACK), faces.index("?")
     else:
         doubted = _doubted(kiosk)
-        menu = (*dice, replace(_score(kiosk, faces), label="Score these"), BACK)
+        menu = (*dice, replace(_score(kiosk, faces), label=say("Score these")), BACK)
         cursor = doubted if faces == seen and doubted is not None else wanted
-    return Page(Headline("What do the dice show?"), scene, menu, cursor)
+    return Page(Headline(say("What do the dice show?")), scene, menu, cursor)
 
 
 def _choose_face(
@@ -93,11 +107,7 @@ def _choose_face(
         for face in choices
     )
     scene = replace(_picture(kiosk, faces), lit=die)
-    return Page(Headline(f"Die {die + 1} shows"), scene, (*menu, BACK))
-
-
-def face_name(face: str) -> str:
-    return {"L": "Left", "C": "Center", "R": "Right"}.get(face, face.capitalize())
+    return Page(Headline(say("Die {number} shows", number=die + 1)), scene, (*menu, BACK))
 
 
 def with_face(faces: tuple[str, ...], die: int, face: str) -> tuple[str, ...]:

@@ -8,10 +8,11 @@ from typing import Any
 
 from pi_table.game import rules
 from pi_table.game.effects import Kind
-from pi_table.game.options import money
 from pi_table.game.state import State
 from pi_table.table.evening import winnings
 from pi_table.table.match import Played
+from pi_table.wording.amounts import held, money
+from pi_table.wording.rolls import announcement, summary
 
 
 @dataclass(frozen=True)
@@ -47,12 +48,14 @@ class Result:
         ]
         state, tokens = self.state, rules.tokens(self.state.setup)
         ledger = [
-            [name, tokens.count(held), money(cents, currency, signed=True) if cents else ""]
-            for name, held, cents in zip(
+            [name, held(tokens, count), money(cents, currency, signed=True) if cents else ""]
+            for name, count, cents in zip(
                 state.setup.names, state.chips, winnings(state), strict=True
             )
         ]
-        ledger.append([f"The {tokens.centre}", tokens.count(state.pot), ""])
+        ledger.append(
+            ["The pot" if tokens.look == "chips" else "The glass", held(tokens, state.pot), ""]
+        )
         return "\n\n".join(filter(None, [columns(rolls), columns(ledger), outcome(state)]))
 
 
@@ -80,8 +83,13 @@ def _width(text: str) -> int:
 
 
 def _roll_words(played: Played) -> list[str]:
-    news = [effect.words for effect in played.effects if effect.kind in (Kind.SIP, Kind.OUT)]
-    return [played.player, " ".join(played.roll.faces), "; ".join([played.words, *news])]
+    names, told = played.before.setup.names, (Kind.SIP, Kind.OUT)
+    news = [announcement(each, names) for each in played.effects if each.kind in told]
+    return [
+        played.player,
+        " ".join(played.roll.faces),
+        "; ".join([summary(played.before, played.effects), *news]),
+    ]
 
 
 def _roll_fields(played: Played) -> dict[str, Any]:
