@@ -263,6 +263,27 @@ def a_game(size: Size) -> Iterator[str]:
         yield "shut-down"
 
 
+def a_lost_throw(size: Size) -> Iterator[str]:
+    with Evening(size, _SET_UP) as it:
+        it.start(GUESTS[:5], chips=4)
+        it.throw("L . .")
+        it.really_throw(Verdict.COCKED)
+        it.camera.throw([], Verdict.WITHDRAWN)
+        for faces in ("C . .", "R R .", "L C ."):
+            it.throw(faces)
+        yield "not-scored"
+        it.menu("The rolls")
+        it.light("Not scored")
+        yield "passed-over"
+        it.choose("Not scored", "Put it back")
+        yield "put-back"
+        it.choose("That is right")
+        yield "deal-again"
+        it.choose("Yes")
+        it.menu("The rolls", "3.")
+        yield "one-roll"
+
+
 def other_games(size: Size) -> Iterator[str]:
     with Evening(size, _SET_UP) as it:
         it.start(GUESTS[:5], "commitment", stake=25)
@@ -290,7 +311,14 @@ def tables_of_every_size(size: Size) -> Iterator[str]:
         yield "everyone"
 
 
-SCRIPTS: tuple[Script, ...] = (first_time, sitting_down, a_game, other_games, tables_of_every_size)
+SCRIPTS: tuple[Script, ...] = (
+    first_time,
+    sitting_down,
+    a_game,
+    a_lost_throw,
+    other_games,
+    tables_of_every_size,
+)
 
 
 def every_screen(size: Size) -> Iterator[str]:

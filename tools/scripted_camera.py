@@ -35,11 +35,11 @@ class ScriptedCamera:
         self.reports.append(m.CameraStatus(m.CameraState.WATCHING, name="scripted", **details))
 
     def throw(
-        self, faces: Sequence[str], verdict: Verdict = Verdict.SURE, jpeg: bytes = b""
+        self, faces: Sequence[str], verdict: Verdict = Verdict.SURE, jpeg: bytes = b"", y: int = 200
     ) -> None:
         """With a doubtful verdict, the doubt is about the first die."""
         dice = tuple(
-            Die(face, 200 + 90 * place, 200, 50, 0, 1, 1, None if place else _DOUBTS.get(verdict))
+            Die(face, 200 + 90 * place, y, 50, 0, 1, 1, None if place else _DOUBTS.get(verdict))
             for place, face in enumerate(faces)
         )
         revision, dice_set = self.expected.revision, self.expected.dice_set

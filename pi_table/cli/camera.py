@@ -12,12 +12,13 @@ from typing import TYPE_CHECKING, TypeVar
 
 import click
 
-from pi_table.cli.common import json_flag, settings_with_warnings
+from pi_table.cli.common import json_flag, settings_with_warnings, warn
 from pi_table.cli.results import Result
 from pi_table.dice_sets import forget_examples, learn_dice_set, load_dice, path_for_taught_set
 from pi_table.errors import PiTableError
 from pi_table.game.players import parse_players
 from pi_table.game.state import Roll
+from pi_table.wording.throws import why_passed_over
 from vision.errors import VisionError
 from vision.results import FACES, Reading, Throw
 
@@ -102,7 +103,14 @@ def score_film(path: Path, players: str, dice: str, as_json: bool) -> None:
         replace(each, roll=Roll(tuple(sorted(each.roll.faces)))) for each in scored.match.rolls
     ]
     result = Result(rolls, scored.match.state, scored.times)
-    click.echo(result.as_json() if as_json else result.as_text())
+    passed_over = [{"at": round(each.at, 3), "reason": each.reason} for each in scored.lost]
+    for each in scored.lost:
+        _warn_of_loss(path, each.at, each.reason)
+    click.echo(result.as_json({"passed_over": passed_over}) if as_json else result.as_text())
+
+
+def _warn_of_loss(path: Path, at: float, reason: str) -> None:
+    warn(f"{click.format_filename(path)} at {at:.1f} s: not scored. {why_passed_over(reason)}")
 
 
 def _reader(dice: str) -> Reader:

@@ -89,7 +89,7 @@ def _row(canvas: Canvas, place: Rect, row: Action, lit: bool) -> None:
     if lit:
         canvas.card(place.inflate(0, -canvas.px(2)), 12, GOLD)
     inner = place.inflate(-canvas.px(24), 0)
-    right = _faces(canvas, row.faces, 28, inner.midright)
+    right = small_dice(canvas, row.faces, 28, inner.midright)
     if row.value:
         colour = palette.mix(INK, GOLD, 0.2) if lit else GOLD
         spot = (right, inner.centery)
@@ -98,7 +98,7 @@ def _row(canvas: Canvas, place: Rect, row: Action, lit: bool) -> None:
     canvas.text(row.label, 22, INK if lit else CREAM, room, midleft=inner.midleft)
 
 
-def _faces(canvas: Canvas, faces: tuple[str, ...], size: float, right: tuple[int, int]) -> int:
+def small_dice(canvas: Canvas, faces: tuple[str, ...], size: float, right: tuple[int, int]) -> int:
     """Small dice that end at a point. Returns where they begin."""
     x, y = right
     for face in reversed(faces):
@@ -117,8 +117,8 @@ def history(canvas: Canvas, area: Rect, rolls: tuple[ShownRoll, ...], legend: st
         canvas.text(say("No rolls yet"), 15, MUTED, inner.width, center=inner.center)
     for row, roll in enumerate(rolls[: inner.height // step]):
         y = inner.y + row * step + step // 2
-        left = _faces(canvas, roll.faces, 22, (inner.right, y))
-        colour = palette.seat_colour(roll.colour)
+        left = small_dice(canvas, roll.faces, 22, (inner.right, y))
+        colour = MUTED if roll.colour is None else palette.seat_colour(roll.colour)
         canvas.text(roll.name, 17, colour, left - inner.x - canvas.px(2), midleft=(inner.x, y))
 
 

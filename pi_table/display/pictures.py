@@ -58,7 +58,7 @@ def large_view(canvas: Canvas, stage: Rect, scene: Picture, snapshot: Snapshot) 
     elif has_picture and snapshot.preview:
         place = canvas.put(_live(snapshot.preview, room.size, canvas.px(12)), center=room.center)
     else:
-        if not scene.faces:
+        if not scene.faces and scene.kept is None:
             canvas.text(_WITHOUT_PICTURE[snapshot.camera.state], 28, MUTED, center=room.center)
         return
     if scene.region and scene.region != Region():

@@ -5,6 +5,7 @@ from pygame import Rect
 from pi_table.display import lettering, palette, pieces, shapes
 from pi_table.display.canvas import Canvas
 from pi_table.display.palette import CREAM, GOLD, MUTED, PANEL
+from pi_table.display.panels import small_dice
 from pi_table.flow.scenes import Column, Notes, Row, Sheet
 
 _ROWS = 8  # a column always leaves room for this many
@@ -45,7 +46,7 @@ def _row(canvas: Canvas, line: Rect, row: Row, size: float, with_notes: bool) ->
     colour = MUTED if row.colour is None else palette.seat_colour(row.colour)
     left = canvas.put(shapes.disc(canvas.px(size * 0.7), colour), midleft=line.midleft).right
     left += canvas.px(size * 0.4)
-    right = line.right
+    right = small_dice(canvas, row.faces[:3], size * 1.25, line.midright)
     if with_notes:
         ink = palette.GOOD if row.note.startswith("+") else MUTED
         canvas.text(row.note, size, ink, canvas.px(size * 3.6), midright=line.midright)

@@ -86,7 +86,7 @@ class CentrePainter:
     def _roll(self, last: LastRoll) -> None:
         canvas, size, faces = self._canvas, self._px(_DIE), last.roll.faces
         if not self._playback.moment(self._time):  # which is announced in the same place
-            colour = mix(palette.seat_colour(last.roll.colour), CREAM, 0.4)
+            colour = mix(palette.seat_colour(last.roll.colour or 0), CREAM, 0.4)
             spot = self._from(self._dice, 0, -43)
             words = say("{name} rolled", name=last.roll.name)
             self._lines(words, 17, colour, self._px(190), spot, most=1)

@@ -83,7 +83,7 @@ class Page:
     hold: Action | None = None
     timeout: Timeout | None = BRISK
     throws: Throws = Throws.SCORED
-    stays_open: bool = False  # when a throw is scored
+    stays_open: bool = False  # when a throw comes, which is then dealt with behind it
     whole_picture: bool = False  # the camera looks beyond its region
     takes_text: bool = False  # what is typed goes to `KioskState.typed`
     wants_press: bool = True  # lights the lamp

@@ -33,7 +33,7 @@ class Seat:
 @dataclass(frozen=True)
 class ShownRoll:
     name: str
-    colour: int
+    colour: int | None  # None for a throw that was passed over
     faces: tuple[str, ...]
 
 
@@ -87,6 +87,7 @@ class Row:
     value: str = ""
     note: str = ""
     colour: int | None = None
+    faces: tuple[str, ...] = ()  # drawn at its end
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,8 @@
 """Describes the table for the display: the game in play, or the one being agreed."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from pi_table.flow.scenes import LastRoll, Seat, ShownRoll, Tabletop
 from pi_table.flow.state import KioskState
@@ -8,8 +10,9 @@ from pi_table.game import rules
 from pi_table.game.effects import POT, Effect, Kind
 from pi_table.game.options import STAKE
 from pi_table.game.state import State
+from pi_table.storage.entries import Reason
 from pi_table.table.evening import winnings
-from pi_table.table.match import Played
+from pi_table.table.match import Match, Played
 from pi_table.table.seating import Draft, colours
 from pi_table.wording import say
 from pi_table.wording.amounts import money
@@ -44,7 +47,7 @@ def tabletop(kiosk: KioskState) -> Tabletop:
         title=GAME_WORDS[setup.game].title,
         legend=_legend(kiosk),
         waiting=kiosk.pending.seen,
-        history=tuple(shown(played) for played in match.rolls[: -_HISTORY_ROLLS - 1 : -1]),
+        history=tuple(islice(_history(match), _HISTORY_ROLLS)),
     )
 
 
@@ -73,6 +76,15 @@ def seating_plan(kiosk: KioskState, lit: int | None = None, draft: Draft | None 
 def shown(played: Played) -> ShownRoll:
     colour = colours(played.before.setup.names)[played.seat]
     return ShownRoll(played.player, colour, played.roll.faces)
+
+
+def _history(match: Match) -> Iterator[ShownRoll]:
+    """Dice that were only passed on are not worth a line."""
+    for throw in reversed(match.throws):
+        if isinstance(throw, Played):
+            yield shown(throw)
+        elif throw.faces and throw.reason not in (Reason.UNSEEN, Reason.STRUCK_OUT):
+            yield ShownRoll(say("Not scored"), None, throw.faces[:3])
 
 
 def _prize(state: State) -> int:

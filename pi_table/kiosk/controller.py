@@ -22,12 +22,15 @@ from pi_table.game.state import State
 from pi_table.kiosk.gestures import Presses
 from pi_table.kiosk.learning import Confirmations
 from pi_table.kiosk.notices import Notices
-from pi_table.kiosk.snapshot import Cue, News, Scored, Snapshot, Subscriber
+from pi_table.kiosk.snapshot import Cue, Lost, News, Scored, Snapshot, Subscriber
+from pi_table.kiosk.unanswered import Unanswered
 from pi_table.odds.chances import Odds
 from pi_table.settings import Settings, save_settings
-from pi_table.storage.entries import Corrected
-from pi_table.table.commands import Redraft, Score, TableCommand
+from pi_table.storage.entries import Corrected, Reason
+from pi_table.table.commands import PassOver, Redraft, Score, Start, TableCommand
 from pi_table.table.table import Table
+from pi_table.wording import say
+from vision.results import Verdict
 
 # The old odds stay up while a roll is played out, so that the new ones give nothing away.
 ODDS_DELAY_SECONDS = 1.2
@@ -65,6 +68,7 @@ class Controller:
         self._presses = Presses(settings.hold_seconds)
         self._notices = Notices(problems)
         self._confirmations = Confirmations(camera.send)
+        self._unanswered = Unanswered()
         self._watch: m.Watch | None = None
         self._preview: m.Preview | None = None
         self._kept: tuple[str | None, bytes | None] = (None, None)  # a saved picture, by name
@@ -171,6 +175,10 @@ class Controller:
             self._update(shown=(*self.state.shown[-_SHOWN_THROWS:], seen))
         elif action := throws.on_throw(self.state, self.page, seen):
             self.act(action)
+            if self.page.stays_open and self.state.pending.seen:
+                self._notices.flash(
+                    say("A throw is waiting for an answer at the table."), self._now
+                )
 
     def _carry_out(self, command: c.Command) -> None:
         """Raises PiTableError if it is refused."""
@@ -195,8 +203,12 @@ class Controller:
 
     def _change_table(self, command: TableCommand) -> None:
         before = self.table.view
+        if isinstance(command, Score):  # first, so that the list keeps the order of events
+            self._pass_over_unanswered(command.seen, is_question=False)
         self.table.apply(command)
         after = self.table.view
+        if not isinstance(command, PassOver):
+            self._pass_over_unanswered(after.pending.seen, is_question=not after.pending.faces)
         if after.revision != before.revision:
             # A press made while a slow disk held the kiosk up must not count for the next turn.
             self.flow = replace(self.flow, changed_at=self._clock())
@@ -204,6 +216,14 @@ class Controller:
             if before.pending.seen and not after.pending.seen:
                 self.camera.send(m.Dismiss())
         match command:
+            case Start():
+                self.state = replace(self.state, odds=None)
+            case PassOver(reason, m.ThrowSeen() as seen):
+                self._news.append(Lost(seen.throw.at, reason))
+                if reason == Reason.OUT_OF_TURN:
+                    self._news.append(Cue.ASKED)
+                    words = say("That throw was out of turn. It is kept in “The rolls so far”.")
+                    self._notices.flash(words, self._now)
             case Score(_, virtual, seen):
                 self._animate(tumbling=virtual and not before.pending.faces)
                 if seen and after.match:
@@ -217,6 +237,13 @@ class Controller:
                 self.state = replace(self.state, rolled_at=None)
             case _ if after.pending.seen and after.pending.seen is not before.pending.seen:
                 self._news.append(Cue.ASKED)
+
+    def _pass_over_unanswered(self, successor: m.ThrowSeen | None, is_question: bool) -> None:
+        seen, match = self._unanswered.replace(successor, is_question), self.table.view.match
+        if seen and match and not match.closed and match.number == self.state.match.number:
+            verdict = seen.throw.verdict
+            reason = Reason.WRONG_DICE if verdict is Verdict.SURE else verdict
+            self._change_table(PassOver(reason.value, seen))
 
     def _animate(self, tumbling: bool) -> None:
         self.state = replace(self.state, rolled_at=self._now, tumbling=tumbling)

@@ -5,12 +5,15 @@ from dataclasses import dataclass, replace
 
 from pi_table.camera.recorded import RecordedCamera
 from pi_table.dice_sets import load_dice
+from pi_table.flow.page import Action
 from pi_table.game import rules
 from pi_table.kiosk.controller import Controller
-from pi_table.kiosk.snapshot import News, Scored
+from pi_table.kiosk.snapshot import Lost, News, Scored
 from pi_table.settings import Settings
+from pi_table.table.commands import Remember
 from pi_table.table.match import Match
 from pi_table.table.table import Table
+from pi_table.table.view import Pending
 from vision.frames import Frame
 
 
@@ -18,6 +21,7 @@ from vision.frames import Frame
 class FilmScore:
     match: Match
     times: list[float]  # the second at which each roll was scored
+    lost: list[Lost]
 
 
 def score_frames(frames: Iterable[Frame], names: Iterable[str], settings: Settings) -> FilmScore:
@@ -32,5 +36,8 @@ def score_frames(frames: Iterable[Frame], names: Iterable[str], settings: Settin
     controller.subscribers.append(lambda snapshot: news.extend(snapshot.news))
     while not camera.has_ended:
         controller.tick()
+    controller.act(Action(commands=(Remember(Pending()),)))  # a last question goes unanswered
+    controller.tick()
+    lost = sorted((each for each in news if isinstance(each, Lost)), key=lambda each: each.at)
     times = [each.at for each in news if isinstance(each, Scored)]
-    return FilmScore(controller.state.match, times)
+    return FilmScore(controller.state.match, times, lost)

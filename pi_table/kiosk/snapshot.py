@@ -25,7 +25,15 @@ class Scored:
     at: float  # on the frames' clock
 
 
-News = Cue | Scored
+@dataclass(frozen=True)
+class Lost:
+    """A throw was passed over, or a stretch began in which the camera could not see."""
+
+    at: float  # on the frames' clock
+    reason: str
+
+
+News = Cue | Scored | Lost
 
 
 @dataclass(frozen=True)

@@ -3,15 +3,16 @@
 import os
 import shutil
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
 from pi_table.errors import PiTableError
+from pi_table.storage.entries import SinceVersion2
 from pi_table.storage.records import STEPS_A_GAME, Record, decode, encode, pick_out, unbroken
 
-FORMAT = 1
+FORMAT = 2
 FILE_NAME = "games.db"
 
 _LOG_PAGES = 100  # about a game; start-up reads the whole log
@@ -99,14 +100,17 @@ def open_to_write(path: Path) -> sqlite3.Connection:
     return db
 
 
-def write(db: sqlite3.Connection, records: Iterable[Record]) -> None:
+def write(db: sqlite3.Connection, records: Sequence[Record]) -> None:
     """All or nothing. Writing a record again changes nothing, so a retry doubles no roll."""
     with _sorting_errors(), db:
         rows = ((record.row_id, encode(record)) for record in records)
         db.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?)", rows)
+        # The first release would take such an entry for damage. Until then it can read the file.
+        if any(isinstance(record.entry, SinceVersion2) for record in records):
+            db.execute("PRAGMA user_version = 2")
 
 
-def replace_damaged(path: Path, records: Iterable[Record]) -> Path:
+def replace_damaged(path: Path, records: Sequence[Record]) -> Path:
     """Sets the files aside together, and puts these records in their place.
 
     Gives the folder that now holds the damaged files.
@@ -131,14 +135,14 @@ def replace_damaged(path: Path, records: Iterable[Record]) -> Path:
     return aside
 
 
-def _build(path: Path, records: Iterable[Record]) -> Path:
+def _build(path: Path, records: Sequence[Record]) -> Path:
     """A complete database under another name, so that none is ever seen half made."""
     fresh = Path(f"{path}.new")
     for stale in fresh, Path(f"{fresh}-journal"):
         stale.unlink(missing_ok=True)
     with _sorting_errors(), closing(sqlite3.connect(fresh)) as db:
         db.executescript(
-            f"BEGIN; PRAGMA user_version = {FORMAT};"
+            "BEGIN; PRAGMA user_version = 1;"
             "CREATE TABLE entries (id INTEGER PRIMARY KEY, record TEXT NOT NULL);"
         )
         write(db, records)

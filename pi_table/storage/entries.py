@@ -1,5 +1,7 @@
 """The journal's records. Their names and fields are a stored format: see docs/formats.md."""
 
+from enum import StrEnum
+
 import msgspec
 
 from pi_table.game.state import Roll, Setup
@@ -44,6 +46,36 @@ class Rolled(_Entry, frozen=True, tag="rolled"):
     picture: str | None = None  # a file name
 
 
+class Reason(StrEnum):
+    """Why a throw was passed over. A stretch in which the camera could not see has its flaw."""
+
+    TOO_FEW = "too few"
+    TOO_MANY = "too many"
+    COCKED = "cocked"
+    UNCLEAR = "unclear"
+    UNSEEN = "unseen"
+    WRONG_DICE = "wrong dice"
+    OUT_OF_TURN = "out of turn"
+    STRUCK_OUT = "struck out"
+    NO_LONGER_FITS = "no longer fits"
+
+
+class PassedOver(_Entry, frozen=True, tag="passed over"):
+    """A throw that is no roll. It is kept so that it can be put back."""
+
+    reason: str
+    faces: tuple[str, ...] = ()  # none for a stretch in which the camera could not see
+    sighting: Sighting | None = None
+    picture: str | None = None
+
+
+class Redealt(_Entry, frozen=True, tag="redealt"):
+    """These take the place of the game's throws from `place` on, those passed over included."""
+
+    place: int
+    throws: tuple[Rolled | PassedOver, ...]
+
+
 class Undone(_Entry, frozen=True, tag="undone"):
     count: int
 
@@ -69,4 +101,15 @@ class EveningEnded(_Entry, frozen=True, tag="evening ended"):
     pass
 
 
-Entry = Started | Rolled | Undone | Corrected | Left | Returned | Abandoned | EveningEnded
+SinceVersion2 = PassedOver | Redealt
+Entry = (
+    Started
+    | Rolled
+    | Undone
+    | Corrected
+    | Left
+    | Returned
+    | Abandoned
+    | EveningEnded
+    | SinceVersion2
+)

@@ -4,7 +4,15 @@ from dataclasses import dataclass
 
 from pi_table.camera.messages import ThrowSeen
 from pi_table.game.state import Roll, Setup
-from pi_table.storage.entries import Abandoned, Corrected, EveningEnded, Left, Returned, Undone
+from pi_table.storage.entries import (
+    Abandoned,
+    Corrected,
+    EveningEnded,
+    Left,
+    Redealt,
+    Returned,
+    Undone,
+)
 from pi_table.table.seating import Draft
 from pi_table.table.view import Pending
 
@@ -22,6 +30,14 @@ class Score:
 
 
 @dataclass(frozen=True)
+class PassOver:
+    """Keeps a throw in the list without scoring it. Without `seen`, the camera could not see."""
+
+    reason: str
+    seen: ThrowSeen | None = None
+
+
+@dataclass(frozen=True)
 class Remember:
     pending: Pending
 
@@ -31,5 +47,5 @@ class Redraft:
     draft: Draft
 
 
-Recorded = Undone | Corrected | Left | Returned | Abandoned | EveningEnded
-TableCommand = Start | Score | Remember | Redraft | Recorded
+Recorded = Undone | Corrected | Redealt | Left | Returned | Abandoned | EveningEnded
+TableCommand = Start | Score | PassOver | Remember | Redraft | Recorded

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import cached_property, reduce
 
 from pi_table.errors import PiTableError
 from pi_table.game import rules
@@ -15,6 +15,8 @@ from pi_table.storage.entries import (
     Entry,
     EveningEnded,
     Left,
+    PassedOver,
+    Redealt,
     Returned,
     Rolled,
     Sighting,
@@ -40,6 +42,10 @@ class Played:
         return self.before.turn
 
     @property
+    def faces(self) -> tuple[str, ...]:
+        return self.roll.faces
+
+    @property
     def player(self) -> str:
         return self.before.setup.players[self.seat].name
 
@@ -57,10 +63,14 @@ class Played:
 class Match:
     number: int
     started: Started
-    rolls: tuple[Played, ...] = ()
+    throws: tuple[Played | PassedOver, ...] = ()
     away: frozenset[int] = frozenset()  # guests who have left: the computer rolls for them
     abandoned: bool = False
     ended_evening: bool = False
+
+    @cached_property
+    def rolls(self) -> tuple[Played, ...]:
+        return tuple(each for each in self.throws if isinstance(each, Played))
 
     @property
     def setup(self) -> Setup:
@@ -100,6 +110,10 @@ class Match:
             for place in range(rules.dice_wanted(state))
         )
 
+    def place_of(self, index: int) -> int:
+        """Where a roll stands among all the throws."""
+        return next(place for place, each in enumerate(self.throws) if each is self.rolls[index])
+
     def rolls_lost_by(self, index: int, roll: Roll) -> int:
         """How many later rolls a correction would take back."""
         return len(self.rolls) - len(self.after(Corrected(index, roll)).rolls)
@@ -112,13 +126,17 @@ class Match:
             case Rolled(roll, virtual, sighting, picture):
                 state = self.state
                 played = Played(state, roll, *rules.play(state, roll), virtual, sighting, picture)
-                return replace(self, rolls=(*self.rolls, played))
+                return self._with(played)
+            case PassedOver():
+                return self._with(entry)
+            case Redealt(place, throws):
+                return reduce(Match.after, throws, replace(self, throws=self.throws[:place]))
             case Undone(count):
                 if not 1 <= count <= len(self.rolls):
                     raise PiTableError(f"Cannot undo {count} of {len(self.rolls)} rolls.")
-                return replace(self, rolls=self.rolls[:-count])
+                return replace(self, throws=self.throws[: self.place_of(len(self.rolls) - count)])
             case Corrected(index, roll):
-                return replace(self, rolls=self._corrected(index, roll))
+                return self._corrected(index, roll)
             case Left(seat):
                 if seat not in range(len(self.setup.players)):
                     raise PiTableError(f"There is no seat {seat + 1}.")
@@ -134,22 +152,33 @@ class Match:
             case Started():
                 raise PiTableError("This game has already started.")
 
-    def _corrected(self, index: int, roll: Roll) -> tuple[Played, ...]:
+    def _with(self, throw: Played | PassedOver) -> "Match":
+        return replace(self, throws=(*self.throws, throw))
+
+    def _corrected(self, index: int, roll: Roll) -> "Match":
         """Later rolls stand for as long as they are still legal and fall to the same players."""
         if index not in range(len(self.rolls)):
             raise PiTableError(f"There is no roll {index + 1} to correct.")
         wrong = self.rolls[index]
         if wrong.virtual:
             raise PiTableError("Virtual dice are never misread, so they cannot be corrected.")
-        rolls = [*self.rolls[:index], _played_again(replace(wrong, roll=roll), wrong.before)]
-        for later in self.rolls[index + 1 :]:
-            if rolls[-1].after.turn != later.seat:
+        place = self.place_of(index)
+        match = replace(self, throws=self.throws[:place])
+        for later in replace(wrong, roll=roll), *self.throws[place + 1 :]:
+            if isinstance(later, PassedOver):
+                match = match._with(later)
+                continue
+            if match.state.turn != later.seat:
                 break
             try:
-                rolls.append(_played_again(later, rolls[-1].after))
+                match = match.after(
+                    Rolled(later.roll, later.virtual, later.sighting, later.picture)
+                )
             except PiTableError:
+                if len(match.throws) == place:  # the correction itself is not legal
+                    raise
                 break
-        return tuple(rolls)
+        return match
 
 
 def restore(number: int, entries: Sequence[Entry]) -> Match:
@@ -159,8 +188,3 @@ def restore(number: int, entries: Sequence[Entry]) -> Match:
         raise PiTableError("The game has no beginning.")
     rules.game_of(started.setup)
     return reduce(Match.after, later, Match(number, started))
-
-
-def _played_again(played: Played, before: State) -> Played:
-    after, effects = rules.play(before, played.roll)
-    return replace(played, before=before, after=after, effects=effects)

@@ -14,6 +14,7 @@ from pi_table.storage.entries import (
     Entry,
     EveningEnded,
     Left,
+    PassedOver,
     Returned,
     Rolled,
     Sighting,
@@ -21,11 +22,18 @@ from pi_table.storage.entries import (
 )
 from pi_table.storage.journal import Journal
 from pi_table.storage.pictures import Pictures, picture_name
-from pi_table.table.commands import Recorded, Redraft, Remember, Score, Start, TableCommand
+from pi_table.table.commands import (
+    PassOver,
+    Recorded,
+    Redraft,
+    Remember,
+    Score,
+    Start,
+    TableCommand,
+)
 from pi_table.table.match import Match, Played, restore
 from pi_table.table.view import Pending, TableView
 from pi_table.wording import say
-from vision.results import Verdict
 
 _LONG_BREAK = 8 * 3600  # seconds since the last game began
 
@@ -53,6 +61,8 @@ class Table:
                 self.roll(roll, virtual=virtual)
             case Score(roll, virtual, ThrowSeen() as seen):
                 self.roll(roll, virtual=virtual, sighting=_sighting(seen), jpeg=seen.jpeg)
+            case PassOver(reason, seen):
+                self._pass_over(reason, seen)
             case Remember(pending):
                 self.view = replace(self.view, pending=pending)
             case Redraft(draft):
@@ -89,11 +99,8 @@ class Table:
         sighting: Sighting | None = None,
         jpeg: bytes | None = None,
     ) -> Played:
-        name = picture_name(self._journal.game, len(self._journal.latest))
-        match = self._record(Rolled(roll, virtual, sighting, name if jpeg else None))
-        if jpeg:
-            self._pictures.save(name, jpeg)
-        return match.rolls[-1]
+        picture = self._picture_name() if jpeg else None
+        return self._record(Rolled(roll, virtual, sighting, picture), jpeg).rolls[-1]
 
     def picture(self, name: str) -> bytes | None:
         return self._pictures.load(name)
@@ -119,13 +126,28 @@ class Table:
         long_break = idle > _LONG_BREAK and not match.ended_evening
         return TableView(0, match, self._journal.warning, long_break)
 
-    def _record(self, entry: Entry) -> Match:
+    def _pass_over(self, reason: str, seen: ThrowSeen | None) -> None:
+        if seen:
+            sighting, picture = _sighting(seen), self._picture_name() if seen.jpeg else None
+            self._record(PassedOver(reason, sighting.faces, sighting, picture), seen.jpeg)
+        elif not self.view.match or self.view.match.throws[-1:] != (PassedOver(reason),):
+            self._record(PassedOver(reason))  # once, however often the light comes and goes
+
+    def _picture_name(self) -> str:
+        return picture_name(self._journal.game, len(self._journal.latest))
+
+    def _record(self, entry: Entry, jpeg: bytes | None = None) -> Match:
         if self.view.match is None:
             raise PiTableError("No game has been started.")
-        match = self.view.match.after(entry)
+        match, picture = self.view.match.after(entry), self._picture_name()
         self._journal.append(entry)
-        # A guest who comes or goes does not interrupt the turn.
-        self._publish(match, self.view.pending if isinstance(entry, Left | Returned) else Pending())
+        if jpeg:
+            self._pictures.save(picture, jpeg)
+        if isinstance(entry, PassedOver):  # it is still the same turn, and the same revision
+            self.view = replace(self.view, match=match, warning=self._journal.warning)
+        else:  # a guest who comes or goes does not interrupt the turn
+            pending = self.view.pending if isinstance(entry, Left | Returned) else Pending()
+            self._publish(match, pending)
         return match
 
     def _publish(self, match: Match, pending: Pending) -> None:
@@ -135,4 +157,4 @@ class Table:
 
 def _sighting(seen: ThrowSeen) -> Sighting:
     faces = tuple(die.face for die in seen.throw.dice)
-    return Sighting(faces, seen.throw.verdict is Verdict.SURE, seen.dice_set)
+    return Sighting(faces, seen.throw.sure, seen.dice_set)

@@ -23,7 +23,7 @@ class Pending:
 
 @dataclass(frozen=True)
 class TableView:
-    revision: int = 0  # rises with every saved change, so that a late input can be told apart
+    revision: int = 0  # rises when the ledger changes, so that a late input can be told apart
     match: Match | None = None  # the latest game, in play or not
     warning: str | None = None  # trouble with storage, to keep on the screen
     long_break: bool = False  # the clock suggests a new evening; it may be wrong, so ask

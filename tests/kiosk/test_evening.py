@@ -7,12 +7,13 @@ from pi_table.errors import PiTableError
 from pi_table.game import rules
 from pi_table.game.state import Player, Roll
 from pi_table.settings import Settings, load_settings
-from pi_table.table.commands import Score
+from pi_table.table.commands import Score, Start
 from pi_table.table.history import saved_matches
 from pi_table.table.table import Table
 from pi_table.wording.games import GAME_WORDS, OPTION_WORDS
 from tests.kiosk.guests import THREE, seated
 from tools.rehearsal import Rehearsal
+from tools.screenshots import OddsAtOnce
 from tools.scripted_camera import ScriptedCamera
 
 
@@ -279,3 +280,9 @@ def test_a_refused_shut_down_says_why_and_play_goes_on():
         it.tap(2)
         assert it.kiosk.running
         assert len(it.match.rolls) == 1
+
+
+def test_a_larger_table_starts_without_the_last_ones_odds():
+    with seated(["Ann", "Bo"], odds=OddsAtOnce()) as it:
+        it.do(Start(rules.new_setup(THREE)))
+        assert [seat.note for seat in it.page.scene.seats] == ["31%", "33%", "37%"]

@@ -46,7 +46,7 @@ def test_a_late_throw_does_not_hit_the_next_player(it, camera):
     camera.throw(["C", "C", "dot"])
     camera.throw(["C", "C", "dot"])
     it.wait()
-    assert it.match.state.chips == (1, 3, 3)
+    assert (it.match.state.chips, it.match.throws[-1].reason) == ((1, 3, 3), "out of turn")
 
 
 def test_a_stray_tap_does_not_roll_over_a_throw(it):
@@ -116,9 +116,7 @@ def test_it_never_picks_among_too_many_dice(it):
     assert it.match.rolls[0].virtual
 
 
-def test_a_throw_counts_over_an_open_menu_or_the_idle_screen_but_not_during_a_correction(
-    it, camera
-):
+def test_a_throw_counts_over_an_open_menu_the_idle_screen_or_a_correction(it, camera):
     it.hold()
     throw(it, "dot dot dot")
     it.wait(300)
@@ -126,7 +124,8 @@ def test_a_throw_counts_over_an_open_menu_or_the_idle_screen_but_not_during_a_co
     throw(it, "dot dot dot")
     assert it.title == "Cy"
     it.menu("Correct")
-    assert camera.expected.count == 0
+    throw(it, "dot dot dot")
+    assert (it.title, len(it.match.rolls)) == ("Which die is wrong?", 3)
 
 
 def test_with_real_dice_a_tap_changes_the_commitment(camera):

@@ -1,13 +1,16 @@
-"""What the first release saved opens in every later one. Never make the sample again."""
+"""What one release saved opens in every later one. Never make a sample again."""
 
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from pi_table.cli.exports import status
 from pi_table.game.state import Player
-from pi_table.storage.entries import Sighting
+from pi_table.storage.entries import PassedOver, Sighting
+from pi_table.table.commands import PassOver
 from pi_table.table.evening import Payment
 from pi_table.table.history import saved_matches
 from pi_table.table.table import Table
@@ -44,3 +47,28 @@ def test_format_1_resumes(folder):
     assert match.rolls[0].picture == "000004-000001.jpg"
     assert view.evening.payments == (Payment("Ann", "Bo", 50),)
     assert (view.earlier_names, view.warning) == (("Ann", "Zoë", "Bo"), None)
+
+
+def version(folder):
+    with closing(sqlite3.connect(folder / "games.db")) as db:
+        return db.execute("PRAGMA user_version").fetchone()[0]
+
+
+def test_format_1_becomes_2_only_when_it_must_and_keeps_every_game(folder):
+    with Table(folder) as table:
+        roll_virtual(table)
+    before = [match.rolls for match in saved_matches(folder, pytest.fail)]
+    assert version(folder) == 1
+    with Table(folder) as table:
+        table.apply(PassOver("dark"))
+    assert version(folder) == 2
+    assert [match.rolls for match in saved_matches(folder, pytest.fail)] == before
+
+
+def test_format_2_resumes(home):
+    shutil.copy(Path(__file__).with_name("format-2") / "games.db", home)
+    with Table(home) as table:
+        struck, first, lost = table.view.match.throws
+    assert (struck.reason, struck.faces) == ("struck out", ("C", "C", "C"))
+    assert (first.player, first.faces) == ("Ann", ("L", "dot", "dot"))
+    assert lost == PassedOver("too few", ("R",), Sighting(("R",), True, "lcr"), "000001-000003.jpg")

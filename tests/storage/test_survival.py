@@ -258,7 +258,7 @@ def test_play_goes_on_without_a_folder(home):
 def test_a_newer_database_is_left_untouched(home):
     play_games(home, 1)
     with closing(sqlite3.connect(home / "games.db")) as db:
-        db.executescript("PRAGMA user_version = 2; ALTER TABLE entries RENAME TO moves")
+        db.executescript("PRAGMA user_version = 3; ALTER TABLE entries RENAME TO moves")
     before = contents(home)
     with Table(home) as table:
         table.start(setup())

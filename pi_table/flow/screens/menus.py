@@ -80,7 +80,8 @@ def _amends(kiosk: KioskState) -> Iterator[Action]:
         yield rolls.undo_to(match, index, say("Undo"))
         if not match.rolls[index].virtual:
             yield Action(say("Correct a face"), to=route(rolls.correct, index=index))
-        yield Action(say("The rolls so far"), to=rolls.history)
+    if match and match.throws and not match.closed:
+        yield rolls.open_history(kiosk)
 
 
 def _at_any_time(kiosk: KioskState) -> Iterator[Action]:

@@ -1,22 +1,27 @@
 """The rolls so far: looking back at them, undoing them, and correcting a face."""
 
 from dataclasses import replace
+from itertools import count
 
-from pi_table.flow.page import ALL, BACK, Action, Page, Throws, confirm, route
+from pi_table.camera.messages import Dismiss
+from pi_table.flow.page import ALL, BACK, Action, Page, confirm, route
 from pi_table.flow.scenes import Headline, Picture
-from pi_table.flow.screens.unsure_throw import with_face
+from pi_table.flow.screens import mending
+from pi_table.flow.screens.faces import with_face
 from pi_table.flow.state import KioskState
 from pi_table.game import rules
 from pi_table.game.state import Roll
-from pi_table.storage.entries import Corrected, Undone
+from pi_table.storage.entries import Corrected, PassedOver, Undone
 from pi_table.table.commands import Remember
-from pi_table.table.match import Match
+from pi_table.table.match import Match, Played
+from pi_table.table.mending import Mend, may_yet_fit, state_at
 from pi_table.table.view import Pending
 from pi_table.wording import say, say_count
 from pi_table.wording.games import answer_label, face_name, prompt
 from pi_table.wording.rolls import summary
+from pi_table.wording.throws import why_passed_over
 
-_LISTED_ROLLS = 60  # as far back as anyone will tap
+_LISTED_THROWS = 100  # as far back as anyone will tap
 
 
 def last_by_a_person(match: Match) -> int:
@@ -27,17 +32,17 @@ def last_by_a_person(match: Match) -> int:
 
 
 def undo_to(match: Match, index: int, label: str) -> Action:
-    count = len(match.rolls) - index
+    undone = len(match.rolls) - index
     played = match.rolls[index]
     words = say("Takes back the roll by {name}.", name=played.player)
-    if count > 1:
+    if undone > 1:
         words = say_count(
             "Takes back the roll by {name}, and the one after it.",
             "Takes back the roll by {name}, and the {count} after it.",
-            count - 1,
+            undone - 1,
             name=played.player,
         )
-    return Action(label, (Undone(count),), close=ALL, faces=played.roll.faces, help=words)
+    return Action(label, (Undone(undone),), close=ALL, faces=played.roll.faces, help=words)
 
 
 def undo_press(kiosk: KioskState) -> Action | None:
@@ -49,31 +54,56 @@ def undo_press(kiosk: KioskState) -> Action | None:
     return undo_to(match, last_by_a_person(match), "") if match.can_undo else None
 
 
-def history(kiosk: KioskState) -> Page:
-    rolls = kiosk.match.rolls
-    menu = [
-        Action(
-            f"{index + 1}. {rolls[index].player}",
-            to=route(_one_roll, index=index),
-            faces=rolls[index].roll.faces,
-            scene=_picture(kiosk, index),
-        )
-        for index in reversed(range(len(rolls))[-_LISTED_ROLLS:])
-    ]
-    headline = Headline(say("The rolls so far"), say("Choose one to undo it or to correct a face."))
-    return _mending(headline, _picture(kiosk, len(rolls) - 1), (BACK, *menu), cursor=1)
+def open_history(kiosk: KioskState) -> Action:
+    """A throw in question is passed over first, so that it is in the list too."""
+    asking = kiosk.pending.seen and not kiosk.pending.faces
+    commands = (Dismiss(), Remember(replace(kiosk.pending, seen=None))) if asking else ()
+    about = say("Put a lost throw back, strike a false one out, or undo several.")
+    return Action(say("The rolls so far"), commands, _history, help=about)
+
+
+def _history(kiosk: KioskState) -> Page:
+    throws, numbers = kiosk.match.throws, count(len(kiosk.match.rolls), -1)
+    menu = [BACK]
+    for place in reversed(range(len(throws))[-_LISTED_THROWS:]):
+        throw = throws[place]
+        if isinstance(throw, Played):
+            index = next(numbers) - 1
+            label, to = f"{index + 1}. {throw.player}", route(_one_roll, index=index)
+        else:
+            label = say("Not scored") if throw.faces else say("Could not see")
+            to = route(_passed_over, place=place)
+        menu.append(Action(label, to=to, faces=throw.faces[:4], scene=_picture_of(throw)))
+    headline = Headline(say("The rolls so far"), say("Choose one to undo it or to put it right."))
+    return _mending(headline, Picture(kept=""), tuple(menu), cursor=1)
 
 
 def _one_roll(kiosk: KioskState, index: int) -> Page:
-    played = kiosk.match.rolls[index]
+    played, place = kiosk.match.rolls[index], kiosk.match.place_of(index)
     menu = [BACK, replace(undo_to(kiosk.match, index, say("Undo back to here")), faces=())]
     if not played.virtual:
-        menu.append(Action(say("Correct a face"), to=route(correct, index=index)))
-    return _mending(
-        Headline(say("Roll {number}: {name}", number=index + 1, name=played.player)),
-        _picture(kiosk, index),
-        tuple(menu),
-    )
+        menu += [Action(say("Correct a face"), to=route(correct, index=index)), _strike_out(place)]
+    if not state_at(kiosk.match, place).over:
+        missed = route(mending.enter_roll, place=place, is_new=True)
+        about = say("Enter a roll that was thrown just before this one, and missed.")
+        menu.append(Action(say("One is missing before"), to=missed, help=about))
+    title = say("Roll {number}: {name}", number=index + 1, name=played.player)
+    return _mending(Headline(title), _picture(kiosk, index), tuple(menu))
+
+
+def _passed_over(kiosk: KioskState, place: int) -> Page:
+    throw, menu = kiosk.match.throws[place], [BACK]
+    if not state_at(kiosk.match, place).over:
+        menu.append(mending.put_back(kiosk, place))
+    if isinstance(throw, PassedOver) and may_yet_fit(throw):
+        menu.append(_strike_out(place))
+    title = say("Not scored") if throw.faces else say("Could not see")
+    return _mending(Headline(title), _picture_of(throw), tuple(menu))
+
+
+def _strike_out(place: int) -> Action:
+    to = route(mending.review, mend=Mend(place, None))
+    return Action(say("Strike it out"), to=to, help=say("For dice that nobody really threw."))
 
 
 def correct(kiosk: KioskState, index: int) -> Page:
@@ -138,14 +168,18 @@ def _new_choice(kiosk: KioskState, index: int, roll: Roll) -> Page:
 
 
 def _picture(kiosk: KioskState, index: int) -> Picture:
-    played = kiosk.match.rolls[index]
-    return Picture(
-        kept=played.picture or "",
-        faces=played.roll.faces,
-        caption=f"{played.player}: {summary(played.before, played.effects)}",
-    )
+    return _picture_of(kiosk.match.rolls[index])
+
+
+def _picture_of(throw: Played | PassedOver) -> Picture:
+    if isinstance(throw, Played):
+        caption = f"{throw.player}: {summary(throw.before, throw.effects)}"
+    else:
+        caption = why_passed_over(throw.reason)
+    alarming = isinstance(throw, PassedOver)
+    return Picture(kept=throw.picture or "", faces=throw.faces, caption=caption, alarming=alarming)
 
 
 def _mending(headline: Headline, scene: Picture, menu: tuple[Action, ...], cursor: int = 0) -> Page:
-    """A new roll must not land on a ledger that is about to change."""
-    return Page(headline, scene, menu, cursor, throws=Throws.IGNORED)
+    """The guests play on. New throws go to the end of the list, so these pages stay true."""
+    return Page(headline, scene, menu, cursor, stays_open=True)

@@ -6,13 +6,12 @@ from pi_table.camera.messages import Dismiss
 from pi_table.flow import table_scene
 from pi_table.flow.page import ALL, BACK, Action, Page, route
 from pi_table.flow.scenes import Headline, Picture
-from pi_table.flow.screens import turn
+from pi_table.flow.screens import rolls, turn
+from pi_table.flow.screens.faces import UNKNOWN, dice_rows, first_guess
 from pi_table.flow.state import KioskState
 from pi_table.game import rules
-from pi_table.game.dice import DOT, PIPS
 from pi_table.table.commands import Remember
 from pi_table.wording import say, say_count
-from pi_table.wording.games import face_name
 from vision.results import Die, Verdict
 
 READING_SECONDS = 0.5  # a press this soon after the question cannot be an answer to it
@@ -63,55 +62,24 @@ def ways_on(kiosk: KioskState) -> Page:
         Action(say("Set the faces"), to=enter_faces, close=1),
         replace(turn.roll_virtually(kiosk), label=say("Roll on screen")),
         Action(say("Forget this throw"), throw_again, close=ALL),
+        replace(rolls.open_history(kiosk), close=ALL),
     )
     return Page(Headline(say("What now?")), _picture(kiosk, _faces_seen(kiosk)), menu, cursor=1)
 
 
 def enter_faces(kiosk: KioskState, faces: tuple[str, ...] | None = None) -> Page:
-    """The guests say what the dice show. It starts from what was read, but never picks dice."""
-    seen, wanted = _faces_seen(kiosk), rules.dice_wanted(kiosk.match.state)
-    example = seen[0] if seen else PIPS[0] if kiosk.dice_set == "pips" else DOT
-    choices = rules.faces_like(kiosk.match.setup, example)
-    if faces is None:
-        kept = [face if face in choices else "?" for face in seen if len(seen) <= wanted]
-        faces = (*kept, *["?"] * (wanted - len(kept)))
+    """The guests say what the dice show, starting from what was read."""
+    seen = _faces_seen(kiosk)
+    faces = faces or first_guess(kiosk, kiosk.match.state, seen)
     scene = _picture(kiosk, faces)
-    dice = [
-        Action(
-            say("Die {number}", number=die + 1),
-            to=route(_choose_face, faces=faces, die=die, choices=choices),
-            faces=(face,),
-            scene=replace(scene, lit=die),
-        )
-        for die, face in enumerate(faces)
-    ]
-    if "?" in faces:
-        menu, cursor = (*dice, BACK), faces.index("?")
+    dice = dice_rows(scene, seen, route(enter_faces))
+    if UNKNOWN in faces:
+        menu, cursor = (*dice, BACK), faces.index(UNKNOWN)
     else:
         doubted = _doubted(kiosk)
         menu = (*dice, replace(_score(kiosk, faces), label=say("Score these")), BACK)
-        cursor = doubted if faces == seen and doubted is not None else wanted
+        cursor = doubted if faces == seen and doubted is not None else len(faces)
     return Page(Headline(say("What do the dice show?")), scene, menu, cursor)
-
-
-def _choose_face(
-    kiosk: KioskState, faces: tuple[str, ...], die: int, choices: tuple[str, ...]
-) -> Page:
-    menu = tuple(
-        Action(
-            face_name(face),
-            to=route(enter_faces, faces=with_face(faces, die, face)),
-            close=2,
-            faces=(face,),
-        )
-        for face in choices
-    )
-    scene = replace(_picture(kiosk, faces), lit=die)
-    return Page(Headline(say("Die {number} shows", number=die + 1)), scene, (*menu, BACK))
-
-
-def with_face(faces: tuple[str, ...], die: int, face: str) -> tuple[str, ...]:
-    return (*faces[:die], face, *faces[die + 1 :])
 
 
 def _score(kiosk: KioskState, faces: tuple[str, ...]) -> Action:

@@ -1,0 +1,150 @@
+"""No throw is lost in silence, and one that was not scored is easy to put back."""
+
+import pytest
+
+from pi_table.camera import messages as m
+from pi_table.game.players import SOLO
+from pi_table.storage.entries import PassedOver
+from tests.kiosk.guests import seated
+from tools.rehearsal import Rehearsal
+from tools.scripted_camera import ScriptedCamera
+from vision.results import Verdict
+
+
+@pytest.fixture
+def camera():
+    return ScriptedCamera(m.CameraState.WATCHING)
+
+
+@pytest.fixture
+def it(camera, home):
+    with seated(camera=camera, folder=home) as rehearsal:
+        yield rehearsal
+
+
+def throw(it, line, verdict=None, **more):
+    """Unless told otherwise, the camera judges by the number of dice."""
+    camera, faces = it.kiosk.camera, line.replace(".", "dot").split()
+    wanted = camera.expected.count or len(faces)
+    by_count = Verdict.TOO_FEW if len(faces) < wanted else Verdict.TOO_MANY
+    verdict = verdict or (Verdict.SURE if len(faces) == wanted else by_count)
+    camera.throw(faces, verdict, line.encode(), **more)
+    it.wait()
+    it.wait(0.6)
+
+
+def pick_up(it):
+    throw(it, "", Verdict.WITHDRAWN)
+
+
+def listed(it):
+    return [
+        each.reason if isinstance(each, PassedOver) else each.player for each in it.match.throws
+    ]
+
+
+def test_an_ignored_question_is_put_back_and_the_later_throws_find_their_players(it, home):
+    throw(it, "C C .", Verdict.UNCLEAR)  # Ann's, and nobody answers
+    pick_up(it)
+    for line in "L . .", "R . .", "C":  # Bo's, Cy's, and Ann's again
+        throw(it, line)
+    assert (listed(it), it.title) == (["unclear", "Ann", "Bo"], "I see 1 of 3")
+
+    it.menu("The rolls")
+    assert [row.label for row in it.page.menu] == [
+        "Back",
+        "Not scored",
+        "2. Bo",
+        "1. Ann",
+        "Not scored",
+    ]
+    it.tap(3)
+    assert (it.shown.kept_picture, it.shown.scene.caption) == (b"C C .", "A face was unclear.")
+    it.hold()
+    it.choose("Put it back", "That is right")
+    rolls, chips = it.page.scene.columns
+    assert [row.label for row in rolls.rows] == ["Ann", "Bo", "Cy", "Ann"]
+    assert [(row.label, row.value, row.note) for row in chips.rows] == [("Ann", "0", "-3")]
+    assert len(it.match.rolls) == 2
+    it.choose("Yes")
+    assert (it.match.state.chips, it.match.state.pot, it.title) == ((0, 3, 3), 3, "Bo")
+    assert it.kiosk.table.picture(it.match.rolls[0].picture) == b"C C ."
+
+
+def test_a_false_roll_is_struck_out_while_the_guests_play_on(it):
+    throw(it, "C C C")
+    throw(it, "L . .")
+    it.menu("The rolls", "1.", "Strike")
+    throw(it, "C . .")
+    assert [row.label for row in it.page.scene.columns[0].rows] == ["Ann", "Bo"]
+    it.choose("Yes")
+    assert (listed(it), it.match.state.chips) == (["struck out", "Ann", "Bo"], (2, 3, 3))
+
+
+def test_a_missed_roll_is_entered_anywhere_with_its_choice(camera):
+    with seated(game="wild", camera=camera) as it:
+        throw(it, "L . .")
+        throw(it, "C . .")
+        it.menu("The rolls", "2.", "One is missing")
+        assert it.title == "What did Bo throw?"
+        it.choose("Die 1", "Wild", "Die 2", "Dot", "Die 3", "Dot", "That is right", "Ann", "Yes")
+        assert (listed(it), it.match.state.chips) == (["Ann", "Bo", "Cy"], (1, 5, 2))
+
+
+def test_a_preview_that_is_refused_changes_nothing(it):
+    throw(it, "C C C")
+    before = it.match
+    it.menu("The rolls", "1.", "Strike", "No")
+    it.wait(200)
+    assert it.match == before
+
+
+def test_a_throw_that_is_completed_or_answered_is_not_passed_over(it):
+    throw(it, "L")
+    throw(it, "L C")
+    throw(it, "L C .")
+    throw(it, "R . .", Verdict.COCKED)
+    it.tap()
+    assert listed(it) == ["Ann", "Bo"]
+
+
+def test_dice_that_are_picked_up_one_by_one_are_kept_whole(it):
+    throw(it, "L C R", Verdict.COCKED)
+    throw(it, "L C")
+    pick_up(it)
+    assert [(each.reason, each.faces) for each in it.match.throws] == [("cocked", ("L", "C", "R"))]
+
+
+def test_a_question_that_the_next_throw_replaces_is_kept_in_its_place(it):
+    throw(it, "L C R", Verdict.UNCLEAR)
+    throw(it, "L . .", y=350)
+    assert listed(it) == ["unclear", "Ann"]
+    assert [each.name for each in it.page.scene.history] == ["Ann", "Not scored"]
+
+
+def test_a_throw_on_the_computers_turn_is_kept_and_the_screen_says_so(camera):
+    with seated(SOLO, camera=camera) as it:
+        throw(it, ". . .")
+        throw(it, "C C")
+        assert listed(it) == ["You", "out of turn"]
+        assert "out of turn" in it.shown.warning
+
+
+def test_a_question_behind_an_open_list_is_announced_and_waits(it):
+    throw(it, ". . .")
+    it.menu("The rolls")
+    throw(it, "L C R", Verdict.UNCLEAR)
+    assert (it.title, "waiting for an answer" in it.shown.warning) == ("The rolls so far", True)
+    it.choose("Back", "Back")
+    assert it.title == "Is this right?"
+
+
+def test_what_was_passed_over_survives_a_pulled_plug(camera, home):
+    with seated(camera=camera, folder=home) as it:
+        throw(it, "L C")
+        pick_up(it)
+    with Rehearsal(folder=home) as it:
+        it.menu("The rolls")
+        assert it.shown.kept_picture == b"L C"
+        it.choose("Not scored", "Put it back", "Die 3", "Dot", "That is right", "Yes")
+        assert it.match.rolls[0].faces == ("L", "C", "dot")
