@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from tools.fitting.rendering.lots import Lot, pick, spread
+from tools.fitting.rendering.moments import VIEW, Moment
 from tools.fitting.rendering.scenes import Scene, Truth
 from vision.dice_set import TEMPLATE_SIZE
 from vision.finding import inking, measuring, spotting
@@ -14,6 +15,7 @@ from vision.finding.networks import logarithmic, standardised
 from vision.finding.outline import Outline
 from vision.finding.pyramid import Pyramid, cut
 from vision.frames import Image
+from vision.watching import glimpse
 
 SPOTTER_PIXELS = 64
 IN_SIGHT = 0.45  # share of a face that may be covered, for it to count as a die
@@ -36,11 +38,10 @@ class Examples:
         """Maps of: nearness to a centre, whether that counts, the way there, and the width."""
         lot, scene = self._lot, pick(self._lot, self._scenes)
         known = lot.random() < 0.85
-        width = spread(lot, 10.5, 27) if known else spread(lot, 38, 90)
-        picture, zoom = _zoomed(scene, width)
-        spare = np.array(picture.shape[1::-1]) - SPOTTER_PIXELS
-        corner = np.round(lot.random(2) * spare)
-        window = Outline.square(corner + (SPOTTER_PIXELS - 1) / 2, SPOTTER_PIXELS)
+        width = spread(lot, *((9.5, 27) if known else pick(lot, ((3.5, 6), (38, 90), (38, 90)))))
+        zoom = width / scene.die_width
+        corner = lot.random(2) * (np.array(scene.picture.shape[1::-1]) * zoom - SPOTTER_PIXELS)
+        window = Outline.square((corner + SPOTTER_PIXELS / 2) / zoom - 0.5, SPOTTER_PIXELS / zoom)
         maps = np.zeros((5, *_CELLS.shape[1:]), np.float32)
         maps[1] = 1
         for die in scene.dice if known else ():
@@ -52,26 +53,26 @@ class Examples:
                 maps[0] = np.maximum(maps[0], np.exp((gaps.min() - gaps) / (width / 14) ** 2))
                 near = gaps < 2
                 maps[2:4, near] = ways[:, near]
-                maps[4, near] = math.log(die.outline.size * zoom.mean() / spotting.USUAL)
+                maps[4, near] = math.log(die.outline.size * zoom / spotting.USUAL)
             elif die.covered < OUT_OF_SIGHT:
                 maps[1, gaps < (width / 8) ** 2] = 0
-        seen = cut(picture, window, 1, SPOTTER_PIXELS)
+        seen = Pyramid(scene.picture).cut(window, 1, SPOTTER_PIXELS)
         return logarithmic(self._recoloured(seen)), maps
 
     def collect_lookalikes(self, spots: Callable[[Image], list[Outline]]) -> None:
         """Keeps the spotter's mistakes, which are what the gauge must refuse."""
         for scene in self._scenes:
-            for width in (spread(self._lot, 8, 24), spread(self._lot, 24, 70)):
-                picture, zoom = _zoomed(scene, width)
-                for spot in spots(picture):
-                    placed = Outline.square((spot.centre + 0.5) / zoom - 0.5, spot.size / zoom[0])
-                    if _is_no_die(placed, scene):
-                        self._lookalikes.append((scene, placed))
+            zoom = spread(self._lot, 4, 48) / scene.die_width
+            source = cv2.resize(scene.picture, None, None, zoom, zoom, cv2.INTER_AREA)
+            for spot in spots(source):
+                placed = Outline.square((spot.centre + 0.5) / zoom - 0.5, spot.size / zoom)
+                if _is_no_die(placed, scene):
+                    self._lookalikes.append((scene, placed))
 
     def for_gauge(self) -> Example:
         """Whether it is a die, the share that is covered, and its pose."""
         lot, answer = self._lot, np.zeros(11, np.float32)
-        if lot.random() < 0.62:
+        if lot.random() < 0.58:
             scene, die = pick(lot, self._in_sight)
             spot = self._roughly(die.outline, pick(lot, (0.4, 1, 1.5)))
             answer[:] = 1, die.covered, *measuring.pose_of(die.outline, spot)
@@ -95,12 +96,12 @@ class Examples:
         lot = self._lot
         while True:
             scene, kind = pick(lot, self._scenes), lot.random()
-            size = scene.die_width * spread(lot, 0.4, 2.8)
-            if kind < 0.6:
+            size = scene.die_width * spread(lot, 0.35, 4.5)
+            if kind < 0.5:
                 scene, spot = pick(lot, self._lookalikes)
-            elif kind < 0.75 and len(scene.clutter):
+            elif kind < 0.65 and len(scene.clutter):
                 spot = Outline.square(lot.choice(scene.clutter), size)
-            elif kind < 0.92 and scene.dice:
+            elif kind < 0.88 and scene.dice:
                 beside = lot.normal(0, pick(lot, (0.1, 0.6)) * scene.die_width, 2)
                 spot = Outline.square(pick(lot, scene.dice).outline.centre + beside, size)
             else:
@@ -113,7 +114,7 @@ class Examples:
         """As the spotter might give it, and turned or mirrored by lot."""
         lot, angle = self._lot, pick(self._lot, (0, self._lot.uniform(0, np.pi / 2)))
         turn = np.array([[math.cos(angle), -math.sin(angle)], [math.sin(angle), math.cos(angle)]])
-        x, y, log_scale = np.clip(lot.normal(0, error, 3), -2.6, 2.6) * (0.08, 0.08, 0.12)
+        x, y, log_scale = np.clip(lot.normal(0, error, 3), -2.6, 2.6) * (0.08, 0.08, 0.15)
         half = outline.size * math.exp(log_scale) / 2
         centre = outline.centre + outline.size * np.array([x, y])
         return Outline(centre, half * turn @ _square_symmetry(lot))
@@ -122,18 +123,34 @@ class Examples:
         return standardised(self._recoloured(Pyramid(scene.picture).cut(outline, widths, pixels)))
 
     def _recoloured(self, picture: Image) -> Image:
-        lot = self._lot
-        vividness = 0 if lot.random() < 0.07 else lot.uniform(0.6, 1.3)
-        swap = np.eye(3)[lot.permutation(3)] if lot.random() < 0.4 else np.eye(3)
-        mix = (vividness * swap + (1 - vividness) * _GREY) * spread(lot, 0.75, 1.25)
-        return cv2.transform(picture, mix)
+        return cv2.transform(picture, _colour_mix(self._lot))
 
 
-def _zoomed(scene: Scene, die_width: float) -> tuple[Image, Image]:
-    old = np.array(scene.picture.shape[1::-1])
-    new = np.round(old * die_width / scene.die_width).astype(int)
-    source = Pyramid(scene.picture)[max(0, int(math.log2(1.25 * scene.die_width / die_width)))]
-    return cv2.resize(source, new.tolist()), new / old
+def for_glimpser(lot: Lot, moments: Sequence[Moment]) -> Example:
+    moment, mix = pick(lot, moments), _colour_mix(lot)
+    side = len(moment.at_rest)
+    half = side / VIEW / 2 * math.exp(lot.normal(0, 0.07))
+    centre = (side - 1) / 2 + lot.normal(0, 0.08 * half, 2)
+    axes = half * _square_symmetry(lot)
+    shake = lot.normal(0, pick(lot, (0, 0, 0.03, 0.1, 0.5)), 2)
+    knocked = moment.truth is not glimpse.Glimpse.TUMBLING and math.hypot(*shake) > 0.4
+    earlier, at_rest = (
+        cv2.transform(cut(picture, Outline(place, axes), glimpse.WIDTHS, glimpse.PIXELS), colours)
+        for picture, place, colours in (
+            (moment.earlier, centre + half * shake, mix * math.exp(lot.normal(0, 0.08))),
+            (moment.at_rest, centre, mix),
+        )
+    )
+    # A knocked camera may pass for a slide or for nothing, but never for a tumble.
+    truth = (0.5, 0.5, 0) if knocked else np.eye(3)[moment.truth]
+    return glimpse.paired(earlier, at_rest), np.array(truth, np.float32)
+
+
+def _colour_mix(lot: Lot) -> Image:
+    vividness = 0 if lot.random() < 0.07 else lot.uniform(0.6, 1.3)
+    swap = np.eye(3)[lot.permutation(3)] if lot.random() < 0.4 else np.eye(3)
+    mix: Image = (vividness * swap + (1 - vividness) * _GREY) * spread(lot, 0.75, 1.25)
+    return mix
 
 
 def _square_symmetry(lot: Lot) -> Image:

@@ -1,22 +1,32 @@
-"""The three networks, and what each is scored on. They use only layers that OpenCV 4.6 runs."""
+"""The four networks, and what each is scored on. They use only layers that OpenCV 4.6 runs."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from vision.finding import measuring
+from vision.watching import glimpse
 
 # How much an error counts in: place (2), size, stretch (2), angle (2) and lean (2).
 POSE_WEIGHTS = torch.tensor([3, 3, 4, 4, 4, 0.7, 0.7, 2, 2])
 
 
-def layer(inputs: int, outputs: int, stride: int = 1, size: int = 3) -> nn.Module:
+def layer(inputs: int, outputs: int, stride: int = 1, size: int = 3) -> nn.Sequential:
     convolution = nn.Conv2d(inputs, outputs, size, stride, (size - 1) // 2, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU())
 
 
 def doubled(maps: Tensor) -> Tensor:
     return functional.interpolate(maps, scale_factor=2.0)
+
+
+class Residual(nn.Module):
+    def __init__(self, maps: int) -> None:
+        super().__init__()
+        self.change = nn.Sequential(layer(maps, maps), layer(maps, maps)[:-1])
+
+    def forward(self, maps: Tensor) -> Tensor:
+        return (maps + self.change(maps)).relu()
 
 
 class Spotter(nn.Module):
@@ -47,9 +57,10 @@ class Gauge(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.layers = nn.Sequential(
-            *(layer(3, 16, 2, 5), layer(16, 32, 2), layer(32, 32), layer(32, 32)),
-            *(layer(32, 48, 2), layer(48, 48), layer(48, 48, 2), nn.Flatten()),
-            *(nn.Linear(48 * (measuring.PIXELS // 16) ** 2, 96), nn.ReLU(), nn.Linear(96, 11)),
+            *(layer(3, 16, 2, 5), layer(16, 32, 2), Residual(32)),
+            *(layer(32, 48, 2), Residual(48), layer(48, 48, 2)),
+            *(nn.Conv2d(48, 80, measuring.PIXELS // 16, bias=False), nn.BatchNorm2d(80), nn.ReLU()),
+            *(nn.Flatten(), nn.Linear(80, 11)),
         )
 
     def forward(self, patches: Tensor) -> Tensor:
@@ -61,7 +72,7 @@ class Gauge(nn.Module):
         errors = functional.smooth_l1_loss(answer, truth, reduction="none", beta=0.03)
         measured = (3 * errors[:, 1] + errors[:, 2:] @ POSE_WEIGHTS) * is_die
         judged = functional.binary_cross_entropy_with_logits(answer[:, 0], is_die)
-        return 4 * judged + measured.mean()
+        return 5 * judged + measured.mean()
 
 
 class Inker(nn.Module):
@@ -82,3 +93,21 @@ class Inker(nn.Module):
     def loss(answer: Tensor, truth: Tensor) -> Tensor:
         log_odds = functional.pixel_shuffle(answer, 2)[:, 0]
         return functional.binary_cross_entropy_with_logits(log_odds, truth)
+
+
+class Glimpser(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.layers = nn.Sequential(
+            *(layer(6, 16, 2, 4), layer(16, 16), layer(16, 32, 2), Residual(32)),
+            *(layer(32, 32, 2), layer(32, 32), layer(32, 32, 2)),
+            *(nn.Conv2d(32, 32, glimpse.PIXELS // 16, bias=False), nn.BatchNorm2d(32), nn.ReLU()),
+            *(nn.Flatten(), nn.Linear(32, len(glimpse.Glimpse))),
+        )
+
+    def forward(self, pairs: Tensor) -> Tensor:
+        return self.layers(pairs)
+
+    @staticmethod
+    def loss(answer: Tensor, truth: Tensor) -> Tensor:
+        return functional.cross_entropy(answer, truth)

@@ -9,9 +9,10 @@ from vision.frames import Image
 GAMMA = 2.2
 
 
-def develop(lot: Lot, light: Image, size: tuple[int, int]) -> Image:
+def develop(lot: Lot, light: Image, size: tuple[int, int], softness: float = 1) -> Image:
     light = cv2.resize(light * _room_light(lot, len(light)), size, interpolation=cv2.INTER_AREA)
-    light = cv2.GaussianBlur(light, (0, 0), lot.uniform(0.3, pick(lot, (0.7, 1.2, 1.2, 1.7))))
+    blur = softness * lot.uniform(0.3, pick(lot, (0.7, 1.2, 1.2, 1.7)))
+    light = cv2.GaussianBlur(light, (0, 0), blur)
     if lot.random() < 0.08:  # a shaking camera
         streak = cv2.line(np.zeros((5, 5), np.float32), (2, 2), lot.integers(5, size=2), (1,))
         light = cv2.filter2D(light, -1, streak / streak.sum())
@@ -26,6 +27,11 @@ def develop(lot: Lot, light: Image, size: tuple[int, int]) -> Image:
     soft = cv2.GaussianBlur(picture, (0, 0), 1.3)
     picture = cv2.addWeighted(picture, 1 + sharpening, soft, -sharpening, 0)
     picture = cv2.convertScaleAbs(np.maximum(picture, 0), alpha=255)
+    if lot.random() < 0.3:  # a webcam smears colour to hide its noise
+        luma, *chroma = cv2.split(cv2.cvtColor(picture, cv2.COLOR_BGR2YCrCb))
+        smear = softness * lot.uniform(0.6, 2)
+        smeared = [cv2.GaussianBlur(plane, (0, 0), smear) for plane in chroma]
+        picture = cv2.cvtColor(cv2.merge([luma, *smeared]), cv2.COLOR_YCrCb2BGR)
     quality = [cv2.IMWRITE_JPEG_QUALITY, int(lot.integers(45, 98))]
     saved: Image = np.asarray(cv2.imdecode(cv2.imencode(".jpg", picture, quality)[1], 1))
     return saved

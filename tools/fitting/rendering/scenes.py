@@ -16,7 +16,7 @@ from vision.frames import Image
 SIZE = 288  # pixels across a traced scene
 WIDTH = 6.0  # die widths across it
 CHIP_MARKS = 200
-MAX_TILT = np.radians(41)  # between the line of sight and the upright
+MAX_TILT = np.radians(44)  # between the line of sight and the upright
 _GRID = np.mgrid[-0.75:0.76:0.25, -0.75:0.76:0.25].reshape(2, -1).T  # points on a face
 
 
@@ -44,25 +44,29 @@ class Studio:
         chips = [chip_mark(lot) for _ in range(CHIP_MARKS)]
         faces = [mark for each in self._printings for mark in each.marks]
         self._marks = np.array([relief(mark) for mark in (0 * chips[0], *chips, *faces)])
+        self._veins = np.zeros((2, 2, 1), np.float32)
+
+    def trace(
+        self, bodies: list[Record], lamps: Image, room: float, camera: Image, table: Image, size: int
+    ) -> tuple[Image, Image]:  # fmt: skip
+        records = np.array(bodies, BODY)
+        return trace(records, lamps, room, camera, table, self._marks, self._veins, size)
 
     def shoot(self, exposures: int) -> list[Scene]:
         """One layout, as several cameras would show it."""
         lot = self._lot
-        table, camera = surfaces.surface(lot), _camera(lot)
-        dice = self._dice(table.mean(axis=(0, 1)), camera[0])
+        table, camera = surfaces.surface(lot), any_camera(lot)
+        dice = self.dice(table.mean(axis=(0, 1)), camera[0])
         bodies = _lay_out(lot, [body for body, _, _ in dice])
         dice = dice[: len(bodies)]
         if dice and lot.random() < 0.12:
             middle = (bodies[0]["centre"][:2] / (1.34 * WIDTH) + 0.5) * surfaces.SIZE
             table = surfaces.with_coaster(lot, table, middle)
         for _ in range(pick(lot, (0, 0, 1, 2, 3) if dice else (0, 2, 4, 6))):
-            bodies += _placed(lot, things.clutter(lot, range(1, CHIP_MARKS + 1)), bodies)
-        veins = np.clip(0.4 + 0.5 * noise(lot, 64, spread(lot, 3, 14), 2), 0, 1)[..., None]
+            bodies += placed(lot, things.clutter(lot, range(1, CHIP_MARKS + 1)), bodies)
+        self._veins = np.clip(0.4 + 0.5 * noise(lot, 64, spread(lot, 3, 14), 2), 0, 1)[..., None]
         room = pick(lot, (lot.uniform(0.12, 0.4), lot.uniform(0.08, 1.05)))
-        light, shown = trace(
-            np.array(bodies, BODY), _lamps(lot, 1.1 - room), room, camera, table, self._marks,
-            veins, SIZE,
-        )  # fmt: skip
+        light, shown = self.trace(bodies, any_lamps(lot, 1.1 - room), room, camera, table, SIZE)
         others = _project(camera, np.reshape([b["centre"] for b in bodies[len(dice) :]], (-1, 3)))
         scenes = []
         for _ in range(exposures):
@@ -76,7 +80,7 @@ class Studio:
             scenes.append(Scene(develop(lot, light, size), truths, die_width, others * zoom))
         return scenes
 
-    def _dice(self, table_colour: Image, eye: Image) -> list[tuple[Record, Printing, int]]:
+    def dice(self, table_colour: Image, eye: Image) -> list[tuple[Record, Printing, int]]:
         """Each with its make, and which of the make's marks is on top."""
         lot, dice = self._lot, []
         for count in range(pick(lot, (0, 0, 1, 3, 5, 6, 7, 8, 9))):
@@ -102,17 +106,17 @@ def _tip(lot: Lot, body: Record, eye: Image) -> None:
 
 def _lay_out(lot: Lot, dice: list[Record]) -> list[Record]:
     """The dice that there was room for."""
-    placed: list[Record] = []
+    laid: list[Record] = []
     for body in dice:
-        if placed and lot.random() < 0.15 and min(body["axes"][2, 2], placed[-1]["axes"][2, 2]) == 1:
-            body["axes"] = placed[-1]["axes"]  # so that they can lie flush
-        if not _placed(lot, [body], placed):
+        if laid and lot.random() < 0.15 and min(body["axes"][2, 2], laid[-1]["axes"][2, 2]) == 1:
+            body["axes"] = laid[-1]["axes"]  # so that they can lie flush
+        if not placed(lot, [body], laid):
             break
-        placed.append(body)
-    return placed
+        laid.append(body)
+    return laid
 
 
-def _placed(lot: Lot, thing: list[Record], others: list[Record]) -> list[Record]:
+def placed(lot: Lot, thing: list[Record], others: list[Record]) -> list[Record]:
     """Moves a thing to a free place, often touching another. Nothing if it finds none."""
     taken = [things.footprint(body) for body in others if body["centre"][2] < 1]
     boxes = [things.footprint(body) for body in thing if body["centre"][2] < 1]
@@ -131,14 +135,14 @@ def _placed(lot: Lot, thing: list[Record], others: list[Record]) -> list[Record]
     return []
 
 
-def _camera(lot: Lot) -> Image:
-    tilt = pick(lot, (lot.uniform(0, 0.5), lot.uniform(0, 0.75), lot.uniform(0.3, 1))) * MAX_TILT
+def any_camera(lot: Lot) -> Image:
+    tilt = pick(lot, (lot.uniform(0, 0.5), lot.uniform(0, 0.75), lot.uniform(0.4, 1))) * MAX_TILT
     bearing = lot.uniform(0, 2 * np.pi)
     right, down, back = things.rotation(tilt * np.array([np.cos(bearing), np.sin(bearing), 0]))
     return np.array([back * spread(lot, 16, 45), right * WIDTH / SIZE, down * WIDTH / SIZE])
 
 
-def _lamps(lot: Lot, power: float) -> Image:
+def any_lamps(lot: Lot, power: float) -> Image:
     shares = pick(lot, ((1,), (1,), (0.7, 0.3), (0.5, 0.3, 0.2)))
     lamps = np.zeros(len(shares), LAMP)
     for lamp, share in zip(lamps, shares, strict=True):

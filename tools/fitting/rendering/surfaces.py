@@ -77,6 +77,16 @@ def _checked(lot: Lot) -> Image:
     return _mixed(_fibrous(lot), _plain(lot), mask)
 
 
+def _woven(lot: Lot) -> Image:
+    """A coarse cloth or a rug, whose lumps cast shadows the size of pips."""
+    (across, down), pitch = _slanted(lot), spread(lot, 1.2, 5)
+    wander, threads = lot.uniform(0.2, 1.5) * noise(lot, SIZE, 6 * pitch), lot.random()
+    height = threads * np.sin(across / pitch + wander) * np.sin(down / pitch / spread(lot, 1, 2))
+    height += (1 - threads) * noise(lot, SIZE, 3.5 * pitch)
+    lit = pitch * np.gradient(height, axis=0) + lot.uniform(-1, 1) * height
+    return _shaded(any_colour(lot), np.tanh(2 * lit) * spread(lot, 0.15, 1.2))
+
+
 def _polka(lot: Lot) -> Image:
     (across, down), pitch = _slanted(lot), spread(lot, 12, 85)
     across += down // pitch % 2 * pitch * pick(lot, (0, 0.5))
@@ -126,7 +136,7 @@ def _blotched(lot: Lot) -> Image:
 
 SURFACES: list[Callable[[Lot], Image]] = [
     *(_plain, _fibrous, _wood, _jumble) * 2,
-    *(_plain, _checked, _checked, _polka, _polka, _lettered, _floral, _blotched),
+    *(_plain, _checked, _checked, _polka, _polka, _lettered, _floral, _blotched, _woven, _woven),
 ]
 
 

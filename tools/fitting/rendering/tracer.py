@@ -29,6 +29,7 @@ BODY = np.dtype(
         ("gloss", "f8"),
         ("polish", "f8"),  # the higher, the smaller its glints
         ("clearness", "f8"),  # how much of the opposite side's mark shows through
+        ("waxiness", "f8"),  # how far light spreads inside it, which hides its edges
     ],
     align=True,
 )
@@ -204,16 +205,16 @@ def trace(
             if own < 0:
                 x, y = point[0] / half_table, point[1] / half_table
                 colour = texel(table, x, y, 0), texel(table, x, y, 1), texel(table, x, y, 2)
-                normal, gloss, polish = (0.0, 0.0, 1.0), 0.0, 1.0
+                normal, gloss, polish, wax = (0.0, 0.0, 1.0), 0.0, 1.0, 0.0
             else:
                 colour, normal = skin(bodies[own], point, marks, veins)
-                gloss, polish = bodies[own].gloss, bodies[own].polish
-            upward = 0.5 + 0.5 * normal[2]
+                gloss, polish, wax = bodies[own].gloss, bodies[own].polish, bodies[own].waxiness
+            upward = 1 - 0.5 * (1 - wax) * (1 - normal[2])
             soft = open_sky(bodies, own, point) * (room * upward + bounce * (1 - upward))
             for channel in range(3):
                 light[row, column, channel] = soft * (colour[channel] + 0.03 * min(gloss, 1.0))
             for lamp in lamps:
-                facing = dot(normal, vector(lamp.way))
+                facing = (1 - wax) * max(dot(normal, vector(lamp.way)), 0.0) + wax * lamp.way[2]
                 if facing > 0:
                     lit = unshadowed(bodies, own, point, lamp)
                     mirror = max(dot(normal, unit(along(vector(lamp.way), ray, -1.0))), 0.0)
