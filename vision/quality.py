@@ -3,13 +3,12 @@
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import Enum
 
 import cv2
 import numpy as np
 
 from vision.frames import Image
-from vision.results import Die, Region
+from vision.results import Die, Flaw, Region
 from vision.view import crop
 
 # Grey levels, from 0 to 255.
@@ -20,13 +19,6 @@ BURNT = 250  # half of the view is above this
 EDGE_CONTRAST = 40
 MOST_BLUR = 7.0  # pixels that an edge takes from dark to light
 SMALLEST_FACE = 24  # pixels; the reader does best from 40 to 100
-
-
-class Flaw(Enum):
-    DARK = "Too dark. Put a lamp near the tray."
-    BURNT = "Too bright. Turn the lamp away from the tray."
-    BLURRED = "Blurred. Focus the lens, or raise the camera."
-    SMALL_DICE = "The dice are too small. Lower the camera."
 
 
 @dataclass(frozen=True)
@@ -42,7 +34,7 @@ def is_black(image: Image) -> bool:
     return int(cv2.resize(image[::4, ::4], (40, 30), interpolation=cv2.INTER_AREA).max()) < BLACK
 
 
-def judge_view(image: Image, region: Region, dice: Sequence[Die] = ()) -> Quality:
+def judge_view(image: Image, region: Region | None, dice: Sequence[Die] = ()) -> Quality:
     _, _, part = crop(image, region)
     grey = cv2.cvtColor(part, cv2.COLOR_BGR2GRAY)
     brightness = float(grey.mean())
@@ -54,7 +46,7 @@ def judge_view(image: Image, region: Region, dice: Sequence[Die] = ()) -> Qualit
         Flaw.BLURRED: blur is not None and blur > MOST_BLUR,
         Flaw.SMALL_DICE: face_size is not None and face_size < SMALLEST_FACE,
     }
-    return Quality(brightness, blur, face_size, tuple(flaw for flaw in Flaw if found[flaw]))
+    return Quality(brightness, blur, face_size, tuple(flaw for flaw in found if found[flaw]))
 
 
 def _edge_width(grey: Image) -> float | None:

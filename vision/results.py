@@ -58,7 +58,19 @@ class Verdict(StrEnum):
     TOO_MANY = "too many"
     COCKED = "cocked"
     UNCLEAR = "unclear"
+    UNSEEN = "not seen to tumble"  # the right number of new dice lie there all the same
     WITHDRAWN = "withdrawn"  # the dice that were waiting have been picked up
+
+
+class Flaw(StrEnum):
+    """Why the camera cannot see."""
+
+    DARK = "too dark"
+    BURNT = "too bright"
+    BLURRED = "blurred"
+    SMALL_DICE = "too far"
+    FLICKERING = "flickering"
+    RESTLESS = "never at rest"
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from vision.frames import Frame
 from vision.reader import Reader
-from vision.results import Die, Doubt, Region, Throw, Verdict
+from vision.results import Die, Doubt, Flaw, Region, Throw, Verdict
 from vision.watching.leaning import Leaning
 from vision.watching.scene import Scene
 from vision.watching.tray import Tray
@@ -19,6 +19,8 @@ class Watcher:
     """Dice that lie in the first frame are never part of a throw."""
 
     def __init__(self, reader: Reader, region: Region | None = None) -> None:
+        self.cup = False  # whether dice that are uncovered count as thrown
+        self.flaw: Flaw | None = None  # why it cannot see, while it cannot
         self._reader = reader
         self._region = region
         self._expected: int | None = None
