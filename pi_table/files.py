@@ -1,5 +1,6 @@
-"""Saves a small file safely."""
+"""Small files: saving one safely, and reading text however it was saved."""
 
+import codecs
 import os
 from pathlib import Path
 
@@ -14,3 +15,18 @@ def replace_file(path: Path, content: bytes) -> None:
         file.flush()
         os.fsync(file.fileno())
     draft.replace(path)
+
+
+def decode_text(data: bytes) -> str:
+    """UTF-8, UTF-16 with or without a byte-order mark, or else Notepad's "ANSI".
+
+    Written out because charset_normalizer garbles UTF-16 that has no mark, which we must accept.
+    """
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", errors="replace")
+    if b"\0" in data[:2]:
+        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", errors="replace")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")

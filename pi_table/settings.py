@@ -6,7 +6,10 @@ import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import astuple, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta
 
 from pi_table import settings_text
 from pi_table.errors import PiTableError
@@ -117,11 +120,14 @@ def _unknown_key(key: str) -> str:
 
 def _read_value(key: str, value: Any) -> Any:
     try:
-        return _RULES[key].read(value)
-    except (ValueError, RecursionError):
+        checked = _RULES[key].read(value)
+    except (msgspec.ValidationError, ValueError, TypeError, RecursionError):
         raise PiTableError(
             f"{key} = {_shown(value)} is not allowed. Use {_RULES[key].allowed}."
         ) from None
+    if key == "names":
+        return tuple(dict.fromkeys(checked))
+    return Region(*checked) if key == "region" else checked
 
 
 def _shown(value: Any) -> str:
@@ -135,120 +141,106 @@ def _shown(value: Any) -> str:
 @dataclass(frozen=True)
 class _Rule:
     allowed: str
-    read: Callable[[Any], Any]  # from TOML; raises ValueError
-    write: Callable[[Any], Any] = lambda value: value  # to TOML
+    shape: Any  # a type for msgspec
+    tidy: Callable[[Any], Any]  # for the looser ways in which people write a value or an item
+    holds: Callable[[Any], bool] = lambda value: True  # what no type can say
+    none: str | None = None  # TOML has no null, so a word stands for None
+
+    def read(self, value: Any) -> Any:
+        if str(value).strip().lower() == self.none:
+            return None
+        tidied = list(map(self.tidy, value)) if isinstance(value, list) else self.tidy(value)
+        if not self.holds(checked := msgspec.convert(tidied, self.shape, strict=False)):
+            raise ValueError
+        return checked
+
+    def write(self, value: Any) -> Any:
+        if isinstance(value, Region):
+            return [round(edge, 4) for edge in astuple(value)]
+        return self.none if value is None else list(value) if isinstance(value, tuple) else value
 
 
-def _require(condition: bool) -> None:
-    if not condition:
-        raise ValueError
+def _number(value: Any) -> float:
+    return float(str(value))
 
 
-def _number(value: Any, low: float, high: float) -> float:
-    _require(type(value) in (int, float, str))
-    number = float(str(value))
-    _require(low <= number <= high)
-    return number
-
-
-def _whole(value: Any, low: int, high: int) -> int:
-    number = _number(value, low, high)
-    _require(number.is_integer())
-    return int(number)
-
-
-def _text(value: Any, shortest: int, longest: int) -> str:
-    _require(isinstance(value, str))
-    text = unicodedata.normalize("NFC", value.strip().replace("\xa0", " "))
-    _require(shortest <= len(text) <= longest)
-    _require(all(unicodedata.category(letter) not in ("Cc", "Cs") for letter in text))
-    return text
-
-
-def _items(value: Any, fewest: int, most: int) -> list[Any]:
-    _require(isinstance(value, list) and fewest <= len(value) <= most)
-    return list(value)
-
-
-def _switch(value: Any) -> bool:
-    word = str(value).strip().lower()
-    _require(word in ("true", "yes", "on", "1", "false", "no", "off", "0"))
-    return word in ("true", "yes", "on", "1")
-
-
-def _names(value: Any) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(_text(name, 1, 40) for name in _items(value, 0, 200)))
-
-
-def _pips(value: Any) -> tuple[int, ...]:
-    pips = tuple(_whole(pip, 1, 6) for pip in _items(value, 3, 3))
-    _require(len(set(pips)) == 3)
-    return pips
+def _text(value: Any) -> str:
+    return unicodedata.normalize("NFC", str.strip(value).replace("\xa0", " "))
 
 
 def _camera(value: Any) -> str:
-    text = _text(value, 1, 1000)
-    if text.lower() in CAMERA_KINDS:
-        return text.lower()
-    _require(text.startswith("/"))
-    return text
+    return text.lower() if (text := _text(value)).lower() in CAMERA_KINDS else text
 
 
-def _region(value: Any) -> Region:
-    region = Region(*(_number(edge, 0, 1) for edge in _items(value, 4, 4)))
-    _require(region.left < region.right and region.top < region.bottom)
-    return region
+def _switch(value: Any) -> str:
+    word = str(value).strip().lower()
+    return {"yes": "true", "on": "true", "no": "false", "off": "false"}.get(word, word)
 
 
-def _between(low: int, high: int) -> _Rule:
-    return _Rule(f"a whole number from {low} to {high}", lambda value: _whole(value, low, high))
+def _letters(fewest: int, most: int) -> Any:
+    return Annotated[
+        str,
+        Meta(min_length=fewest, max_length=most, pattern=r"^[^\0-\x1f\x7f-\x9f\ud800-\udfff]*$"),
+    ]
 
 
-def _one_of(*choices: int) -> _Rule:
-    def read(value: Any) -> int:
-        number = _whole(value, min(choices), max(choices))
-        _require(number in choices)
-        return number
-
-    return _Rule(f"{', '.join(map(str, choices[:-1]))} or {choices[-1]}", read)
+def _within(kind: type, low: float, high: float) -> Any:
+    return Annotated[kind, Meta(ge=low, le=high)]
 
 
-def _or_word(rule: _Rule, word: str) -> _Rule:
-    """TOML has no null, so a word stands for None."""
-    return _Rule(
-        f'{rule.allowed}, or "{word}"',
-        lambda value: None if str(value).strip().lower() == word else rule.read(value),
-        lambda value: word if value is None else value,
-    )
+def _several(item: Any, fewest: int, most: int) -> Any:
+    return Annotated[tuple[item, ...], Meta(min_length=fewest, max_length=most)]
 
 
-_SWITCH = _Rule("true or false", _switch)
-_PIN = _or_word(_between(2, 27), "none")
+def _between(low: int, high: int, none: str | None = None) -> _Rule:
+    allowed = f"a whole number from {low} to {high}" + (f', or "{none}"' if none else "")
+    return _Rule(allowed, _within(int, low, high), _number, none=none)
+
+
+_SWITCH = _Rule("true or false", bool, _switch)
+_PIN = _between(2, 27, "none")
 _RULES = {
-    "names": _Rule('up to 200 names of up to 40 letters, such as ["Ann", "Bo"]', _names, list),
+    "names": _Rule(
+        'up to 200 names of up to 40 letters, such as ["Ann", "Bo"]',
+        _several(_letters(1, 40), 0, 200),
+        _text,
+    ),
     "chips": _between(1, 20),
     "stake_cents": _between(0, 100_000),
-    "currency": _Rule('up to 4 characters, such as "$"', lambda value: _text(value, 0, 4)),
-    "pips": _Rule("three different numbers from 1 to 6, such as [4, 5, 6]", _pips, list),
+    "currency": _Rule('up to 4 characters, such as "$"', _letters(0, 4), _text),
+    "pips": _Rule(
+        "three different numbers from 1 to 6, such as [4, 5, 6]",
+        _several(_within(int, 1, 6), 3, 3),
+        _number,
+        lambda pips: len(set(pips)) == 3,
+    ),
     "adult_games": _SWITCH,
     "swigs": _between(1, 50),
     "show_odds": _SWITCH,
-    "camera": _Rule('"auto", "module", "usb", "none", or a path that starts with /', _camera),
-    "dice": _Rule('the name of a dice set, such as "lcr"', lambda v: _text(v, 1, 64).lower()),
-    "mains_hz": _one_of(50, 60),
-    "focus_cm": _or_word(_between(10, 200), "auto"),
+    "camera": _Rule(
+        '"auto", "module", "usb", "none", or a path that starts with /',
+        _letters(1, 1000),
+        _camera,
+        lambda text: text in CAMERA_KINDS or text.startswith("/"),
+    ),
+    "dice": _Rule(
+        'the name of a dice set, such as "lcr"', _letters(1, 64), lambda name: _text(name).lower()
+    ),
+    "mains_hz": _Rule("50 or 60", int, _number, lambda hz: hz in (50, 60)),
+    "focus_cm": _between(10, 200, "auto"),
     "region": _Rule(
         "left, top, right and bottom from 0 to 1, such as [0.1, 0.1, 0.9, 0.9]",
-        _region,
-        lambda region: [round(edge, 4) for edge in astuple(region)],
+        _several(_within(float, 0, 1), 4, 4),
+        _number,
+        lambda edges: edges[0] < edges[2] and edges[1] < edges[3],
     ),
-    "region_camera": _Rule('a camera\'s name, or ""', lambda value: _text(value, 0, 1000)),
+    "region_camera": _Rule('a camera\'s name, or ""', _letters(0, 1000), _text),
     "button_pin": _PIN,
     "undo_pin": _PIN,
     "lamp_pin": _PIN,
-    "gpio_chip": _or_word(_between(0, 255), "auto"),
-    "hold_seconds": _Rule("a number from 0.3 to 5", lambda value: _number(value, 0.3, 5)),
-    "rotation": _one_of(0, 90, 180, 270),
+    "gpio_chip": _between(0, 255, "auto"),
+    "hold_seconds": _Rule("a number from 0.3 to 5", _within(float, 0.3, 5), _number),
+    "rotation": _Rule("0, 90, 180 or 270", int, _number, lambda turn: turn in (0, 90, 180, 270)),
     "reduced_motion": _SWITCH,
     "volume": _between(0, 100),
     "mute": _SWITCH,

@@ -1,6 +1,5 @@
-"""Reads and writes the settings file as text: TOML, as people really type and save it."""
+"""Reads and edits the settings file as text: TOML, as people really type and save it."""
 
-import codecs
 import contextlib
 import re
 import tomllib
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from pi_table.errors import PiTableError
+from pi_table.files import decode_text
 
 MAX_BYTES = 64 * 1024
 MAX_DOTS = 500  # in one line; tomllib needs gigabytes for a key with many thousands
@@ -37,7 +37,7 @@ def read(path: Path) -> tuple[str, dict[str, Any]]:
         raise PiTableError(f"{path} cannot be read: {error.strerror}.") from None
     if len(data) > MAX_BYTES:
         raise PiTableError(f"{path.name} is larger than {MAX_BYTES // 1024} KB.")
-    text = re.sub(r"\r+\n?", "\n", _decode(data))
+    text = re.sub(r"\r+\n?", "\n", decode_text(data))
     for number, line in enumerate(text.split("\n"), 1):
         if line.count(".") > MAX_DOTS and not line.lstrip().startswith("#"):
             raise PiTableError(f"{path.name} has over {MAX_DOTS} dots in line {number}.")
@@ -61,15 +61,6 @@ def _mended(slip: re.Match[str]) -> str:
             return " "
         case quotes:
             return f'"{slip[quotes]}"'
-
-
-def _decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")  # Notepad's "ANSI"
 
 
 def with_values(text: str, values: Mapping[str, Any]) -> str:

@@ -1,7 +1,6 @@
 """A game's result, as JSON for programs and as text for people."""
 
 import json
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -67,19 +66,9 @@ def outcome(state: State) -> str:
 
 
 def columns(rows: Sequence[Sequence[str]]) -> str:
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
-    return "\n".join(
-        "  ".join(
-            cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)
-        ).rstrip()
-        for row in rows
-    )
+    from tabulate import tabulate  # slow to load, and the kiosk prints no table
 
-
-def _width(text: str) -> int:
-    """In a terminal's cells."""
-    wide = sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)
-    return len(text) + wide - sum(bool(unicodedata.combining(letter)) for letter in text)
+    return str(tabulate(rows, tablefmt="plain", disable_numparse=True))
 
 
 def _roll_words(played: Played) -> list[str]:

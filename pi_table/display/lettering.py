@@ -3,9 +3,11 @@
 import re
 import string
 import subprocess
+import unicodedata
 from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import font_fredoka_one
 import pygame
@@ -13,12 +15,17 @@ import pygame.freetype
 from pygame import Surface
 
 from pi_table.display.palette import Colour
-from pi_table.display.right_to_left import as_seen
 from pi_table.display.shapes import blank
+
+if TYPE_CHECKING:  # most evenings need no Pillow, so it loads on first use
+    from PIL import ImageFont
 
 _HOUSE_FONT: str = font_fredoka_one.FredokaOne
 _PYGAME_FONT = str(Path(pygame.__file__).with_name(pygame.font.get_default_font()))
-_BETWEEN_WORDS = re.compile(rf"([\s0-9…{re.escape(string.punctuation)}]+)")
+_RIGHT_TO_LEFT = "[\u0590-\u08ff]"  # such words stay together, so that their order is turned too
+_BETWEEN_WORDS = re.compile(
+    rf"(?!(?<={_RIGHT_TO_LEFT}) {_RIGHT_TO_LEFT})([\s0-9…{re.escape(string.punctuation)}]+)"
+)
 _SMALLEST_SHARE = 0.62  # of the size asked for; below it, text is cut short instead
 
 
@@ -31,21 +38,43 @@ def line(text: str, size: int, colour: Colour, width: int | None = None) -> Surf
         while kept and measure(text, size) > width:
             kept = kept[:-1].rstrip()
             text = kept + "…"
-    house = _font(_HOUSE_FONT, size)
+    house = _house_font(size)
     surface = blank(measure(text, size), house.get_height())
     left = 0
     for path, run in _runs(text):
-        font = _font(path, size)
-        if advance := font.size(run)[0]:  # pygame refuses to render text without width
-            top = house.get_ascent() - font.get_ascent()
-            surface.blit(font.render(run, True, colour), (left, top))
-            left += advance
+        if path != _HOUSE_FONT:
+            surface.blit(_shaped(path, run, size, colour), (left, 0))
+        elif _advance(path, run, size):  # pygame refuses to render text without width
+            surface.blit(house.render(run, True, colour), (left, 0))
+        left += _advance(path, run, size)
     return surface
 
 
 @lru_cache(maxsize=512)
 def measure(text: str, size: int) -> int:
-    return sum(_font(path, size).size(run)[0] for path, run in _runs(text))
+    return sum(_advance(path, run, size) for path, run in _runs(text))
+
+
+def _advance(path: str, run: str, size: int) -> int:
+    if path == _HOUSE_FONT:
+        return _house_font(size).size(run)[0]
+    return round(_other_font(path, size).getlength(run)) + 2 * _stroke(path, size)
+
+
+def _shaped(path: str, run: str, size: int, colour: Colour) -> Surface:
+    """By Pillow, which joins letters and sets them from the right where a script needs it."""
+    from PIL import Image, ImageDraw
+
+    house, stroke = _house_font(size), _stroke(path, size)
+    picture = Image.new("RGBA", (_advance(path, run, size) + 1, house.get_height()), (*colour, 0))
+    font, baseline = _other_font(path, size), (stroke, house.get_ascent())
+    ImageDraw.Draw(picture).text(baseline, run, colour, font, anchor="ls", stroke_width=stroke)
+    return pygame.image.frombuffer(picture.tobytes(), picture.size, "RGBA")
+
+
+def _stroke(path: str, size: int) -> int:
+    """Matches the house font's weight."""
+    return 0 if "bold" in path.lower() else round(size / 48)
 
 
 @lru_cache(maxsize=128)
@@ -71,7 +100,8 @@ def wrap(text: str, size: int, width: int, most: int | None = None) -> tuple[str
 
 def _runs(text: str) -> list[tuple[str, str]]:
     # A font for another script may lack even the comma.
-    words = filter(None, _BETWEEN_WORDS.split(as_seen(text)))
+    printable = "".join(filter(str.isprintable, unicodedata.normalize("NFC", text)))
+    words = filter(None, _BETWEEN_WORDS.split(printable))
     return [(path, "".join(run)) for path, run in groupby(words, font_for)]
 
 
@@ -80,10 +110,9 @@ def font_for(word: str) -> str:
     """The file of the first font that has every letter, or else of the one that has most."""
     if word.isascii() or not _missing(_HOUSE_FONT, word):
         return _HOUSE_FONT
-    if not _missing(_PYGAME_FONT, word):
-        return _PYGAME_FONT
-    rarest = _missing(_PYGAME_FONT, word)[0]
-    candidates = (_PYGAME_FONT, *_system_fonts_with(rarest))
+    # pygame's own font has some Arabic letters, but cannot join them.
+    rare = "".join(re.findall(_RIGHT_TO_LEFT, word)) or _missing(_PYGAME_FONT, word)
+    candidates = (*(_system_fonts_with(rare[0]) if rare else ()), _PYGAME_FONT)
     return min(candidates, key=lambda path: len(_missing(path, word)))
 
 
@@ -111,10 +140,15 @@ def _system_fonts_with(letter: str) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=96)
-def _font(path: str, size: int) -> pygame.font.Font:
-    font = pygame.font.Font(path, max(size, 4))
-    font.set_bold(path != _HOUSE_FONT and "bold" not in path.lower())  # to match its weight
-    return font
+def _house_font(size: int) -> pygame.font.Font:
+    return pygame.font.Font(_HOUSE_FONT, max(size, 4))
+
+
+@lru_cache(maxsize=32)
+def _other_font(path: str, size: int) -> "ImageFont.FreeTypeFont":
+    from PIL import ImageFont
+
+    return ImageFont.truetype(path, max(size, 4))
 
 
 pygame.font.init()

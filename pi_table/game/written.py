@@ -1,12 +1,12 @@
 """Games written down, one roll a line, as people type and save them."""
 
-import codecs
 import re
 import unicodedata
 from collections.abc import Iterator
 from typing import IO
 
 from pi_table.errors import PiTableError
+from pi_table.files import decode_text
 from pi_table.game import rules
 from pi_table.game.catalogue import GAMES
 from pi_table.game.dice import CENTRE, DOT, LEFT, PIPS, RIGHT, WILD
@@ -41,24 +41,12 @@ _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\x1a"))
 
 
 def read_text(file: IO[bytes]) -> str:
-    """UTF-8 or UTF-16, with or without a byte-order mark, or else Windows' western code page."""
     data = file.read(MOST_BYTES + 1)
     if len(data) > MOST_BYTES:
         raise PiTableError(f"A written game can be at most {MOST_BYTES // 1_000_000} MB.")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif b"\0" in data[:2]:
-        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    else:
-        encodings = ["utf-8", "cp1252"]
-    for encoding in encodings:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text
-    raise PiTableError("This is not a text file. Save the game as plain text, in UTF-8.")
+    if "\0" in (text := decode_text(data)):
+        raise PiTableError("This is not a text file. Save the game as plain text, in UTF-8.")
+    return text
 
 
 def replay(text: str, setup: Setup) -> Iterator[tuple[State, Roll, State, tuple[Effect, ...]]]:

@@ -1,10 +1,10 @@
 """Talks to systemd: readiness, the watchdog, and shutting the machine down."""
 
-import contextlib
 import math
 import os
-import socket
 import subprocess
+
+import sdnotify
 
 from pi_table.errors import PiTableError
 
@@ -18,32 +18,26 @@ class Notifier:
     """Notices to the service manager. Outside a service they go nowhere."""
 
     def __init__(self) -> None:
-        address = os.environ.get("NOTIFY_SOCKET", "")
-        self._address = f"\0{address[1:]}" if address.startswith("@") else address
+        self._manager = sdnotify.SystemdNotifier()
+        if self._manager.socket:  # a manager that does not read must not hold the kiosk up
+            self._manager.socket.setblocking(False)
         self._fed_at = -math.inf
 
     def ready(self) -> None:
-        self._send("READY=1")
+        self._manager.notify("READY=1")
 
     def alive(self, now: float) -> None:
         """Feeds the watchdog. Call it from the main loop, so that a stuck loop is restarted."""
         if not 0 <= now - self._fed_at < FEED_SECONDS:
             self._fed_at = now
-            self._send("WATCHDOG=1")
+            self._manager.notify("WATCHDOG=1")
 
     def status(self, text: str) -> None:
         """One line for `systemctl status`."""
-        self._send(f"STATUS={' '.join(text.split())}")
+        self._manager.notify(f"STATUS={' '.join(text.split())}")
 
     def stopping(self) -> None:
-        self._send("STOPPING=1")
-
-    def _send(self, notice: str) -> None:
-        if not self._address:
-            return
-        with contextlib.suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as out:
-            out.setblocking(False)
-            out.sendto(notice.encode(errors="replace"), self._address)
+        self._manager.notify("STOPPING=1")
 
 
 def is_appliance() -> bool:

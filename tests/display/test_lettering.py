@@ -2,15 +2,20 @@ import shutil
 import subprocess
 import unicodedata
 
+import PIL.features
 import pygame
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pi_table.display import lettering
-from pi_table.display.right_to_left import as_seen
 
 WHITE = (255, 255, 255)
+
+
+def has_font(letter):
+    query = ["fc-list", f":charset={ord(letter):x}"]
+    return shutil.which("fc-list") and subprocess.run(query, capture_output=True).stdout
 
 
 def pixels(text):
@@ -29,16 +34,25 @@ def test_an_accent_looks_the_same_however_it_was_typed():
 
 @pytest.mark.parametrize(("one", "other"), [("Дж", "Жд"), ("ψω", "ωψ"), ("美咲", "咲美")])
 def test_other_scripts_are_not_drawn_as_empty_boxes(one, other):
-    query = ["fc-list", f":charset={ord(one[0]):x}"]
-    if not (shutil.which("fc-list") and subprocess.run(query, capture_output=True).stdout):
+    if not has_font(one[0]):
         pytest.skip("this system has no font for the script")
     assert pixels(one) != pixels(other)
 
 
-def test_hebrew_reads_from_the_right_and_arabic_is_joined():
-    assert as_seen("Next: נועה כהן!") == "Next: " + "נועה כהן"[::-1] + "!"
-    forms = [unicodedata.name(letter).split()[-2] for letter in as_seen("سارة")]
-    assert forms == ["ISOLATED", "ISOLATED", "FINAL", "INITIAL"]
+@pytest.mark.skipif(not PIL.features.check("raqm"), reason="needs libfribidi0")
+def test_hebrew_reads_from_the_right():
+    def ink(text):
+        return pygame.surfarray.array_alpha(lettering.line(text, 30, WHITE)).sum(axis=1, dtype=int)
+
+    first, name = ink("ש"), ink("ש ווו")
+    assert abs(name[-len(first) :].sum() - first.sum()) < 0.05 * first.sum()
+
+
+@pytest.mark.skipif(not PIL.features.check("raqm"), reason="needs libfribidi0")
+def test_arabic_is_joined():
+    if not has_font("ب"):
+        pytest.skip("this system has no font for the script")
+    assert lettering.measure("ببب", 30) < 2.5 * lettering.measure("ب", 30)
 
 
 @pytest.mark.parametrize("name", ["美咲", "Дж", "ليلى"])

@@ -82,7 +82,7 @@ def test_names_as_people_type_them(name, seat):
         (b"\n" * 1_000_001, "at most 1 MB"),
         (b". . .\n" * 20_001, "at most 20,000 rolls"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a text file"),
-        (b"\xff\xfeL", "not a text file"),
+        (b"\xff\xfeL", "not a face"),
     ],
     ids=lambda value: repr(value[:24]),
 )
