@@ -39,11 +39,12 @@ class App:
     ) -> None:
         self.kiosk, self.display, self.speaker = kiosk, Display(), Speaker()
         self._clock, self._controls = clock, Controls(self.display)
+        self._logged: set[str] = set()
         self._buttons = Buttons(settings, kiosk.post, clock)
         kiosk.post(Wiring(self._buttons.has(Key.MAIN), tuple(self._buttons.problems)))
         if self._buttons.is_down(Key.MAIN):
             kiosk.post(Edge(Key.MAIN, True, -math.inf))
-        kiosk.subscribers += [self._light_lamp, self.speaker.follow, self.display.show]
+        kiosk.subscribers += [self._light_lamp, self.speaker.follow, self.display.show, self._log]
 
     def tick(self) -> None:
         shown = self.display.snapshot
@@ -58,6 +59,12 @@ class App:
 
     def _light_lamp(self, snapshot: Snapshot) -> None:
         self._buttons.set_lamp(snapshot.page.wants_press and snapshot.tap_is_ready)
+
+    def _log(self, snapshot: Snapshot) -> None:
+        warnings = {snapshot.warning, *snapshot.warnings} - {""}
+        for warning in sorted(warnings - self._logged):
+            log.warning("%s", warning)
+        self._logged = warnings
 
 
 class Lifetime:

@@ -35,6 +35,7 @@ class Settings:
     show_odds: bool = True
     camera: str = "auto"
     dice: str = "lcr"
+    cup: bool = False
     mains_hz: int = 50
     focus_cm: int | None = None
     region: Region = Region()  # noqa: RUF009 (it is frozen)
@@ -226,6 +227,7 @@ _RULES = {
     "dice": _Rule(
         'the name of a dice set, such as "lcr"', _letters(1, 64), lambda name: _text(name).lower()
     ),
+    "cup": _SWITCH,
     "mains_hz": _Rule("50 or 60", int, _number, lambda hz: hz in (50, 60)),
     "focus_cm": _between(10, 200, "auto"),
     "region": _Rule(

@@ -30,7 +30,7 @@ from tools.scripted_camera import ScriptedCamera
 from vision.dice_set import load_dice_set
 from vision.frames import Image
 from vision.reader import Reader
-from vision.results import Doubt, Throw, Verdict
+from vision.results import Doubt, Flaw, Throw, Verdict
 from vision.sources.film import Film
 
 Size = tuple[int, int]
@@ -126,7 +126,7 @@ _SET_UP = Settings(region_camera="scripted", adult_games=True, names=GUESTS)
 
 def first_time(size: Size) -> Iterator[str]:
     with Evening(size, Settings()) as it:
-        it.camera.report(advice=("The picture is too dark. Add a lamp.",))
+        it.camera.report(advice=(Flaw.DARK,))
         it.wait()
         yield "camera-aim"
         it.camera.report()
@@ -282,6 +282,25 @@ def a_lost_throw(size: Size) -> Iterator[str]:
         it.choose("Yes")
         it.menu("The rolls", "3.")
         yield "one-roll"
+        it.wait(40)
+        it.really_throw(Verdict.UNSEEN, rules.dice_wanted(it.match.state))
+        it.wait(1)
+        yield "was-that-a-throw"
+        it.tap()
+        it.really_throw(Verdict.UNSEEN, rules.dice_wanted(it.match.state))
+        it.wait(1)
+        it.tap()
+        it.wait(5)
+        yield "cup"
+        it.hold()
+        it.camera.report(flaw=Flaw.DARK)
+        it.wait()
+        yield "too-dark"
+        it.really_throw(Verdict.TOO_FEW, 1)
+        yield "too-dark-to-count"
+        it.menu("The rolls")
+        it.light("Could not")
+        yield "could-not-see"
 
 
 def other_games(size: Size) -> Iterator[str]:

@@ -6,7 +6,7 @@ from enum import IntEnum, StrEnum
 from typing import Protocol
 
 from pi_table.settings import Settings
-from vision.results import Throw
+from vision.results import Flaw, Throw
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,9 @@ class CameraStatus:
     why: str = ""  # a sentence for the host
     name: str = ""  # the camera and its mode, while it is open
     busy: bool = False  # something is moving in the tray
-    advice: tuple[str, ...] = ()  # on the view, the gravest first
+    flaw: Flaw | None = None  # why it cannot see, while it cannot
+    advice: tuple[Flaw, ...] = ()  # what could be better in the view, the gravest first
+    at: float = field(default=0.0, compare=False)  # when this began, on the frames' clock
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from vision.errors import VisionError
 from vision.frames import Frame, Image
 from vision.quality import is_black, judge_view
 from vision.reader import Reader
-from vision.results import Die, Region, Verdict
+from vision.results import Die, Flaw, Region, Throw, Verdict
 from vision.watcher import Watcher
 
 PREVIEW_WIDTH = 320  # pixels
@@ -25,7 +25,8 @@ PREVIEW_SECONDS = 0.06  # between previews; each one makes the screen redraw
 ADVICE_SECONDS = 1.0
 RESTLESS_ADVICE_SECONDS = 5.0  # movement looks like blur, but a poor picture may never rest
 JPEG_QUALITY = 85
-BLIND_REPORT_SECONDS = 1.5  # unusable frames pass in silence for this long: it may be a sleeve
+GLITCH_SECONDS = 0.2  # black frames are skipped for this long, since some cameras drop the odd one
+BLIND_REPORT_SECONDS = 1.5  # then the button takes over; any sooner, and a sleeve would cause it
 
 log = logging.getLogger(__name__)
 
@@ -47,6 +48,7 @@ class Observer:
         self._name = name
         self._watcher: Watcher | None = None
         self._image: Image | None = None
+        self._shape: tuple[int, ...] = ()
         self._last_dice: tuple[Die, ...] = ()
         self._dice_wait = False  # a throw in doubt lies in the tray
         self._blind_since: float | None = None
@@ -59,12 +61,15 @@ class Observer:
     def see(self, frame: Frame) -> list[m.Report]:
         image = frame.image
         if image.ndim != 3 or image.shape[2] != 3 or min(image.shape[:2]) < 32:
-            return self._blind(frame.at, say("The camera gives misshapen pictures."))
+            return self._blind(frame.at, say("The camera gives misshapen pictures."), None)
         if is_black(image):
             why = say("The camera's picture is black. Uncover the lens, or light the tray.")
-            return [*self._preview(frame), *self._blind(frame.at, why)]
-        if self._image is not None and self._image.shape != image.shape:
-            self._watcher = None
+            reports = [*self._preview(frame), *self._blind(frame.at, why, Flaw.DARK)]
+            if self._watcher and self.blind_seconds > GLITCH_SECONDS:
+                reports += self._reported(self._watcher.see(frame), frame)
+            return reports
+        if self._shape != image.shape:
+            self._shape, self._watcher = image.shape, None
         self._image, self._blind_since, self.blind_seconds = image, None, 0.0
         return [*self._preview(frame), *self._watch(frame)]
 
@@ -74,7 +79,9 @@ class Observer:
                 before, region, self._order = self._order, self._region, order
                 if order.dice_set != before.dice_set:
                     self._load_dice()
-                if self._region != region:
+                # Once play has gone on without the camera, what lies there is no new throw.
+                missed_a_turn = self._image is None and order.revision != before.revision
+                if self._region != region or missed_a_turn:
                     self._watcher = None
                 self._dice_wait &= order.count == before.count
                 if self._watcher:
@@ -118,9 +125,14 @@ class Observer:
         if self._watcher is None:
             self._watcher = Watcher(self._reader, self._region)
             self._watcher.expect(self._order.count)
+        self._watcher.cup = self._order.settings.cup
         throw = self._watcher.see(frame)
-        status = m.CameraStatus(m.CameraState.WATCHING, "", self._name, self._watcher.busy)
-        yield from self._tell(replace(status, advice=self._advice(frame, status.busy)))
+        busy, flaw = self._watcher.busy, self._watcher.flaw
+        status = m.CameraStatus(m.CameraState.WATCHING, "", self._name, busy, flaw, at=frame.at)
+        yield from self._tell(replace(status, advice=self._advice(frame, busy)))
+        yield from self._reported(throw, frame)
+
+    def _reported(self, throw: Throw | None, frame: Frame) -> Iterator[m.Report]:
         if throw is not None:
             self._last_dice = throw.dice or self._last_dice
             self._dice_wait = throw.verdict not in (Verdict.SURE, Verdict.WITHDRAWN)
@@ -138,23 +150,22 @@ class Observer:
             pixels = cv2.cvtColor(small, cv2.COLOR_BGR2RGB).tobytes()
             yield m.Preview(pixels, size, (width, height))
 
-    def _advice(self, frame: Frame, busy: bool) -> tuple[str, ...]:
+    def _advice(self, frame: Frame, busy: bool) -> tuple[Flaw, ...]:
         pause = RESTLESS_ADVICE_SECONDS if busy else ADVICE_SECONDS
         if not self._previews or frame.at - self._advised_at < pause:
             return self.status.advice
         self._advised_at = frame.at
-        return tuple(
-            each.value for each in judge_view(frame.image, self._region, self._last_dice).flaws
-        )
+        return judge_view(frame.image, self._region, self._last_dice).flaws
 
-    def _blind(self, at: float, why: str) -> list[m.Report]:
-        self._blind_since = at if self._blind_since is None else self._blind_since
-        self.blind_seconds = at - self._blind_since
+    def _blind(self, at: float, why: str, flaw: Flaw | None) -> list[m.Report]:
+        since = self._blind_since = at if self._blind_since is None else self._blind_since
+        self.blind_seconds = at - since
         if self.blind_seconds < BLIND_REPORT_SECONDS:
             return []
-        # Play goes on by button meanwhile, so dice that land unseen must not be scored later.
-        self._watcher = self._image = None
-        return self._tell(m.CameraStatus(m.CameraState.FAILED, why, self._name))
+        self._image = None
+        return self._tell(
+            m.CameraStatus(m.CameraState.FAILED, why, self._name, flaw=flaw, at=since)
+        )
 
     def _tell(self, status: m.CameraStatus) -> list[m.Report]:
         before, self.status = self.status, status

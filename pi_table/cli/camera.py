@@ -18,9 +18,10 @@ from pi_table.dice_sets import forget_examples, learn_dice_set, load_dice, path_
 from pi_table.errors import PiTableError
 from pi_table.game.players import parse_players
 from pi_table.game.state import Roll
+from pi_table.settings import load_settings
 from pi_table.wording.throws import why_passed_over
 from vision.errors import VisionError
-from vision.results import FACES, Reading, Throw
+from vision.results import FACES, Reading, Throw, Verdict
 
 if TYPE_CHECKING:
     from vision.frames import Frame, Image
@@ -110,7 +111,7 @@ def score_film(path: Path, players: str, dice: str, as_json: bool) -> None:
 
 
 def _warn_of_loss(path: Path, at: float, reason: str) -> None:
-    warn(f"{click.format_filename(path)} at {at:.1f} s: not scored. {why_passed_over(reason)}")
+    warn(f"{click.format_filename(path)} at {at:.1f} s: {why_passed_over(reason)}")
 
 
 def _reader(dice: str) -> Reader:
@@ -132,10 +133,17 @@ def _readings(
         yield reader.read(image, empty), image, time.perf_counter() - started
         return
     watcher = Watcher(reader)
+    watcher.cup = load_settings()[0].cup
     for frame in _frames(path, show_progress=not sys.stdout.isatty()):
-        started = time.perf_counter()
-        if (throw := watcher.see(frame)) and throw.dice:
-            yield throw, frame.image, time.perf_counter() - started
+        started, flaw = time.perf_counter(), watcher.flaw
+        throw = watcher.see(frame)
+        seconds = time.perf_counter() - started
+        if watcher.flaw and not flaw:
+            _warn_of_loss(path, frame.at, watcher.flaw)
+        if throw and throw.dice and throw.verdict is not Verdict.SURE:
+            _warn_of_loss(path, throw.at, throw.verdict)
+        if throw and throw.dice and throw.verdict is not Verdict.UNSEEN:
+            yield throw, frame.image, seconds
 
 
 def _frames(path: Path, show_progress: bool) -> Iterator[Frame]:

@@ -42,7 +42,10 @@ def _title(canvas: Canvas, line: Rect, headline: Headline, size: float) -> None:
     """A name on its colour, what is asked of it, and that many dice."""
     middle = line.centery + canvas.px(1)
     if headline.colour is None:
-        canvas.text(headline.title, min(size, 44), CREAM, line.width, midleft=(line.x, middle))
+        dice = canvas.px((size + 3) * len(headline.faces) + 14 * bool(headline.faces))
+        spot = (line.x, middle)
+        title = canvas.text(headline.title, min(size, 44), CREAM, line.width - dice, midleft=spot)
+        small_dice(canvas, headline.faces, size, (title.right + dice, middle - canvas.px(2)))
         return
     die, gap = canvas.px(size * 0.72), canvas.px(size * 0.26)
     name_width = lettering.measure(headline.title, canvas.px(size * 0.8)) + canvas.px(size)

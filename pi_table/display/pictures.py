@@ -13,6 +13,7 @@ from pi_table.display.palette import ALERT, CREAM, GOLD, GOOD, MUTED, PANEL
 from pi_table.flow.scenes import Picture
 from pi_table.kiosk.snapshot import Snapshot
 from pi_table.wording import say
+from pi_table.wording.throws import flaw_title
 from vision.results import Region
 
 # A picture's mean brightness, of 255. Any more, and a white tray on the screen lights the real one.
@@ -35,9 +36,10 @@ def small_view(canvas: Canvas, area: Rect, snapshot: Snapshot, waiting: ThrowSee
     place = canvas.put(_live(snapshot.preview, area.size, canvas.px(14)), center=area.center)
     if waiting:
         _marks(canvas, place, waiting, None)
-    colour = GOOD if snapshot.camera.state is CameraState.WATCHING else ALERT
+    flaw, label = snapshot.camera.flaw, snapshot.camera_label or say("Camera")
+    colour = GOOD if snapshot.camera.state is CameraState.WATCHING and not flaw else ALERT
     corner = (place.x + canvas.px(6), place.bottom - canvas.px(6))
-    canvas.tag(snapshot.camera_label or say("Camera"), 12, colour, place.width, bottomleft=corner)
+    canvas.tag(flaw_title(flaw) if flaw else label, 12, colour, place.width, bottomleft=corner)
 
 
 def large_view(canvas: Canvas, stage: Rect, scene: Picture, snapshot: Snapshot) -> None:

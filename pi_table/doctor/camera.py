@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from itertools import islice
+from typing import NamedTuple
 
 from pi_table.camera.messages import Deadline
 from pi_table.camera.process import open_camera
@@ -14,27 +15,47 @@ from pi_table.doctor.finding import Finding, bad, good, unchecked
 from pi_table.errors import PiTableError
 from pi_table.paths import bundled
 from pi_table.settings import Settings
+from pi_table.wording.throws import flaw_advice
 from vision.errors import VisionError
 from vision.frames import Image
-from vision.quality import Flaw, is_black, judge_view
+from vision.quality import is_black, judge_view
 from vision.reader import Reader
+from vision.results import Flaw
 from vision.sources.film import Film
+from vision.watcher import Watcher
 
 WARM_UP_FRAMES = 20  # a webcam's exposure needs them
+SHORTEST_LOOK_SECONDS, LONGEST_LOOK_SECONDS = 2.5, 12.0
 DICE_AT_REST = 3.0  # seconds into the demo's film
 SLOWEST_READING_MS = 1500  # beyond this, guests pick the dice up before they are scored
 
 
-def take_picture(settings: Settings) -> tuple[str, Image]:
+class Look(NamedTuple):
+    camera: str
+    image: Image
+    flaw: Flaw | None = None  # as the kiosk would say in play
+
+
+def take_look(settings: Settings) -> Look:
+    """Watches until the tray is at rest, since flicker and shaking show in no single picture."""
     name, source = open_camera(settings)
+    watcher = Watcher(_reader(Settings.dice), settings.region_for(name))
     with closing(source):
-        *_, frame = islice(source, WARM_UP_FRAMES)
-    return name, frame.image
+        frames = iter(source)
+        *_, frame = islice(frames, WARM_UP_FRAMES)
+        began = frame.at
+        for frame in frames:
+            watcher.see(frame)
+            if watcher.flaw or (frame.at - began >= SHORTEST_LOOK_SECONDS and not watcher.busy):
+                break
+            if frame.at - began >= LONGEST_LOOK_SECONDS:
+                return Look(name, frame.image, Flaw.RESTLESS)
+    return Look(name, frame.image, watcher.flaw)
 
 
 def check_camera(
     settings: Settings,
-    take: Callable[[Settings], tuple[str, Image]] = take_picture,
+    take: Callable[[Settings], Look] = take_look,
     patience: float = Deadline.OPENING,
 ) -> Iterator[Finding]:
     if settings.camera == "none":
@@ -42,17 +63,19 @@ def check_camera(
         return
     try:
         with multiprocessing.get_context("spawn").Pool(1) as pool:  # a hung driver can be killed
-            name, image = pool.apply_async(take, (settings,)).get(patience)
+            name, image, flaw = pool.apply_async(take, (settings,)).get(patience)
     except multiprocessing.TimeoutError:
         yield bad("The camera does not answer. Check its cable, then restart the machine.")
     except VisionError as error:
         yield bad(f'{error} Check the cable, or set camera = "none" to play without one.')
     else:
         yield good(f"{name}.")
-        yield from check_picture(image, name, settings)
+        yield from check_picture(image, name, settings, flaw)
 
 
-def check_picture(image: Image, camera: str, settings: Settings) -> Iterator[Finding]:
+def check_picture(
+    image: Image, camera: str, settings: Settings, in_play: Flaw | None = None
+) -> Iterator[Finding]:
     if is_black(image):
         yield bad("The picture is black. Uncover the lens, or light the tray.")
         return
@@ -65,9 +88,11 @@ def check_picture(image: Image, camera: str, settings: Settings) -> Iterator[Fin
     view = judge_view(image, region, reading.dice)
 
     def judged(figure: str, *flaws: Flaw) -> Finding:
-        advice = [flaw.value for flaw in flaws if flaw in view.flaws]
+        advice = [flaw_advice(flaw) for flaw in flaws if flaw in view.flaws]
         return bad(" ".join([figure, *advice])) if advice else good(figure)
 
+    if in_play and in_play not in view.flaws:
+        yield bad(flaw_advice(in_play))
     yield judged(f"Brightness is {view.brightness:.0f} of 255.", Flaw.DARK, Flaw.BURNT)
     if view.blur is not None:
         yield judged(f"Focus: edges are {view.blur:.1f} pixels wide.", Flaw.BLURRED)

@@ -20,6 +20,11 @@ class SetVirtualOnly:
 
 
 @dataclass(frozen=True)
+class DeclineCup:
+    """Do not offer the setting for a dice cup again tonight."""
+
+
+@dataclass(frozen=True)
 class SetLesson:
     lesson: Lesson
 
@@ -41,4 +46,13 @@ class SwitchOff:
 
 
 DiceCommand = RenameDice | DeleteDice | Forget
-Command = TableCommand | DiceCommand | Configure | SetVirtualOnly | SetLesson | SwitchOff | Order
+Command = (
+    TableCommand
+    | DiceCommand
+    | Configure
+    | SetVirtualOnly
+    | SetLesson
+    | DeclineCup
+    | SwitchOff
+    | Order
+)

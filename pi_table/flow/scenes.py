@@ -17,6 +17,7 @@ class Headline:
     colour: int | None = None  # the title is a player's name, in this seat colour
     call: str = ""  # follows the title, such as "roll 2 dice"
     dice: int = 0  # blank dice to draw after the call
+    faces: tuple[str, ...] = ()  # to draw after a title without a colour
     aside: str = ""
     aside_is_chosen: bool = False  # it is a choice that stands, such as a bet
 

@@ -17,6 +17,7 @@ from pi_table.settings import Settings
 from pi_table.table.match import Match
 from pi_table.table.seating import Draft, same_again
 from pi_table.table.view import Pending, TableView
+from vision.results import Flaw
 
 NO_CAMERA = CameraStatus(CameraState.OFF)
 
@@ -48,6 +49,7 @@ class KioskState:
     odds: Odds | None = None
 
     camera: CameraStatus = NO_CAMERA
+    unseen_taps: int | None = 0  # throws running that a tap scored; None: there is no dice cup
     dice_sets: tuple[KnownSet, ...] = ()
     lesson: Lesson | None = None
     virtual_only: bool = False  # the host has put the real dice away
@@ -83,6 +85,11 @@ class KioskState:
     @property
     def reads_dice(self) -> bool:
         return self.has_camera and not self.virtual_only
+
+    @property
+    def flaw(self) -> Flaw | None:
+        """Why the camera cannot see the dice that it should be reading."""
+        return self.camera.flaw if self.reads_dice else None
 
     @property
     def dice_set(self) -> str:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pi_table.camera.messages import Dismiss, ThrowSeen, Watch
+from pi_table.camera.messages import CameraStatus, Dismiss, ThrowSeen, Watch
 from pi_table.flow.page import ALL, Action, Page, Throws
 from pi_table.flow.screens import turn
 from pi_table.flow.state import KioskState
@@ -30,12 +30,21 @@ def on_throw(kiosk: KioskState, page: Page, seen: ThrowSeen) -> Action | None:
         asking = kiosk.pending.seen and not kiosk.pending.faces
         return Action(commands=(Remember(replace(kiosk.pending, seen=None)),)) if asking else None
     if not turn.awaits_a_person(kiosk) or seen.revision != kiosk.table.revision:
-        return Action(commands=(Dismiss(), PassOver(Reason.OUT_OF_TURN, seen)))
+        reason = Reason.UNSEEN if verdict is Verdict.UNSEEN else Reason.OUT_OF_TURN
+        return Action(commands=(Dismiss(), PassOver(reason.value, seen)))
     if verdict is Verdict.SURE and not turn.objection(kiosk, faces):
         action = turn.accept_faces(kiosk, faces, seen)
     else:
         action = Action(commands=(Remember(replace(kiosk.pending, seen=seen)),), close=ALL)
-    return replace(action, close=0) if page.stays_open else action
+    # Dice that are only passed on must not close a menu under someone's finger.
+    stays = page.stays_open or (page.menu and verdict is Verdict.UNSEEN)
+    return replace(action, close=0) if stays else action
+
+
+def on_flaw(kiosk: KioskState, page: Page, status: CameraStatus) -> PassOver | None:
+    """A stretch in which throws may be missed gets a place in the list, to enter them at."""
+    is_new = status.flaw and not kiosk.camera.flaw and _is_heard(kiosk, page)
+    return PassOver(str(status.flaw)) if is_new else None
 
 
 def _is_heard(kiosk: KioskState, page: Page) -> bool:

@@ -16,6 +16,7 @@ from pi_table.flow.page import Action, Page, Throws
 from pi_table.flow.scenes import Picture
 from pi_table.flow.screens.camera import trial_throw
 from pi_table.flow.screens.evening import new_evening
+from pi_table.flow.screens.unsure_throw import offer_cup
 from pi_table.flow.state import KioskState
 from pi_table.game.players import LONGEST_NAME
 from pi_table.game.state import State
@@ -27,13 +28,15 @@ from pi_table.kiosk.unanswered import Unanswered
 from pi_table.odds.chances import Odds
 from pi_table.settings import Settings, save_settings
 from pi_table.storage.entries import Corrected, Reason
-from pi_table.table.commands import PassOver, Redraft, Score, Start, TableCommand
+from pi_table.table.commands import PassOver, Redraft, Remember, Score, Start, TableCommand
 from pi_table.table.table import Table
+from pi_table.table.view import Pending
 from pi_table.wording import say
 from vision.results import Verdict
 
 # The old odds stay up while a roll is played out, so that the new ones give nothing away.
 ODDS_DELAY_SECONDS = 1.2
+TAPS_THAT_SUGGEST_A_CUP = 2
 _SHOWN_THROWS = 20  # that a page may look back on; each holds its picture
 
 
@@ -141,9 +144,7 @@ class Controller:
             case m.Preview():
                 self._preview = event
             case m.CameraStatus():
-                if event.state is m.CameraState.FAILED:
-                    self._preview = None  # a frozen picture would pass for a working camera
-                self._update(camera=event)
+                self._hear_status(event)
             case m.ThrowSeen():
                 self._hear_throw(event)
             case m.Taught() | m.Learnt():
@@ -169,13 +170,21 @@ class Controller:
         elif self.flow.layers != before.layers:
             self._news.append(Cue.MOVED)
 
+    def _hear_status(self, status: m.CameraStatus) -> None:
+        if status.state is m.CameraState.FAILED:
+            self._preview = None  # a frozen picture would pass for a working camera
+        if blind := throws.on_flaw(self.state, self.page, status):
+            self._news.append(Lost(status.at, str(status.flaw)))
+            self.table.apply(blind)
+        self._update(camera=status, table=self.table.view)
+
     def _hear_throw(self, seen: m.ThrowSeen) -> None:
         if self.page.throws is Throws.SHOWN and seen.throw.dice:
             self.flow = self.flow.reopened(self._now)
             self._update(shown=(*self.state.shown[-_SHOWN_THROWS:], seen))
         elif action := throws.on_throw(self.state, self.page, seen):
             self.act(action)
-            if self.page.stays_open and self.state.pending.seen:
+            if len(self.flow.layers) > 1 and self.state.pending.seen:
                 self._notices.flash(
                     say("A throw is waiting for an answer at the table."), self._now
                 )
@@ -190,6 +199,8 @@ class Controller:
                 self._save(changes)
             case c.SetVirtualOnly(virtual_only):
                 self.state = replace(self.state, virtual_only=virtual_only)
+            case c.DeclineCup():
+                self.state = replace(self.state, unseen_taps=None)
             case c.SetLesson(lesson):
                 self.state = replace(self.state, lesson=lesson)
             case c.RenameDice() | c.DeleteDice() | m.Forget():
@@ -228,6 +239,7 @@ class Controller:
                 self._animate(tumbling=virtual and not before.pending.faces)
                 if seen and after.match:
                     self._news.append(Scored(seen.throw.at))
+                    self._count_unseen(seen, in_play=after.match.in_play)
                     self._confirmations.scored(after.match.rolls[-1], seen.throw.dice)
             case Corrected(index) if after.match:
                 self._confirmations.corrected(after.match.rolls[index])
@@ -235,8 +247,8 @@ class Controller:
                 self._animate(tumbling=after.pending.virtual)
             case _ if before.pending.faces and not after.pending.faces:
                 self.state = replace(self.state, rolled_at=None)
-            case _ if after.pending.seen and after.pending.seen is not before.pending.seen:
-                self._news.append(Cue.ASKED)
+            case Remember(Pending(seen=m.ThrowSeen() as seen)) if seen is not before.pending.seen:
+                self._news += [Cue.ASKED] * (seen.throw.verdict is not Verdict.UNSEEN)
 
     def _pass_over_unanswered(self, successor: m.ThrowSeen | None, is_question: bool) -> None:
         seen, match = self._unanswered.replace(successor, is_question), self.table.view.match
@@ -244,6 +256,13 @@ class Controller:
             verdict = seen.throw.verdict
             reason = Reason.WRONG_DICE if verdict is Verdict.SURE else verdict
             self._change_table(PassOver(reason.value, seen))
+
+    def _count_unseen(self, seen: m.ThrowSeen, in_play: bool) -> None:
+        if (taps := self.state.unseen_taps) is not None:
+            taps = taps + 1 if seen.throw.verdict is Verdict.UNSEEN else 0
+            if taps >= TAPS_THAT_SUGGEST_A_CUP and in_play and not self.state.settings.cup:
+                self.flow, taps = self.flow.after(Action(to=offer_cup), self._now), 0
+            self.state = replace(self.state, unseen_taps=taps)
 
     def _animate(self, tumbling: bool) -> None:
         self.state = replace(self.state, rolled_at=self._now, tumbling=tumbling)
@@ -288,6 +307,7 @@ class Controller:
             press=self._presses.progress(now),
             is_typing=bool(state.typed),
             warning=self._notices.showing(state.warnings, now),
+            warnings=state.warnings,
             remark=self._notices.remark,
             settings=state.settings,
             camera=state.camera,

@@ -1,16 +1,14 @@
 """The warnings at the foot of the screen."""
 
-import logging
 import math
 
 from pi_table.camera.messages import CameraState
 from pi_table.flow.inputs import Wiring
 from pi_table.flow.state import KioskState
 from pi_table.wording import say
+from pi_table.wording.throws import flaw_advice
 
 SHOWING_SECONDS = 7.0  # each warning's turn, and how long a refusal stays
-
-log = logging.getLogger(__name__)
 
 
 class Notices:
@@ -18,7 +16,6 @@ class Notices:
         self.remark = say("The space bar is the button.")
         self._problems = problems  # found at start-up
         self._flash, self._flashed_at = "", -math.inf
-        self._logged: tuple[str, ...] = ()
 
     def wired(self, wiring: Wiring) -> None:
         self.remark = "" if wiring.has_button else self.remark
@@ -30,18 +27,13 @@ class Notices:
             kiosk.table.warning,
             say("The button is stuck, or something is standing on it.") if button_is_stuck else "",
             kiosk.camera.why if kiosk.camera.state is CameraState.FAILED else "",
+            flaw_advice(kiosk.flaw) if kiosk.flaw else "",
             *self._problems,
         )
-        standing = tuple(filter(None, warnings))
-        for warning in standing:
-            if warning not in self._logged:
-                log.warning(warning)
-        self._logged = standing
-        return standing
+        return tuple(filter(None, warnings))
 
     def flash(self, text: str, now: float) -> None:
         """Says why something that was just asked for has not happened."""
-        log.warning(text)
         self._flash, self._flashed_at = text, now
 
     def showing(self, standing: tuple[str, ...], now: float) -> str:

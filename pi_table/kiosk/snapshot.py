@@ -45,7 +45,8 @@ class Snapshot:
     tap_is_ready: bool
     press: float | None  # how far a press has come towards a hold, from 0 to 1
     is_typing: bool  # the space bar types a space
-    warning: str
+    warning: str  # the one whose turn it is
+    warnings: tuple[str, ...]  # all that stand
     remark: str  # takes the warning's place when there is none
     settings: Settings
     camera: CameraStatus

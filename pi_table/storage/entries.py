@@ -53,7 +53,7 @@ class Reason(StrEnum):
     TOO_MANY = "too many"
     COCKED = "cocked"
     UNCLEAR = "unclear"
-    UNSEEN = "unseen"
+    UNSEEN = "not seen to tumble"
     WRONG_DICE = "wrong dice"
     OUT_OF_TURN = "out of turn"
     STRUCK_OUT = "struck out"

@@ -17,8 +17,7 @@ from pi_table.settings import Settings
 from tests.camera.fakes import expect
 from vision.errors import VisionError
 from vision.frames import Frame
-from vision.quality import Flaw
-from vision.results import Region, Verdict
+from vision.results import Flaw, Region, Verdict
 from vision.sources.film import Film
 
 FIRST, SECOND = ("dot", "dot", "dot"), ("C", "R", "dot")  # at rest from 2.3 s and 5.0 s
@@ -86,7 +85,7 @@ def test_advice_comes_even_if_the_picture_never_rests():
     dim = [cv2.cvtColor(cv2.resize(each, (640, 480)), cv2.COLOR_GRAY2BGR) for each in noise]
     bright = dim[0] + 100
     reports = play([Frame(image, at) for at, image in enumerate([bright, *dim])])
-    assert only(m.CameraStatus, reports)[-1].advice == (Flaw.DARK.value,)
+    assert only(m.CameraStatus, reports)[-1].advice == (Flaw.DARK,)
 
 
 def test_no_roll_is_taken_until_one_is_expected(frames):
@@ -107,12 +106,24 @@ SPOILED = {
 
 
 @pytest.mark.parametrize("fault", SPOILED)
-def test_a_blind_spell_is_reported_and_what_landed_in_it_is_not_scored(frames, fault):
+def test_a_blind_spell_is_reported_and_so_are_the_dice_that_landed_in_it(frames, fault):
     spoiled = [Frame(SPOILED[fault], f.at) if 0.5 < f.at < 2.8 else f for f in frames]
     reports = play(spoiled)
     assert states(reports) == [STATE.WATCHING, STATE.FAILED, STATE.WATCHING]
     assert any(fault in each.why for each in only(m.CameraStatus, reports))
-    assert rolls(reports) == [SECOND]
+    assert rolls(reports)[-1] == SECOND
+    if fault == "black":
+        assert only(m.ThrowSeen, reports)[0].throw.faces == FIRST
+
+
+def test_dice_that_landed_in_the_dark_are_no_throw_once_the_button_has_rolled(frames):
+    observer, reports = Observer(Settings()), []
+    for frame in frames:
+        observer.obey(expect(3, revision=int(frame.at > 2.5)))
+        reports += observer.see(
+            Frame(SPOILED["black"], frame.at) if 0.5 < frame.at < 2.8 else frame
+        )
+    assert [seen.throw.faces for seen in only(m.ThrowSeen, reports)] == [SECOND]
 
 
 @pytest.mark.parametrize("fault", SPOILED)

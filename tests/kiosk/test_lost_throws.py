@@ -4,11 +4,14 @@ import pytest
 
 from pi_table.camera import messages as m
 from pi_table.game.players import SOLO
-from pi_table.storage.entries import PassedOver
+from pi_table.kiosk.snapshot import Cue
+from pi_table.settings import load_settings
+from pi_table.storage.entries import PassedOver, Reason
+from pi_table.wording.throws import flaw_advice, why_passed_over
 from tests.kiosk.guests import seated
 from tools.rehearsal import Rehearsal
 from tools.scripted_camera import ScriptedCamera
-from vision.results import Verdict
+from vision.results import Flaw, Verdict
 
 
 @pytest.fixture
@@ -148,3 +151,70 @@ def test_what_was_passed_over_survives_a_pulled_plug(camera, home):
         assert it.shown.kept_picture == b"L C"
         it.choose("Not scored", "Put it back", "Die 3", "Dot", "That is right", "Yes")
         assert it.match.rolls[0].faces == ("L", "C", "dot")
+
+
+def test_dice_that_were_not_seen_to_tumble_are_offered_and_dropped_quietly(it):
+    news = []
+    it.kiosk.subscribers.append(lambda shown: news.extend(shown.news))
+    throw(it, "L C R", Verdict.UNSEEN)
+    assert (it.title, it.page.headline.faces) == ("Was that a throw?", ("L", "C", "R"))
+    pick_up(it)
+    assert (it.title, it.shown.warning, it.page.scene.history) == ("Ann", "", ())
+    assert (listed(it), Cue.ASKED in news) == (["not seen to tumble"], False)
+
+
+def test_dice_that_are_passed_on_close_no_menu(it):
+    it.hold()
+    throw(it, "L C R", Verdict.UNSEEN)
+    assert it.title == "Menu"
+
+
+def tap_to_score(it):
+    throw(it, ". . .", Verdict.UNSEEN)
+    it.tap()
+    it.wait(2)
+
+
+def test_two_such_taps_running_bring_the_offer_of_the_cup(it, camera):
+    tap_to_score(it)
+    assert m.Dismiss() in camera.orders
+    throw(it, ". . .")
+    tap_to_score(it)
+    assert it.title == "Ann"
+    tap_to_score(it)
+    assert (it.title, len(it.match.rolls)) == ("Do you use a dice cup?", 4)
+    it.tap()
+    assert (camera.expected.settings.cup, load_settings()[0].cup, it.title) == (True, True, "Bo")
+
+
+def test_a_cup_that_is_declined_is_not_offered_again(it):
+    titles = []
+    for _ in range(5):
+        tap_to_score(it)
+        titles.append(it.title)
+        if "cup" in it.title:
+            it.hold()
+    assert titles == ["Bo", "Do you use a dice cup?", "Ann", "Bo", "Cy"]
+
+
+@pytest.mark.parametrize("flaw", Flaw)
+def test_when_it_cannot_see_it_says_why_and_a_missed_roll_can_be_entered_there(it, camera, flaw):
+    for _ in range(2):
+        camera.report()
+        camera.report(flaw=flaw)
+    it.wait()
+    assert it.page.headline.detail == it.shown.warning == flaw_advice(flaw)
+    throw(it, "L")
+    assert it.title.lower() == flaw
+    camera.report()
+    pick_up(it)
+    throw(it, "C . .")
+    assert (listed(it), it.shown.warning) == ([flaw, "too few", "Ann"], "")
+    it.menu("The rolls", "Could not see", "Enter a missed")
+    it.choose("Die 1", "Dot", "Die 2", "Dot", "Die 3", "Dot", "That is right", "Yes")
+    assert listed(it) == ["Ann", "too few", "Bo"]
+
+
+def test_the_journal_names_the_watchers_reasons_as_the_watcher_does():
+    assert set(Verdict) - {Verdict.SURE, Verdict.WITHDRAWN} < set(Reason)
+    assert all(why_passed_over(reason) != reason for reason in (*Reason, *Flaw))

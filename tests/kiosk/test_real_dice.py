@@ -9,7 +9,7 @@ from pi_table.settings import Settings, load_settings
 from tests.kiosk.guests import seated
 from tools.rehearsal import Rehearsal
 from tools.scripted_camera import ScriptedCamera
-from vision.results import Die, Region, Throw, Verdict
+from vision.results import Die, Flaw, Region, Throw, Verdict
 
 
 @pytest.fixture
@@ -163,9 +163,12 @@ def test_a_new_camera_is_set_up_once(camera):
         return m.ThrowSeen(Throw(dice, 0, Verdict.SURE), b"", (640, 480), 0)
 
     with Rehearsal(camera) as it:
-        camera.report(advice=("Too dark.",))
+        camera.report(advice=(Flaw.DARK,))
         it.wait()
-        assert (it.title, it.page.scene.caption) == ("Aim the camera", "Too dark.")
+        assert (it.title, it.page.scene.caption) == (
+            "Aim the camera",
+            "Too dark. Put a lamp near the tray.",
+        )
         it.tap()
         tell(it, die_at(112, 96))
         assert it.page.tap.label == "Use the whole picture"

@@ -15,7 +15,6 @@ ROOT = Path(__file__).parents[2]
 FROM_THE_CAMERA = (
     "L and R look too much alike.",
     "No camera was found.",
-    "The picture is too dark. Add a lamp.",
 )
 # Draws every screen in a language of full-width letters, and prints the text of each.
 MARKED = r"""

@@ -9,6 +9,7 @@ from pi_table.flow.scenes import Headline, Picture
 from pi_table.flow.screens import dice
 from pi_table.flow.state import KioskState
 from pi_table.wording import say, say_count
+from pi_table.wording.throws import flaw_advice
 from vision.results import Die, Region
 
 # The region reaches this many die widths beyond the corner dice, to take in a die on the wall.
@@ -120,8 +121,13 @@ def trial_throw(kiosk: KioskState) -> Page:
 def live_view(kiosk: KioskState) -> Picture:
     if not kiosk.has_camera:
         return Picture(caption=kiosk.camera.why, alarming=True)
-    advice = kiosk.camera.advice[0] if kiosk.camera.advice else say("The picture is good.")
-    return Picture(caption=advice, alarming=bool(kiosk.camera.advice))
+    advice = advice_on_view(kiosk)
+    return Picture(caption=advice or say("The picture is good."), alarming=bool(advice))
+
+
+def advice_on_view(kiosk: KioskState) -> str:
+    flaws = filter(None, (kiosk.camera.flaw, *kiosk.camera.advice))
+    return next(map(flaw_advice, flaws), "")
 
 
 def tray_view(kiosk: KioskState) -> Picture:

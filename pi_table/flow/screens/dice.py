@@ -10,6 +10,7 @@ from pi_table.flow.scenes import Headline
 from pi_table.flow.screens import camera, choices, teaching
 from pi_table.flow.state import KioskState
 from pi_table.wording import say
+from pi_table.wording.games import on_or_off
 
 _USUAL_PIPS = ((4, 5, 6), (1, 2, 3), (5, 4, 6), (1, 5, 3), (1, 3, 2), (3, 4, 5))
 
@@ -21,6 +22,12 @@ def dice_menu(kiosk: KioskState) -> Page:
         menu += [
             Action(say("Play with"), (SetVirtualOnly(not kiosk.virtual_only),), value=dice),
             Action(say("Our dice"), to=_choose_set, value=_title(settings.dice)),
+            Action(
+                say("Dice cup"),
+                (Configure({"cup": not settings.cup}),),
+                value=on_or_off(settings.cup),
+                help=say("Scores dice as soon as they are uncovered, or set down."),
+            ),
             Action(say("Test throw"), to=camera.trial_throw),
             Action(say("Teach other dice"), to=teaching.which_faces),
             Action(say("Set up the camera"), to=camera.aim),

@@ -15,6 +15,7 @@ from pi_table.table.seating import colours
 from pi_table.table.view import Pending
 from pi_table.wording import say, say_count
 from pi_table.wording.games import answer_label, answer_note, call, face_name
+from pi_table.wording.throws import flaw_advice
 
 COMPUTER_SECONDS = 2.2  # long enough to follow the roll before
 COMPUTER_WAKING_SECONDS = 5.0  # after an undo or a restart, time to reach for the menu
@@ -37,6 +38,8 @@ def turn(kiosk: KioskState) -> Page:
         )
         return Page(headline, scene, tap=go, timeout=Timeout(pause, go), wants_press=False)
 
+    if kiosk.flaw:
+        headline = replace(headline, detail=flaw_advice(kiosk.flaw))
     real = uses_real_dice(kiosk)
     tap = Action(say("Roll on screen"), to=_second_tap, guard=0) if real else roll_virtually(kiosk)
     if asked := rules.choice(state, Roll(())):
@@ -148,7 +151,7 @@ def _headline(state: State, words: str, dice: int = 0) -> Headline:
     aside = (
         say("All dots to win") if following is None else say("Next: {name}", name=names[following])
     )
-    return Headline(names[state.turn], "", colours(names)[state.turn], words, dice, aside)
+    return Headline(names[state.turn], "", colours(names)[state.turn], words, dice, aside=aside)
 
 
 def _picks(kiosk: KioskState) -> tuple[Pick, ...]:

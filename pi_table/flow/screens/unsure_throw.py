@@ -4,17 +4,20 @@ from dataclasses import replace
 
 from pi_table.camera.messages import Dismiss
 from pi_table.flow import table_scene
-from pi_table.flow.page import ALL, BACK, Action, Page, route
+from pi_table.flow.commands import Configure, DeclineCup
+from pi_table.flow.page import ALL, BACK, Action, Page, Timeout, route
 from pi_table.flow.scenes import Headline, Picture
-from pi_table.flow.screens import rolls, turn
+from pi_table.flow.screens import camera, rolls, turn
 from pi_table.flow.screens.faces import UNKNOWN, dice_rows, first_guess
 from pi_table.flow.state import KioskState
 from pi_table.game import rules
 from pi_table.table.commands import Remember
 from pi_table.wording import say, say_count
+from pi_table.wording.throws import flaw_title
 from vision.results import Die, Verdict
 
 READING_SECONDS = 0.5  # a press this soon after the question cannot be an answer to it
+CUP_SECONDS = 1.5  # the same for the question that follows a tap, while its roll is played out
 
 
 def doubt(kiosk: KioskState) -> Page:
@@ -23,7 +26,10 @@ def doubt(kiosk: KioskState) -> Page:
         return turn.turn(kiosk)
     name, wanted = state.setup.names[state.turn], rules.dice_wanted(state)
     tap = Action(say("Other ways to go on"), to=ways_on)
-    if len(faces) < wanted:
+    verdict = kiosk.pending.seen.throw.verdict if kiosk.pending.seen else None
+    if kiosk.flaw and len(faces) != wanted:  # the count means nothing, so do not blame the thrower
+        title, detail = flaw_title(kiosk.flaw), say("{name}, I cannot count your dice.", name=name)
+    elif len(faces) < wanted:
         title = say("I see {seen} of {wanted}", seen=len(faces), wanted=wanted)
         detail = say_count(
             "{name}, throw the missing die.",
@@ -41,9 +47,10 @@ def doubt(kiosk: KioskState) -> Page:
         )
     elif objection := turn.objection(kiosk, faces):
         title, detail = say("Those dice do not fit"), objection
+    elif verdict is Verdict.UNSEEN:
+        return _offer(kiosk, name, faces)
     else:
-        cocked = kiosk.pending.seen and kiosk.pending.seen.throw.verdict is Verdict.COCKED
-        title = say("A die is leaning") if cocked else say("Is this right?")
+        title = say("A die is leaning") if verdict is Verdict.COCKED else say("Is this right?")
         detail = say(
             "{name}, throw the marked die again, or tap if these are the faces.", name=name
         )
@@ -53,6 +60,33 @@ def doubt(kiosk: KioskState) -> Page:
     picture = replace(_picture(kiosk, faces), lit=_doubted(kiosk))
     scene = picture if len(faces) == wanted else table_scene.tabletop(kiosk)
     return Page(Headline(title, detail), scene, tap=tap, hold=hold, timeout=None)
+
+
+def _offer(kiosk: KioskState, name: str, faces: tuple[str, ...]) -> Page:
+    """Mostly the dice are only being passed on, so the table stays in view."""
+    detail = say("Tap to score it for {name}, or pick the dice up and throw them.", name=name)
+    headline = Headline(say("Was that a throw?"), detail)
+    tap = replace(_score(kiosk, faces), label=say("Score it"), guard=READING_SECONDS)
+    if (doubted := _doubted(kiosk)) is None:
+        scene = table_scene.tabletop(kiosk)
+        return Page(replace(headline, faces=faces), scene, tap=tap, timeout=None, wants_press=False)
+    picture = replace(_picture(kiosk, faces), lit=doubted)
+    hold = Action(say("Change a face"), to=ways_on)
+    return Page(headline, picture, tap=tap, hold=hold, timeout=None, wants_press=False)
+
+
+def offer_cup(kiosk: KioskState) -> Page:
+    detail = say("Then I will score dice as soon as they are uncovered, with no tap.")
+    yes = Action(
+        say("Yes, we use a cup"), (Configure({"cup": True}),), close=ALL, guard=CUP_SECONDS
+    )
+    return Page(
+        Headline(say("Do you use a dice cup?"), detail),
+        table_scene.tabletop(kiosk),
+        tap=yes,
+        hold=Action(say("No"), (DeclineCup(),), close=ALL),
+        timeout=Timeout(12.0),
+    )
 
 
 def ways_on(kiosk: KioskState) -> Page:
@@ -100,7 +134,5 @@ def _faces_seen(kiosk: KioskState) -> tuple[str, ...]:
 
 def _picture(kiosk: KioskState, faces: tuple[str, ...]) -> Picture:
     seen = kiosk.pending.seen
-    advice = (
-        kiosk.camera.advice[0] if seen and kiosk.camera.advice else ""
-    )  # often the cause of the doubt
+    advice = camera.advice_on_view(kiosk) if seen else ""  # often the cause of the doubt
     return Picture(seen, still=seen is not None, faces=faces, caption=advice, alarming=True)
