@@ -1,11 +1,15 @@
+from itertools import product
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pi_table.display.playback import _MOMENTS, playback
+from pi_table.display.playback import playback
+from pi_table.flow.scenes import LastRoll, Seat, ShownRoll
 from pi_table.game import rules
 from pi_table.game.catalogue import GAMES
-from pi_table.game.effects import POT
+from pi_table.game.effects import POT, Effect, Kind
 from pi_table.game.state import Pick, Roll
+from pi_table.kiosk.snapshot import Cue
 from pi_table.paths import bundled
 from pi_table.table.commands import Score, Start
 from tools import make_sounds
@@ -43,4 +47,16 @@ def test_a_chip_that_has_just_been_won_lands_before_it_is_passed_on():
 
 def test_every_sound_is_bundled_and_made_by_the_script():
     files = {file.stem for file in bundled("assets", "sounds").iterdir()}
-    assert files == set(make_sounds.sounds()) >= set(_MOMENTS.values())
+    assert files == set(make_sounds.sounds())
+
+
+def test_whatever_a_roll_or_a_press_can_lead_to_has_a_sound_that_is_bundled():
+    seats = (Seat("Ann", 0, 1), Seat("Bo", 1, 1))
+    heard = set(Cue)
+    for kind, tumbles, token in product(Kind, (True, False), ("chip", "swig")):
+        effects = (Effect(kind, 0, 0, 1, count=1),)
+        roll = LastRoll(ShownRoll("Ann", 0, ("L",)), "", (), effects, 0, seats, 0.0, tumbles)
+        (_, first), *later = playback(roll, False).sounds(token)
+        assert len(later) == (kind is not Kind.KEEP), kind
+        heard |= {first, *(name for _, name in later)}
+    assert heard == {file.stem for file in bundled("assets", "sounds").iterdir()}

@@ -11,6 +11,7 @@ from pi_table.table.commands import Score, Start
 from pi_table.table.history import saved_matches
 from pi_table.table.table import Table
 from pi_table.wording.games import GAME_WORDS, OPTION_WORDS
+from tests.kiosk.by_hand import ledger_by_hand
 from tests.kiosk.guests import THREE, seated
 from tools.rehearsal import Rehearsal
 from tools.screenshots import OddsAtOnce
@@ -23,19 +24,6 @@ def play_out(it):
             return
         it.hold() if it.page.menu else it.tap()
     raise AssertionError("The game does not end.")
-
-
-def ledger_by_hand(match):
-    """The classic rules once more, so that the kiosk is not checked against itself."""
-    chips, pot, seats = [3] * len(match.setup.players), 0, len(match.setup.players)
-    for played in match.rolls:
-        assert len(played.roll.faces) == min(3, chips[played.seat])
-        for face in played.roll.faces:
-            chips[played.seat] -= face != "dot"
-            chips[(played.seat + 1) % seats] += face == "L"
-            chips[played.seat - 1] += face == "R"
-            pot += face == "C"
-    return tuple(chips), pot
 
 
 def test_a_whole_game_by_button_is_scored_and_saved(home):

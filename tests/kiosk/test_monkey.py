@@ -7,6 +7,8 @@ import pygame
 import pytest
 
 from pi_table.camera import messages as m
+from pi_table.flow.inputs import Choose
+from pi_table.flow.page import Throws
 from pi_table.game import rules
 from pi_table.game.catalogue import GAMES
 from pi_table.game.state import Player
@@ -14,9 +16,10 @@ from pi_table.settings import Settings
 from pi_table.storage.journal import read_saved_games
 from pi_table.table.commands import Start
 from pi_table.table.match import restore
+from tests.kiosk.by_hand import ledger_by_hand
 from tools.rehearsal import Rehearsal
 from tools.scripted_camera import ScriptedCamera
-from vision.results import FACES, Verdict
+from vision.results import FACES, Flaw, Verdict
 
 STEPS = 800
 SETTINGS = Settings(undo_pin=27, lamp_pin=22, adult_games=True, swigs=3, names=("Ann", "ann", "Bo"))
@@ -25,7 +28,7 @@ FAULTS = (
     *(m.CameraStatus(state, "It broke.", "scripted") for state in m.CameraState),
     *[m.CameraStatus(m.CameraState.WATCHING, name=name) for name in ("scripted",) * 6 + ("other",)],
     m.CameraStatus(m.CameraState.WATCHING, name="scripted", busy=True),
-    m.CameraStatus(m.CameraState.WATCHING, name="scripted", advice=("Dark.",)),
+    m.CameraStatus(m.CameraState.WATCHING, name="scripted", flaw=Flaw.DARK),
     *(
         m.TeachingFailed("No."),
         m.Taught("words"),
@@ -67,9 +70,26 @@ class Monkey:
         count += {Verdict.TOO_FEW: -1, Verdict.TOO_MANY: 2, Verdict.WITHDRAWN: -count}.get(
             verdict, 0
         )
-        self.camera.throw(
-            chance.choices(FACES[: chance.choice((4, 4, 5, 11))], k=count), verdict, b"x"
-        )
+        faces = chance.choices(FACES[: chance.choice((4, 4, 5, 11))], k=count)
+        self.it.wait()
+        before, is_heard = self.it.kiosk.table.view, self.it.page.throws is Throws.SCORED
+        self.camera.throw(faces, verdict, b"x", y=chance.choice((100, 200, 300)))
+        self.it.wait()
+        if faces and is_heard and self.camera.expected.count != 0 and before.match.in_play:
+            after = self.it.kiosk.table.view
+            kept = [each.sighting for each in after.match.throws[len(before.match.throws) :]]
+            asked = after.pending.seen and after.pending.seen is not before.pending.seen
+            assert asked or tuple(faces) in [each.faces for each in kept if each], "a lost throw"
+
+    def mend(self):
+        """Deep menus that chance alone would seldom reach."""
+        it = self.it
+        if any(row.label == "The rolls so far" for row in it.page.menu):
+            it.choose("The rolls so far")
+            for _ in range(12):
+                if it.page.stays_open and len(it.page.menu) > 1:
+                    it.kiosk.post(Choose(self.chance.randrange(1, len(it.page.menu))))
+                    it.wait(0.1)
 
     def any_row(self):
         if self.it.page.menu:
@@ -82,6 +102,7 @@ class Monkey:
             it.tap: 22,
             self.any_row: 22,
             self.throw: 18,
+            self.mend: 10,
             self.click: 6,
             lambda: it.press(chance.uniform(0, 1.2), pause=chance.uniform(0, 0.4)): 8,
             lambda: it.press(0.05, pin=27): 2,
@@ -99,6 +120,7 @@ class Monkey:
         saved, shown = read_saved_games(self.home), self.it.kiosk.state.table.match
         number = max(saved.games)
         assert restore(number, saved.games[number]) == shown
+        assert (shown.state.chips, shown.state.pot) == ledger_by_hand(shown)
         scene = self.it.page.scene
         if getattr(scene, "pot", None) is not None and shown.in_play:
             assert (tuple(seat.count for seat in scene.seats), scene.pot) == (
