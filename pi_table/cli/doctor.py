@@ -19,8 +19,8 @@ def doctor(camera: str | None) -> None:
 
     from pi_table.doctor.buttons import check_buttons
     from pi_table.doctor.camera import check_camera, check_speed
+    from pi_table.doctor.diagnosis import Diagnosis, Health, unchecked
     from pi_table.doctor.files import check_settings, check_storage
-    from pi_table.doctor.finding import Finding, Health, unchecked
     from pi_table.doctor.screen import check_display, check_sound
     from pi_table.paths import data_folder
     from pi_table.settings import load_settings
@@ -29,7 +29,7 @@ def doctor(camera: str | None) -> None:
     settings, _ = load_settings()
     settings = replace(settings, camera=camera or settings.camera)
     wait = PRESS_SECONDS if sys.stdin and sys.stdin.isatty() else None
-    devices: dict[str, Callable[[], Iterable[Finding]]] = {
+    devices: dict[str, Callable[[], Iterable[Diagnosis]]] = {
         "Display": check_display,
         "Sound": lambda: check_sound(settings, listen=wait is not None),
         "Camera": lambda: check_camera(settings),
@@ -46,10 +46,10 @@ def doctor(camera: str | None) -> None:
     colours = {Health.GOOD: "green", Health.BAD: "red"}
     faults = 0
     for part, check in checks.items():
-        for finding in check():
-            faults += finding.health is Health.BAD
-            mark = click.style(f"{finding.health:<4}", fg=colours.get(finding.health))
-            click.echo(f"{part:<9} {mark} {finding.text}")
+        for diagnosis in check():
+            faults += diagnosis.health is Health.BAD
+            mark = click.style(f"{diagnosis.health:<4}", fg=colours.get(diagnosis.health))
+            click.echo(f"{part:<9} {mark} {diagnosis.text}")
             part = ""
     click.echo(f"\nThings to mend: {faults}." if faults else "\nNothing to mend.")
     sys.exit(1 if faults else 0)

@@ -12,12 +12,15 @@ from pi_table.flow.scenes import Tabletop
 from pi_table.kiosk.snapshot import Cue, Snapshot
 from pi_table.paths import bundled
 
+_TOO_LATE_SECONDS = 1.0
+
 log = logging.getLogger(__name__)
 
 
 class Speaker:
     def __init__(self) -> None:
-        self._heard = (0.0, 0.0)  # a roll's time, and how far into it the sound has come
+        self._roll_at: float | None = None
+        self._due: list[tuple[float, str]] = []  # that roll's sounds, with their times
         self._sounds: dict[str, pygame.mixer.Sound] = {}
 
     def open(self) -> None:
@@ -33,13 +36,22 @@ class Speaker:
         """Plays the snapshot's cues, and the sounds of the last roll that have fallen due."""
         names: set[str] = {each for each in snapshot.news if isinstance(each, Cue)}
         scene, settings = snapshot.scene, snapshot.settings
-        if isinstance(scene, Tabletop) and scene.last and scene.last.at is not None:
-            time = snapshot.now - scene.last.at
-            heard = max(self._heard[1] if self._heard[0] == scene.last.at else -1, time - 1)
-            self._heard = (scene.last.at, time)
+        last = scene.last if isinstance(scene, Tabletop) else None
+        if (
+            isinstance(scene, Tabletop)
+            and last
+            and last.at is not None
+            and last.at != self._roll_at
+        ):
             token = "chip" if scene.tokens.look == "chips" else "swig"
-            due = playback(scene.last, settings.reduced_motion).sounds(token)
-            names |= {name for at, name in due if heard < at <= time}
+            sounds = playback(last, settings.reduced_motion).sounds(token)
+            self._roll_at, self._due = last.at, sorted((last.at + at, name) for at, name in sounds)
+        elif last and last.at is None:  # it was undone
+            self._due = []
+        while self._due and self._due[0][0] <= snapshot.now:
+            at, name = self._due.pop(0)
+            if snapshot.now - at < _TOO_LATE_SECONDS:
+                names.add(name)
         for name in names:
             self.play(name, 0 if settings.mute else settings.volume)
 

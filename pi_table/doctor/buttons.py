@@ -3,13 +3,13 @@
 import queue
 from collections.abc import Iterator
 
-from pi_table.doctor.finding import Finding, bad, good, unchecked
+from pi_table.doctor.diagnosis import Diagnosis, bad, good, unchecked
 from pi_table.flow.inputs import Edge, Key
 from pi_table.hardware.buttons import Buttons
 from pi_table.settings import Settings
 
 
-def check_buttons(settings: Settings, wait_seconds: float | None) -> Iterator[Finding]:
+def check_buttons(settings: Settings, wait_seconds: float | None) -> Iterator[Diagnosis]:
     """Asks for a press of each button, unless there is nobody to wait for."""
     edges: queue.SimpleQueue[Edge] = queue.SimpleQueue()
     with Buttons(settings, edges.put) as buttons:

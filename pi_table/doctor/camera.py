@@ -11,7 +11,7 @@ from typing import NamedTuple
 from pi_table.camera.messages import Deadline
 from pi_table.camera.process import open_camera
 from pi_table.dice_sets import load_dice
-from pi_table.doctor.finding import Finding, bad, good, unchecked
+from pi_table.doctor.diagnosis import Diagnosis, bad, good, unchecked
 from pi_table.errors import PiTableError
 from pi_table.paths import bundled
 from pi_table.settings import Settings
@@ -57,7 +57,7 @@ def check_camera(
     settings: Settings,
     take: Callable[[Settings], Look] = take_look,
     patience: float = Deadline.OPENING,
-) -> Iterator[Finding]:
+) -> Iterator[Diagnosis]:
     if settings.camera == "none":
         yield unchecked('Switched off by camera = "none".')
         return
@@ -75,7 +75,7 @@ def check_camera(
 
 def check_picture(
     image: Image, camera: str, settings: Settings, in_play: Flaw | None = None
-) -> Iterator[Finding]:
+) -> Iterator[Diagnosis]:
     if is_black(image):
         yield bad("The picture is black. Uncover the lens, or light the tray.")
         return
@@ -87,7 +87,7 @@ def check_picture(
         return
     view = judge_view(image, region, reading.dice)
 
-    def judged(figure: str, *flaws: Flaw) -> Finding:
+    def judged(figure: str, *flaws: Flaw) -> Diagnosis:
         advice = [flaw_advice(flaw) for flaw in flaws if flaw in view.flaws]
         return bad(" ".join([figure, *advice])) if advice else good(figure)
 
@@ -107,7 +107,7 @@ def check_picture(
         yield bad(f"{faces}, but is unsure. Lay them flat, choose the right set, or teach them.")
 
 
-def check_speed(clock: Callable[[], float] = time.perf_counter) -> Iterator[Finding]:
+def check_speed(clock: Callable[[], float] = time.perf_counter) -> Iterator[Diagnosis]:
     with Film(bundled("assets", "demo", "game.mp4")) as film:
         image = next(frame.image for frame in film if frame.at >= DICE_AT_REST)
     reader = _reader("lcr")

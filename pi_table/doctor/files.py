@@ -4,7 +4,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 
-from pi_table.doctor.finding import Finding, bad, good, unchecked
+from pi_table.doctor.diagnosis import Diagnosis, bad, good, unchecked
 from pi_table.errors import PiTableError
 from pi_table.paths import data_folder, settings_file
 from pi_table.settings import load_settings
@@ -13,7 +13,7 @@ from pi_table.storage.journal import read_saved_games
 LEAST_FREE_MB = 100
 
 
-def check_settings() -> Iterator[Finding]:
+def check_settings() -> Iterator[Diagnosis]:
     path = settings_file()
     _, problems = load_settings(path)
     yield from map(bad, problems)
@@ -23,7 +23,7 @@ def check_settings() -> Iterator[Finding]:
         yield good(f"{path} is valid." if path.exists() else f"Defaults; there is no {path}.")
 
 
-def check_storage() -> Iterator[Finding]:
+def check_storage() -> Iterator[Diagnosis]:
     folder = data_folder()
     try:
         nearest = next(each for each in (folder, *folder.parents) if each.exists())

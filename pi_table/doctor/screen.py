@@ -7,7 +7,7 @@ import pygame
 
 from pi_table.display.sound import Speaker
 from pi_table.display.window import NoScreenError, open_window
-from pi_table.doctor.finding import Finding, bad, good, unchecked
+from pi_table.doctor.diagnosis import Diagnosis, bad, good, unchecked
 from pi_table.settings import Settings
 
 # SDL needs these without a desktop. When only GL is missing, it draws black and reports no error.
@@ -16,7 +16,7 @@ TEST_SOUND = "win"
 TEST_SOUND_MS = 1000
 
 
-def check_display() -> Iterator[Finding]:
+def check_display() -> Iterator[Diagnosis]:
     missing = [package for name, package in PACKAGE_OF_LIBRARY.items() if not find_library(name)]
     install = f"Run: sudo apt install {' '.join(missing)} libgl1-mesa-dri" if missing else ""
     try:
@@ -37,7 +37,7 @@ def check_display() -> Iterator[Finding]:
         yield good(f"{width}x{height}, through {driver}.")
 
 
-def check_sound(settings: Settings, listen: bool) -> Iterator[Finding]:
+def check_sound(settings: Settings, listen: bool) -> Iterator[Diagnosis]:
     if settings.mute or not settings.volume:
         yield unchecked("Switched off by mute or volume.")
         return

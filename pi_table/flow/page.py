@@ -50,9 +50,9 @@ class Action:
     faces: tuple[str, ...] = ()  # likewise
     help: str = ""  # replaces the headline's detail while the row is lit
     scene: Scene | None = None  # replaces the page's scene while the row is lit
-    # Not for a mashed button, nor until the page has been up for this many seconds.
+    # Ignores a mashed button, and any tap before the page has been up for this many seconds.
     guard: float | None = None
-    lull: float = 0.0  # nor until nobody has pressed anything for this many
+    lull: float = 0.0  # also waits until nobody has pressed anything for this many seconds
 
 
 BACK = Action(say("Back"), close=1)
@@ -77,7 +77,7 @@ class Page:
     scene: Scene
     menu: tuple[Action, ...] = ()
     cursor: int = (
-        0  # the row that is lit at first, so holding the button down must not make it do harm
+        0  # the row that is lit at first, which must do no harm if the button is held down
     )
     tap: Action | None = None
     hold: Action | None = None
@@ -97,5 +97,5 @@ class Page:
 
 
 def confirm(kiosk: KioskState, question: str, detail: str, scene: Scene, yes: Action) -> Page:
-    """A screen for what must not follow from one gesture."""
+    """Asks before something that cannot be undone, with the harmless answer lit."""
     return Page(Headline(question, detail), scene, (Action(say("No, go back"), close=1), yes))

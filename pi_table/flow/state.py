@@ -1,4 +1,4 @@
-"""Everything that a screen may look at."""
+"""The kiosk's state: everything that a screen may look at."""
 
 from dataclasses import dataclass, replace
 

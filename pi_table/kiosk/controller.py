@@ -24,7 +24,6 @@ from pi_table.kiosk.gestures import Presses
 from pi_table.kiosk.learning import Confirmations
 from pi_table.kiosk.notices import Notices
 from pi_table.kiosk.snapshot import Cue, Lost, News, Scored, Snapshot, Subscriber
-from pi_table.kiosk.unanswered import Unanswered
 from pi_table.odds.chances import Odds
 from pi_table.settings import Settings, save_settings
 from pi_table.storage.entries import Corrected, Reason
@@ -71,7 +70,6 @@ class Controller:
         self._presses = Presses(settings.hold_seconds)
         self._notices = Notices(problems)
         self._confirmations = Confirmations(camera.send)
-        self._unanswered = Unanswered()
         self._watch: m.Watch | None = None
         self._preview: m.Preview | None = None
         self._kept: tuple[str | None, bytes | None] = (None, None)  # a saved picture, by name
@@ -185,9 +183,8 @@ class Controller:
         elif action := throws.on_throw(self.state, self.page, seen):
             self.act(action)
             if len(self.flow.layers) > 1 and self.state.pending.seen:
-                self._notices.flash(
-                    say("A throw is waiting for an answer at the table."), self._now
-                )
+                words = say("A throw is waiting for an answer at the table.")
+                self._notices.flash(words, self._now)
 
     def _carry_out(self, command: c.Command) -> None:
         """Raises PiTableError if it is refused."""
@@ -214,48 +211,41 @@ class Controller:
 
     def _change_table(self, command: TableCommand) -> None:
         before = self.table.view
-        if isinstance(command, Score):  # first, so that the list keeps the order of events
-            self._pass_over_unanswered(command.seen, is_question=False)
-        self.table.apply(command)
-        after = self.table.view
-        if not isinstance(command, PassOver):
-            self._pass_over_unanswered(after.pending.seen, is_question=not after.pending.faces)
-        if after.revision != before.revision:
+        lost = self.table.apply(command)
+        self._news += [Lost(each.seen.throw.at, each.reason) for each in lost if each.seen]
+        if self.table.view.revision != before.revision:
             # A press made while a slow disk held the kiosk up must not count for the next turn.
             self.flow = replace(self.flow, changed_at=self._clock())
             self.state = replace(self.state, rolled_at=None)
-            if before.pending.seen and not after.pending.seen:
+            if before.pending.seen and not self.table.view.pending.seen:
                 self.camera.send(m.Dismiss())
+        self._follow_up(command, before.pending)
+
+    def _follow_up(self, command: TableCommand, before: Pending) -> None:
+        """What a change at the table means for the animation, the sound and the camera."""
+        match = self.table.view.match
         match command:
             case Start():
                 self.state = replace(self.state, odds=None)
-            case PassOver(reason, m.ThrowSeen() as seen):
-                self._news.append(Lost(seen.throw.at, reason))
-                if reason == Reason.OUT_OF_TURN:
-                    self._news.append(Cue.ASKED)
-                    words = say("That throw was out of turn. It is kept in “The rolls so far”.")
-                    self._notices.flash(words, self._now)
-            case Score(_, virtual, seen):
-                self._animate(tumbling=virtual and not before.pending.faces)
-                if seen and after.match:
+            case Score(_, virtual, seen) if match:
+                tumbling = virtual and not before.faces
+                self.state = replace(self.state, rolled_at=self._now, tumbling=tumbling)
+                if seen:
                     self._news.append(Scored(seen.throw.at))
-                    self._count_unseen(seen, in_play=after.match.in_play)
-                    self._confirmations.scored(after.match.rolls[-1], seen.throw.dice)
-            case Corrected(index) if after.match:
-                self._confirmations.corrected(after.match.rolls[index])
-            case _ if after.pending.faces and after.pending.faces != before.pending.faces:
-                self._animate(tumbling=after.pending.virtual)
-            case _ if before.pending.faces and not after.pending.faces:
-                self.state = replace(self.state, rolled_at=None)
-            case Remember(Pending(seen=m.ThrowSeen() as seen)) if seen is not before.pending.seen:
-                self._news += [Cue.ASKED] * (seen.throw.verdict is not Verdict.UNSEEN)
-
-    def _pass_over_unanswered(self, successor: m.ThrowSeen | None, is_question: bool) -> None:
-        seen, match = self._unanswered.replace(successor, is_question), self.table.view.match
-        if seen and match and not match.closed and match.number == self.state.match.number:
-            verdict = seen.throw.verdict
-            reason = Reason.WRONG_DICE if verdict is Verdict.SURE else verdict
-            self._change_table(PassOver(reason.value, seen))
+                    self._count_unseen(seen, match.in_play)
+                    self._confirmations.scored(match.rolls[-1], seen.throw.dice)
+            case Corrected(index) if match:
+                self._confirmations.corrected(match.rolls[index])
+            case PassOver(Reason.OUT_OF_TURN):
+                self._news.append(Cue.ASKED)
+                words = say("That throw was out of turn. It is kept in “The rolls so far”.")
+                self._notices.flash(words, self._now)
+            case Remember(pending) if pending.faces != before.faces:
+                rolled_at = self._now if pending.faces else None
+                self.state = replace(self.state, rolled_at=rolled_at, tumbling=pending.virtual)
+            case Remember(Pending(seen=m.ThrowSeen() as seen)) if seen is not before.seen:
+                if seen.throw.verdict is not Verdict.UNSEEN:  # dice are passed on all evening
+                    self._news.append(Cue.ASKED)
 
     def _count_unseen(self, seen: m.ThrowSeen, in_play: bool) -> None:
         if (taps := self.state.unseen_taps) is not None:
@@ -263,9 +253,6 @@ class Controller:
             if taps >= TAPS_THAT_SUGGEST_A_CUP and in_play and not self.state.settings.cup:
                 self.flow, taps = self.flow.after(Action(to=offer_cup), self._now), 0
             self.state = replace(self.state, unseen_taps=taps)
-
-    def _animate(self, tumbling: bool) -> None:
-        self.state = replace(self.state, rolled_at=self._now, tumbling=tumbling)
 
     def _change_dice_sets(self, command: c.DiceCommand) -> None:
         match command:

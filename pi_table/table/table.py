@@ -11,10 +11,12 @@ from pi_table.camera.messages import ThrowSeen
 from pi_table.errors import PiTableError
 from pi_table.game.state import Roll, Setup
 from pi_table.storage.entries import (
+    Abandoned,
     Entry,
     EveningEnded,
     Left,
     PassedOver,
+    Reason,
     Returned,
     Rolled,
     Sighting,
@@ -32,8 +34,10 @@ from pi_table.table.commands import (
     TableCommand,
 )
 from pi_table.table.match import Match, Played, restore
+from pi_table.table.unanswered import Unanswered
 from pi_table.table.view import Pending, TableView
 from pi_table.wording import say
+from vision.results import Verdict
 
 _LONG_BREAK = 8 * 3600  # seconds since the last game began
 
@@ -51,27 +55,22 @@ class Table:
         self._wall_clock = wall_clock
         self._journal = Journal(folder)
         self._pictures = Pictures(folder if self._journal.owns_folder else None)
+        self._unanswered = Unanswered()
         self.view = self._resume()
 
-    def apply(self, command: TableCommand) -> None:
-        match command:
-            case Start(setup):
-                self.start(setup)
-            case Score(roll, virtual, None):
-                self.roll(roll, virtual=virtual)
-            case Score(roll, virtual, ThrowSeen() as seen):
-                self.roll(roll, virtual=virtual, sighting=_sighting(seen), jpeg=seen.jpeg)
-            case PassOver(reason, seen):
-                self._pass_over(reason, seen)
-            case Remember(pending):
-                self.view = replace(self.view, pending=pending)
-            case Redraft(draft):
-                in_play = self.view.match and self.view.match.in_play
-                self.view = replace(self.view, changed_draft=draft, planning=not in_play)
-            case EveningEnded() if not self.view.match or self.view.match.ended_evening:
-                pass
-            case _ if isinstance(command, Recorded):
-                self._record(command)
+    def apply(self, command: TableCommand) -> list[PassOver]:
+        """Gives the throws that were passed over, since a question may now go unanswered."""
+        if isinstance(command, PassOver):
+            self._pass_over(command)
+            return [command]
+        if isinstance(command, Score | Start | Abandoned | EveningEnded):
+            # First, so that the list keeps the order of events.
+            seen = command.seen if isinstance(command, Score) else None
+            lost = self._leave_behind(seen, is_question=False)
+            self._carry_out(command)
+            return lost
+        self._carry_out(command)
+        return self._leave_behind(self.view.pending.seen, not self.view.pending.faces)
 
     def start(self, setup: Setup) -> None:
         """Begins a game. One that is still in play is abandoned."""
@@ -126,7 +125,32 @@ class Table:
         long_break = idle > _LONG_BREAK and not match.ended_evening
         return TableView(0, match, self._journal.warning, long_break)
 
-    def _pass_over(self, reason: str, seen: ThrowSeen | None) -> None:
+    def _leave_behind(self, successor: ThrowSeen | None, is_question: bool) -> list[PassOver]:
+        if (seen := self._unanswered.replace(successor, is_question)) is None:
+            return []
+        is_sure = seen.throw.verdict is Verdict.SURE
+        return self.apply(PassOver(str(Reason.WRONG_DICE if is_sure else seen.throw.verdict), seen))
+
+    def _carry_out(self, command: TableCommand) -> None:
+        match command:
+            case Start(setup):
+                self.start(setup)
+            case Score(roll, virtual, None):
+                self.roll(roll, virtual=virtual)
+            case Score(roll, virtual, ThrowSeen() as seen):
+                self.roll(roll, virtual=virtual, sighting=_sighting(seen), jpeg=seen.jpeg)
+            case Remember(pending):
+                self.view = replace(self.view, pending=pending)
+            case Redraft(draft):
+                in_play = self.view.match and self.view.match.in_play
+                self.view = replace(self.view, changed_draft=draft, planning=not in_play)
+            case EveningEnded() if not self.view.match or self.view.match.ended_evening:
+                pass
+            case _ if isinstance(command, Recorded):
+                self._record(command)
+
+    def _pass_over(self, command: PassOver) -> None:
+        reason, seen = command.reason, command.seen
         if seen:
             sighting, picture = _sighting(seen), self._picture_name() if seen.jpeg else None
             self._record(PassedOver(reason, sighting.faces, sighting, picture), seen.jpeg)

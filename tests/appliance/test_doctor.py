@@ -10,8 +10,8 @@ from click.testing import CliRunner
 from pi_table.cli.doctor import doctor
 from pi_table.doctor import camera, screen
 from pi_table.doctor.buttons import check_buttons
+from pi_table.doctor.diagnosis import Health
 from pi_table.doctor.files import check_storage
-from pi_table.doctor.finding import Health
 from pi_table.game import rules
 from pi_table.paths import bundled
 from pi_table.settings import Settings
@@ -27,8 +27,8 @@ def tray():
         return next(frame.image for frame in film if frame.at >= 3)
 
 
-def faults(findings):
-    return " ".join(finding.text for finding in findings if finding.health is Health.BAD)
+def faults(diagnoses):
+    return " ".join(diagnosis.text for diagnosis in diagnoses if diagnosis.health is Health.BAD)
 
 
 def test_a_healthy_machine_passes_and_nothing_is_written(home, pins):
@@ -78,9 +78,9 @@ def test_a_poor_picture(tray, spoil, remedy):
 
 
 def test_a_good_picture_is_read_aloud(tray):
-    findings = list(camera.check_picture(tray, "webcam", Settings()))
-    assert {finding.health for finding in findings} == {Health.GOOD}
-    assert findings[-1].text == "It reads dot dot dot as lcr dice."
+    diagnoses = list(camera.check_picture(tray, "webcam", Settings()))
+    assert {diagnosis.health for diagnosis in diagnoses} == {Health.GOOD}
+    assert diagnoses[-1].text == "It reads dot dot dot as lcr dice."
 
 
 def test_a_missing_dice_set(tray):
@@ -100,25 +100,25 @@ def test_a_slow_machine():
 
 
 def test_a_press_is_asked_for(pins):
-    findings = check_buttons(Settings(undo_pin=27), wait_seconds=0)
-    assert next(findings).text == "Press the main button on GPIO 17 now."
+    diagnoses = check_buttons(Settings(undo_pin=27), wait_seconds=0)
+    assert next(diagnoses).text == "Press the main button on GPIO 17 now."
     pins.pin(17).drive_low()
-    assert next(findings).health is Health.GOOD
-    assert faults(findings) == "No press came. Wire the button between GPIO 27 and ground."
+    assert next(diagnoses).health is Health.GOOD
+    assert faults(diagnoses) == "No press came. Wire the button between GPIO 27 and ground."
 
 
 def test_a_stuck_button(pins):
-    findings = check_buttons(Settings(button_pin=None, undo_pin=27), wait_seconds=None)
-    next(findings)
+    diagnoses = check_buttons(Settings(button_pin=None, undo_pin=27), wait_seconds=None)
+    next(diagnoses)
     pins.pin(27).drive_low()
-    assert "stuck down" in faults(findings)
+    assert "stuck down" in faults(diagnoses)
 
 
 def test_damaged_and_newer_games_are_reported_and_left_alone(home):
     with Table(home) as table:
         table.start(rules.new_setup(["Ann", "Bo"]))
-    (finding,) = check_storage()
-    assert f"{home}: 1." in finding.text
+    (diagnosis,) = check_storage()
+    assert f"{home}: 1." in diagnosis.text
     with closing(sqlite3.connect(home / "games.db")) as database:
         database.execute("PRAGMA user_version = 99")
     assert "Upgrade" in faults(check_storage())

@@ -37,7 +37,7 @@ def _at_the_table(kiosk: KioskState) -> Page:
     if kiosk.in_play:
         if kiosk.pending.faces:
             return turn.question(kiosk)
-        return unsure_throw.doubt(kiosk) if kiosk.pending.seen else turn.turn(kiosk)
+        return unsure_throw.ask_about_throw(kiosk) if kiosk.pending.seen else turn.turn(kiosk)
     if camera.is_new(kiosk) and kiosk.rolled_at is None:
         return camera.welcome(kiosk)
     if match is None or match.closed or kiosk.table.planning:

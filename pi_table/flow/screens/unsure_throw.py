@@ -20,7 +20,7 @@ READING_SECONDS = 0.5  # a press this soon after the question cannot be an answe
 CUP_SECONDS = 1.5  # the same for the question that follows a tap, while its roll is played out
 
 
-def doubt(kiosk: KioskState) -> Page:
+def ask_about_throw(kiosk: KioskState) -> Page:
     state, faces = kiosk.match.state, _faces_seen(kiosk)
     if not turn.awaits_a_person(kiosk):
         return turn.turn(kiosk)

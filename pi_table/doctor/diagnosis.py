@@ -11,18 +11,18 @@ class Health(StrEnum):
 
 
 @dataclass(frozen=True)
-class Finding:
+class Diagnosis:
     health: Health
     text: str  # for a bad one, the fault and then how to mend it
 
 
-def good(text: str) -> Finding:
-    return Finding(Health.GOOD, text)
+def good(text: str) -> Diagnosis:
+    return Diagnosis(Health.GOOD, text)
 
 
-def unchecked(text: str) -> Finding:
-    return Finding(Health.UNCHECKED, text)
+def unchecked(text: str) -> Diagnosis:
+    return Diagnosis(Health.UNCHECKED, text)
 
 
-def bad(text: str) -> Finding:
-    return Finding(Health.BAD, text)
+def bad(text: str) -> Diagnosis:
+    return Diagnosis(Health.BAD, text)
