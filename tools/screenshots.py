@@ -52,6 +52,7 @@ IN_THE_DOCS = {
     "seating": ("seating", (800, 480)),
     "menu": ("menu", (800, 480)),
     "leaning": ("doubt", (800, 480)),
+    "deal-again": ("deal-again", (800, 480)),
     "winner": ("winner", (800, 480)),
     "tonight": ("tonight", (800, 480)),
 }
