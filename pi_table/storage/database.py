@@ -1,16 +1,13 @@
-"""The SQLite file: making it, reading it without changing it, and rescuing it."""
+"""The SQLite file: making it, writing to it, and reading it without changing it."""
 
-import os
-import shutil
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
-from itertools import count
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from pi_table.errors import PiTableError
 from pi_table.storage.entries import SinceVersion2
-from pi_table.storage.records import STEPS_A_GAME, Record, decode, encode, pick_out, unbroken
+from pi_table.storage.records import STEPS_A_GAME, Record, decode, encode, pick_out
 
 FORMAT = 2
 FILE_NAME = "games.db"
@@ -39,15 +36,15 @@ class NewerFormatError(PiTableError):
 
 
 def exists(path: Path) -> bool:
-    return path.exists() or _wal(path).exists()
+    return path.exists() or log_of(path).exists()
 
 
 def read(path: Path, *, last_game: bool = False) -> Iterator[Record]:
     """The records in order. Raises NewerFormatError, DamageError or OSError."""
     if not exists(path):
         return
-    logged = {record.row_id for record in pick_out(_contents(_wal(path)))}
-    with _sorting_errors(), closing(_open_to_read(path)) as db:
+    logged = {record.row_id for record in pick_out(contents(log_of(path)))}
+    with sorting_errors(), closing(open_to_read(path)) as db:
         (version,) = db.execute("PRAGMA user_version").fetchone()
         if version > FORMAT:
             raise NewerFormatError(
@@ -73,22 +70,10 @@ def read(path: Path, *, last_game: bool = False) -> Iterator[Record]:
         raise DamageError
 
 
-def salvage(path: Path) -> list[Record]:
-    """Every record that can still be had from a damaged file."""
-    found: list[Record] = []
-    # SQLite alone can join up a record that is longer than a page.
-    with suppress(DamageError, OSError), _sorting_errors(), closing(_open_to_read(path)) as db:
-        for (line,) in db.execute("SELECT CAST(record AS BLOB) FROM entries"):
-            found += pick_out(line or b"")
-    for part in path, _wal(path):
-        found += pick_out(_contents(part))
-    return unbroken(found)
-
-
 def open_to_write(path: Path) -> sqlite3.Connection:
     if not exists(path):
-        _build(path, []).replace(path)
-    with _sorting_errors():
+        build(path, []).replace(path)
+    with sorting_errors():
         db = sqlite3.connect(path, timeout=_PATIENCE)
         try:
             db.execute("PRAGMA journal_mode = WAL")
@@ -102,7 +87,7 @@ def open_to_write(path: Path) -> sqlite3.Connection:
 
 def write(db: sqlite3.Connection, records: Sequence[Record]) -> None:
     """All or nothing. Writing a record again changes nothing, so a retry doubles no roll."""
-    with _sorting_errors(), db:
+    with sorting_errors(), db:
         rows = ((record.row_id, encode(record)) for record in records)
         db.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?)", rows)
         # The first release would take such an entry for damage. Until then it can read the file.
@@ -110,37 +95,12 @@ def write(db: sqlite3.Connection, records: Sequence[Record]) -> None:
             db.execute("PRAGMA user_version = 2")
 
 
-def replace_damaged(path: Path, records: Sequence[Record]) -> Path:
-    """Sets the files aside together, and puts these records in their place.
-
-    Gives the folder that now holds the damaged files.
-    """
-    fresh = _build(path, records)
-    names = (path.with_name(f"damaged-{number}") for number in count(1))
-    aside = next(name for name in names if not name.exists())
-    aside.mkdir()
-    try:
-        # Copied, not moved, so that a power cut just now still leaves something to rescue.
-        for part in filter(Path.exists, (path, _wal(path))):
-            with part.open("rb") as source, (aside / part.name).open("wb") as copy:
-                shutil.copyfileobj(source, copy)
-                copy.flush()
-                os.fsync(copy.fileno())
-    except OSError:
-        shutil.rmtree(aside)
-        raise
-    _wal(path).unlink(missing_ok=True)
-    Path(f"{path}-shm").unlink(missing_ok=True)
-    fresh.replace(path)
-    return aside
-
-
-def _build(path: Path, records: Sequence[Record]) -> Path:
+def build(path: Path, records: Sequence[Record]) -> Path:
     """A complete database under another name, so that none is ever seen half made."""
     fresh = Path(f"{path}.new")
     for stale in fresh, Path(f"{fresh}-journal"):
         stale.unlink(missing_ok=True)
-    with _sorting_errors(), closing(sqlite3.connect(fresh)) as db:
+    with sorting_errors(), closing(sqlite3.connect(fresh)) as db:
         db.executescript(
             "BEGIN; PRAGMA user_version = 1;"
             "CREATE TABLE entries (id INTEGER PRIMARY KEY, record TEXT NOT NULL);"
@@ -149,11 +109,11 @@ def _build(path: Path, records: Sequence[Record]) -> Path:
     return fresh
 
 
-def _open_to_read(path: Path) -> sqlite3.Connection:
+def open_to_read(path: Path) -> sqlite3.Connection:
     if not path.exists() or not path.stat().st_size:
         raise DamageError  # SQLite would take this for a new database, and delete its log
     address = f"{path.absolute().as_uri()}?mode=ro"
-    if not _wal(path).exists() and not Path(f"{path}-journal").exists():
+    if not log_of(path).exists() and not Path(f"{path}-journal").exists():
         # Nobody is writing. Said outright, this keeps SQLite from making files beside it.
         return sqlite3.connect(f"{address}&immutable=1", uri=True)
     db = sqlite3.connect(address, uri=True)
@@ -167,19 +127,19 @@ def _open_to_read(path: Path) -> sqlite3.Connection:
     return db
 
 
-def _contents(path: Path) -> bytes:
+def contents(path: Path) -> bytes:
     try:
         return path.read_bytes()
     except FileNotFoundError:
         return b""
 
 
-def _wal(path: Path) -> Path:
+def log_of(path: Path) -> Path:
     return Path(f"{path}-wal")
 
 
 @contextmanager
-def _sorting_errors() -> Iterator[None]:
+def sorting_errors() -> Iterator[None]:
     """Turns SQLite's errors into OSError or DamageError."""
     try:
         yield

@@ -11,11 +11,11 @@ from itertools import groupby
 from pathlib import Path
 
 from pi_table.errors import PiTableError
-from pi_table.storage import database
+from pi_table.storage import database, rescue
 from pi_table.storage.database import DamageError, NewerFormatError
 from pi_table.storage.entries import Entry, Started
 from pi_table.storage.lock import lock
-from pi_table.storage.records import Record, unbroken
+from pi_table.storage.records import Record
 from pi_table.wording import say
 
 _log = logging.getLogger(__name__)
@@ -87,7 +87,7 @@ class Journal:
             try:
                 self.latest = list(database.read(path, last_game=True))
             except DamageError:
-                rescued = database.salvage(path)
+                rescued = rescue.salvage(path)
                 self.latest = [record for record in rescued if record.game == rescued[-1].game]
                 self._damaged = True
         except NewerFormatError:
@@ -137,9 +137,9 @@ class Journal:
             self._inspector.join()
         self._path = None  # a rescue is slow, so one that fails is not tried again at every roll
         # Read before closing: that would fold the log into the damaged file.
-        records = unbroken([*database.salvage(path), *self._unsaved, *self.latest])
+        records = rescue.salvage(path, [*self._unsaved, *self.latest])
         self._disconnect()
-        aside = database.replace_damaged(path, records)
+        aside = rescue.replace_damaged(path, records)
         self._path, self._damaged = path, False
         games = len({record.game for record in records})
         self._notice = say("The saved games were damaged. Games rescued: {count}.", count=games)
@@ -181,7 +181,7 @@ def read_saved_games(folder: Path) -> SavedGames:
         try:
             records, damaged = list(database.read(path)), False
         except DamageError:
-            records, damaged = database.salvage(path), True
+            records, damaged = rescue.salvage(path), True
     except OSError as error:
         raise PiTableError(f"Cannot read {path}: {error.strerror or error}.") from None
     games = groupby(records, lambda record: record.game)

@@ -5,7 +5,7 @@ Because each line stands alone, it can be picked out of a file that SQLite can n
 
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import msgspec
 
@@ -50,12 +50,3 @@ def pick_out(wreck: bytes) -> Iterator[Record]:
     starts = (found.start() - 8 for found in _AFTER_CHECKSUM.finditer(wreck))
     lines = {wreck[start : wreck.find(b"\n", start) + 1] for start in starts}
     return filter(None, map(decode, lines))
-
-
-def unbroken(records: Iterable[Record]) -> list[Record]:
-    """In order, and each game only as far as its first missing step."""
-    kept: dict[int, Record] = {}
-    for record in sorted(records, key=lambda record: record.row_id):
-        if record.step == 0 or record.row_id - 1 in kept:
-            kept[record.row_id] = record
-    return list(kept.values())
