@@ -25,6 +25,7 @@ PREVIEW_SECONDS = 0.06  # between previews; each one makes the screen redraw
 ADVICE_SECONDS = 1.0
 RESTLESS_ADVICE_SECONDS = 5.0  # movement looks like blur, but a poor picture may never rest
 JPEG_QUALITY = 85
+SURELY_LIT = 24  # the mean grey level of a few pixels, above which no closer look is needed
 GLITCH_SECONDS = 0.2  # black frames are skipped for this long, since some cameras drop the odd one
 BLIND_REPORT_SECONDS = 1.5  # then the button takes over; any sooner, and a sleeve would cause it
 
@@ -62,7 +63,7 @@ class Observer:
         image = frame.image
         if image.ndim != 3 or image.shape[2] != 3 or min(image.shape[:2]) < 32:
             return self._blind(frame.at, say("The camera gives misshapen pictures."), None)
-        if is_black(image):
+        if image[::32, ::32].mean() < SURELY_LIT and is_black(image):
             why = say("The camera's picture is black. Uncover the lens, or light the tray.")
             reports = [*self._preview(frame), *self._blind(frame.at, why, Flaw.DARK)]
             if self._watcher and self.blind_seconds > GLITCH_SECONDS:

@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from pi_table.camera.messages import CameraState
 from pi_table.camera.recorded import RecordedCamera
-from pi_table.dice_sets import load_dice
+from pi_table.dice_sets import find_dice_set
+from pi_table.errors import PiTableError
 from pi_table.flow.page import Action
 from pi_table.game import rules
 from pi_table.kiosk.controller import Controller
@@ -26,7 +28,7 @@ class FilmScore:
 
 def score_frames(frames: Iterable[Frame], names: Iterable[str], settings: Settings) -> FilmScore:
     """A game of Classic, in which every player throws real dice."""
-    load_dice(settings.dice)  # the kiosk would play on by button, but here nobody presses one
+    find_dice_set(settings.dice)
     settings = replace(settings, region=Settings.region)  # the film's tray is not the host's
     table = Table()
     table.start(rules.new_setup(names, pips="".join(map(str, settings.pips))))
@@ -36,6 +38,9 @@ def score_frames(frames: Iterable[Frame], names: Iterable[str], settings: Settin
     controller.subscribers.append(lambda snapshot: news.extend(snapshot.news))
     while not camera.has_ended:
         controller.tick()
+        status = controller.state.camera
+        if status.state is CameraState.FAILED and not status.flaw:
+            raise PiTableError(status.why)  # the kiosk would play on by button, but nobody is here
     controller.act(Action(commands=(Remember(Pending()),)))  # a last question goes unanswered
     controller.tick()
     lost = sorted((each for each in news if isinstance(each, Lost)), key=lambda each: each.at)

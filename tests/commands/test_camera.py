@@ -186,3 +186,10 @@ def test_a_refused_lesson_leaves_the_old_set(run, home, lessons, copy, message):
     shutil.copy(lessons / "dot.jpg", lessons / copy)
     assert message in run("teach", "ours", lessons)[1]
     assert (home / "dice" / "ours.json").read_bytes() == before
+
+
+def test_score_names_a_damaged_dice_set(run, home):
+    (home / "dice").mkdir()
+    (home / "dice" / "ours.json").write_text("{")
+    out, errors = run("score", FILM, "--players", "Ann,Bo", "--dice", "ours")
+    assert (out, "ours.json" in errors) == ("", True)
