@@ -115,23 +115,31 @@ def live():
 def test_other_games_have_no_odds(chosen, live):
     with pytest.raises(PiTableError, match="only for the classic game"):
         odds(rules.start(chosen))
-    assert live.get(rules.start(chosen), wait=30) is None
+    assert (live.get(rules.start(chosen)), live._worker) == (None, None)
+
+
+def answer(live, state):
+    """Waits on the process's pipe, never on the clock."""
+    while (found := live.get(state)) is None:
+        assert live._worker[1].poll(60)
+    return found
 
 
 def test_live_odds_answer_later_and_only_for_the_position_asked_about(live):
     first, second = position([3, 3, 3]), position([0, 5, 3], turn=1)
     assert live.get(first) is None
-    assert live.get(first, wait=30) == odds(first, QUICK)
-    assert live.get(second) in (None, odds(second, QUICK))
-    assert live.get(second, wait=30) == odds(second, QUICK)
+    assert answer(live, second) == odds(second, QUICK)
+    assert answer(live, first) == odds(first, QUICK)
 
 
-def test_live_odds_outlive_their_process_and_leave_none_behind(live):
+def test_live_odds_outlive_their_process_and_leave_none_behind(live, caplog):
     others = set(multiprocessing.active_children())
-    assert live.get(position([1, 1]), wait=30)
+    assert answer(live, position([1, 1]))
     (worker,) = set(multiprocessing.active_children()) - others
     worker.kill()
-    assert live.get(position([2, 1]), wait=30) is None
-    assert live.get(position([3, 1]), wait=30)
+    worker.join()
+    assert live.get(position([2, 1])) is None
+    assert "could not be worked out" in caplog.text
+    assert answer(live, position([3, 1]))
     live.close()
     assert set(multiprocessing.active_children()) <= others
