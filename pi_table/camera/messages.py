@@ -98,6 +98,11 @@ class ThrowSeen:
     revision: int
     dice_set: str = ""
 
+    @property
+    def faces(self) -> tuple[str, ...]:
+        """In the order of the dice."""
+        return tuple(die.face for die in self.throw.dice)
+
 
 @dataclass(frozen=True)
 class Captured:

@@ -51,7 +51,7 @@ def large_view(canvas: Canvas, stage: Rect, scene: Picture, snapshot: Snapshot) 
         room.height -= canvas.text(words, 20, colour, room.width, midbottom=room.midbottom).height
     room.height -= canvas.px(6) * bool(lines)
 
-    jpeg = scene.seen.jpeg if scene.seen and scene.still else snapshot.kept_picture
+    jpeg = scene.seen.jpeg if scene.seen else snapshot.kept_picture
     has_picture = bool(jpeg) or (scene.kept is None and snapshot.preview is not None)
     if scene.faces:
         room = _faces(canvas, room, scene, has_picture)

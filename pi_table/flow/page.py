@@ -1,7 +1,7 @@
 """A page: what is on the screen, and what each gesture does there."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum, auto
 from typing import TypeAlias
 
@@ -76,9 +76,7 @@ class Page:
     headline: Headline
     scene: Scene
     menu: tuple[Action, ...] = ()
-    cursor: int = (
-        0  # the row that is lit at first, which must do no harm if the button is held down
-    )
+    cursor: int = 0  # lit at first, so it must do no harm if the button is held down
     tap: Action | None = None
     hold: Action | None = None
     timeout: Timeout | None = BRISK
@@ -90,10 +88,6 @@ class Page:
 
     def scene_at(self, cursor: int) -> Scene:
         return (self.menu and self.menu[cursor].scene) or self.scene
-
-    def headline_at(self, cursor: int) -> Headline:
-        about = self.menu[cursor].help if self.menu else ""
-        return replace(self.headline, detail=about) if about else self.headline
 
 
 def confirm(kiosk: KioskState, question: str, detail: str, scene: Scene, yes: Action) -> Page:

@@ -72,8 +72,7 @@ class Tabletop:
 class Picture:
     """The camera's view, with dice drawn beneath it."""
 
-    seen: ThrowSeen | None = None  # its dice are marked
-    still: bool = False  # show the picture that was read, not the live one
+    seen: ThrowSeen | None = None  # show its picture, not the live one, with its dice marked
     kept: str | None = None  # show the saved picture of this name; "" if the roll has none
     region: Region | None = None
     faces: tuple[str, ...] = ()

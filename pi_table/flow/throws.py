@@ -25,13 +25,13 @@ def on_throw(kiosk: KioskState, page: Page, seen: ThrowSeen) -> Action | None:
     """A throw is scored, asked about or passed over. None is dropped while a game is on."""
     if not _is_heard(kiosk, page):
         return None
-    verdict, faces = seen.throw.verdict, tuple(die.face for die in seen.throw.dice)
+    verdict, faces = seen.throw.verdict, seen.faces
     if verdict is Verdict.WITHDRAWN:
         asking = kiosk.pending.seen and not kiosk.pending.faces
         return Action(commands=(Remember(replace(kiosk.pending, seen=None)),)) if asking else None
     if not turn.awaits_a_person(kiosk) or seen.revision != kiosk.table.revision:
         reason = Reason.UNSEEN if verdict is Verdict.UNSEEN else Reason.OUT_OF_TURN
-        return Action(commands=(Dismiss(), PassOver(reason.value, seen)))
+        return Action(commands=(Dismiss(), PassOver(reason.value, seen.throw.at, seen)))
     if verdict is Verdict.SURE and not turn.objection(kiosk, faces):
         action = turn.accept_faces(kiosk, faces, seen)
     else:
@@ -44,7 +44,7 @@ def on_throw(kiosk: KioskState, page: Page, seen: ThrowSeen) -> Action | None:
 def on_flaw(kiosk: KioskState, page: Page, status: CameraStatus) -> PassOver | None:
     """A stretch in which throws may be missed gets a place in the list, to enter them at."""
     is_new = status.flaw and not kiosk.camera.flaw and _is_heard(kiosk, page)
-    return PassOver(str(status.flaw)) if is_new else None
+    return PassOver(str(status.flaw), status.at) if is_new else None
 
 
 def _is_heard(kiosk: KioskState, page: Page) -> bool:

@@ -23,7 +23,7 @@ from pi_table.game.state import State
 from pi_table.kiosk.gestures import Presses
 from pi_table.kiosk.learning import Confirmations
 from pi_table.kiosk.notices import Notices
-from pi_table.kiosk.snapshot import Cue, Lost, News, Scored, Snapshot, Subscriber
+from pi_table.kiosk.snapshot import Cue, News, Snapshot, Subscriber
 from pi_table.odds.chances import Odds
 from pi_table.settings import Settings, save_settings
 from pi_table.storage.entries import Corrected, Reason
@@ -172,8 +172,7 @@ class Controller:
         if status.state is m.CameraState.FAILED:
             self._preview = None  # a frozen picture would pass for a working camera
         if blind := throws.on_flaw(self.state, self.page, status):
-            self._news.append(Lost(status.at, str(status.flaw)))
-            self.table.apply(blind)
+            self._change_table(blind)
         self._update(camera=status, table=self.table.view)
 
     def _hear_throw(self, seen: m.ThrowSeen) -> None:
@@ -211,8 +210,7 @@ class Controller:
 
     def _change_table(self, command: TableCommand) -> None:
         before = self.table.view
-        lost = self.table.apply(command)
-        self._news += [Lost(each.seen.throw.at, each.reason) for each in lost if each.seen]
+        self._news += self.table.apply(command)
         if self.table.view.revision != before.revision:
             # A press made while a slow disk held the kiosk up must not count for the next turn.
             self.flow = replace(self.flow, changed_at=self._clock())
@@ -231,7 +229,6 @@ class Controller:
                 tumbling = virtual and not before.faces
                 self.state = replace(self.state, rolled_at=self._now, tumbling=tumbling)
                 if seen:
-                    self._news.append(Scored(seen.throw.at))
                     self._count_unseen(seen, match.in_play)
                     self._confirmations.scored(match.rolls[-1], seen.throw.dice)
             case Corrected(index) if match:

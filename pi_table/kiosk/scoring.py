@@ -10,9 +10,9 @@ from pi_table.errors import PiTableError
 from pi_table.flow.page import Action
 from pi_table.game import rules
 from pi_table.kiosk.controller import Controller
-from pi_table.kiosk.snapshot import Lost, News, Scored
+from pi_table.kiosk.snapshot import News
 from pi_table.settings import Settings
-from pi_table.table.commands import Remember
+from pi_table.table.commands import PassOver, Remember, Score
 from pi_table.table.match import Match
 from pi_table.table.table import Table
 from pi_table.table.view import Pending
@@ -23,7 +23,7 @@ from vision.frames import Frame
 class FilmScore:
     match: Match
     times: list[float]  # the second at which each roll was scored
-    lost: list[Lost]
+    lost: list[PassOver]
 
 
 def score_frames(frames: Iterable[Frame], names: Iterable[str], settings: Settings) -> FilmScore:
@@ -43,6 +43,6 @@ def score_frames(frames: Iterable[Frame], names: Iterable[str], settings: Settin
             raise PiTableError(status.why)  # the kiosk would play on by button, but nobody is here
     controller.act(Action(commands=(Remember(Pending()),)))  # a last question goes unanswered
     controller.tick()
-    lost = sorted((each for each in news if isinstance(each, Lost)), key=lambda each: each.at)
-    times = [each.at for each in news if isinstance(each, Scored)]
+    lost = sorted((each for each in news if isinstance(each, PassOver)), key=lambda each: each.at)
+    times = [each.seen.throw.at for each in news if isinstance(each, Score) and each.seen]
     return FilmScore(controller.state.match, times, lost)

@@ -1,13 +1,14 @@
 """What the controller publishes: everything that is to be shown, and what has just happened."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from pi_table.camera.messages import CameraStatus, Preview
 from pi_table.flow.page import Page
 from pi_table.flow.scenes import Headline, Scene
 from pi_table.settings import Settings
+from pi_table.table.commands import Listed
 
 
 class Cue(StrEnum):
@@ -18,22 +19,7 @@ class Cue(StrEnum):
     ASKED = "ask"
 
 
-@dataclass(frozen=True)
-class Scored:
-    """The camera's throw has become a roll."""
-
-    at: float  # on the frames' clock
-
-
-@dataclass(frozen=True)
-class Lost:
-    """A throw was passed over, or a stretch began in which the camera could not see."""
-
-    at: float  # on the frames' clock
-    reason: str
-
-
-News = Cue | Scored | Lost
+News = Cue | Listed
 
 
 @dataclass(frozen=True)
@@ -63,7 +49,8 @@ class Snapshot:
 
     @property
     def headline(self) -> Headline:
-        return self.page.headline_at(self.cursor)
+        about = self.page.menu[self.cursor].help if self.page.menu else ""
+        return replace(self.page.headline, detail=about) if about else self.page.headline
 
 
 Subscriber = Callable[[Snapshot], None]

@@ -34,6 +34,7 @@ class PassOver:
     """Keeps a throw in the list without scoring it. Without `seen`, the camera could not see."""
 
     reason: str
+    at: float  # on the frames' clock
     seen: ThrowSeen | None = None
 
 
@@ -48,4 +49,5 @@ class Redraft:
 
 
 Recorded = Undone | Corrected | Redealt | Left | Returned | Abandoned | EveningEnded
-TableCommand = Start | Score | PassOver | Remember | Redraft | Recorded
+Listed = Score | PassOver  # each adds one to the game's list of throws
+TableCommand = Start | Listed | Remember | Redraft | Recorded

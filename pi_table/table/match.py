@@ -50,13 +50,10 @@ class Played:
         return self.before.setup.players[self.seat].name
 
     @property
-    def misread(self) -> bool:
-        return self.sighting is not None and sorted(self.sighting.faces) != sorted(self.roll.faces)
-
-    @property
     def worth_reporting(self) -> bool:
         """The camera was wrong, or in doubt."""
-        return self.misread or (self.sighting is not None and not self.sighting.sure)
+        seen = self.sighting
+        return seen is not None and not (seen.sure and sorted(seen.faces) == sorted(self.faces))
 
 
 @dataclass(frozen=True)

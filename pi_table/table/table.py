@@ -9,7 +9,7 @@ from typing import Self
 
 from pi_table.camera.messages import ThrowSeen
 from pi_table.errors import PiTableError
-from pi_table.game.state import Roll, Setup
+from pi_table.game.state import Setup
 from pi_table.storage.entries import (
     Abandoned,
     Entry,
@@ -24,16 +24,8 @@ from pi_table.storage.entries import (
 )
 from pi_table.storage.journal import Journal
 from pi_table.storage.pictures import Pictures, picture_name
-from pi_table.table.commands import (
-    PassOver,
-    Recorded,
-    Redraft,
-    Remember,
-    Score,
-    Start,
-    TableCommand,
-)
-from pi_table.table.match import Match, Played, restore
+from pi_table.table.commands import Listed, PassOver, Redraft, Remember, Score, Start, TableCommand
+from pi_table.table.match import Match, restore
 from pi_table.table.unanswered import Unanswered
 from pi_table.table.view import Pending, TableView
 from pi_table.wording import say
@@ -58,19 +50,15 @@ class Table:
         self._unanswered = Unanswered()
         self.view = self._resume()
 
-    def apply(self, command: TableCommand) -> list[PassOver]:
-        """Gives the throws that were passed over, since a question may now go unanswered."""
-        if isinstance(command, PassOver):
-            self._pass_over(command)
-            return [command]
+    def apply(self, command: TableCommand) -> list[Listed]:
+        """Gives what was added to the list of throws, which may be a question left unanswered."""
+        listed: list[Listed] = [command] if isinstance(command, Listed) else []
         if isinstance(command, Score | Start | Abandoned | EveningEnded):
             # First, so that the list keeps the order of events.
             seen = command.seen if isinstance(command, Score) else None
-            lost = self._leave_behind(seen, is_question=False)
-            self._carry_out(command)
-            return lost
+            listed = self._leave_behind(seen, is_question=False) + listed
         self._carry_out(command)
-        return self._leave_behind(self.view.pending.seen, not self.view.pending.faces)
+        return listed or self._leave_behind(self.view.pending.seen, not self.view.pending.faces)
 
     def start(self, setup: Setup) -> None:
         """Begins a game. One that is still in play is abandoned."""
@@ -89,17 +77,6 @@ class Table:
         if last:
             keep = {played.picture for played in last.rolls if played.worth_reporting}
             self._pictures.thin_out(last.number, keep)
-
-    def roll(
-        self,
-        roll: Roll,
-        *,
-        virtual: bool = False,
-        sighting: Sighting | None = None,
-        jpeg: bytes | None = None,
-    ) -> Played:
-        picture = self._picture_name() if jpeg else None
-        return self._record(Rolled(roll, virtual, sighting, picture), jpeg).rolls[-1]
 
     def picture(self, name: str) -> bytes | None:
         return self._pictures.load(name)
@@ -125,60 +102,55 @@ class Table:
         long_break = idle > _LONG_BREAK and not match.ended_evening
         return TableView(0, match, self._journal.warning, long_break)
 
-    def _leave_behind(self, successor: ThrowSeen | None, is_question: bool) -> list[PassOver]:
+    def _leave_behind(self, successor: ThrowSeen | None, is_question: bool) -> list[Listed]:
         if (seen := self._unanswered.replace(successor, is_question)) is None:
             return []
-        is_sure = seen.throw.verdict is Verdict.SURE
-        return self.apply(PassOver(str(Reason.WRONG_DICE if is_sure else seen.throw.verdict), seen))
+        reason = Reason.WRONG_DICE if seen.throw.verdict is Verdict.SURE else seen.throw.verdict
+        return self.apply(PassOver(reason.value, seen.throw.at, seen))
 
     def _carry_out(self, command: TableCommand) -> None:
+        match = self.view.match
         match command:
             case Start(setup):
                 self.start(setup)
-            case Score(roll, virtual, None):
-                self.roll(roll, virtual=virtual)
-            case Score(roll, virtual, ThrowSeen() as seen):
-                self.roll(roll, virtual=virtual, sighting=_sighting(seen), jpeg=seen.jpeg)
             case Remember(pending):
                 self.view = replace(self.view, pending=pending)
             case Redraft(draft):
-                in_play = self.view.match and self.view.match.in_play
-                self.view = replace(self.view, changed_draft=draft, planning=not in_play)
-            case EveningEnded() if not self.view.match or self.view.match.ended_evening:
+                planning = not (match and match.in_play)
+                self.view = replace(self.view, changed_draft=draft, planning=planning)
+            case Score(roll, virtual, seen):
+                self._record(Rolled(roll, virtual, *self._evidence(seen)), seen)
+            case PassOver(reason, _, seen):
+                sighting, picture = self._evidence(seen)
+                entry = PassedOver(reason, sighting.faces if sighting else (), sighting, picture)
+                # A blind stretch is listed once, however often the light comes and goes.
+                if seen or not match or match.throws[-1:] != (entry,):
+                    self._record(entry, seen)
+            case EveningEnded() if not match or match.ended_evening:
                 pass
-            case _ if isinstance(command, Recorded):
+            case _:
                 self._record(command)
 
-    def _pass_over(self, command: PassOver) -> None:
-        reason, seen = command.reason, command.seen
-        if seen:
-            sighting, picture = _sighting(seen), self._picture_name() if seen.jpeg else None
-            self._record(PassedOver(reason, sighting.faces, sighting, picture), seen.jpeg)
-        elif not self.view.match or self.view.match.throws[-1:] != (PassedOver(reason),):
-            self._record(PassedOver(reason))  # once, however often the light comes and goes
+    def _evidence(self, seen: ThrowSeen | None) -> tuple[Sighting | None, str | None]:
+        """What the camera read, and the name that the next entry's picture will have."""
+        if seen is None:
+            return None, None
+        picture = picture_name(self._journal.game, len(self._journal.latest)) if seen.jpeg else None
+        return Sighting(seen.faces, seen.throw.sure, seen.dice_set), picture
 
-    def _picture_name(self) -> str:
-        return picture_name(self._journal.game, len(self._journal.latest))
-
-    def _record(self, entry: Entry, jpeg: bytes | None = None) -> Match:
+    def _record(self, entry: Entry, seen: ThrowSeen | None = None) -> None:
         if self.view.match is None:
             raise PiTableError("No game has been started.")
-        match, picture = self.view.match.after(entry), self._picture_name()
+        match, (_, picture) = self.view.match.after(entry), self._evidence(seen)
         self._journal.append(entry)
-        if jpeg:
-            self._pictures.save(picture, jpeg)
+        if seen and picture:
+            self._pictures.save(picture, seen.jpeg)
         if isinstance(entry, PassedOver):  # it is still the same turn, and the same revision
             self.view = replace(self.view, match=match, warning=self._journal.warning)
         else:  # a guest who comes or goes does not interrupt the turn
             pending = self.view.pending if isinstance(entry, Left | Returned) else Pending()
             self._publish(match, pending)
-        return match
 
     def _publish(self, match: Match, pending: Pending) -> None:
         revision, draft = self.view.revision + 1, self.view.changed_draft
         self.view = TableView(revision, match, self._journal.warning, False, pending, draft)
-
-
-def _sighting(seen: ThrowSeen) -> Sighting:
-    faces = tuple(die.face for die in seen.throw.dice)
-    return Sighting(faces, seen.throw.sure, seen.dice_set)

@@ -16,13 +16,9 @@ class Unanswered:
         """`seen` is the throw that the turn now rests on. Gives the one that it leaves behind."""
         fullest, goes_on = self._fullest, _share_a_die(self._latest, seen)
         self._latest = self._fullest = seen if is_question else None
-        if self._latest and fullest and goes_on and _count(fullest) > _count(self._latest):
+        if self._latest and fullest and goes_on and len(fullest.faces) > len(self._latest.faces):
             self._fullest = fullest
         return None if goes_on else fullest
-
-
-def _count(seen: ThrowSeen) -> int:
-    return len(seen.throw.dice)
 
 
 def _share_a_die(one: ThrowSeen | None, other: ThrowSeen | None) -> bool:

@@ -15,7 +15,7 @@ from pi_table.cli.results import Result
 from pi_table.errors import PiTableError
 from pi_table.game import rules
 from pi_table.game.state import Roll
-from pi_table.storage.entries import Corrected, Sighting
+from pi_table.storage.entries import Corrected
 from pi_table.table.table import Table
 from tests.game.play import setup
 from tests.table.tables import rematch, roll, table_with
@@ -171,12 +171,12 @@ def test_a_name_stays_text_in_a_spreadsheet(home):
 
 
 def test_corrected_and_doubtful_pictures_are_exported_with_labels(home, tmp_path):
-    dots, target = ("dot",) * 3, tmp_path / "new" / "report"
+    target = tmp_path / "new" / "report"
     with Table(home) as table:
         table.start(setup())
-        roll(table, ". . .", sighting=Sighting(dots, True, "lcr"), jpeg=b"plain")
-        roll(table, ". . .", sighting=Sighting(dots, False, "lcr"), jpeg=b"doubtful")
-        roll(table, ". . .", sighting=Sighting(dots, True, "lcr"), jpeg=b"corrected")
+        roll(table, ". . .", jpeg=b"plain")
+        roll(table, ". . .", sure=False, jpeg=b"doubtful")
+        roll(table, ". . .", jpeg=b"corrected")
         table.apply(Corrected(2, Roll(("dot", "C", "dot"))))
     for _ in range(2):
         run(f"history --pictures {target}")

@@ -108,7 +108,7 @@ def test_after_a_pulled_plug_it_is_the_same_turn_and_later_the_same_table(home):
 def test_after_a_long_break_it_asks_about_the_evening(home, answer, players_tonight):
     with Table(home, wall_clock=lambda: 0) as table:
         table.start(rules.new_setup(["Ann", "Bo"]))
-        table.roll(Roll(("C", "C", "C")))
+        table.apply(Score(Roll(("C", "C", "C"))))
     with Rehearsal(folder=home) as it:
         it.choose(answer)
         assert len(it.kiosk.state.table.evening.standings) == players_tonight

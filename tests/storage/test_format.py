@@ -60,7 +60,7 @@ def test_format_1_becomes_2_only_when_it_must_and_keeps_every_game(folder):
     before = [match.rolls for match in saved_matches(folder, pytest.fail)]
     assert version(folder) == 1
     with Table(folder) as table:
-        table.apply(PassOver("dark"))
+        table.apply(PassOver("too dark", 0.0))
     assert version(folder) == 2
     assert [match.rolls for match in saved_matches(folder, pytest.fail)] == before
 

@@ -3,12 +3,15 @@
 import random
 from dataclasses import replace
 
+from pi_table.camera.messages import ThrowSeen
 from pi_table.game import rules
 from pi_table.game.state import Roll
 from pi_table.game.written import parse_roll
 from pi_table.settings import Settings
+from pi_table.table.commands import Score
 from pi_table.table.seating import same_again
 from pi_table.table.table import Table
+from vision.results import Die, Doubt, Throw, Verdict
 
 
 def table_with(setup, *lines):
@@ -18,9 +21,14 @@ def table_with(setup, *lines):
     return table
 
 
-def roll(table, *lines, **more):
+def roll(table, *lines, jpeg=None, sure=True):
+    """With a `jpeg`, the camera has read these faces."""
     for line in lines:
-        table.roll(parse_roll(line, table.view.match.setup), **more)
+        thrown = parse_roll(line, table.view.match.setup)
+        doubt = None if sure else Doubt.UNCLEAR
+        dice = tuple(Die(face, 0, 0, 50, 0, 1, 1, doubt) for face in thrown.faces)
+        seen = jpeg and ThrowSeen(Throw(dice, 0, Verdict.SURE), jpeg, (640, 480), 0, "lcr")
+        table.apply(Score(thrown, seen=seen))
 
 
 def finish(table):
@@ -31,7 +39,8 @@ def finish(table):
 def roll_virtual(table):
     """As a computer player does."""
     match = table.view.match
-    return table.roll(rules.with_defaults(match.state, Roll(match.virtual_faces())), virtual=True)
+    table.apply(Score(rules.with_defaults(match.state, Roll(match.virtual_faces())), virtual=True))
+    return table.view.match.rolls[-1]
 
 
 def rematch(table):

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from pi_table.game import rules
 from pi_table.game.state import Pick, Player, Roll
 from pi_table.storage.entries import Corrected, PassedOver, Reason, Redealt, Rolled, Undone
+from pi_table.table.commands import Score
 from pi_table.table.match import Match, Played
 from pi_table.table.mending import Mend, redeal, state_at
 from pi_table.table.table import Table
@@ -129,7 +130,7 @@ def test_no_mend_loses_a_real_throw_and_each_survives_a_restart(tmp_path_factory
     with Table(folder, rng) as table:
         table.start(chosen)
         for each in played_out(chosen, rng, 12).rolls:
-            table.roll(each.roll)
+            table.apply(Score(each.roll))
         for _ in range(4):
             match = table.view.match
             place = rng.randrange(len(match.throws))

@@ -2,12 +2,10 @@ import pytest
 
 from pi_table.game.state import Roll
 from pi_table.storage import pictures
-from pi_table.storage.entries import Corrected, Sighting, Undone
+from pi_table.storage.entries import Corrected, Undone
 from pi_table.table.table import Table
 from tests.game.play import setup
 from tests.table.tables import rematch, roll, roll_virtual
-
-DOTS = ("dot",) * 3
 
 
 def kept(home):
@@ -31,9 +29,9 @@ def test_a_roll_keeps_the_picture_that_was_read(home, on_disk):
 def test_only_doubtful_and_corrected_pictures_outlast_their_game(home):
     with Table(home) as table:
         table.start(setup())
-        roll(table, ". . .", sighting=Sighting(DOTS), jpeg=b"plain")
-        roll(table, ". . .", sighting=Sighting(DOTS, sure=False), jpeg=b"doubtful")
-        roll(table, ". . .", sighting=Sighting(DOTS), jpeg=b"corrected")
+        roll(table, ". . .", jpeg=b"plain")
+        roll(table, ". . .", sure=False, jpeg=b"doubtful")
+        roll(table, ". . .", jpeg=b"corrected")
         table.apply(Corrected(2, Roll(("C", "dot", "dot"))))
     with Table(home) as table:
         rematch(table)
@@ -46,7 +44,7 @@ def test_past_the_cap_the_oldest_pictures_go(home, monkeypatch):
         with Table(home) as table:
             table.start(setup())
             for letter in letters:
-                roll(table, ". . .", sighting=Sighting(DOTS, False), jpeg=bytes([letter]) * 8)
+                roll(table, ". . .", sure=False, jpeg=bytes([letter]) * 8)
             roll(table, ". . .", jpeg=b"too large to keep at all, ever")
     assert kept(home) == [b"c" * 8, b"d" * 8, b"e" * 8]
 

@@ -103,11 +103,10 @@ def trial_throw(kiosk: KioskState) -> Page:
     if seen is None:
         headline = Headline(say("Throw some dice"), say("A test. It does not count."))
     else:
-        faces = tuple(die.face for die in seen.throw.dice)
-        title = say_count("I read {count} die", "I read {count} dice", len(faces))
+        title = say_count("I read {count} die", "I read {count} dice", len(seen.faces))
         title = title if seen.throw.sure else say("I am not sure of these")
         headline = Headline(title, say("Throw again as often as you like."))
-        scene = replace(scene, seen=seen, still=True, faces=faces)
+        scene = replace(scene, seen=seen, faces=seen.faces)
     return Page(
         headline,
         scene,

@@ -14,7 +14,7 @@ from pi_table.game import rules
 from pi_table.table.commands import Remember
 from pi_table.wording import say, say_count
 from pi_table.wording.throws import flaw_title
-from vision.results import Die, Verdict
+from vision.results import Verdict
 
 READING_SECONDS = 0.5  # a press this soon after the question cannot be an answer to it
 CUP_SECONDS = 1.5  # the same for the question that follows a tap, while its roll is played out
@@ -120,19 +120,16 @@ def _score(kiosk: KioskState, faces: tuple[str, ...]) -> Action:
     return turn.accept_faces(kiosk, faces, kiosk.pending.seen)
 
 
-def _dice_seen(kiosk: KioskState) -> tuple[Die, ...]:
-    return kiosk.pending.seen.throw.dice if kiosk.pending.seen else ()
-
-
 def _doubted(kiosk: KioskState) -> int | None:
-    return next((place for place, die in enumerate(_dice_seen(kiosk)) if die.doubt), None)
+    dice = kiosk.pending.seen.throw.dice if kiosk.pending.seen else ()
+    return next((place for place, die in enumerate(dice) if die.doubt), None)
 
 
 def _faces_seen(kiosk: KioskState) -> tuple[str, ...]:
-    return tuple(die.face for die in _dice_seen(kiosk))
+    return kiosk.pending.seen.faces if kiosk.pending.seen else ()
 
 
 def _picture(kiosk: KioskState, faces: tuple[str, ...]) -> Picture:
     seen = kiosk.pending.seen
     advice = camera.advice_on_view(kiosk) if seen else ""  # often the cause of the doubt
-    return Picture(seen, still=seen is not None, faces=faces, caption=advice, alarming=True)
+    return Picture(seen, faces=faces, caption=advice, alarming=True)
