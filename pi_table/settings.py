@@ -55,9 +55,9 @@ class Settings:
         return self.region if self.region_camera.lower() in ("", camera.lower()) else Region()
 
 
-def load_settings(path: Path | None = None) -> tuple[Settings, tuple[str, ...]]:
+def load_settings() -> tuple[Settings, tuple[str, ...]]:
     """The settings, and one message for each fault. Whatever is at fault keeps its default."""
-    path = path or settings_file()
+    path = settings_file()
     try:
         _, table = _open(path)
     except PiTableError as error:
@@ -66,9 +66,9 @@ def load_settings(path: Path | None = None) -> tuple[Settings, tuple[str, ...]]:
     return settings, tuple(f"{path.name}: {problem}" for problem in problems)
 
 
-def save_settings(changes: Mapping[str, Any], path: Path | None = None) -> None:
+def save_settings(changes: Mapping[str, Any]) -> None:
     """Changes these fields in the file, and nothing else. A broken file is refused, untouched."""
-    path = path or settings_file()
+    path = settings_file()
     values = {key: _RULES[key].write(value) for key, value in changes.items()}
     for key, value in values.items():
         _read_value(key, value)

@@ -49,8 +49,9 @@ def read(
     """Read the dice in pictures, or each throw in films."""
     from vision.drawing import save_explanation
     from vision.pictures import load_picture
+    from vision.reader import Reader
 
-    reader = _reader(dice)
+    reader = Reader(load_dice(dice))
     backdrop = load_picture(empty) if empty else None
     failed = False
     # On a terminal the lines themselves show the progress.
@@ -90,34 +91,22 @@ def teach(name: str, folder: Path, empty: Path | None) -> None:
 @json_flag
 def score(film: Path, players: str, dice: str, as_json: bool) -> None:
     """Score a filmed game of Classic."""
-    score_film(film, players, dice, as_json)
-
-
-def score_film(path: Path, players: str, dice: str, as_json: bool) -> None:
     from pi_table.kiosk.scoring import score_frames
 
     names = [player.name for player in parse_players(players)]
     settings = replace(settings_with_warnings(), dice=dice)
-    scored = score_frames(_frames(path, show_progress=True), names, settings)
+    match, times, lost = score_frames(_frames(film, show_progress=True), names, settings)
     # The screen shows faces as they lie. A result has them sorted, as `read` does.
-    rolls = [
-        replace(each, roll=Roll(tuple(sorted(each.roll.faces)))) for each in scored.match.rolls
-    ]
-    result = Result(rolls, scored.match.state, scored.times)
-    passed_over = [{"at": round(each.at, 3), "reason": each.reason} for each in scored.lost]
-    for each in scored.lost:
-        _warn_of_loss(path, each.at, each.reason)
-    click.echo(result.as_json({"passed_over": passed_over}) if as_json else result.as_text())
+    rolls = [replace(each, roll=Roll(tuple(sorted(each.faces)))) for each in match.rolls]
+    result = Result(rolls, match.state, times)
+    passed_over = [{"at": round(each.at, 3), "reason": each.reason} for each in lost]
+    for each in lost:
+        _warn_of_loss(film, each.at, each.reason)
+    click.echo(result.as_json(passed_over=passed_over) if as_json else result.as_text())
 
 
 def _warn_of_loss(path: Path, at: float, reason: str) -> None:
     warn(f"{click.format_filename(path)} at {at:.1f} s: {why_passed_over(reason)}")
-
-
-def _reader(dice: str) -> Reader:
-    from vision.reader import Reader
-
-    return Reader(load_dice(dice))
 
 
 def _readings(
@@ -202,6 +191,3 @@ def _pictures_of_faces(folder: Path) -> dict[str, Path]:
     if len(found) < 2:
         raise PiTableError(f"{folder} needs one picture for each face, such as L.jpg and dot.jpg.")
     return found
-
-
-COMMANDS: list[click.Command] = [read, teach, score]

@@ -50,6 +50,3 @@ def _use_instead(old: str, new: str) -> None:
     if load_settings()[0].dice == old.strip().lower():
         save_settings({"dice": new})
         click.echo(f"The kiosk will read {new} when it next starts.")
-
-
-COMMANDS: list[click.Command] = [dice]

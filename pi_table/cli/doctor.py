@@ -53,6 +53,3 @@ def doctor(camera: str | None) -> None:
             part = ""
     click.echo(f"\nThings to mend: {faults}." if faults else "\nNothing to mend.")
     sys.exit(1 if faults else 0)
-
-
-COMMANDS: list[click.Command] = [doctor]

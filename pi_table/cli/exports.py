@@ -41,13 +41,11 @@ def started_at(match: Match) -> datetime | None:
 def as_json(match: Match) -> str:
     started = started_at(match)
     return Result(match.rolls, match.state).as_json(
-        {
-            "number": match.number,
-            "evening": match.started.evening,
-            "started": started and started.isoformat(),
-            "status": status(match),
-            "options": match.setup.options,
-        }
+        number=match.number,
+        evening=match.started.evening,
+        started=started and started.isoformat(),
+        status=status(match),
+        options=match.setup.options,
     )
 
 

@@ -180,6 +180,3 @@ def history(as_json: bool, as_csv: bool, pictures: Path | None) -> None:
     else:
         text = exports.as_text(matches, settings_with_warnings().currency)
         click.echo(text or f"No games are saved in {data_folder()}.")
-
-
-COMMANDS: list[click.Command] = [replay, odds, history]

@@ -2,19 +2,17 @@
 
 import sys
 
-from pi_table.cli import camera, dice, doctor, games, play
+from pi_table.cli.camera import read, score, teach
+from pi_table.cli.dice import dice
+from pi_table.cli.doctor import doctor
+from pi_table.cli.games import history, odds, replay
+from pi_table.cli.play import demo, kiosk
 from pi_table.errors import PiTableError
 from pi_table.system_libraries import remedy
 from vision.errors import VisionError
 
-cli = play.kiosk
-for command in (
-    *play.COMMANDS,
-    *camera.COMMANDS,
-    *dice.COMMANDS,
-    *games.COMMANDS,
-    *doctor.COMMANDS,
-):
+cli = kiosk
+for command in demo, read, teach, dice, score, replay, odds, history, doctor:
     cli.add_command(command)
 
 

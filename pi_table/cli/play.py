@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from pi_table.cli.camera import score
 from pi_table.cli.common import settings_with_warnings
 from pi_table.errors import PiTableError
 from pi_table.settings import CAMERA_KINDS, load_settings
@@ -135,10 +136,8 @@ def demo(seconds: float | None, screenshot: Path | None) -> None:
     try:
         open_window(windowed=True)
     except NoScreenError as error:
-        from pi_table.cli.camera import score_film
-
         click.echo(f"{error} Scoring the demo's rendered film here instead.\n")
-        score_film(FILM, ",".join(PLAYERS), "lcr", False)
+        click.get_current_context().invoke(score, film=FILM, players=",".join(PLAYERS))
         return
     lifetime = Lifetime(seconds)
     settings = settings_with_warnings()
@@ -148,6 +147,3 @@ def demo(seconds: float | None, screenshot: Path | None) -> None:
         closing(Demo(settings, odds=odds)) as shown,
     ):
         run(App(shown, settings), lifetime, screenshot)
-
-
-COMMANDS: list[click.Command] = [demo]

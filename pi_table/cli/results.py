@@ -1,7 +1,7 @@
 """A game's result, as JSON for programs and as text for people."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,7 +20,7 @@ class Result:
     state: State
     times: Sequence[float] | None = None  # for a film: the second at which each roll was scored
 
-    def as_json(self, more: Mapping[str, object] | None = None) -> str:
+    def as_json(self, **more: object) -> str:
         """One line."""
         state, names = self.state, self.state.setup.names
         rolls = [_roll_fields(played) for played in self.rolls]
@@ -37,7 +37,7 @@ class Result:
         }
         if state.setup.stake:
             result["cents"] = dict(zip(names, winnings(state), strict=True))
-        return json.dumps({**result, **(more or {})})
+        return json.dumps(result | more)
 
     def as_text(self, currency: str = "") -> str:
         """Each roll, then the ledger and the outcome."""

@@ -2,6 +2,7 @@
 
 import queue
 from collections.abc import Iterator
+from contextlib import closing
 
 from pi_table.doctor.diagnosis import Diagnosis, bad, good, unchecked
 from pi_table.flow.inputs import Edge, Key
@@ -12,7 +13,7 @@ from pi_table.settings import Settings
 def check_buttons(settings: Settings, wait_seconds: float | None) -> Iterator[Diagnosis]:
     """Asks for a press of each button, unless there is nobody to wait for."""
     edges: queue.SimpleQueue[Edge] = queue.SimpleQueue()
-    with Buttons(settings, edges.put) as buttons:
+    with closing(Buttons(settings, edges.put)) as buttons:
         for problem in buttons.problems:
             yield bad(f'{problem} To play by keyboard instead, set button_pin = "none".')
         if settings.button_pin is None:

@@ -15,7 +15,7 @@ LEAST_FREE_MB = 100
 
 def check_settings() -> Iterator[Diagnosis]:
     path = settings_file()
-    _, problems = load_settings(path)
+    _, problems = load_settings()
     yield from map(bad, problems)
     if problems:
         yield unchecked(f"The file to edit is {path}.")

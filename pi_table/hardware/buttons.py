@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Callable
-from typing import Any, Self
+from typing import Any
 
 from pi_table.errors import PiTableError
 from pi_table.flow.inputs import Edge, Key
@@ -67,12 +67,6 @@ class Buttons:
         for device in filter(None, (*self._buttons.values(), self._lamp)):
             device.close()
         self._buttons, self._lamp = {}, None
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def _claim(self, device: Callable[..., Any], pin: int | None, **options: float) -> Any:
         if pin is None:

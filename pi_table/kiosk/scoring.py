@@ -1,7 +1,8 @@
 """Scores a film with the kiosk's own controller and camera code, on the film's clock."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from pi_table.camera.messages import CameraState
 from pi_table.camera.recorded import RecordedCamera
@@ -19,8 +20,7 @@ from pi_table.table.view import Pending
 from vision.frames import Frame
 
 
-@dataclass(frozen=True)
-class FilmScore:
+class FilmScore(NamedTuple):
     match: Match
     times: list[float]  # the second at which each roll was scored
     lost: list[PassOver]

@@ -1,12 +1,12 @@
 """Saves what can be saved from a damaged journal."""
 
-import os
 import shutil
 from collections.abc import Iterable, Sequence
 from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path
 
+from pi_table.files import replace_file
 from pi_table.storage.database import (
     DamageError,
     build,
@@ -42,10 +42,7 @@ def replace_damaged(path: Path, records: Sequence[Record]) -> Path:
     try:
         # Copied, not moved, so that a power cut just now still leaves something to rescue.
         for part in filter(Path.exists, (path, log_of(path))):
-            with part.open("rb") as source, (aside / part.name).open("wb") as copy:
-                shutil.copyfileobj(source, copy)
-                copy.flush()
-                os.fsync(copy.fileno())
+            replace_file(aside / part.name, part.read_bytes())
     except OSError:
         shutil.rmtree(aside)
         raise

@@ -1,6 +1,7 @@
 import gc
 import itertools
 import sys
+from contextlib import closing
 from pathlib import Path
 from unittest.mock import MagicMock
 
@@ -17,7 +18,7 @@ WIRED = Settings(button_pin=4, undo_pin=27, lamp_pin=22)
 
 def test_every_edge_is_enqueued_with_its_time(pins):
     edges = []
-    with Buttons(WIRED, edges.append, itertools.count().__next__) as buttons:
+    with closing(Buttons(WIRED, edges.append, itertools.count().__next__)) as buttons:
         gc.collect()
         pins.pin(4).drive_low()
         assert buttons.is_down(Key.MAIN)
@@ -35,7 +36,7 @@ def test_an_exception_in_a_callback_never_reaches_the_gpio_thread(pins, caplog):
             raise MemoryError
         edges.append(edge)
 
-    with Buttons(WIRED, enqueue):
+    with closing(Buttons(WIRED, enqueue)):
         pins.pin(4).drive_low()  # a mock pin calls back on this thread
         pins.pin(4).drive_high()
     assert [edge.pressed for edge in edges] == [False]
@@ -43,14 +44,17 @@ def test_an_exception_in_a_callback_never_reaches_the_gpio_thread(pins, caplog):
 
 
 def test_the_lamp(pins):
-    with Buttons(WIRED, print) as buttons:
+    with closing(Buttons(WIRED, print)) as buttons:
         for lit in (True, True, False):
             buttons.set_lamp(lit)
             assert pins.pin(22).state == lit
 
 
 def test_a_pin_in_use_costs_only_its_own_button(pins):
-    with Buttons(Settings(button_pin=27), print), Buttons(WIRED, print) as buttons:
+    with (
+        closing(Buttons(Settings(button_pin=27), print)),
+        closing(Buttons(WIRED, print)) as buttons,
+    ):
         assert (buttons.has(Key.MAIN), buttons.has(Key.UNDO)) == (True, False)
         assert buttons.problems[0].startswith("GPIO 27 cannot be used")
 
@@ -105,7 +109,7 @@ def test_the_header_chip_is_found_by_its_label(board, labels, override, chip):
 )
 def test_without_pins_the_buttons_say_why_and_do_nothing(board, labels, advice):
     board(labels)
-    with Buttons(WIRED, print) as buttons:
+    with closing(Buttons(WIRED, print)) as buttons:
         buttons.set_lamp(True)
         assert not buttons.is_down(Key.MAIN)
         (problem,) = buttons.problems

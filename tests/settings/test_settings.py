@@ -38,8 +38,8 @@ def test_the_commented_file_and_the_manual_cover_every_key():
     assert [key for key in KEYS if f"`{key}`" not in manual] == []
 
 
-def test_a_format_1_file_opens():
-    assert load_settings(Path(__file__).with_name("format-1.toml")) == (
+def test_a_format_1_file_opens(config):
+    assert load(config, Path(__file__).with_name("format-1.toml").read_bytes()) == (
         Settings(
             names=("Ann", "Bo"),
             chips=5,
