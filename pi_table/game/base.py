@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Literal
 
-from pi_table.game.dice import PLAIN_DIE, pip_meanings
+from pi_table.game.dice import MOST_DICE, PLAIN_DIE, pip_meanings
 from pi_table.game.options import Option
 from pi_table.game.state import Choice, PickKind, Roll, Setup, State
 from pi_table.game.turn import Turn
@@ -28,14 +28,14 @@ class Game(ABC):
     takes_carried_pot = False
 
     @abstractmethod
-    def dice_wanted(self, state: State) -> int: ...
-
-    @abstractmethod
     def resolve(self, turn: Turn) -> None:
         """Moves the tokens for a roll of the right size, and ends the game if that is due.
 
         Raises PiTableError if the roll's picks are not legal.
         """
+
+    def dice_wanted(self, state: State) -> int:
+        return min(state.chips[state.turn], MOST_DICE)
 
     def opening(self, setup: Setup) -> tuple[int, int]:
         """What each player holds at the start, and what the pot holds."""

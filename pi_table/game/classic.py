@@ -3,7 +3,7 @@
 from pi_table.game import passing
 from pi_table.game.base import Game
 from pi_table.game.options import CHIPS, DOTS_TO_WIN, SIPS, STAKE
-from pi_table.game.state import Setup, State
+from pi_table.game.state import Setup
 from pi_table.game.turn import Turn
 
 
@@ -11,9 +11,6 @@ class Classic(Game):
     name = "classic"
     options = (CHIPS, STAKE, DOTS_TO_WIN, SIPS)
     takes_carried_pot = True
-
-    def dice_wanted(self, state: State) -> int:
-        return passing.one_die_a_chip(state)
 
     def resolve(self, turn: Turn) -> None:
         passing.pass_chips(turn)

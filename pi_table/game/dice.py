@@ -6,6 +6,7 @@ LEFT, CENTRE, RIGHT, DOT, WILD = "L", "C", "R", "dot", "wild"
 SYMBOLS = (LEFT, CENTRE, RIGHT, DOT, WILD)
 PIPS = ("1", "2", "3", "4", "5", "6")
 USUAL_PIPS = "456"
+MOST_DICE = 3  # in one roll
 
 PLAIN_DIE = (LEFT, CENTRE, RIGHT, DOT, DOT, DOT)
 WILD_DIE = (LEFT, CENTRE, RIGHT, WILD, DOT, DOT)

@@ -1,7 +1,7 @@
 """The drinking game: swigs in bottles take the place of chips, and a glass that of the pot."""
 
 from pi_table.game.base import Game, Tokens
-from pi_table.game.dice import CENTRE, DOT, LEFT, RIGHT
+from pi_table.game.dice import CENTRE, DOT, LEFT, MOST_DICE, RIGHT
 from pi_table.game.effects import DRUNK, POT
 from pi_table.game.options import Option
 from pi_table.game.state import Setup, State
@@ -9,8 +9,6 @@ from pi_table.game.turn import TO_THE_LEFT, TO_THE_RIGHT, Turn
 
 BOTTLES = Option("bottles", default=1, allowed=range(1, 3), menu=(1, 2))
 SWIGS = Option("swigs", default=10, allowed=range(1, 51), menu=(5, 8, 10, 12, 15))
-
-_DICE = 3
 
 
 class Drinks(Game):
@@ -26,10 +24,10 @@ class Drinks(Game):
         return Tokens("bottles", setup.options[SWIGS.key])
 
     def dice_wanted(self, state: State) -> int:
-        return _DICE
+        return MOST_DICE
 
     def resolve(self, turn: Turn) -> None:
-        if len(turn.dice(DOT)) == _DICE:
+        if len(turn.dice(DOT)) == MOST_DICE:
             turn.move(POT, DRUNK, turn.pot, die=0)
         for die in turn.dice(LEFT):
             _swig(turn, turn.neighbour(TO_THE_LEFT), DRUNK, die)

@@ -3,14 +3,7 @@
 from pi_table.game.dice import CENTRE, DOT, LEFT, RIGHT
 from pi_table.game.effects import POT, Kind
 from pi_table.game.options import DOTS_TO_WIN, SIPS
-from pi_table.game.state import State
 from pi_table.game.turn import TO_THE_LEFT, TO_THE_RIGHT, Turn
-
-MOST_DICE = 3
-
-
-def one_die_a_chip(state: State) -> int:
-    return min(state.chips[state.turn], MOST_DICE)
 
 
 def pass_chips(turn: Turn) -> None:

@@ -8,7 +8,7 @@ from pi_table.game.catalogue import USUAL_GAME, find_game
 from pi_table.game.dice import PIPS, SYMBOLS, USUAL_PIPS, parse_pips, pip_meanings
 from pi_table.game.effects import Effect
 from pi_table.game.players import checked_players
-from pi_table.game.state import Choice, Pick, Player, Roll, Setup, State
+from pi_table.game.state import Choice, Player, Roll, Setup, State
 
 
 def new_setup(
@@ -98,18 +98,18 @@ def choice(state: State, roll: Roll) -> Choice | None:
 def with_defaults(state: State, roll: Roll) -> Roll:
     """The roll with every open choice answered as a computer player would."""
     while asked := choice(state, roll):
-        roll = Roll(roll.faces, (*roll.picks, asked.answers[asked.default].pick))
+        roll = roll.with_pick(asked.answers[asked.default].pick)
     return roll
 
 
 def with_faces(state: State, roll: Roll, faces: tuple[str, ...]) -> Roll:
     """The roll with other faces. Picks that still fit are kept; choices may be left open."""
-    picks: tuple[Pick, ...] = ()
+    changed = Roll(faces)
     for pick in roll.picks:
-        asked = choice(state, Roll(faces, picks))
+        asked = choice(state, changed)
         if asked and any(answer.pick == pick for answer in asked.answers):
-            picks += (pick,)
-    return Roll(faces, picks)
+            changed = changed.with_pick(pick)
+    return changed
 
 
 def play(state: State, roll: Roll) -> tuple[State, tuple[Effect, ...]]:

@@ -70,6 +70,9 @@ class Roll:
     faces: tuple[str, ...]  # as they fell: pip faces stay digits
     picks: tuple[Pick, ...] = ()
 
+    def with_pick(self, pick: Pick) -> "Roll":
+        return Roll(self.faces, (*self.picks, pick))
+
     def picked(self, kind: str) -> list[int]:
         return [pick.value for pick in self.picks if pick.kind == kind]
 

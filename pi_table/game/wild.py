@@ -3,7 +3,7 @@
 from pi_table.errors import PiTableError
 from pi_table.game import passing
 from pi_table.game.base import Game
-from pi_table.game.dice import WILD, WILD_DIE
+from pi_table.game.dice import MOST_DICE, WILD, WILD_DIE
 from pi_table.game.effects import POT
 from pi_table.game.options import CHIPS, DOTS_TO_WIN, SIPS, STAKE, Option
 from pi_table.game.state import Answer, Choice, Pick, PickKind, Roll, State
@@ -19,9 +19,6 @@ class Wild(Game):
     die = WILD_DIE
     pick_kinds = (PickKind(TAKE, of_seats=True),)
     takes_carried_pot = True
-
-    def dice_wanted(self, state: State) -> int:
-        return passing.one_die_a_chip(state)
 
     def resolve(self, turn: Turn) -> None:
         if _pass_and_take(turn):
@@ -47,7 +44,7 @@ class Wild(Game):
 
 
 def _three_wilds(turn: Turn) -> bool:
-    return len(turn.dice(WILD)) == passing.MOST_DICE
+    return len(turn.dice(WILD)) == MOST_DICE
 
 
 def _pass_and_take(turn: Turn) -> list[int]:

@@ -13,7 +13,7 @@ from math import comb
 import numpy as np
 from numpy.typing import NDArray
 
-from pi_table.game.passing import MOST_DICE
+from pi_table.game.dice import MOST_DICE
 from pi_table.odds.throws import WAYS, throws
 
 Whole = NDArray[np.intp]

@@ -9,7 +9,7 @@ from math import ceil, sqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from pi_table.game.passing import MOST_DICE
+from pi_table.game.dice import MOST_DICE
 from pi_table.odds.throws import WAYS, throws
 
 _SIGMAS = 3

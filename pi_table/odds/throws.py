@@ -2,8 +2,7 @@
 
 from itertools import product
 
-from pi_table.game.dice import CENTRE, LEFT, PLAIN_DIE, RIGHT
-from pi_table.game.passing import MOST_DICE
+from pi_table.game.dice import CENTRE, LEFT, MOST_DICE, PLAIN_DIE, RIGHT
 
 WAYS = len(PLAIN_DIE) ** MOST_DICE
 

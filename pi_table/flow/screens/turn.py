@@ -84,7 +84,7 @@ def accept(kiosk: KioskState, pending: Pending) -> Action:
     """Scores the roll, unless it leaves the roller something to decide."""
     state, roll = kiosk.match.state, Roll(pending.faces, pending.picks)
     while (asked := rules.choice(state, roll)) and len(asked.answers) == 1:
-        roll = Roll(roll.faces, (*roll.picks, asked.answers[0].pick))
+        roll = roll.with_pick(asked.answers[0].pick)
     if asked:
         return Action(commands=(Remember(replace(pending, picks=roll.picks)),), close=ALL)
     return Action(commands=(Score(roll, pending.virtual, pending.seen),), close=ALL)
