@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from pi_table.camera.messages import Forget, Order
-from pi_table.flow.state import Lesson
 from pi_table.table.commands import TableCommand
 
 
@@ -15,18 +14,10 @@ class Configure:
 
 
 @dataclass(frozen=True)
-class SetVirtualOnly:
-    virtual_only: bool
+class Adjust:
+    """Like `Configure`, but for what is not saved."""
 
-
-@dataclass(frozen=True)
-class DeclineCup:
-    """Do not offer the setting for a dice cup again tonight."""
-
-
-@dataclass(frozen=True)
-class SetLesson:
-    lesson: Lesson
+    changes: Mapping[str, Any]  # by the fields of KioskState
 
 
 @dataclass(frozen=True)
@@ -46,13 +37,4 @@ class SwitchOff:
 
 
 DiceCommand = RenameDice | DeleteDice | Forget
-Command = (
-    TableCommand
-    | DiceCommand
-    | Configure
-    | SetVirtualOnly
-    | SetLesson
-    | DeclineCup
-    | SwitchOff
-    | Order
-)
+Command = TableCommand | DiceCommand | Configure | Adjust | SwitchOff | Order

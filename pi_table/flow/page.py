@@ -56,6 +56,7 @@ class Action:
 
 
 BACK = Action(say("Back"), close=1)
+NO = Action(say("No, go back"), close=1)
 CANCEL = Action(say("Cancel"), close=ALL)
 
 
@@ -90,6 +91,10 @@ class Page:
         return (self.menu and self.menu[cursor].scene) or self.scene
 
 
-def confirm(kiosk: KioskState, question: str, detail: str, scene: Scene, yes: Action) -> Page:
+def confirm(question: str, detail: str, scene: Scene, yes: Action) -> Screen:
     """Asks before something that cannot be undone, with the harmless answer lit."""
-    return Page(Headline(question, detail), scene, (Action(say("No, go back"), close=1), yes))
+    return route(_fixed, page=Page(Headline(question, detail), scene, (NO, yes)))
+
+
+def _fixed(kiosk: KioskState, page: Page) -> Page:
+    return page

@@ -49,7 +49,8 @@ class KioskState:
     odds: Odds | None = None
 
     camera: CameraStatus = NO_CAMERA
-    unseen_taps: int | None = 0  # throws running that a tap scored; None: there is no dice cup
+    unseen_taps: int = 0  # throws running that a tap scored
+    cup_declined: bool = False
     dice_sets: tuple[KnownSet, ...] = ()
     lesson: Lesson | None = None
     virtual_only: bool = False  # the host has put the real dice away

@@ -193,12 +193,8 @@ class Controller:
             case c.Configure(changes):
                 self.state = replace(self.state, settings=replace(self.state.settings, **changes))
                 self._save(changes)
-            case c.SetVirtualOnly(virtual_only):
-                self.state = replace(self.state, virtual_only=virtual_only)
-            case c.DeclineCup():
-                self.state = replace(self.state, unseen_taps=None)
-            case c.SetLesson(lesson):
-                self.state = replace(self.state, lesson=lesson)
+            case c.Adjust(changes):
+                self.state = replace(self.state, **changes)
             case c.RenameDice() | c.DeleteDice() | m.Forget():
                 self._change_dice_sets(command)
             case c.SwitchOff() if self._shut_down:
@@ -245,11 +241,11 @@ class Controller:
                     self._news.append(Cue.ASKED)
 
     def _count_unseen(self, seen: m.ThrowSeen, in_play: bool) -> None:
-        if (taps := self.state.unseen_taps) is not None:
-            taps = taps + 1 if seen.throw.verdict is Verdict.UNSEEN else 0
-            if taps >= TAPS_THAT_SUGGEST_A_CUP and in_play and not self.state.settings.cup:
-                self.flow, taps = self.flow.after(Action(to=offer_cup), self._now), 0
-            self.state = replace(self.state, unseen_taps=taps)
+        taps = self.state.unseen_taps + 1 if seen.throw.verdict is Verdict.UNSEEN else 0
+        is_settled = self.state.settings.cup or self.state.cup_declined
+        if taps >= TAPS_THAT_SUGGEST_A_CUP and in_play and not is_settled:
+            self.flow, taps = self.flow.after(Action(to=offer_cup), self._now), 0
+        self.state = replace(self.state, unseen_taps=taps)
 
     def _change_dice_sets(self, command: c.DiceCommand) -> None:
         match command:

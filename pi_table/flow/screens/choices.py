@@ -1,6 +1,6 @@
 """Choosing the game and its options, and the kiosk's own settings."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -39,41 +39,31 @@ def game_and_options(kiosk: KioskState) -> Page:
 
 
 def _games(kiosk: KioskState) -> Page:
-    games = [game for game in GAMES if kiosk.settings.adult_games or not game.for_adults]
-    drafts = [replace(kiosk.draft, game=game.name) for game in games]
-    rows = [
-        Action(GAME_WORDS[each.game].title, (Redraft(each),), scene=seating_plan(kiosk, draft=each))
-        for each in drafts
-    ]
-    chosen = [each.game == kiosk.draft.game for each in drafts]
-    return pick_one(Headline(say("Which game?")), seating_plan(kiosk), rows, chosen)
+    names = [game.name for game in GAMES if kiosk.settings.adult_games or not game.for_adults]
+    rows = {
+        name: lobby.redraft(kiosk, GAME_WORDS[name].title, replace(kiosk.draft, game=name))
+        for name in names
+    }
+    return pick_one(Headline(say("Which game?")), seating_plan(kiosk), rows, kiosk.draft.game)
 
 
 def _values(kiosk: KioskState, key: str) -> Page:
-    draft, option = kiosk.draft, OPTIONS[key]
+    draft, option, currency = kiosk.draft, OPTIONS[key], kiosk.settings.currency
     values = sorted({*option.menu, draft.value(option), house_draft(kiosk.settings).value(option)})
-    drafts = {value: draft.with_option(option.key, value) for value in values}
-    rows = [
-        Action(
-            option_value(option, value, kiosk.settings.currency),
-            (Redraft(each),),
-            scene=seating_plan(kiosk, None, each),
-        )
-        for value, each in drafts.items()
-    ]
-    chosen = [value == draft.value(option) for value in values]
-    return pick_one(Headline(*OPTION_WORDS[key]), seating_plan(kiosk), rows, chosen)
+    rows = {
+        n: lobby.redraft(kiosk, option_value(option, n, currency), draft.with_option(key, n))
+        for n in values
+    }
+    return pick_one(Headline(*OPTION_WORDS[key]), seating_plan(kiosk), rows, draft.value(option))
 
 
-def pick_one(
-    headline: Headline, scene: Scene, rows: Sequence[Action], chosen: Sequence[bool]
-) -> Page:
-    """A menu that starts on the present value, and closes on any choice."""
+def pick_one(headline: Headline, scene: Scene, rows: Mapping[Any, Action], present: Any) -> Page:
+    """A row for each value. It starts on the present one, and closes on any choice."""
     menu = tuple(
-        replace(row, close=1, value=say("now") if is_chosen else row.value)
-        for row, is_chosen in zip(rows, chosen, strict=True)
+        replace(row, close=1, value=say("now") if value == present else "")
+        for value, row in rows.items()
     )
-    return Page(headline, scene, menu, cursor=chosen.index(True) if any(chosen) else 0)
+    return Page(headline, scene, menu, list(rows).index(present) if present in rows else 0)
 
 
 def preferences(kiosk: KioskState) -> Page:
@@ -115,5 +105,5 @@ def preferences(kiosk: KioskState) -> Page:
 def _setting(kiosk: KioskState, label: str, key: str, values: tuple[Any, ...], unit: str) -> Page:
     present = getattr(kiosk.settings, key)
     offered = sorted({*values, present})
-    rows = [Action(f"{value}{unit}", (Configure({key: value}),)) for value in offered]
-    return pick_one(Headline(label), tabletop(kiosk), rows, [each == present for each in offered])
+    rows = {value: Action(f"{value}{unit}", (Configure({key: value}),)) for value in offered}
+    return pick_one(Headline(label), tabletop(kiosk), rows, present)

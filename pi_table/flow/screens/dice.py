@@ -1,10 +1,8 @@
 """Choosing the dice that the camera reads, and looking after the sets that it knows."""
 
-from dataclasses import replace
-
 from pi_table.camera.messages import Forget
 from pi_table.dice_sets import NAME, KnownSet
-from pi_table.flow.commands import Configure, DeleteDice, RenameDice, SetVirtualOnly
+from pi_table.flow.commands import Adjust, Configure, DeleteDice, RenameDice
 from pi_table.flow.page import BACK, PATIENT, Action, Page, confirm, route
 from pi_table.flow.scenes import Headline
 from pi_table.flow.screens import camera, choices, teaching
@@ -19,8 +17,9 @@ def dice_menu(kiosk: KioskState) -> Page:
     settings, menu = kiosk.settings, [BACK]
     if kiosk.has_camera:
         dice = say("virtual dice") if kiosk.virtual_only else say("real dice")
+        switch = Adjust({"virtual_only": not kiosk.virtual_only})
         menu += [
-            Action(say("Play with"), (SetVirtualOnly(not kiosk.virtual_only),), value=dice),
+            Action(say("Play with"), (switch,), value=dice),
             Action(say("Our dice"), to=_choose_set, value=_title(settings.dice)),
             Action(
                 say("Dice cup"),
@@ -45,10 +44,9 @@ def dice_menu(kiosk: KioskState) -> Page:
 
 def _choose_set(kiosk: KioskState) -> Page:
     names = [each.name for each in kiosk.dice_sets]
-    rows = [Action(_title(name), (Configure({"dice": name}),)) for name in names]
-    chosen = [name.lower() == kiosk.settings.dice.lower() for name in names]
+    rows = {name.lower(): Action(_title(name), (Configure({"dice": name}),)) for name in names}
     headline = Headline(say("What do they show?"))
-    return choices.pick_one(headline, camera.live_view(kiosk), rows, chosen)
+    return choices.pick_one(headline, camera.live_view(kiosk), rows, kiosk.settings.dice.lower())
 
 
 def _changeable(kiosk: KioskState) -> list[KnownSet]:
@@ -64,22 +62,16 @@ def _changeable_sets(kiosk: KioskState) -> Page:
 
 def _one_set(kiosk: KioskState, known: KnownSet) -> Page:
     name, scene, menu = known.name, camera.live_view(kiosk), [BACK]
-
-    def ask(label: str, question: str, detail: str, yes: Action) -> Action:
-        yes = replace(yes, close=3)
-        return Action(
-            label, to=route(confirm, question=question, detail=detail, scene=scene, yes=yes)
-        )
-
     if known.has_learnt:
         detail = say("The faces that were confirmed or corrected in play no longer count.")
-        yes = Action(say("Yes, forget"), (Forget(name),))
-        menu.append(ask(say("Forget what it learnt"), say("Forget it all?"), detail, yes))
+        yes = Action(say("Yes, forget"), (Forget(name),), close=3)
+        ask = confirm(say("Forget it all?"), detail, scene, yes)
+        menu.append(Action(say("Forget what it learnt"), to=ask))
     if known.is_taught:
-        menu.append(Action(say("Rename"), to=route(_rename, name=name)))
         detail = say("These dice would have to be taught again.")
-        yes = Action(say("Yes, delete"), (DeleteDice(name),))
-        menu.append(ask(say("Delete"), say("Delete {name}?", name=name), detail, yes))
+        yes = Action(say("Yes, delete"), (DeleteDice(name),), close=3)
+        ask = confirm(say("Delete {name}?", name=name), detail, scene, yes)
+        menu += [Action(say("Rename"), to=route(_rename, name=name)), Action(say("Delete"), to=ask)]
     return Page(Headline(_title(name)), scene, tuple(menu))
 
 
@@ -109,12 +101,11 @@ def _rename(kiosk: KioskState, name: str) -> Page:
 
 
 def _pips(kiosk: KioskState) -> Page:
-    mappings = list(dict.fromkeys((*_USUAL_PIPS, kiosk.settings.pips)))
-    rows = [Action(_spelt(each), (Configure({"pips": each}),)) for each in mappings]
-    chosen = [each == kiosk.settings.pips for each in mappings]
+    mappings = (*_USUAL_PIPS, kiosk.settings.pips)
+    rows = {each: Action(_spelt(each), (Configure({"pips": each}),)) for each in mappings}
     detail = say("For ordinary dice, from the next game on.")
     headline = Headline(say("Pips for L, C and R"), detail)
-    return choices.pick_one(headline, camera.live_view(kiosk), rows, chosen)
+    return choices.pick_one(headline, camera.live_view(kiosk), rows, kiosk.settings.pips)
 
 
 def _spelt(pips: tuple[int, ...]) -> str:

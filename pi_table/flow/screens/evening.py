@@ -1,7 +1,7 @@
 """Pages to read: how to play, everyone's chips, tonight's standings and who pays whom."""
 
 from pi_table.flow import table_scene
-from pi_table.flow.page import ALL, BACK, PATIENT, Action, Page, Screen, confirm, route
+from pi_table.flow.page import ALL, BACK, NO, PATIENT, Action, Page, Screen, route
 from pi_table.flow.scenes import Column, Headline, Notes, Row, Scene, Sheet
 from pi_table.flow.state import KioskState
 from pi_table.game import rules
@@ -22,7 +22,7 @@ def how_to_play(kiosk: KioskState) -> Page:
         pips = dict(zip(("left", "centre", "right"), setup.pips, strict=True))
         lines += (say("With ordinary dice, {left} is L, {centre} is C and {right} is R.", **pips),)
     headline = Headline(say("How to play {game}", game=games.GAME_WORDS[game.name].title))
-    return _reading(kiosk, headline, Notes(lines, game.die))
+    return _reading(headline, Notes(lines, game.die))
 
 
 def tonight(kiosk: KioskState, page: int = 0) -> Page:
@@ -40,10 +40,7 @@ def tonight(kiosk: KioskState, page: int = 0) -> Page:
     ]
     payments = [
         Row(
-            pays(each.payer, each.payee),
-            money(each.cents, currency),
-            "",
-            colour.get(each.payer),
+            pays(each.payer, each.payee), money(each.cents, currency), colour=colour.get(each.payer)
         )
         for each in evening.payments
     ]
@@ -57,7 +54,7 @@ def tonight(kiosk: KioskState, page: int = 0) -> Page:
         columns, more = _flowing(say("Standings"), standings, page)
     end = Action(say("End the evening"), to=_end_evening) if standings else BACK
     tap = _more(route(tonight, page=page + 1)) if more else BACK
-    return _reading(kiosk, Headline(say("Tonight")), Sheet(tuple(columns)), tap, end)
+    return _reading(Headline(say("Tonight")), Sheet(tuple(columns)), tap, end)
 
 
 def everyone(kiosk: KioskState, page: int = 0) -> Page:
@@ -69,16 +66,14 @@ def everyone(kiosk: KioskState, page: int = 0) -> Page:
     ]
     columns, more = _flowing(say("In playing order"), rows, page)
     tap = _more(route(everyone, page=page + 1)) if more else BACK
-    return _reading(
-        kiosk, Headline(say("Everyone"), aside=table.legend), Sheet(tuple(columns)), tap
-    )
+    return _reading(Headline(say("Everyone"), aside=table.legend), Sheet(tuple(columns)), tap)
 
 
 def warnings(kiosk: KioskState, page: int = 0) -> Page:
     lines = kiosk.warnings[page * _WARNINGS :]
     tap = _more(route(warnings, page=page + 1)) if len(lines) > _WARNINGS else BACK
     scene = Notes(lines[:_WARNINGS] or (say("All is well now."),))
-    return _reading(kiosk, Headline(say("Warnings")), scene, tap)
+    return _reading(Headline(say("Warnings")), scene, tap)
 
 
 def new_evening(kiosk: KioskState) -> Page:
@@ -102,12 +97,10 @@ def _end_evening(kiosk: KioskState) -> Page:
             "Settle up first: this clears the wins and the money. The game in play is void."
         )
     yes = Action(say("Yes, end it"), (EveningEnded(),), close=ALL)
-    return confirm(kiosk, say("End the evening?"), detail, tonight(kiosk).scene, yes)
+    return Page(Headline(say("End the evening?"), detail), tonight(kiosk).scene, (NO, yes))
 
 
-def _reading(
-    kiosk: KioskState, headline: Headline, scene: Scene, tap: Action = BACK, hold: Action = BACK
-) -> Page:
+def _reading(headline: Headline, scene: Scene, tap: Action = BACK, hold: Action = BACK) -> Page:
     return Page(headline, scene, tap=tap, hold=hold, timeout=PATIENT)
 
 

@@ -48,14 +48,15 @@ def start(kiosk: KioskState, label: str) -> Action:
     )
     if draft.adults or not draft.needs_adults:
         return Action(label, (begin,), close=ALL, guard=0)
-    ask = route(
-        confirm,
-        question=say("Is every player an adult?"),
-        detail=say("This game has drinking in it. Any drink will do, and anyone may stop."),
-        scene=seating_plan(kiosk),
-        yes=Action(say("Yes, all adults"), (begin,), close=ALL),
-    )
+    detail = say("This game has drinking in it. Any drink will do, and anyone may stop.")
+    yes = Action(say("Yes, all adults"), (begin,), close=ALL)
+    ask = confirm(say("Is every player an adult?"), detail, seating_plan(kiosk), yes)
     return Action(label, to=ask, guard=0)
+
+
+def redraft(kiosk: KioskState, label: str, draft: Draft, seat: int | None = None) -> Action:
+    """A row that shows, while it is lit, the table that choosing it would give."""
+    return Action(label, (Redraft(draft),), close=1, scene=seating_plan(kiosk, seat, draft))
 
 
 def seating(kiosk: KioskState) -> Page:
@@ -106,10 +107,7 @@ def another_table(kiosk: KioskState) -> Page:
     tables = {say("Play the computer"): _solo(kiosk)}
     if len((last := same_again(kiosk.table.match, kiosk.settings)).players) >= FEWEST_PLAYERS:
         tables[say("The last table again")] = last
-    for label, each in tables.items():
-        menu.append(
-            Action(label, (Redraft(each),), close=ALL, scene=seating_plan(kiosk, None, each))
-        )
+    menu += [replace(redraft(kiosk, label, each), close=ALL) for label, each in tables.items()]
     return Page(Headline(say("Another table")), seating_plan(kiosk), tuple(menu), timeout=PATIENT)
 
 
@@ -122,18 +120,9 @@ def newcomer(kiosk: KioskState) -> Page:
     draft = kiosk.draft
     menu = [BACK]
     for seat in range(1, len(draft.players) + 1) if draft.players else [0]:
-        larger = draft.with_new_seat(seat)
-        menu.append(
-            Action(
-                say("Left of {name}", name=draft.names[seat - 1])
-                if seat
-                else say("The first seat"),
-                (Redraft(larger),),
-                route(_name, seat=seat),
-                close=1,
-                scene=seating_plan(kiosk, seat, larger),
-            )
-        )
+        label = say("Left of {name}", name=draft.names[seat - 1]) if seat else say("The first seat")
+        row = redraft(kiosk, label, draft.with_new_seat(seat), seat)
+        menu.append(replace(row, to=route(_name, seat=seat)))
     headline = Headline(
         say("Where do they sit?"), say("They join the next game.") if kiosk.in_play else ""
     )
@@ -151,11 +140,11 @@ def guests(kiosk: KioskState) -> Page:
     for seat, player in enumerate(match.setup.players):
         if not player.computer:
             away = seat not in match.away
-            redraft = (Redraft(_after_leaving(kiosk, seat)),) if kiosk.table.changed_draft else ()
+            next_game = (Redraft(_after_leaving(kiosk, seat)),) if kiosk.table.changed_draft else ()
             menu.append(
                 Action(
                     player.name,
-                    (Left(seat) if away else Returned(seat), *redraft),
+                    (Left(seat) if away else Returned(seat), *next_game),
                     close=ALL,
                     value=say("leaves") if away else say("is back"),
                     help=say("The computer rolls for them until this game ends.") if away else "",
@@ -199,8 +188,7 @@ def _name(kiosk: KioskState, seat: int) -> Page:
     player = draft.players[seat]
 
     def called(name: str, label: str) -> Action:
-        renamed = draft.with_player(seat, Player(name, player.computer))
-        return Action(label, (Redraft(renamed),), close=1, scene=seating_plan(kiosk, seat, renamed))
+        return redraft(kiosk, label, draft.with_player(seat, Player(name, player.computer)), seat)
 
     known = dict.fromkeys((*kiosk.settings.names, *kiosk.table.earlier_names, *COLOUR_NAMES))
     free = [

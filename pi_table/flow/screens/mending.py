@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pi_table.flow.page import ALL, BACK, PATIENT, Action, Page, route
+from pi_table.flow.page import ALL, BACK, NO, PATIENT, Action, Page, route
 from pi_table.flow.scenes import Column, Headline, Picture, Row, Sheet
 from pi_table.flow.screens.faces import UNKNOWN, dice_rows, first_guess
 from pi_table.flow.state import KioskState
@@ -47,18 +47,17 @@ def enter_roll(
 def review(kiosk: KioskState, mend: Mend) -> Page:
     """Asks for any choice that the roll leaves open, and then shows what would follow."""
     state = state_at(kiosk.match, mend.place)
-    if not (mend.roll and (asked := rules.choice(state, mend.roll))):
+    if not ((roll := mend.roll) and (asked := rules.choice(state, roll))):
         return _preview(kiosk.match, mend)
-    faces, picks = mend.roll.faces, mend.roll.picks
     answers = (
         Action(
             answer_label(state, answer),
-            to=route(review, mend=replace(mend, roll=Roll(faces, (*picks, answer.pick)))),
+            to=route(review, mend=replace(mend, roll=roll.with_pick(answer.pick))),
         )
         for answer in asked.answers
     )
     headline = Headline(prompt(asked), say("For {name}.", name=state.setup.names[state.turn]))
-    return Page(headline, Picture(kept="", faces=faces), (BACK, *answers), stays_open=True)
+    return Page(headline, Picture(kept="", faces=roll.faces), (BACK, *answers), stays_open=True)
 
 
 def _preview(match: Match, mend: Mend) -> Page:
@@ -82,10 +81,7 @@ def _preview(match: Match, mend: Mend) -> Page:
         Column(say("From there on"), _shortened(rolls), say("No rolls")),
         Column(say("Then they hold"), _shortened(chips), say("No change")),
     )
-    menu = (
-        Action(say("No, go back"), close=1),
-        Action(say("Yes, deal again"), (redealt,), close=ALL),
-    )
+    menu = (NO, Action(say("Yes, deal again"), (redealt,), close=ALL))
     headline = Headline(say("Deal the throws again?"), _outcome(mended, mend))
     return Page(headline, Sheet(columns), menu, timeout=PATIENT, stays_open=True)
 

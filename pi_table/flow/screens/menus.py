@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pi_table.flow import table_scene
 from pi_table.flow.commands import SwitchOff
-from pi_table.flow.page import ALL, BACK, Action, Page, confirm, route
+from pi_table.flow.page import ALL, BACK, NO, Action, Page, confirm, route
 from pi_table.flow.scenes import MOST_SEATS_IN_RING, Headline
 from pi_table.flow.screens import choices, dice, evening, lobby, rolls, turn, unsure_throw
 from pi_table.flow.state import KioskState
@@ -53,8 +53,7 @@ def _during_a_game(kiosk: KioskState) -> Iterator[Action]:
         yield Action(say("Everyone at the table"), to=evening.everyone)
     detail = say("Nobody wins it, and no money changes hands.")
     yes = Action(say("Yes, end it"), (Abandoned(),), close=ALL)
-    scene = table_scene.tabletop(kiosk)
-    ask = route(confirm, question=say("End this game?"), detail=detail, scene=scene, yes=yes)
+    ask = confirm(say("End this game?"), detail, table_scene.tabletop(kiosk), yes)
     yield Action(say("End this game"), to=ask)
 
 
@@ -102,7 +101,7 @@ def _switch_off(kiosk: KioskState) -> Page:
     )
     detail = say("The game will carry on from here next time.") if kiosk.in_play else ""
     yes = Action(label, (SwitchOff(),), _good_night, close=ALL)
-    return confirm(kiosk, question, detail, evening.tonight(kiosk).scene, yes)
+    return Page(Headline(question, detail), evening.tonight(kiosk).scene, (NO, yes))
 
 
 def _good_night(kiosk: KioskState) -> Page:

@@ -144,9 +144,7 @@ def _amend(kiosk: KioskState, index: int, roll: Roll) -> Action:
             lost,
         )
         scene = replace(_picture(kiosk, index), faces=roll.faces, caption="")
-        return Action(
-            to=route(confirm, question=say("Correct it?"), detail=detail, scene=scene, yes=yes)
-        )
+        return Action(to=confirm(say("Correct it?"), detail, scene, yes))
     return yes
 
 
@@ -156,7 +154,7 @@ def _new_choice(kiosk: KioskState, index: int, roll: Roll) -> Page:
     assert asked
     answers = (
         replace(
-            _amend(kiosk, index, Roll(roll.faces, (*roll.picks, each.pick))),
+            _amend(kiosk, index, roll.with_pick(each.pick)),
             label=answer_label(played.before, each),
         )
         for each in asked.answers

@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import count
 
 from pi_table.camera.messages import Capture
-from pi_table.flow.commands import SetLesson
+from pi_table.flow.commands import Adjust
 from pi_table.flow.page import BACK, CANCEL, PATIENT, Action, Page, Throws
 from pi_table.flow.scenes import Headline, Picture
 from pi_table.flow.screens import camera
@@ -24,7 +24,7 @@ def which_faces(kiosk: KioskState) -> Page:
     for label, die in kinds.items():
         lesson = Lesson(free_name(kiosk), tuple(dict.fromkeys(die)))
         scene = replace(view, faces=lesson.faces)
-        menu.append(Action(label, (SetLesson(lesson),), _lesson, close=1, scene=scene))
+        menu.append(Action(label, (Adjust({"lesson": lesson}),), _lesson, close=1, scene=scene))
     detail = say("Any symbols will do, or a blank, if each means one thing.")
     headline = Headline(say("Which faces do they have?"), detail)
     return Page(headline, view, tuple(menu), cursor=1, timeout=PATIENT, throws=Throws.IGNORED)
@@ -79,4 +79,4 @@ def _failed(lesson: Lesson) -> Page:
 
 
 def _go_to(lesson: Lesson, step: int, label: str) -> Action:
-    return Action(label, (SetLesson(Lesson(lesson.name, lesson.faces, step)),))
+    return Action(label, (Adjust({"lesson": Lesson(lesson.name, lesson.faces, step)}),))

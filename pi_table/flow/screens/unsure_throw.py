@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pi_table.camera.messages import Dismiss
 from pi_table.flow import table_scene
-from pi_table.flow.commands import Configure, DeclineCup
+from pi_table.flow.commands import Adjust, Configure
 from pi_table.flow.page import ALL, BACK, Action, Page, Timeout, route
 from pi_table.flow.scenes import Headline, Picture
 from pi_table.flow.screens import camera, rolls, turn
@@ -84,7 +84,7 @@ def offer_cup(kiosk: KioskState) -> Page:
         Headline(say("Do you use a dice cup?"), detail),
         table_scene.tabletop(kiosk),
         tap=yes,
-        hold=Action(say("No"), (DeclineCup(),), close=ALL),
+        hold=Action(say("No"), (Adjust({"cup_declined": True}),), close=ALL),
         timeout=Timeout(12.0),
     )
 
