@@ -73,16 +73,16 @@ def seating_plan(kiosk: KioskState, lit: int | None = None, draft: Draft | None 
     )
 
 
-def shown(played: Played) -> ShownRoll:
-    colour = colours(played.before.setup.names)[played.seat]
-    return ShownRoll(played.player, colour, played.roll.faces)
+def _shown(before: State, faces: tuple[str, ...]) -> ShownRoll:
+    names = before.setup.names
+    return ShownRoll(names[before.turn], colours(names)[before.turn], faces)
 
 
 def _history(match: Match) -> Iterator[ShownRoll]:
     """Dice that were only passed on are not worth a line."""
     for throw in reversed(match.throws):
         if isinstance(throw, Played):
-            yield shown(throw)
+            yield _shown(throw.before, throw.faces)
         elif throw.faces and throw.reason not in (Reason.UNSEEN, Reason.STRUCK_OUT):
             yield ShownRoll(say("Not scored"), None, throw.faces[:3])
 
@@ -130,27 +130,25 @@ def _legend(kiosk: KioskState) -> str:
 
 
 def _last_roll(kiosk: KioskState) -> LastRoll | None:
-    match = kiosk.match
-    state = match.state
+    state, rolls = kiosk.match.state, kiosk.match.rolls
+    effects: tuple[Effect, ...] = ()
     if faces := kiosk.pending.faces:
-        roller = ShownRoll(
-            state.setup.names[state.turn], colours(state.setup.names)[state.turn], faces
-        )
-        last = LastRoll(roller, "", roller=state.turn, seats_before=_seats(kiosk, state))
-    elif match.rolls:
-        played = match.rolls[-1]
-        effects = played.effects
+        before, words = state, ""
+    elif rolls:
+        before, faces, effects = rolls[-1].before, rolls[-1].faces, rolls[-1].effects
+        words = summary(before, effects)
         if state.winner is not None and (prize := _prize(state)):
             effects += (Effect(Kind.MOVE, state.winner, POT, state.winner, prize),)
-        before = _seats(kiosk, played.before)
-        words = summary(played.before, played.effects)
-        last = LastRoll(shown(played), words, (), effects, played.seat, before)
     else:
         return None
-    meanings = tuple(rules.meaning(state.setup, face) for face in last.roll.faces)
-    return replace(
-        last,
-        meanings=() if meanings == last.roll.faces else meanings,
-        at=kiosk.rolled_at,
-        tumbles=kiosk.tumbling,
+    meanings = tuple(rules.meaning(state.setup, face) for face in faces)
+    return LastRoll(
+        _shown(before, faces),
+        words,
+        () if meanings == faces else meanings,
+        effects,
+        before.turn,
+        _seats(kiosk, before),
+        kiosk.rolled_at,
+        kiosk.tumbling,
     )

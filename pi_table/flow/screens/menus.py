@@ -9,8 +9,6 @@ from pi_table.flow.page import ALL, BACK, NO, Action, Page, confirm, route
 from pi_table.flow.scenes import MOST_SEATS_IN_RING, Headline
 from pi_table.flow.screens import choices, dice, evening, lobby, rolls, turn, unsure_throw
 from pi_table.flow.state import KioskState
-from pi_table.game import rules
-from pi_table.game.state import Roll
 from pi_table.storage.entries import Abandoned
 from pi_table.wording import say
 from pi_table.wording.games import GAME_WORDS, prompt
@@ -32,7 +30,7 @@ def on_hold(kiosk: KioskState) -> Action:
 
 
 def _choice_before_the_throw(kiosk: KioskState) -> Action | None:
-    asked = turn.awaits_a_person(kiosk) and rules.choice(kiosk.match.state, Roll(()))
+    asked = turn.awaits_a_person(kiosk) and turn.choice_before_throw(kiosk)
     return Action(prompt(asked), to=_before_the_throw) if asked else None
 
 
@@ -113,10 +111,8 @@ def _good_night(kiosk: KioskState) -> Page:
 
 
 def _before_the_throw(kiosk: KioskState) -> Page:
-    asked = rules.choice(kiosk.match.state, Roll(()))
+    asked = turn.choice_before_throw(kiosk)
     assert asked
     answers = (turn.answer_before_throw(kiosk, answer) for answer in asked.answers)
     menu = (*answers, replace(OPEN, close=ALL))
-    return Page(
-        Headline(prompt(asked)), table_scene.tabletop(kiosk), menu, turn.chosen_before_throw(kiosk)
-    )
+    return Page(Headline(prompt(asked)), table_scene.tabletop(kiosk), menu, asked.default)

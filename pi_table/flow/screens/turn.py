@@ -9,7 +9,7 @@ from pi_table.flow.scenes import Headline
 from pi_table.flow.state import KioskState
 from pi_table.game import rules
 from pi_table.game.dice import PIPS
-from pi_table.game.state import Answer, Pick, Roll, State
+from pi_table.game.state import Answer, Choice, Pick, Roll, State
 from pi_table.table.commands import Remember, Score
 from pi_table.table.seating import colours
 from pi_table.table.view import Pending
@@ -42,21 +42,15 @@ def turn(kiosk: KioskState) -> Page:
         headline = replace(headline, detail=flaw_advice(kiosk.flaw))
     real = uses_real_dice(kiosk)
     tap = Action(say("Roll on screen"), to=_second_tap, guard=0) if real else roll_virtually(kiosk)
-    if asked := rules.choice(state, Roll(())):
-        chosen = chosen_before_throw(kiosk)
-        headline = replace(
-            headline, aside=answer_label(state, asked.answers[chosen]), aside_is_chosen=True
-        )
+    if asked := choice_before_throw(kiosk):
+        chosen = asked.answers[asked.default]
+        other = asked.answers[(asked.default + 1) % len(asked.answers)]
+        headline = replace(headline, aside=answer_label(state, chosen), aside_is_chosen=True)
         if real:
-            other = asked.answers[(chosen + 1) % len(asked.answers)]
-            tap = replace(
-                answer_before_throw(kiosk, other),
-                label=say("Commit {count} instead", count=other.pick.value),
-            )
+            label = say("Commit {count} instead", count=other.pick.value)
+            tap = replace(answer_before_throw(kiosk, other), label=label)
         else:
-            tap = replace(
-                tap, label=say("Commit {count} and roll", count=asked.answers[chosen].pick.value)
-            )
+            tap = replace(tap, label=say("Commit {count} and roll", count=chosen.pick.value))
     return Page(headline, scene, tap=tap, timeout=None, wants_press=not real)
 
 
@@ -104,13 +98,19 @@ def question(kiosk: KioskState) -> Page:
         )
         for answer in asked.answers
     )
-    if kiosk.match.is_computer(state.turn):  # the roller has left in the middle of the turn
-        timeout = Timeout(COMPUTER_SECONDS, menu[asked.default])
-    else:
-        timeout = None
+    has_left = kiosk.match.is_computer(state.turn)  # in the middle of the turn
+    timeout = Timeout(COMPUTER_SECONDS, menu[asked.default]) if has_left else None
     headline = _headline(state, call(asked))
     again = say("Choice {number}", number=len(pending.picks) + 1) if pending.picks else ""
     return Page(replace(headline, aside=again), scene, menu, asked.default, timeout=timeout)
+
+
+def choice_before_throw(kiosk: KioskState) -> Choice | None:
+    """Its default is the answer that stands: the roller's, or else the one preselected."""
+    if not (asked := rules.choice(kiosk.match.state, Roll(()))):
+        return None
+    chosen = (index for index, each in enumerate(asked.answers) if each.pick in kiosk.pending.picks)
+    return replace(asked, default=next(chosen, asked.default))
 
 
 def answer_before_throw(kiosk: KioskState, answer: Answer) -> Action:
@@ -155,13 +155,5 @@ def _headline(state: State, words: str, dice: int = 0) -> Headline:
 
 
 def _picks(kiosk: KioskState) -> tuple[Pick, ...]:
-    """The choice made before the throw, or else the one preselected."""
-    asked = rules.choice(kiosk.match.state, Roll(()))
-    return (asked.answers[chosen_before_throw(kiosk)].pick,) if asked else ()
-
-
-def chosen_before_throw(kiosk: KioskState) -> int:
-    asked = rules.choice(kiosk.match.state, Roll(()))
-    assert asked
-    chosen = (index for index, each in enumerate(asked.answers) if each.pick in kiosk.pending.picks)
-    return next(chosen, asked.default)
+    asked = choice_before_throw(kiosk)
+    return (asked.answers[asked.default].pick,) if asked else ()
