@@ -131,7 +131,6 @@ Report = CameraStatus | Preview | ThrowSeen | Captured | Taught | TeachingFailed
 class Deadline(IntEnum):
     """Seconds of silence that count as a hang. A slow machine must not be taken for a hung one."""
 
-    NONE = 0  # these are the process's last words
     FRAME = 8
     OPENING = 60  # loading OpenCV, and settling the exposure
     WORK = 180  # reading a cluttered tray, or teaching

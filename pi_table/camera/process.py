@@ -83,9 +83,7 @@ def main(settings: Settings, opener: Opener, incoming: Connection, reports: Conn
         for batch in watch(settings, orders, opener):
             reports.send(batch)
     except ImportError as error:
-        reports.send(
-            m.Batch([m.CameraStatus(m.CameraState.FAILED, remedy(error))], m.Deadline.NONE)
-        )
+        reports.send(m.Batch([m.CameraStatus(m.CameraState.FAILED, remedy(error))]))
     except BrokenPipeError:
         pass
     except Exception:

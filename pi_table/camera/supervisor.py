@@ -107,16 +107,13 @@ class SupervisedCamera:
         while not child.batches.empty():
             batch = child.batches.get()
             if batch is None:
-                self._fail(now, say("The camera stopped."))
+                self._fail(now, self._status.why or say("The camera stopped."))
                 return
             self._hung_at = now + batch.deadline
             for report in batch.reports:
                 self._take(report)
             if self._status.state is m.CameraState.ENDED:
                 self._kill()
-                return
-            if batch.deadline is m.Deadline.NONE:
-                self._fail(now, self._status.why)
                 return
         if now > self._hung_at:
             self._fail(now, say("The camera does not answer."))

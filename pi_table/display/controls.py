@@ -28,33 +28,29 @@ class Controls:
 
     def poll(self, now: float) -> Iterator[inputs.Input]:
         shown = self._display.snapshot
+        typing = bool(shown and shown.is_typing)
         for event in pygame.event.get():
-            yield from self._translate(event, now, bool(shown and shown.is_typing))
-
-    def _translate(
-        self, event: pygame.event.Event, now: float, typing: bool
-    ) -> Iterator[inputs.Input]:
-        match event.type:
-            case pygame.QUIT:
-                yield inputs.Quit()
-            case pygame.WINDOWEXPOSED:
-                self._display.repaint()
-            case pygame.KEYDOWN:
-                yield from self._key(event, now, typing)
-            case pygame.KEYUP if event.key == pygame.K_SPACE:
-                yield Edge(Key.SPACE, False, now)
-            case pygame.TEXTINPUT if typing or event.text != " ":
-                yield inputs.Typed(event.text)
-            case pygame.MOUSEMOTION if any(event.rel) and not getattr(event, "touch", False):
-                pygame.mouse.set_visible(True)
-            case pygame.MOUSEWHEEL if event.y:
-                yield inputs.Move(-event.y)
-            case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_RIGHT:
-                yield inputs.Escape()
-            case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_LEFT:
-                yield from self._click(event.pos, now)
-            case pygame.MOUSEBUTTONUP if event.button == pygame.BUTTON_LEFT:
-                yield Edge(Key.POINTER, False, now)
+            match event.type:
+                case pygame.QUIT:
+                    yield inputs.Quit()
+                case pygame.WINDOWEXPOSED:
+                    self._display.repaint()
+                case pygame.KEYDOWN:
+                    yield from self._key(event, now, typing)
+                case pygame.KEYUP if event.key == pygame.K_SPACE:
+                    yield Edge(Key.SPACE, False, now)
+                case pygame.TEXTINPUT if typing or event.text != " ":
+                    yield inputs.Typed(event.text)
+                case pygame.MOUSEMOTION if any(event.rel) and not getattr(event, "touch", False):
+                    pygame.mouse.set_visible(True)
+                case pygame.MOUSEWHEEL if event.y:
+                    yield inputs.Move(-event.y)
+                case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_RIGHT:
+                    yield inputs.Escape()
+                case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_LEFT:
+                    yield from self._click(event.pos, now)
+                case pygame.MOUSEBUTTONUP if event.button == pygame.BUTTON_LEFT:
+                    yield Edge(Key.POINTER, False, now)
 
     def _key(self, event: pygame.event.Event, now: float, typing: bool) -> Iterator[inputs.Input]:
         control = event.mod & pygame.KMOD_CTRL

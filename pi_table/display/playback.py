@@ -43,8 +43,7 @@ class Flight:
 @dataclass(frozen=True)
 class Moment:
     start: float
-    kind: Kind
-    seat: int
+    effect: Effect
     words: str
 
 
@@ -80,7 +79,7 @@ class Playback:
     def sounds(self, token: str) -> list[tuple[float, str]]:
         cues = [(0.0, "tumble" if self.landed else "seen")]
         cues += [(flight.end, token) for flight in self.flights]
-        cues += [(moment.start, _MOMENTS[moment.kind]) for moment in self.moments]
+        cues += [(moment.start, _MOMENTS[moment.effect.kind]) for moment in self.moments]
         return cues if self.won is None else [*cues, (self.won, "win")]
 
 
@@ -120,11 +119,6 @@ def _moments(roll: LastRoll, start: float) -> tuple[Moment, ...]:
     skips = [effect for effect in told if effect.kind is Kind.SKIP]
     names = [seat.name for seat in roll.seats_before]
     return tuple(
-        Moment(
-            start + index * MOMENT_SECONDS,
-            each.kind,
-            each.seat,
-            announcement(each, names, len(skips[1:])),
-        )
+        Moment(start + index * MOMENT_SECONDS, each, announcement(each, names, len(skips[1:])))
         for index, each in enumerate(each for each in told if each not in skips[1:])
     )

@@ -36,18 +36,14 @@ class Speaker:
         """Plays the snapshot's cues, and the sounds of the last roll that have fallen due."""
         names: set[str] = {each for each in snapshot.news if isinstance(each, Cue)}
         scene, settings = snapshot.scene, snapshot.settings
-        last = scene.last if isinstance(scene, Tabletop) else None
-        if (
-            isinstance(scene, Tabletop)
-            and last
-            and last.at is not None
-            and last.at != self._roll_at
-        ):
-            token = "chip" if scene.tokens.look == "chips" else "swig"
-            sounds = playback(last, settings.reduced_motion).sounds(token)
-            self._roll_at, self._due = last.at, sorted((last.at + at, name) for at, name in sounds)
-        elif last and last.at is None:  # it was undone
-            self._due = []
+        if isinstance(scene, Tabletop) and (last := scene.last):
+            if last.at is None:  # it was undone
+                self._due = []
+            elif last.at != self._roll_at:
+                token = "chip" if scene.tokens.look == "chips" else "swig"
+                sounds = playback(last, settings.reduced_motion).sounds(token)
+                self._due = sorted((last.at + at, name) for at, name in sounds)
+                self._roll_at = last.at
         while self._due and self._due[0][0] <= snapshot.now:
             at, name = self._due.pop(0)
             if snapshot.now - at < _TOO_LATE_SECONDS:

@@ -60,7 +60,7 @@ class CentrePainter:
             self._canvas.put(picture, center=(x, y))
 
     def announce(self, moment: Moment) -> None:
-        colour = GOLD if moment.kind in _CHEERING else CREAM
+        colour = GOLD if moment.effect.kind in _CHEERING else CREAM
         spot = self._from(self._centre, 0, self._ring.middle.dice[1] - 54)
         self._canvas.tag(moment.words, 24 * self._ring.zoom, colour, self._px(380), center=spot)
 

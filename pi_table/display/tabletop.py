@@ -69,7 +69,7 @@ class TablePainter:
     def _seat(self, seat: int, place: Rect) -> None:
         canvas, moment = self._canvas, self._playback.moment(self._time)
         edge = canvas.px(4 * self._scale)
-        if seat == self._lit or (moment and moment.seat == seat):
+        if seat == self._lit or (moment and moment.effect.seat == seat):
             halo = plates.halo(place.size, edge, GOLD if seat == self._lit else CREAM)
             canvas.put(halo, center=place.center)
         else:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import partial
 
 
 class Health(StrEnum):
@@ -16,13 +17,6 @@ class Diagnosis:
     text: str  # for a bad one, the fault and then how to mend it
 
 
-def good(text: str) -> Diagnosis:
-    return Diagnosis(Health.GOOD, text)
-
-
-def unchecked(text: str) -> Diagnosis:
-    return Diagnosis(Health.UNCHECKED, text)
-
-
-def bad(text: str) -> Diagnosis:
-    return Diagnosis(Health.BAD, text)
+good = partial(Diagnosis, Health.GOOD)
+unchecked = partial(Diagnosis, Health.UNCHECKED)
+bad = partial(Diagnosis, Health.BAD)

@@ -4,6 +4,7 @@ import queue
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any, Protocol
 
 from pi_table import dice_sets
@@ -72,7 +73,7 @@ class Controller:
         self._confirmations = Confirmations(camera.send)
         self._watch: m.Watch | None = None
         self._preview: m.Preview | None = None
-        self._kept: tuple[str | None, bytes | None] = (None, None)  # a saved picture, by name
+        self._kept_picture = lru_cache(maxsize=1)(table.picture)  # asked for on every tick
         self.flow = Flow(changed_at=self._now, touched_at=self._now)
         self.state = KioskState(
             table.view,
@@ -279,7 +280,8 @@ class Controller:
 
     def _snapshot(self) -> Snapshot:
         page, state, now = self.page, self.state, self._now
-        cursor = self.flow.cursor(page)
+        scene = page.scene_at(cursor := self.flow.cursor(page))
+        kept = scene.kept if isinstance(scene, Picture) else None
         return Snapshot(
             page,
             cursor,
@@ -292,15 +294,8 @@ class Controller:
             settings=state.settings,
             camera=state.camera,
             preview=self._preview,
-            kept_picture=self._kept_picture(cursor),
+            kept_picture=self._kept_picture(kept) if kept else None,
             revision=state.table.revision,
             now=now,
             news=tuple(self._news),
         )
-
-    def _kept_picture(self, cursor: int) -> bytes | None:
-        scene = self.page.scene_at(cursor)
-        name = scene.kept if isinstance(scene, Picture) else None
-        if name != self._kept[0]:
-            self._kept = (name, self.table.picture(name) if name else None)
-        return self._kept[1]
