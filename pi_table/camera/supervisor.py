@@ -103,9 +103,9 @@ class SupervisedCamera:
         if self._watch:
             self._process.send(self._watch)
 
-    def _listen(self, child: CameraProcess, now: float) -> None:
-        while not child.batches.empty():
-            batch = child.batches.get()
+    def _listen(self, running: CameraProcess, now: float) -> None:
+        while not running.batches.empty():
+            batch = running.batches.get()
             if batch is None:
                 self._fail(now, self._status.why or say("The camera stopped."))
                 return

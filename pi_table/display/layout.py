@@ -46,17 +46,17 @@ def divide(size: tuple[int, int], menu: bool, side: bool = True) -> Areas:
 
 
 @dataclass(frozen=True)
-class Middle:
-    """Where the middle's parts stand, in units from the centre of the table."""
+class Centre:
+    """What stands inside the ring of seats, in units from the centre of the table."""
 
     size: tuple[int, int]
     pot: tuple[int, int]
     dice: tuple[int, int]
-    words: int  # below the centre
+    words: int  # downwards
 
 
-_WIDE_MIDDLE = Middle((316, 178), pot=(-102, -30), dice=(58, -26), words=64)
-_TALL_MIDDLE = Middle((204, 280), pot=(0, -84), dice=(0, 48), words=114)
+_WIDE_CENTRE = Centre((316, 178), pot=(-102, -30), dice=(58, -26), words=64)
+_TALL_CENTRE = Centre((204, 280), pot=(0, -84), dice=(0, 48), words=114)
 
 # Seats along the bottom, on each side, and along the top.
 _WIDE_RINGS = {
@@ -75,9 +75,9 @@ class Ring:
 
     plates: tuple[Rect, ...]  # clockwise, from the bottom
     scale: float  # the plates' size, against their natural one
-    middle: Middle
-    zoom: float  # the middle's size, likewise
-    room: int  # pixels across, for the words in the middle
+    centre: Centre
+    zoom: float  # the centre's size, likewise
+    room: int  # pixels across, for the words in the centre
 
 
 @lru_cache(maxsize=32)
@@ -111,13 +111,13 @@ def ring(size: tuple[int, int], seats: int, unit: float) -> Ring:
         )
         for x, y in spots[first:] + spots[:first]
     )
-    return _with_middle(size, plates, scale, _TALL_MIDDLE if tall else _WIDE_MIDDLE, unit)
+    return _with_centre(size, plates, scale, _TALL_CENTRE if tall else _WIDE_CENTRE, unit)
 
 
-def _with_middle(
-    size: tuple[int, int], plates: tuple[Rect, ...], scale: float, middle: Middle, unit: float
+def _with_centre(
+    size: tuple[int, int], plates: tuple[Rect, ...], scale: float, centre: Centre, unit: float
 ) -> Ring:
-    """The largest middle that clears every plate."""
+    """The largest centre that clears every plate."""
     padded = [plate.inflate(10 * unit, 14 * unit) for plate in plates]
 
     def is_clear(width: float, height: float, below: float = 0) -> bool:
@@ -125,13 +125,13 @@ def _with_middle(
         area.center = (size[0] // 2, size[1] // 2 + round(below))
         return area.collidelist(padded) < 0 and width < size[0] * 0.8 and height < size[1] * 0.8
 
-    width, height = (length * unit for length in middle.size)
+    width, height = (length * unit for length in centre.size)
     zooms = (step / 50 for step in range(65, 15, -1))
     zoom = next((each for each in zooms if is_clear(width * each, height * each)), 0.3)
-    line, below = 46 * zoom * unit, middle.words * zoom * unit
+    line, below = 46 * zoom * unit, centre.words * zoom * unit
     rooms = range(round(1.5 * width * zoom), 0, -4)
     room = next((each for each in rooms if is_clear(each, line, below)), 1)
-    return Ring(plates, scale, middle, zoom, room)
+    return Ring(plates, scale, centre, zoom, room)
 
 
 def seats_in_view(count: int, focus: int) -> list[int | None]:

@@ -1,4 +1,4 @@
-"""Draws the middle of the table: the pot, the last roll's dice, and what they did in words."""
+"""Draws the centre of the table: the pot, the last roll's dice, and what they did in words."""
 
 import math
 
@@ -28,13 +28,13 @@ class CentrePainter:
     ) -> None:
         self._canvas, self._ring, self._playback, self._time = canvas, ring, playback, time
         self._centre = centre
-        self.pot = self._from(centre, *ring.middle.pot)
-        self._dice = self._from(centre, *ring.middle.dice)
-        self._words = self._from(centre, 0, ring.middle.words)
+        self.pot = self._from(centre, *ring.centre.pot)
+        self._dice = self._from(centre, *ring.centre.dice)
+        self._words = self._from(centre, 0, ring.centre.words)
 
     def paint(self, scene: Tabletop, crowned: bool) -> None:
         if scene.pot is None:
-            width = self._px(self._ring.middle.size[0])
+            width = self._px(self._ring.centre.size[0])
             self._emblem(self._from(self._centre, 0, -50))
             self._lines(scene.title, 36, CREAM, width, self._from(self._centre, 0, 10), most=1)
             self._lines(scene.about, 18, FELT_TEXT, width, self._from(self._centre, 0, 62), most=3)
@@ -61,7 +61,7 @@ class CentrePainter:
 
     def announce(self, moment: Moment) -> None:
         colour = GOLD if moment.effect.kind in _CHEERING else CREAM
-        spot = self._from(self._centre, 0, self._ring.middle.dice[1] - 54)
+        spot = self._from(self._centre, 0, self._ring.centre.dice[1] - 54)
         self._canvas.tag(moment.words, 24 * self._ring.zoom, colour, self._px(380), center=spot)
 
     def _pot(self, scene: Tabletop, count: int, crowned: bool) -> None:

@@ -35,24 +35,24 @@ class TablePainter:
         ring = layout.ring(stage.size, max(1, len(self._in_view)), canvas.unit)
         self._plates = [plate.move(stage.topleft) for plate in ring.plates]
         self._scale = ring.scale
-        self._middle = CentrePainter(canvas, stage.center, ring, playback, time)
+        self._centre = CentrePainter(canvas, stage.center, ring, playback, time)
 
     def paint(self, reduced_motion: bool) -> None:
         scene, playback = self._scene, self._playback
         self._felt()
-        self._middle.paint(scene, crowned=self._winner is not None)
+        self._centre.paint(scene, crowned=self._winner is not None)
         for seat, place in zip(self._in_view, self._plates, strict=False):
             if seat is None:
                 self._crowd(place)
             else:
                 self._seat(seat, place)
         if scene.last and self._time < playback.landed:
-            self._middle.tumble(scene.last.roll.faces, self._place(scene.last.roller))
+            self._centre.tumble(scene.last.roll.faces, self._place(scene.last.roller))
         for flight in playback.flights:
             if flight.start <= self._time < flight.end:
                 self._token(flight)
         if moment := playback.moment(self._time):
-            self._middle.announce(moment)
+            self._centre.announce(moment)
         if playback.won is not None and not reduced_motion:
             self._confetti(self._time - playback.won)
 
@@ -92,7 +92,7 @@ class TablePainter:
 
     def _place(self, place: int) -> tuple[int, int]:
         if place == POT:
-            return self._middle.pot
+            return self._centre.pot
         return self._plates[self._in_view.index(place if place in self._in_view else None)].center
 
     def _token(self, flight: Flight) -> None:

@@ -13,7 +13,7 @@ FORMAT = 2
 FILE_NAME = "games.db"
 
 _LOG_PAGES = 100  # about a game; start-up reads the whole log
-_PATIENCE = 0.2  # seconds to wait for another program's lock; the screen stands still meanwhile
+_LOCK_WAIT_SECONDS = 0.2  # for another program's lock; the screen stands still meanwhile
 # Errors that are the disk's or another program's. Any other means that the file is damaged.
 _NOT_DAMAGE = {
     sqlite3.SQLITE_BUSY,
@@ -74,7 +74,7 @@ def open_to_write(path: Path) -> sqlite3.Connection:
     if not exists(path):
         build(path, []).replace(path)
     with sorting_errors():
-        db = sqlite3.connect(path, timeout=_PATIENCE)
+        db = sqlite3.connect(path, timeout=_LOCK_WAIT_SECONDS)
         try:
             db.execute("PRAGMA journal_mode = WAL")
             db.execute("PRAGMA synchronous = FULL")  # anything less loses rolls in a power cut
