@@ -86,8 +86,7 @@ class SupervisedCamera:
         ):
             self._begin(now)
         reports, self._reports = self._reports, []
-        previews = [report for report in reports if isinstance(report, m.Preview)]
-        return [*previews[-1:], *(each for each in reports if not isinstance(each, m.Preview))]
+        return reports
 
     def close(self) -> None:
         self._kill()

@@ -65,11 +65,6 @@ class Typed:
 
 
 @dataclass(frozen=True)
-class Tick:
-    """Nothing but the passing of time."""
-
-
-@dataclass(frozen=True)
 class Quit:
     """The window was closed."""
 
@@ -82,4 +77,4 @@ class Wiring:
     problems: tuple[str, ...]
 
 
-Input = Edge | Tap | Hold | Move | Choose | Escape | UndoPress | Typed | Tick | Quit | Wiring
+Input = Edge | Tap | Hold | Move | Choose | Escape | UndoPress | Typed | Quit | Wiring

@@ -54,18 +54,13 @@ def navigate(
     flow: Flow, page: Page, kiosk: KioskState, event: inputs.Input, now: float
 ) -> tuple[Flow, Action | None]:
     """Moves the lit row, or gives the action that the input has chosen on `page`."""
-    if steps := _steps(page, event):
+    if page.menu and isinstance(event, inputs.Move | inputs.Tap):
+        steps = event.steps if isinstance(event, inputs.Move) else 1
         return flow.lit((flow.cursor(page) + steps) % len(page.menu), now), None
     action = _action(flow, page, kiosk, event, now)
     if action and isinstance(event, inputs.Choose) and event.index is not None:
         return flow.lit(event.index, now), action
-    return flow if isinstance(event, inputs.Tick) else replace(flow, touched_at=now), action
-
-
-def _steps(page: Page, event: inputs.Input) -> int:
-    if not page.menu:
-        return 0
-    return event.steps if isinstance(event, inputs.Move) else int(isinstance(event, inputs.Tap))
+    return replace(flow, touched_at=now), action
 
 
 def _action(
@@ -73,9 +68,6 @@ def _action(
 ) -> Action | None:
     at_home = len(flow.layers) == 1
     match event:
-        case inputs.Tick():
-            due = page.timeout and now - flow.touched_at >= page.timeout.seconds
-            return page.timeout.action if page.timeout and due else None
         case inputs.Tap(began, hasty):
             return _tapped(flow, page.tap, began, hasty)
         case inputs.Hold(began) if page.menu:

@@ -101,8 +101,9 @@ class Controller:
                 self._take(event)
         for gesture in self._presses.poll(now):
             self._navigate(gesture)
-        if self._presses.progress(now) is None:  # nothing times out under a finger
-            self._navigate(inputs.Tick())
+        timeout, is_pressed = self.page.timeout, self._presses.progress(now) is not None
+        if timeout and now - self.flow.touched_at >= timeout.seconds and not is_pressed:
+            self.act(timeout.action)
         self._refresh_odds_and_warnings()
         self._direct_camera()
         snapshot, self._news = self._snapshot(), []
@@ -162,8 +163,7 @@ class Controller:
         before = self.flow
         self.flow, action = navigate(before, self.page, self.state, event, self._now)
         if action:
-            from_menu = self.page.menu and not isinstance(event, inputs.Tick)
-            if from_menu or any(isinstance(command, Redraft) for command in action.commands):
+            if self.page.menu or any(isinstance(each, Redraft) for each in action.commands):
                 self._news.append(Cue.CHOSE)
             self.act(action)
         elif self.flow.layers != before.layers:

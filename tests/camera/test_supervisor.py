@@ -43,11 +43,11 @@ def test_no_camera_means_no_process():
     assert camera.poll(99) == [m.TeachingFailed("The camera is not running.")]
 
 
-def test_stale_previews_are_dropped_and_nothing_else_is(camera, processes):
-    previews = [m.Preview(bytes([n] * 3), (1, 1), (9, 9)) for n in range(3)]
-    for number, preview in enumerate(previews):
-        processes[0].say(preview, m.Captured(number))
-    assert camera.poll(1) == [previews[2], *map(m.Captured, range(3))]
+def test_reports_come_in_the_order_they_were_made(camera, processes):
+    reports = [m.Preview(bytes(3), (1, 1), (9, 9)), m.Learnt(), *failed("Unplugged.")]
+    processes[0].say(*reports[:2])
+    processes[0].say(reports[2])
+    assert camera.poll(1) == reports
 
 
 def test_a_hung_process_is_killed_and_the_next_is_told_how_things_stand(camera, processes):

@@ -73,7 +73,7 @@ def _history(kiosk: KioskState) -> Page:
         else:
             label = say("Not scored") if throw.faces else say("Could not see")
             to = route(_passed_over, place=place)
-        menu.append(Action(label, to=to, faces=throw.faces[:4], scene=_picture_of(throw)))
+        menu.append(Action(label, to=to, faces=throw.faces[:4], scene=_picture(throw)))
     headline = Headline(say("The rolls so far"), say("Choose one to undo it or to put it right."))
     return _mending(headline, Picture(kept=""), tuple(menu), cursor=1)
 
@@ -88,7 +88,7 @@ def _one_roll(kiosk: KioskState, index: int) -> Page:
         about = say("Enter a roll that was thrown just before this one, and missed.")
         menu.append(Action(say("One is missing before"), to=missed, help=about))
     title = say("Roll {number}: {name}", number=index + 1, name=played.player)
-    return _mending(Headline(title), _picture(kiosk, index), tuple(menu))
+    return _mending(Headline(title), _picture(played), tuple(menu))
 
 
 def _passed_over(kiosk: KioskState, place: int) -> Page:
@@ -98,7 +98,7 @@ def _passed_over(kiosk: KioskState, place: int) -> Page:
     if isinstance(throw, PassedOver) and may_yet_fit(throw):
         menu.append(_strike_out(place))
     title = say("Not scored") if throw.faces else say("Could not see")
-    return _mending(Headline(title), _picture_of(throw), tuple(menu))
+    return _mending(Headline(title), _picture(throw), tuple(menu))
 
 
 def _strike_out(place: int) -> Action:
@@ -107,7 +107,7 @@ def _strike_out(place: int) -> Action:
 
 
 def correct(kiosk: KioskState, index: int) -> Page:
-    scene = _picture(kiosk, index)
+    scene = _picture(kiosk.match.rolls[index])
     dice = (
         Action(
             say("Die {number}", number=die + 1),
@@ -128,13 +128,14 @@ def _true_face(kiosk: KioskState, index: int, die: int) -> Page:
         if face != faces[die]:
             roll = rules.with_faces(played.before, played.roll, with_face(faces, die, face))
             menu.append(replace(_amend(kiosk, index, roll), label=face_name(face), faces=(face,)))
-    scene = replace(_picture(kiosk, index), lit=die)
+    scene = replace(_picture(played), lit=die)
     return _mending(Headline(say("What does it really show?")), scene, tuple(menu))
 
 
 def _amend(kiosk: KioskState, index: int, roll: Roll) -> Action:
     """Corrects the roll, once any new choice is made and any loss of later rolls is agreed."""
-    if rules.choice(kiosk.match.rolls[index].before, roll):
+    played = kiosk.match.rolls[index]
+    if rules.choice(played.before, roll):
         return Action(to=route(_new_choice, index=index, roll=roll))
     yes = Action(say("Yes, correct it"), (Corrected(index, roll),), close=ALL)
     if lost := kiosk.match.rolls_lost_by(index, roll):
@@ -143,7 +144,7 @@ def _amend(kiosk: KioskState, index: int, roll: Roll) -> Action:
             "That changes what came next, so the last {count} must be rolled again.",
             lost,
         )
-        scene = replace(_picture(kiosk, index), faces=roll.faces, caption="")
+        scene = replace(_picture(played), faces=roll.faces, caption="")
         return Action(to=confirm(say("Correct it?"), detail, scene, yes))
     return yes
 
@@ -159,17 +160,13 @@ def _new_choice(kiosk: KioskState, index: int, roll: Roll) -> Page:
         )
         for each in asked.answers
     )
-    scene = replace(_picture(kiosk, index), faces=roll.faces, caption="")
+    scene = replace(_picture(played), faces=roll.faces, caption="")
     return _mending(
         Headline(prompt(asked), say("For {name}.", name=played.player)), scene, (BACK, *answers)
     )
 
 
-def _picture(kiosk: KioskState, index: int) -> Picture:
-    return _picture_of(kiosk.match.rolls[index])
-
-
-def _picture_of(throw: Played | PassedOver) -> Picture:
+def _picture(throw: Played | PassedOver) -> Picture:
     if isinstance(throw, Played):
         caption = f"{throw.player}: {summary(throw.before, throw.effects)}"
     else:
