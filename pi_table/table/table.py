@@ -12,11 +12,13 @@ from pi_table.errors import PiTableError
 from pi_table.game.state import Setup
 from pi_table.storage.entries import (
     Abandoned,
+    Corrected,
     Entry,
     EveningEnded,
     Left,
     PassedOver,
     Reason,
+    Redealt,
     Returned,
     Rolled,
     Sighting,
@@ -57,7 +59,10 @@ class Table:
             # First, so that the list keeps the order of events.
             seen = command.seen if isinstance(command, Score) else None
             listed = self._leave_behind(seen, is_question=False) + listed
+        seen, faces = self.view.pending.seen, self.view.pending.faces
         self._carry_out(command)
+        if isinstance(command, Corrected | Redealt) and seen and faces:  # it awaited a choice
+            return self.apply(PassOver(Reason.NO_LONGER_FITS.value, seen.throw.at, seen))
         return listed or self._leave_behind(self.view.pending.seen, not self.view.pending.faces)
 
     def start(self, setup: Setup) -> None:

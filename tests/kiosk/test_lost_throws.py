@@ -218,3 +218,17 @@ def test_when_it_cannot_see_it_says_why_and_a_missed_roll_can_be_entered_there(i
 def test_the_journal_names_the_watchers_reasons_as_the_watcher_does():
     assert set(Verdict) - {Verdict.SURE, Verdict.WITHDRAWN} < set(Reason)
     assert all(why_passed_over(reason) != reason for reason in (*Reason, *Flaw))
+
+
+@pytest.mark.parametrize("mend", [("Strike", "Yes"), ("Correct", "Die 1", "Center")], ids=str)
+def test_a_throw_that_awaits_its_choice_is_kept_when_an_earlier_one_is_mended(camera, mend):
+    with seated(game="wild", camera=camera) as it:
+        throw(it, ". . .")
+        it.menu("The rolls", "1.")
+        throw(it, "wild . .")
+        it.choose(*mend)
+        assert (listed(it)[1:], it.match.throws[-1].faces[0]) == (["no longer fits"], "wild")
+        it.menu("The rolls")
+        it.hold()
+        it.choose("Put it back", "Cy", "Yes")
+        assert it.match.rolls[-1].faces == ("wild", "dot", "dot")
