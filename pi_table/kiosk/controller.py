@@ -27,7 +27,7 @@ from pi_table.kiosk.notices import Notices
 from pi_table.kiosk.snapshot import Cue, News, Snapshot, Subscriber
 from pi_table.odds.chances import Odds
 from pi_table.settings import Settings, save_settings
-from pi_table.storage.entries import Corrected, Reason
+from pi_table.storage.entries import Reason
 from pi_table.table.commands import PassOver, Redraft, Remember, Score, Start, TableCommand
 from pi_table.table.table import Table
 from pi_table.table.view import Pending
@@ -70,7 +70,7 @@ class Controller:
         self._news: list[News] = []
         self._presses = Presses(settings.hold_seconds)
         self._notices = Notices(problems)
-        self._confirmations = Confirmations(camera.send)
+        self._confirmations = Confirmations()
         self._watch: m.Watch | None = None
         self._preview: m.Preview | None = None
         self._kept_picture = lru_cache(maxsize=1)(table.picture)  # asked for on every tick
@@ -207,7 +207,10 @@ class Controller:
 
     def _change_table(self, command: TableCommand) -> None:
         before = self.table.view
-        self._news += self.table.apply(command)
+        self._news += (listed := self.table.apply(command))
+        if match := self.table.view.match:
+            for order in self._confirmations.follow(command, listed, match):
+                self.camera.send(order)
         if self.table.view.revision != before.revision:
             # A press made while a slow disk held the kiosk up must not count for the next turn.
             self.flow = replace(self.flow, changed_at=self._clock())
@@ -217,7 +220,7 @@ class Controller:
         self._follow_up(command, before.pending)
 
     def _follow_up(self, command: TableCommand, before: Pending) -> None:
-        """What a change at the table means for the animation, the sound and the camera."""
+        """What a change at the table means for the animation, the sound and the screens."""
         match = self.table.view.match
         match command:
             case Start():
@@ -227,9 +230,6 @@ class Controller:
                 self.state = replace(self.state, rolled_at=self._now, tumbling=tumbling)
                 if seen:
                     self._count_unseen(seen, match.in_play)
-                    self._confirmations.scored(match.rolls[-1], seen.throw.dice)
-            case Corrected(index) if match:
-                self._confirmations.corrected(match.rolls[index])
             case PassOver(Reason.OUT_OF_TURN):
                 self._news.append(Cue.ASKED)
                 words = say("That throw was out of turn. It is kept in “The rolls so far”.")

@@ -1,38 +1,48 @@
 """Tells the camera which faces people have confirmed or corrected, so that it learns their dice."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Iterator, Sequence
 from uuid import uuid4
 
-from pi_table.camera.messages import Learn
-from pi_table.table.match import Played
-from vision.results import Die, Doubt
+from pi_table.camera.messages import Learn, ThrowSeen
+from pi_table.storage.entries import Corrected, Redealt
+from pi_table.table.commands import Listed, Score, TableCommand
+from pi_table.table.match import Match, Played
+from vision.results import Doubt
 
 _REMEMBERED_THROWS = 60  # the journal keeps no ink, so an older correction teaches nothing
 
 
 class Confirmations:
-    def __init__(self, send: Callable[[Learn], None]) -> None:
-        self._send = send
-        self._throws: deque[tuple[str, str, tuple[Die, ...]]] = deque(maxlen=_REMEMBERED_THROWS)
+    def __init__(self) -> None:
+        self._throws: deque[tuple[str, str, ThrowSeen]] = deque(maxlen=_REMEMBERED_THROWS)
 
-    def scored(self, played: Played, dice: tuple[Die, ...]) -> None:
-        if played.picture:
-            self._throws.append((played.picture, uuid4().hex, dice))
-            if played.worth_reporting:
-                self.corrected(played)
+    def follow(
+        self, command: TableCommand, listed: Sequence[Listed], match: Match
+    ) -> Iterator[Learn]:
+        """`listed` is what the command has just added to the end of the match's throws."""
+        for added, throw in zip(reversed(listed), reversed(match.throws), strict=False):
+            if added.seen and throw.picture:
+                self._throws.append((throw.picture, uuid4().hex, added.seen))
+        for played in _vouched_for(command, match):
+            for picture, name, seen in self._throws:
+                if picture == played.picture and len(seen.faces) == len(played.faces):
+                    yield Learn(seen.dice_set, name, _new_to_the_camera(seen, played.faces))
 
-    def corrected(self, played: Played) -> None:
-        for picture, throw, dice in self._throws:
-            if (
-                picture == played.picture
-                and played.sighting
-                and len(dice) == len(played.roll.faces)
-            ):
-                faces = tuple(
-                    (face, die.ink)
-                    for face, die in zip(played.roll.faces, dice, strict=True)
-                    # A leaning die shows a bad likeness of any face.
-                    if die.doubt is not Doubt.COCKED and (die.doubt or face != die.face)
-                )
-                self._send(Learn(played.sighting.dice_set, throw, faces))
+
+def _vouched_for(command: TableCommand, match: Match) -> list[Played]:
+    if isinstance(command, Corrected):  # even back to what was read, which takes an example away
+        return [match.rolls[command.index]]
+    if not isinstance(command, Score | Redealt):
+        return []
+    throws = match.throws[command.place if isinstance(command, Redealt) else -1 :]
+    return [each for each in throws if isinstance(each, Played) and each.worth_reporting]
+
+
+def _new_to_the_camera(seen: ThrowSeen, faces: tuple[str, ...]) -> tuple[tuple[str, bytes], ...]:
+    """A leaning die is left out, since it shows a bad likeness of any face."""
+    return tuple(
+        (face, die.ink)
+        for face, die in zip(faces, seen.throw.dice, strict=True)
+        if die.doubt is not Doubt.COCKED and (die.doubt or face != die.face)
+    )

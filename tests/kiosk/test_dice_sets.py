@@ -133,6 +133,17 @@ def test_a_corrected_face_is_learnt_and_a_leaning_die_is_not():
     assert confirmed.throw == corrected.throw
 
 
+def test_the_faces_of_a_throw_that_is_put_back_are_learnt():
+    camera = ScriptedCamera(m.CameraState.WATCHING)
+    with seated(camera=camera) as it:
+        camera.throw(["L", "dot", "dot"], Verdict.UNCLEAR, b"ignored")
+        camera.throw(["C", "dot", "dot"], Verdict.SURE, b"the next", y=350)
+        it.wait()
+        it.menu("The rolls", "Not scored", "Put it back", "Die 1", "Right", "That is right", "Yes")
+    (learnt,) = (order for order in camera.orders if isinstance(order, m.Learn))
+    assert [face for face, _ in learnt.faces] == ["R"]
+
+
 def test_a_set_is_renamed_by_button_or_keyboard_and_deleted_on_screen(ours):
     with Rehearsal(settings=ours) as it:
         it.menu("Dice and", "Taught and", "ours-1", "Rename", "wooden")
