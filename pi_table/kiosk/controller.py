@@ -2,7 +2,7 @@
 
 import queue
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any, Protocol
@@ -57,13 +57,14 @@ class Controller:
         skips_set_up: bool = False,
         odds: OddsSource | None = None,
         shut_down: Callable[[], None] | None = None,
-        save: Callable[[Mapping[str, Any]], object] = save_settings,
+        changes_files: bool = True,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self.table, self.camera = table, camera
         self.subscribers: list[Subscriber] = []
         self.running = True
-        self._odds, self._shut_down, self._save, self._clock = odds, shut_down, save, clock
+        self._odds, self._shut_down, self._clock = odds, shut_down, clock
+        self._changes_files = changes_files  # the host's settings and dice sets
         self._inbox: queue.SimpleQueue[tuple[inputs.Input | m.Report, int | None]]
         self._inbox = queue.SimpleQueue()
         self._now = clock()
@@ -78,7 +79,7 @@ class Controller:
         self.state = KioskState(
             table.view,
             settings,
-            dice_sets=dice_sets.known_sets(),
+            dice_sets=dice_sets.known_sets() if changes_files else (),
             skips_set_up=skips_set_up,
             can_shut_down=shut_down is not None,
         )
@@ -193,7 +194,8 @@ class Controller:
                 self._change_table(command)
             case c.Configure(changes):
                 self.state = replace(self.state, settings=replace(self.state.settings, **changes))
-                self._save(changes)
+                if self._changes_files:
+                    save_settings(changes)
             case c.Adjust(changes):
                 self.state = replace(self.state, **changes)
             case c.RenameDice() | c.DeleteDice() | m.Forget():

@@ -34,7 +34,7 @@ class Demo:
     ) -> None:
         self.subscribers: list[Subscriber] = []
         # The film's dice and tray are not the host's.
-        self._settings = replace(settings, dice=Settings.dice, region=Settings.region)
+        self._settings = replace(settings, dice=Settings.dice, cup=False, region=Settings.region)
         self._odds, self._open_camera, self._clock = odds, open_camera, clock
         self._wants_film = True
         self._new_game()
@@ -74,7 +74,7 @@ class Demo:
             settings,
             skips_set_up=True,
             odds=self._odds,
-            save=lambda changes: None,
+            changes_files=False,
             clock=self._clock,
         )
         self.controller.subscribers.append(self._pass_on)

@@ -12,6 +12,7 @@ from pi_table.camera.recorded import RecordedCamera
 from pi_table.cli.main import cli
 from pi_table.dice_sets import dice_set_names, known_sets, learn_from_throw, load_dice
 from pi_table.errors import PiTableError
+from pi_table.kiosk.demo import Demo
 from pi_table.settings import Settings, load_settings, save_settings
 from tests.kiosk.guests import post, seated
 from tests.vision.readers import SAMPLES
@@ -142,6 +143,16 @@ def test_the_faces_of_a_throw_that_is_put_back_are_learnt():
         it.menu("The rolls", "Not scored", "Put it back", "Die 1", "Right", "That is right", "Yes")
     (learnt,) = (order for order in camera.orders if isinstance(order, m.Learn))
     assert [face for face, _ in learnt.faces] == ["R"]
+
+
+def test_the_demo_offers_no_way_to_change_the_hosts_dice(ours):
+    def demo(clock):
+        return Demo(ours, open_camera=lambda _: ScriptedCamera(), clock=clock)
+
+    with Rehearsal(build=demo) as it:
+        it.tap()
+        it.menu("Dice and")
+        assert [row.label for row in it.page.menu] == ["Back", "Pips for L, C, R"]
 
 
 def test_a_set_is_renamed_by_button_or_keyboard_and_deleted_on_screen(ours):

@@ -53,7 +53,7 @@ def test_the_demo_starts_again_until_space_takes_over_and_saves_nothing(home):
                 return ScriptedCamera()
             return RecordedCamera(islice(films.enter_context(Film(FILM)), 90), settings)
 
-        hosts_own = Settings(dice="pips", chips=7)
+        hosts_own = Settings(dice="pips", chips=7, cup=True)
         with Rehearsal(
             build=lambda clock: Demo(hosts_own, open_camera=open_camera, clock=clock)
         ) as it:
@@ -61,6 +61,7 @@ def test_the_demo_starts_again_until_space_takes_over_and_saves_nothing(home):
                 assert it.match.rolls == ()
                 play_to_the_end(it)
                 assert it.match.rolls[0].roll.faces == ("dot", "dot", "dot")
+                assert not it.shown.settings.cup
                 assert it.shown.camera_label == "Rendered film"
                 it.wait(ENCORE_SECONDS + 1, step=1)
             key(it, pygame.K_SPACE)
