@@ -35,8 +35,10 @@ def _vouched_for(command: TableCommand, match: Match) -> list[Played]:
         return [match.rolls[command.index]]
     if not isinstance(command, Score | Redealt):
         return []
+    # Of throws that are dealt again, only the first real one has been looked at.
     throws = match.throws[command.place if isinstance(command, Redealt) else -1 :]
-    return [each for each in throws if isinstance(each, Played) and each.worth_reporting]
+    real = [each for each in throws if isinstance(each, Played) and not each.virtual]
+    return [each for each in real[:1] if each.worth_reporting]
 
 
 def _new_to_the_camera(seen: ThrowSeen, faces: tuple[str, ...]) -> tuple[tuple[str, bytes], ...]:
