@@ -1,6 +1,8 @@
 """Keeps every test away from the user's files, screen, loudspeaker, pins and service manager."""
 
 import os
+import tempfile
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -10,6 +12,8 @@ os.environ["SDL_AUDIODRIVER"] = "dummy"
 os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
 os.environ["GPIOZERO_PIN_FACTORY"] = "mock"
 os.environ.pop("NOTIFY_SOCKET", None)
+# Each core has a test of its own, so the libraries' worker threads would only spin.
+os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OPENCV_FOR_THREADS_NUM"] = "1"
 
 settings.register_profile(
     "seeded",
@@ -21,10 +25,15 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def new_folder(tmp_path_factory):
+    """`mktemp` lists all earlier folders to number a new one, which adds up over the suite."""
+    return Path(tempfile.mkdtemp(dir=tmp_path_factory.getbasetemp()))
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
     """An empty PI_TABLE_HOME."""
-    folder = tmp_path_factory.mktemp("home")
+    folder = new_folder(tmp_path_factory)
     monkeypatch.setenv("PI_TABLE_HOME", str(folder))
     return folder
 
@@ -32,7 +41,7 @@ def home(tmp_path_factory, monkeypatch):
 @pytest.fixture(autouse=True)
 def shut_downs(tmp_path_factory, monkeypatch):
     """Puts a harmless `systemctl` first on the path. Call this to see what it was asked."""
-    folder = tmp_path_factory.mktemp("bin")
+    folder = new_folder(tmp_path_factory)
     calls = folder / "calls"
     calls.touch()
     (folder / "systemctl").write_text(f'#!/bin/sh\necho "$@" >> "{calls}"\n')

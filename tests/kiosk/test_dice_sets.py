@@ -1,6 +1,7 @@
 """Teaching, learning in play, and looking after dice sets: on screen and by command."""
 
 import shutil
+from functools import cache
 from itertools import count
 
 import pygame
@@ -24,11 +25,12 @@ from vision.results import Verdict
 
 
 class Tray:
-    """Drawn dice in front of the real camera code, with fresh noise in every frame."""
+    """Drawn dice in front of the real camera code. No frame has the noise of the one before."""
 
     def __init__(self):
-        self.table, self.things = Table(pixels=44, size=(400, 300)), []
-        frames = (Frame(self.table.photograph(*self.things), n / 15) for n in count())
+        self.table, self.things = Table(pixels=44, size=(400, 300)), ()
+        picture = cache(lambda things, _: self.table.photograph(*things))
+        frames = (Frame(picture(self.things, n % 3), n / 15) for n in count())
         self.camera = RecordedCamera(frames, Settings())
 
     def lay(self, it, *cubes, seconds=0.4):
