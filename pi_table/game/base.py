@@ -48,9 +48,6 @@ class Game(ABC):
         """What the roller has still to decide. Before the throw, the roll has no faces."""
         return None
 
-    def has_odds(self, setup: Setup) -> bool:
-        return False
-
     def begin(self, state: State, roll: Roll) -> Turn:
         meanings = pip_meanings(self.die, state.setup.pips)
         symbols = tuple(meanings.get(face, face) for face in roll.faces)

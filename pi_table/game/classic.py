@@ -3,7 +3,6 @@
 from pi_table.game import passing
 from pi_table.game.base import Game
 from pi_table.game.options import CHIPS, DOTS_TO_WIN, SIPS, STAKE
-from pi_table.game.state import Setup
 from pi_table.game.turn import Turn
 
 
@@ -15,6 +14,3 @@ class Classic(Game):
     def resolve(self, turn: Turn) -> None:
         passing.pass_chips(turn)
         passing.end_if_due(turn)
-
-    def has_odds(self, setup: Setup) -> bool:
-        return not setup.options[DOTS_TO_WIN.key]

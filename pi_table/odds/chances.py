@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from math import comb
 
 from pi_table.errors import PiTableError
-from pi_table.game import rules
+from pi_table.game.classic import Classic
+from pi_table.game.options import DOTS_TO_WIN
 from pi_table.game.state import State
 
 
@@ -32,7 +33,7 @@ _MOST_CHIPS_TO_SOLVE = 120
 
 
 def has_odds(state: State) -> bool:
-    return rules.game_of(state.setup).has_odds(state.setup)
+    return state.setup.game == Classic.name and not state.setup.options[DOTS_TO_WIN.key]
 
 
 def odds(state: State, effort: Effort = THOROUGH) -> Odds:
