@@ -1,7 +1,7 @@
 """Renders scenes, fits the reader's four networks to them, and calibrates its two scores.
 
 The results replace those in vision/fitted. It needs the `fitting` extra and the fonts that
-docs/reading.md lists, and takes about 80 minutes on one core, with 8 GB of memory and of disk.
+docs/reading.md lists, and takes two to five hours on one core, with 8 GB of memory and of disk.
 """
 
 import os
@@ -18,36 +18,36 @@ import numpy as np
 import torch
 
 from tools.fitting import material, networks, training
-from tools.fitting.examples import Example, Examples, for_glimpser
-from vision.finding import spotting
+from tools.fitting.calibration import calibrate
+from tools.fitting.examples import Example, Examples, for_glimpser, reused
 from vision.finding.networks import FITTED
 
-SCENE_LOTS, MOMENT_LOTS = range(32), range(100, 124)
-NETWORKS = {  # each with its number of steps
-    "spotter": (networks.Spotter, 16_000),
-    "gauge": (networks.Gauge, 42_000),
-    "inker": (networks.Inker, 24_000),
-    "glimpser": (networks.Glimpser, 14_000),
+NETWORKS = {  # each with its lots of renders, and its number of steps
+    "spotter": (networks.Spotter, range(32), 14_000),
+    "gauge": (networks.Gauge, range(18), 26_000),
+    "inker": (networks.Inker, range(32), 20_000),
+    "glimpser": (networks.Glimpser, range(100, 118), 14_000),
 }
+CALIBRATION_LOTS = range(50, 53)
 STAGES = (*NETWORKS, "calibration")
 
 
 def fit_network(name: str, seed: int, folder: Path) -> None:
     torch.manual_seed(seed)
-    example = examples_for(name, seed, folder)
-    kind, steps = NETWORKS[name]
+    kind, lots, steps = NETWORKS[name]
+    example = examples_for(name, seed, lots, folder)
     training.fit(network := kind(), example, steps)
     training.save(network, example(), FITTED / f"{name}.onnx.gz", any_size=name == "spotter")
 
 
-def examples_for(name: str, seed: int, folder: Path) -> Callable[[], Example]:
+def examples_for(name: str, seed: int, lots: range, folder: Path) -> Callable[[], Example]:
     lot = np.random.default_rng(seed)
     if name == "glimpser":
-        return partial(for_glimpser, lot, [*material.earlier_moments(seed, MOMENT_LOTS, folder)])
-    examples = Examples(lot, [*material.scenes(seed, SCENE_LOTS, folder)])
+        return partial(for_glimpser, lot, [*material.earlier_moments(seed, lots, folder)])
+    examples = Examples(lot, [*material.scenes(seed, lots, folder)])
     if name == "gauge":
-        examples.collect_lookalikes(spotting.spots)
-        return examples.for_gauge
+        examples.collect_lookalikes()
+        return reused(lot, examples.for_gauge)
     return examples.for_spotter if name == "spotter" else examples.for_inker
 
 
@@ -61,6 +61,8 @@ def main(seed: int, folder: Path, stages: tuple[str, ...]) -> None:
     for stage in stages:
         if stage in NETWORKS:
             fit_network(stage, seed, folder)
+        else:
+            calibrate([*material.scenes(seed, CALIBRATION_LOTS, folder)])
 
 
 if __name__ == "__main__":

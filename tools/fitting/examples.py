@@ -1,6 +1,7 @@
 """Cuts each network's examples from the scenes, afresh for every step."""
 
 import math
+from collections import deque
 from collections.abc import Callable, Sequence
 
 import cv2
@@ -20,6 +21,7 @@ from vision.watching import glimpse
 SPOTTER_PIXELS = 64
 IN_SIGHT = 0.45  # share of a face that may be covered, for it to count as a die
 OUT_OF_SIGHT = 0.8  # the same, for it to count as none. Between the two, any answer will do.
+USES, RECENT = 3, 10_000  # of each example on average, while it is among so many
 
 Example = tuple[Image, Image]  # what the network sees, and what it should say
 _CELLS = np.mgrid[: SPOTTER_PIXELS // spotting.CELL, : SPOTTER_PIXELS // spotting.CELL][::-1]
@@ -59,12 +61,12 @@ class Examples:
         seen = Pyramid(scene.picture).cut(window, 1, SPOTTER_PIXELS)
         return logarithmic(self._recoloured(seen)), maps
 
-    def collect_lookalikes(self, spots: Callable[[Image], list[Outline]]) -> None:
+    def collect_lookalikes(self) -> None:
         """Keeps the spotter's mistakes, which are what the gauge must refuse."""
         for scene in self._scenes:
             zoom = spread(self._lot, 4, 48) / scene.die_width
             source = cv2.resize(scene.picture, None, None, zoom, zoom, cv2.INTER_AREA)
-            for spot in spots(source):
+            for spot in (each.square for each in spotting.spots(source)):
                 placed = Outline.square((spot.centre + 0.5) / zoom - 0.5, spot.size / zoom)
                 if _is_no_die(placed, scene):
                     self._lookalikes.append((scene, placed))
@@ -78,19 +80,21 @@ class Examples:
             answer[:] = 1, die.covered, *measuring.pose_of(die.outline, spot)
         else:
             scene, spot = self._no_die()
-        return self._patch(scene, spot, measuring.WIDTHS, measuring.PIXELS), answer
+        return standardised(self._patch(scene, spot, measuring.WIDTHS, measuring.PIXELS)), answer
 
     def for_inker(self) -> Example:
         lot = self._lot
-        scene, die = pick(lot, self._in_full)
+        drawn = [pick(lot, self._in_full) for _ in range(pick(lot, (1, 2)))]
+        scene, die = max(drawn, key=lambda each: _intricacy(each[1]))
         error = lot.uniform(0.3, 1.5)
         slip = _square_symmetry(lot) @ (np.eye(2) + lot.normal(0, 0.035 * error, (2, 2)))
         slip *= math.exp(lot.normal(0, 0.05 * error))
         shift, (true, half) = lot.normal(0, 0.06 * error, 2), (die.outline, TEMPLATE_SIZE / 2)
         outline = Outline(true.centre + true.axes @ shift, true.axes @ slip)
         on_mark = Outline(half - 0.5 + half * shift, half * slip)
-        ink = cut(die.mark, on_mark, inking.WIDTHS, inking.PIXELS)
-        return self._patch(scene, outline, inking.WIDTHS, inking.PIXELS), ink / np.float32(255)
+        ink = cut(die.make.marks[die.side], on_mark, inking.WIDTHS, inking.PIXELS)
+        patch = self._patch(scene, outline, inking.WIDTHS, inking.PIXELS)
+        return standardised(patch), ink / np.float32(255)
 
     def _no_die(self) -> tuple[Scene, Outline]:
         lot = self._lot
@@ -120,7 +124,7 @@ class Examples:
         return Outline(centre, half * turn @ _square_symmetry(lot))
 
     def _patch(self, scene: Scene, outline: Outline, widths: float, pixels: int) -> Image:
-        return standardised(self._recoloured(Pyramid(scene.picture).cut(outline, widths, pixels)))
+        return self._recoloured(Pyramid(scene.picture).cut(outline, widths, pixels))
 
     def _recoloured(self, picture: Image) -> Image:
         return cv2.transform(picture, _colour_mix(self._lot))
@@ -144,6 +148,24 @@ def for_glimpser(lot: Lot, moments: Sequence[Moment]) -> Example:
     # A knocked camera may pass for a slide or for nothing, but never for a tumble.
     truth = (0.5, 0.5, 0) if knocked else np.eye(3)[moment.truth]
     return glimpse.paired(earlier, at_rest), np.array(truth, np.float32)
+
+
+def reused(lot: Lot, example: Callable[[], Example]) -> Callable[[], Example]:
+    """Cutting an example takes as long as learning from it, so each is used several times."""
+    recent: deque[Example] = deque(maxlen=RECENT)
+
+    def draw() -> Example:
+        if len(recent) == RECENT and lot.random() > 1 / USES:
+            return pick(lot, recent)
+        recent.append(example())
+        return recent[-1]
+
+    return draw
+
+
+def _intricacy(die: Truth) -> float:
+    mark = die.make.marks[die.side]
+    return cv2.norm(mark[1:], mark[:-1], cv2.NORM_L1)
 
 
 def _colour_mix(lot: Lot) -> Image:

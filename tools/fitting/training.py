@@ -15,35 +15,29 @@ from vision.frames import Image
 
 BATCH = 64
 LEARNING_RATE = 4e-3
+MOMENTUM = 0.95
+WEIGHT_DECAY = 0.05
 WARMING_STEPS = 100
 REPORTS = 10
 
 
 def fit(network: nn.Module, example: Callable[[], Example], steps: int) -> None:
     network.to(memory_format=torch.channels_last).train()
-    # Muon learns faster than Adam, but takes only inner layers, and only as matrices.
     inner = [weights for weights in network.parameters() if weights.ndim > 1][1:-1]
     others = [weights for weights in network.parameters() if not any(weights is w for w in inner)]
-    matrices = [_as_matrix(weights.detach()) for weights in inner]
-    optimisers = [
-        torch.optim.Muon(matrices, LEARNING_RATE, 0.05, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW(others, LEARNING_RATE, weight_decay=0, fused=True),
-    ]
-    halved = torch.cpu._is_avx512_bf16_supported()  # 16-bit sums are slow on other processors
+    momenta = [torch.zeros_like(weights) for weights in inner]
+    adam = torch.optim.Adam(others, fused=True)
     losses = []
     for step in range(1, steps + 1):
         pictures, truths = zip(*(example() for _ in range(BATCH)), strict=True)
-        with torch.autocast("cpu", enabled=halved):
-            answers = network(_batch(pictures))
-        loss = network.loss(answers.float(), torch.from_numpy(np.array(truths)))
+        loss = network.loss(network(_batch(pictures)), torch.from_numpy(np.array(truths)))
         network.zero_grad()
         loss.backward()
-        for matrix, weights in zip(matrices, inner, strict=True):
-            matrix.grad = _as_matrix(weights.grad)
-        for optimiser in optimisers:
-            pace = min(step / WARMING_STEPS, 1, 1.25 * (1 - step / steps) + 0.003)
-            optimiser.param_groups[0]["lr"] = LEARNING_RATE * pace
-            optimiser.step()
+        rate = LEARNING_RATE * min(step / WARMING_STEPS, 1, 1.25 * (1 - step / steps) + 0.003)
+        adam.param_groups[0]["lr"] = rate
+        adam.step()
+        for weights, momentum in zip(inner, momenta, strict=True):
+            _muon_step(weights, momentum, rate)
         losses.append(loss.item())
         if step % max(1, steps // REPORTS) == 0:
             name = type(network).__name__
@@ -63,21 +57,25 @@ def save(network: nn.Module, example: Example, path: Path, any_size: bool = Fals
         opset_version=11,
         dynamo=False,
     )
-    path.write_bytes(packed(exported.getvalue()))
-
-
-def packed(exported: bytes) -> bytes:
-    """Rounds the weights to 16 bits for the compressor. OpenCV 4.6 cannot load them as such."""
-    model = onnx.load_from_string(exported)
+    # The weights are rounded to 16 bits for the compressor. OpenCV 4.6 cannot load them as such.
+    model = onnx.load_from_string(exported.getvalue())
     for weights in model.graph.initializer:
         rounded = np.frombuffer(weights.raw_data, np.float32).astype(np.float16)
         weights.raw_data = rounded.astype(np.float32).tobytes()
-    return gzip.compress(model.SerializeToString(), mtime=0)
+    path.write_bytes(gzip.compress(model.SerializeToString(), mtime=0))
 
 
-def _as_matrix(weights: Tensor) -> Tensor:
-    """The same memory, with a row for each output."""
-    return weights.movedim(1, -1).view(len(weights), -1)
+def _muon_step(weights: Tensor, momentum: Tensor, rate: float) -> None:
+    """Jordan's Muon, which learns inner layers faster than Adam: it steps evenly in all directions.
+
+    PyTorch's own works in 16 bits, which on most processors takes as long as the network.
+    """
+    momentum.lerp_(weights.grad, 1 - MOMENTUM)
+    rows = weights.grad.lerp(momentum, MOMENTUM).reshape(len(weights), -1)
+    strengths, directions = torch.linalg.eigh(rows @ rows.T)
+    evened = directions * (strengths.relu() + 1e-5 * strengths.sum()).rsqrt() @ directions.T @ rows
+    change = 0.2 * rows.shape[1] ** 0.5 * evened.view(weights.shape)  # as large as Adam's steps
+    weights.detach().mul_(1 - rate * WEIGHT_DECAY).sub_(change, alpha=rate)
 
 
 def _batch(pictures: tuple[Image, ...] | list[Image]) -> Tensor:

@@ -10,11 +10,13 @@ GAMMA = 2.2
 
 
 def develop(lot: Lot, light: Image, size: tuple[int, int], softness: float = 1) -> Image:
-    light = cv2.resize(light * _room_light(lot, len(light)), size, interpolation=cv2.INTER_AREA)
+    light = light * _room_light(lot, light.shape[1])[: len(light)]
+    light = cv2.resize(light, size, interpolation=cv2.INTER_AREA)
     blur = softness * lot.uniform(0.3, pick(lot, (0.7, 1.2, 1.2, 1.7)))
     light = cv2.GaussianBlur(light, (0, 0), blur)
     if lot.random() < 0.08:  # a shaking camera
-        streak = cv2.line(np.zeros((5, 5), np.float32), (2, 2), lot.integers(5, size=2), (1,))
+        end = lot.integers(5, size=2).tolist()
+        streak = cv2.line(np.zeros((5, 5), np.float32), (2, 2), end, (1,))
         light = cv2.filter2D(light, -1, streak / streak.sum())
     cast = np.exp(lot.normal(0, pick(lot, (0.05, 0.12, 0.3)), 3))
     exposure = pick(lot, (spread(lot, 0.6, 1.3), spread(lot, 0.6, 1.3), spread(lot, 0.1, 2.6)))

@@ -26,7 +26,7 @@ ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 
 def pick(lot: Lot, among: Sequence[T]) -> T:
-    return among[lot.integers(len(among))]
+    return among[int(lot.integers(len(among)))]
 
 
 def spread(lot: Lot, low: float, high: float) -> float:
@@ -56,7 +56,9 @@ def any_colour(lot: Lot) -> Image:
 
 
 def _linear(hue: float, saturation: float, value: float) -> Image:
-    return np.float32(colorsys.hsv_to_rgb(hue, saturation, value)[::-1]) ** np.float32(2.2)
+    return np.array(colorsys.hsv_to_rgb(hue, saturation, value)[::-1], np.float32) ** np.float32(
+        2.2
+    )
 
 
 def noise(lot: Lot, size: int, grain: float, stretch: float = 1) -> Image:
@@ -92,5 +94,5 @@ def write(
     zoom = size * min(height / ink.shape[0], widest / ink.shape[1])
     shape = max(1, round(zoom * ink.shape[1])), max(1, round(zoom * ink.shape[0]))
     ink = cv2.resize(ink, shape, interpolation=cv2.INTER_AREA)
-    shift = np.float32([[1, 0, at[0] * size - shape[0] / 2], [0, 1, at[1] * size - shape[1] / 2]])
+    shift = np.array([[1, 0, at[0] * size - shape[0] / 2], [0, 1, at[1] * size - shape[1] / 2]])
     np.maximum(canvas, cv2.warpAffine(ink, shift, (size, size)), out=canvas)

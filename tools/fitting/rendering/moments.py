@@ -28,11 +28,12 @@ class Moment:
 
 
 def moments(lot: Lot, studio: Studio) -> list[Moment]:
-    """Three, of one die."""
+    """Five, of one die."""
     margin = round(len(table := surface(lot)) * (1 - VIEW / WIDTH) / 2)
     table, camera = table[margin:-margin, margin:-margin].copy(), any_camera(lot)
     camera[1:] *= VIEW / PIXELS * SIZE / WIDTH
-    colour, dice = table.mean(axis=(0, 1)), []
+    colour = table.mean(axis=(0, 1))
+    dice: list[Record] = []
     while not dice:
         dice = [body for body, _, _ in studio.dice(colour, camera[0])[: lot.integers(1, 5)]]
     dice[0]["centre"][:2] = camera[0, :2] / camera[0, 2]  # so that its top is in the middle
@@ -48,21 +49,23 @@ def moments(lot: Lot, studio: Studio) -> list[Moment]:
         return np.mean([light for light, _ in traced], axis=0), [shown for _, shown in traced]
 
     lights, truths = [expose([lying + still])[0]], []
-    for _ in range(3):
-        truth = pick(lot, [Glimpse.NOTHING] * 4 + [Glimpse.SLIDING] * 2 + [Glimpse.TUMBLING] * 5)
-        paths = [_path(lot, die, truth if n == 0 or lot.random() < 0.6 else None) for n, die in enumerate(lying)]  # fmt: skip
-        hand, speed = _hand(lot, paths[0][0], camera[0], colour, truth)
+    for _ in range(5):
+        truth = pick(lot, [Glimpse.NOTHING] * 4 + [Glimpse.SLIDING] * 3 + [Glimpse.TUMBLING] * 5)
+        kinds = [truth] + [truth if lot.random() < 0.6 else None for _ in lying[1:]]
+        paths = [_path(lot, die, kind) for die, kind in zip(lying, kinds, strict=True)]
+        hand, speed = _hand(lot, paths[0], camera[0], colour, truth)
         instants = [[*each, *still] for each in zip(*paths, *hand, strict=True)]
         light, shown = expose(instants if speed or truth else instants[:1])
         if truth is not Glimpse.NOTHING:
             truth = _as_seen(truth, shown, range(len(lying), len(lying) + len(hand)), speed)
         lights.append(light)
         truths.append(truth)
-    # Developed as one sheet, all four have the same camera but each its own light and noise.
-    side = int(lot.integers(0.7 * PIXELS, PIXELS + 1))
-    sheet = develop(lot, np.vstack([np.hstack(lights[:2]), np.hstack(lights[2:])]), (2 * side,) * 2, 0.55)
-    at_rest, *earlier = (part for row in np.vsplit(sheet, 2) for part in np.hsplit(row, 2))
-    return [Moment(*each) for each in zip(earlier, [at_rest] * 3, truths, strict=True)]
+    # Developed as one sheet, all six have the same camera but each its own light and noise.
+    side = int(lot.integers(round(0.7 * PIXELS), PIXELS + 1))
+    rows = [np.hstack(lights[:3]), np.hstack(lights[3:])]
+    sheet = develop(lot, np.vstack(rows), (3 * side, 2 * side), 0.55)
+    at_rest, *earlier = (part for row in np.vsplit(sheet, 2) for part in np.hsplit(row, 3))
+    return [Moment(*each) for each in zip(earlier, [at_rest] * 5, truths, strict=True)]
 
 
 def _as_seen(truth: Glimpse, shown: list[Image], hand: range, speed: float) -> Glimpse:
@@ -79,7 +82,7 @@ def _path(lot: Lot, die: Record, kind: Glimpse | None) -> list[Record]:
     way, shutter = _any_way(lot), pick(lot, (1, 1, lot.random()))
     shift, turn, velocity, spin = np.zeros((4, 3))
     if kind is Glimpse.TUMBLING:
-        tip = spread(lot, 0.07, 1.6)
+        tip = spread(lot, 0.1, 1.6)
         axis = np.cross((0, 0, 1), pick(lot, (way, die["axes"][lot.integers(2)])))
         turn = tip * (pick(lot, (1, -1)) * axis + (0, 0, lot.normal(0, 0.7)))
         shift = np.cross(turn, (0, 0, 0.5)) + way * tip * lot.uniform(0, 0.8)
@@ -88,7 +91,7 @@ def _path(lot: Lot, die: Record, kind: Glimpse | None) -> list[Record]:
         spin = turn * lot.uniform(-1, 0.5) + lot.normal(0, 0.2 * tip, 3)
     elif kind is Glimpse.SLIDING:
         shift, turn = way * spread(lot, 0.15, 1.3), np.array([0, 0, lot.normal(0, 0.15)])
-        velocity = -way * pick(lot, (0, lot.uniform(0, 0.6)))
+        velocity = -way * pick(lot, (0, lot.uniform(0, 0.8)))
     elif kind is Glimpse.NOTHING and lot.random() < 0.3:  # no die lay there, or another did
         die, turn = die.copy(), np.array([0, 0, lot.uniform(0, 7)])
         die["marks"], shift = np.roll(die["marks"], 1), way * pick(lot, (0, lot.uniform(0, 2), 50))
@@ -101,17 +104,21 @@ def _path(lot: Lot, die: Record, kind: Glimpse | None) -> list[Record]:
 
 
 def _hand(
-    lot: Lot, die: Record, eye: Image, table_colour: Image, kind: Glimpse
+    lot: Lot, path: list[Record], eye: Image, table_colour: Image, kind: Glimpse
 ) -> tuple[list[list[Record]], float]:
     """Each finger at each instant, and the hand's speed."""
     if lot.random() < (0.45 if kind is Glimpse.TUMBLING else 0.2):
         return [], 0
-    colour = pick(lot, (earthy(lot), earthy(lot), any_colour(lot), table_colour * lot.uniform(0.5, 1.3)))  # fmt: skip
+    camouflage = table_colour * lot.uniform(0.5, 1.3)
+    colour = pick(lot, (earthy(lot), earthy(lot), any_colour(lot), camouflage))
     way, radius, count = _any_way(lot), lot.uniform(0.4, 0.7), lot.integers(1, 6)
     speed = pick(lot, (0, lot.uniform(0, SWIFT), lot.uniform(SWIFT, 2.5)))
-    height = lot.uniform(1, 4.5 if speed > SWIFT else 2.2)
-    tips = die["centre"] + eye / eye[2] * (height - 0.5) + way * lot.uniform(-1.5, 2.2)
+    height, reach = lot.uniform(1, 4.5 if speed > SWIFT else 2.2), lot.uniform(-1.5, 2.2)
     velocity, across = speed * (way + 0.3 * _any_way(lot)), np.cross((0, 0, 1), way)
+    if kind is Glimpse.SLIDING and lot.random() < 0.7:  # the fingers push it
+        height, reach = lot.uniform(0.5, 1.5), lot.uniform(-0.2, 0.7)
+        velocity = path[-1]["centre"] - path[0]["centre"]
+    tips = path[1]["centre"] + eye / eye[2] * (height - 0.5) + way * reach
     fingers, gap = [], radius * lot.uniform(1.5, 3)
     for place in np.arange(count) - (count - 1) / 2 + lot.normal(0, 0.4):
         finger = things.rounded_box(lot, (3, radius, radius), radius, colour)

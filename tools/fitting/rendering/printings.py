@@ -57,7 +57,7 @@ def chip_mark(lot: Lot) -> Image:
 
 def relief(mark: Image) -> Image:
     """A mark as the tracer takes it: its ink, and the slope of its hollow across and down."""
-    inside = cv2.distanceTransform((mark > 127).view(np.uint8), cv2.DIST_L2, 5)
+    inside: Image = cv2.distanceTransform((mark > 127).view(np.uint8), cv2.DIST_L2, 5)
     deepest = max(float(inside.max()), 1)
     hollow = cv2.GaussianBlur(inside * (1 - inside / (2 * deepest)), (0, 0), 1)
     down, across = np.gradient(hollow)

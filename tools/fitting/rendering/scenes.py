@@ -23,9 +23,8 @@ _GRID = np.mgrid[-0.75:0.76:0.25, -0.75:0.76:0.25].reshape(2, -1).T  # points on
 @dataclass(frozen=True, eq=False)
 class Truth:
     outline: Outline  # its axes are those of the mark
-    mark: Image
-    name: str
-    dice_set: str
+    make: Printing
+    side: int  # which of the make's marks is on top
     covered: float  # the share of the face that is hidden, or outside the picture
 
 
@@ -44,11 +43,17 @@ class Studio:
         chips = [chip_mark(lot) for _ in range(CHIP_MARKS)]
         faces = [mark for each in self._printings for mark in each.marks]
         self._marks = np.array([relief(mark) for mark in (0 * chips[0], *chips, *faces)])
-        self._veins = np.zeros((2, 2, 1), np.float32)
+        self._veins: Image = np.zeros((2, 2, 1), np.float32)
 
     def trace(
-        self, bodies: list[Record], lamps: Image, room: float, camera: Image, table: Image, size: int
-    ) -> tuple[Image, Image]:  # fmt: skip
+        self,
+        bodies: list[Record],
+        lamps: Image,
+        room: float,
+        camera: Image,
+        table: Image,
+        size: int,
+    ) -> tuple[Image, Image]:
         records = np.array(bodies, BODY)
         return trace(records, lamps, room, camera, table, self._marks, self._veins, size)
 
@@ -128,7 +133,9 @@ def placed(lot: Lot, thing: list[Record], others: list[Record]) -> list[Record]:
             places = [beside["centre"][:2] + way * step for step in np.arange(0.6, 2, 0.03)]
         for place in places:
             moved = [(tuple(place + centre), size, angle) for centre, size, angle in boxes]
-            if not any(cv2.rotatedRectangleIntersection(a, b)[0] for a in moved for b in taken[::-1]):
+            if not any(
+                cv2.rotatedRectangleIntersection(a, b)[0] for a in moved for b in taken[::-1]
+            ):
                 for body in thing:
                     body["centre"][:2] += place
                 return thing
@@ -181,4 +188,4 @@ def _truth(
     covered = 1 - shown[y[inside], x[inside]].sum() / len(_GRID)
     lean = (centre - middle) / np.linalg.norm(axes, 2)
     outline = Outline((centre + 0.5) * zoom - 0.5, axes * zoom[:, None], lean)
-    return Truth(outline, make.marks[side], make.names[side], make.dice_set, float(covered))
+    return Truth(outline, make, side, float(covered))

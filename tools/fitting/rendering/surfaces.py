@@ -95,7 +95,11 @@ def _polka(lot: Lot) -> Image:
 
 
 def _lettered(lot: Lot) -> Image:
-    mask, font, height = np.zeros((SIZE, SIZE), np.uint8), pick(lot, fonts()), spread(lot, 0.04, 0.13)
+    mask, font, height = (
+        np.zeros((SIZE, SIZE), np.uint8),
+        pick(lot, fonts()),
+        spread(lot, 0.04, 0.13),
+    )
     for y in np.arange(0.1, 1, height * lot.uniform(1.5, 3.5)):
         text = pick(lot, (f"{word(lot)} {word(lot)}", "L  C  R", word(lot).lower()))
         write(mask, text, font, (lot.uniform(0.3, 0.7), y), height, 1)

@@ -119,7 +119,9 @@ def _gadget(lot: Lot, marks: range) -> list[Record]:
 def _keys(lot: Lot, marks: range) -> list[Record]:
     """Part of a keyboard or a remote control."""
     half, gap = lot.uniform(0.35, 0.6), lot.uniform(2.1, 2.6)
-    key = rounded_box(lot, (half, half * lot.uniform(0.6, 1), 0.07), 0.06, pick(lot, (dark, pale))(lot))
+    key = rounded_box(
+        lot, (half, half * lot.uniform(0.6, 1), 0.07), 0.06, pick(lot, (dark, pale))(lot)
+    )
     key["inks"] = _ink(lot, key["colours"][0])
     keys = [key.copy() for _ in range(8)]
     for place, each in enumerate(keys):
@@ -131,7 +133,9 @@ def _keys(lot: Lot, marks: range) -> list[Record]:
 
 def _fingers(lot: Lot, _: range) -> list[Record]:
     radius, height, colour = lot.uniform(0.4, 0.62), lot.uniform(1.3, 2.6), earthy(lot)
-    fingers = [rounded_box(lot, (2.5, radius, radius), radius, colour) for _ in range(lot.integers(1, 5))]
+    fingers = [
+        rounded_box(lot, (2.5, radius, radius), radius, colour) for _ in range(lot.integers(1, 5))
+    ]
     for place, finger in enumerate(fingers):
         finger["centre"] = lot.uniform(2, 3), place * radius * lot.uniform(2, 2.4), height
         finger["axes"], finger["gloss"] = rotation((0, 0, lot.normal(0, 0.1))), 0.06
