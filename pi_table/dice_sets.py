@@ -84,11 +84,12 @@ def load_dice(name: str) -> DiceSet:
 def learn_dice_set(
     path: Path, pictures: Mapping[str, Image], empty: Image | None, region: Region | None = None
 ) -> None:
-    from vision.dice_set import load_dice_set, save_dice_set
+    from vision.dice_set import encode_dice_set, load_dice_set
     from vision.teaching import teach
 
     known = [load_dice_set(find_dice_set(name)) for name in BUILT_IN]
-    save_dice_set(teach(pictures, empty, region, known), path)
+    with _changing(path.stem):
+        replace_file(path, encode_dice_set(teach(pictures, empty, region, known)))
 
 
 def learn_from_throw(name: str, throw: str, confirmed: Iterable[tuple[str, bytes]]) -> None:

@@ -12,8 +12,9 @@ import cv2
 import numpy as np
 
 from pi_table.paths import bundled
-from vision.dice_set import TEMPLATE_SIZE, DiceSet, save_dice_set
+from vision.dice_set import TEMPLATE_SIZE, DiceSet, encode_dice_set
 from vision.frames import Image
+from vision.matching import STRANGERS_FILE
 
 CANVAS = 8 * TEMPLATE_SIZE  # drawn large and shrunk, for smooth edges
 
@@ -66,6 +67,27 @@ SERIFS: dict[str, list[Stroke]] = {
     "R": [[(-0.22, 0), (0, 0)], [(-0.22, 1), (0.24, 1)], [(0.95, 1), (1.12, 1)]],
     "T": [[(0, 0), (0, 0.2)], [(1, 0), (1, 0.2)], [(0.3, 1), (0.7, 1)]],
 }
+
+# What other dice have on them, and a reader could take for L, C or R. All are 0.7 wide.
+RING = arc(0.5, 0.5, 0.5, 0.5, 0, 360)
+HOOK: Stroke = [(1, 0), *arc(0.5, 0.7, 0.5, 0.3, 0, 180)]
+STRANGERS: list[list[Stroke]] = [
+    *(LETTERS[letter][1] for letter in "DEFGHT"),
+    [arc(0.54, 0.5, 0.54, 0.5, 45, 315), [(0.58, 0.55), (0.95, 0.55), (0.95, 0.88)]],  # G
+    [RING],  # O
+    [RING, [(0.6, 0.7), (1.05, 1.1)]],  # Q
+    [STEM, BOWL],  # P
+    [STEM, BOWL, [*arc(0.55, 0.77, 0.45, 0.23, -90, 90), (0, 1)]],  # B
+    [STEM, [(0.95, 0), (0, 0.62)], [(0.3, 0.42), (1, 1)]],  # K
+    [[(-0.1, 1), (0.5, 0), (1.1, 1)], [(0.1, 0.7), (0.9, 0.7)]],  # A
+    [STEM, [(0, 0), (1, 1), (1, 0)]],  # N
+    [[(-0.1, 0), (0.5, 1), (1.1, 0)]],  # V
+    [[(0, 0), (0.85, 0), (0.3, 1)]],  # 7
+    [[*HOOK, (0, 0)]],  # U
+    [[(0.8, 0), *arc(0.4, 0.75, 0.4, 0.25, 0, 165)]],  # J
+    [arc(0.45, 0.25, 0.4, 0.25, -160, 90), arc(0.45, 0.75, 0.45, 0.25, -90, 160)],  # 3
+    [arc(0.45, 0.68, 0.45, 0.32, 0, 360), arc(0.55, 0.55, 0.55, 0.55, 165, 300)],  # 6
+]
 
 CORNERS = [(-1, -1), (1, 1), (-1, 1), (1, -1)]
 PIPS = {
@@ -142,6 +164,16 @@ def letters(letter: str) -> Iterator[Image]:
         canvas = blank()
         place(canvas, polygons, 0.54 * natural * narrowing, 0.54)
         yield canvas
+
+
+def strangers() -> Image:
+    """All in one column."""
+    canvases = []
+    for shape, pen, narrowing in product(STRANGERS, (*PENS[1:4], PENS[5]), (1.0, 0.72)):
+        polygons = lettering("D", Pen(pen.upright / narrowing**0.7, pen.level), shape)
+        canvases.append(blank())
+        place(canvases[-1], polygons, 0.54 * np.ptp(np.vstack(polygons)[:, 0]) * narrowing, 0.54)
+    return np.vstack([shrink(canvas) for canvas in canvases])
 
 
 def words(text: str) -> Iterator[Image]:
@@ -221,4 +253,5 @@ def shrink(canvas: Image) -> Image:
 
 if __name__ == "__main__":
     for set_name, dice_set in built_in_sets().items():
-        save_dice_set(dice_set, bundled("assets", "dice", f"{set_name}.json"))
+        bundled("assets", "dice", f"{set_name}.json").write_bytes(encode_dice_set(dice_set))
+    cv2.imwrite(str(STRANGERS_FILE), strangers())

@@ -1,7 +1,6 @@
 """A dice set is the templates of each face. It is stored as one JSON file."""
 
 import io
-import os
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -54,26 +53,12 @@ def load_dice_set(path: Path) -> DiceSet:
         raise VisionError(f"Cannot use the dice set {path}: {error}.") from error
 
 
-def save_dice_set(dice_set: DiceSet, path: Path) -> None:
-    """Replaces the file in one step, so that a power cut leaves the old set or the new."""
+def encode_dice_set(dice_set: DiceSet) -> bytes:
     faces = {
         face: [cv2.imencode(".png", template)[1].tobytes() for template in templates]
         for face, templates in dice_set.templates.items()
     }
-    content = msgspec.json.format(msgspec.json.encode(_Stored(FORMAT_VERSION, faces))) + b"\n"
-    draft = path.with_suffix(f".{os.getpid()}.draft")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("wb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise VisionError(f"Cannot save the dice set {path}: {error.strerror}.") from error
+    return msgspec.json.format(msgspec.json.encode(_Stored(FORMAT_VERSION, faces))) + b"\n"
 
 
 def _parse(content: bytes) -> DiceSet:
@@ -103,7 +88,6 @@ def _template(face: str, png: bytes) -> Image:
         raise ValueError(f"a template of {face} is damaged") from error
     if template is None:
         raise ValueError(f"a template of {face} is not {TEMPLATE_SIZE} pixels square")
-    # OpenCV scores a uniform template as a perfect match for anything.
-    if np.ptp(template) < 128:
-        raise ValueError(f"a template of {face} is blank")
+    if template.any() and np.ptp(template) < 128:
+        raise ValueError(f"a template of {face} is neither blank nor clearly inked")
     return template

@@ -1,4 +1,4 @@
-"""Pictures that show what the reader found, and why it decided as it did."""
+"""Pictures that show what each stage of the reader found, and why it decided as it did."""
 
 from pathlib import Path
 
@@ -6,60 +6,75 @@ import cv2
 import numpy as np
 
 from vision.errors import VisionError
+from vision.finding.pyramid import Pyramid
 from vision.frames import Image
-from vision.reader import Finding, Inspection
-from vision.results import Die
+from vision.reader import SURE, Finding, Inspection
 
 WIDTH = 960  # pixels
 ROW = 84  # pixels high, for each die
-SURE, UNSURE, PASSED_OVER, TEXT = (90, 220, 90), (40, 160, 255), (150, 150, 150), (235, 235, 235)
+GREEN, ORANGE, BLUE = (90, 220, 90), (40, 160, 255), (255, 190, 90)
+GREY, WHITE = (150, 150, 150), (235, 235, 235)
+
+Colour = tuple[int, int, int]
 
 
 def save_explanation(inspection: Inspection, path: Path) -> None:
-    """Outlines on the picture, and beneath it each die's face, its ink and its scores."""
-    picture = inspection.view.picture
-    zoom = WIDTH / max(picture.shape[:2])
-    marked = cv2.resize(picture, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
-    for finding in inspection.findings:
-        _trace(marked, finding, zoom, PASSED_OVER, 1)
-    rows = []
-    for number, (die, top) in enumerate(zip(inspection.reading.dice, inspection.tops, strict=True)):
-        colour = UNSURE if die.doubt else SURE
-        _trace(marked, top, zoom, colour, 2)
-        x, y = top.face.outline.corners().min(axis=0) * zoom
-        _write(marked, f"#{number + 1}", round(x), round(y) - 4, colour)
-        rows.append(_row(f"#{number + 1}", die, top, picture))
-    marked = cv2.copyMakeBorder(marked, 0, 0, 0, WIDTH - marked.shape[1], cv2.BORDER_CONSTANT)
+    """The search drawn on the picture, and beneath it each die's face, its ink and its scores."""
+    pyramid = Pyramid(inspection.view.picture)
+    rows = [_row(number, each, pyramid) for number, each in enumerate(inspection.findings, 1)]
+    times = ", ".join(f"{stage} {1000 * taken:.1f}" for stage, taken in inspection.seconds.items())
+    key = np.full((30, WIDTH, 3), 25, np.uint8)
+    _write(key, "changed", 6, 20, BLUE)
+    _write(key, "spotted", 96, 20, GREY)
+    _write(key, f"Milliseconds: {times}", 2 * ROW + 12, 20, WHITE)
+    sheet = np.vstack([_search(inspection), key, *rows])
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(cv2.imencode(".png", np.vstack([marked, *rows]))[1].tobytes())
+        path.write_bytes(cv2.imencode(".png", sheet)[1].tobytes())
     except OSError as error:
         raise VisionError(f"Cannot save {path}: {error.strerror}.") from error
 
 
-def _row(name: str, die: Die, top: Finding, picture: Image) -> Image:
+def _search(inspection: Inspection) -> Image:
+    picture = inspection.view.picture
+    zoom = WIDTH / max(picture.shape[:2])
+    marked = cv2.resize(picture, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
+
+    def pixel(point: Image) -> list[int]:
+        return [round(zoom * each) for each in point]
+
+    for change in inspection.search.changes:
+        cv2.rectangle(marked, pixel(change[:2]), pixel(change[2:]), BLUE)
+    for spot in (each.square for each in inspection.search.spots):
+        cv2.circle(marked, pixel(spot.centre), round(0.8 * zoom * spot.size), GREY, 1, cv2.LINE_AA)
+    for number, finding in enumerate(inspection.findings, 1):
+        outline, colour = finding.top.outline, _colour(finding)
+        corners = np.array([pixel(corner) for corner in outline.corners()], np.int32)
+        cv2.polylines(marked, [corners], True, colour, 2, cv2.LINE_AA)
+        leaning = outline.centre + 2 * outline.size * outline.lean
+        cv2.line(marked, pixel(outline.centre), pixel(leaning), colour, 1, cv2.LINE_AA)
+        left, top = corners.min(axis=0).tolist()
+        _write(marked, f"#{number}", left, top - 4, colour)
+    return cv2.copyMakeBorder(marked, 0, 0, 0, WIDTH - marked.shape[1], cv2.BORDER_CONSTANT)
+
+
+def _row(number: int, finding: Finding, pyramid: Pyramid) -> Image:
     row = np.full((ROW, WIDTH, 3), 25, np.uint8)
-    face, side = top.face, ROW - 8
-    row[4:-4, 4 : 4 + side] = face.outline.seen_squarely(picture, 1, side)
-    row[4:-4, ROW + 4 : ROW + 4 + side] = cv2.resize(face.ink, (side, side))[..., None]
-    left = 2 * ROW + 12
-    _write(
-        row, f"{name}  {die.face}: {die.doubt or 'sure'}", left, 24, UNSURE if die.doubt else SURE
-    )
-    _write(row, "   ".join(f"{m.face} {m.score:.2f}" for m in top.matches), left, 48, TEXT)
-    looks = (
-        f"{die.size:.0f} px wide, aspect {face.outline.aspect:.2f}, likeness {face.likeness:.1f}"
-    )
-    _write(row, f"{looks}, stray ink {face.stray:.1f}", left, 72, PASSED_OVER)
+    top, match, side, left = finding.top, finding.match, ROW - 8, 2 * ROW + 12
+    row[4:-4, 4 : 4 + side] = pyramid.cut(top.outline, 1, side)
+    row[4:-4, ROW + 4 : ROW + 4 + side] = cv2.resize(finding.ink, (side, side))[..., None]
+    verdict = f"{finding.doubt or 'sure'} (sureness {finding.sureness:.3f}, {SURE} needed)"
+    scores = f"{match.face} {match.score:.2f}   {match.runner_up} {match.runner_up_score:.2f}"
+    looks = f"likeness {top.likeness:.3f}, {top.covered:.0%} covered, side {top.outline.side:.2f}"
+    _write(row, f"#{number}  {match.face}: {verdict}", left, 24, _colour(finding))
+    _write(row, scores, left, 48, WHITE)
+    _write(row, f"{top.outline.size:.0f} px wide, {looks}", left, 72, GREY)
     return row
 
 
-def _trace(
-    canvas: Image, finding: Finding, zoom: float, colour: tuple[int, ...], width: int
-) -> None:
-    corners = (finding.face.outline.corners() * zoom).round().astype(np.int32)
-    cv2.polylines(canvas, [corners], True, colour, width, cv2.LINE_AA)
+def _colour(finding: Finding) -> Colour:
+    return ORANGE if finding.doubt else GREEN
 
 
-def _write(canvas: Image, text: str, x: int, y: int, colour: tuple[int, ...]) -> None:
+def _write(canvas: Image, text: str, x: int, y: int, colour: Colour) -> None:
     cv2.putText(canvas, text, (x, y), cv2.FONT_HERSHEY_SIMPLEX, 0.55, colour, 1, cv2.LINE_AA)

@@ -8,12 +8,13 @@ import cv2
 import numpy as np
 
 from vision.frames import Image
-from vision.results import Die, Flaw, Region
+from vision.results import Flaw, Region
 from vision.view import crop
 
 # Grey levels, from 0 to 255.
 BLACK = 12  # even the brightest part of the picture is below this
 DARK = 18  # the mean is below this. Raising it would condemn dark felt in good light.
+DIM = 45  # or the brightest pixel is below this, as on a pale table in the dark
 BURNT = 250  # half of the view is above this
 # Edges are only judged where there are some: bare felt is neither sharp nor blurred.
 EDGE_CONTRAST = 40
@@ -34,14 +35,15 @@ def is_black(image: Image) -> bool:
     return int(cv2.resize(image[::4, ::4], (40, 30), interpolation=cv2.INTER_AREA).max()) < BLACK
 
 
-def judge_view(image: Image, region: Region | None, dice: Sequence[Die] = ()) -> Quality:
+def judge_view(image: Image, region: Region | None, widths: Sequence[float] = ()) -> Quality:
+    """`widths` are those of the dice that lie there, in pixels."""
     _, _, part = crop(image, region)
     grey = cv2.cvtColor(part, cv2.COLOR_BGR2GRAY)
     brightness = float(grey.mean())
     blur = _edge_width(grey)
-    face_size = statistics.median(die.size for die in dice) if dice else None
+    face_size = statistics.median(widths) if widths else None
     found = {
-        Flaw.DARK: brightness < DARK,
+        Flaw.DARK: brightness < DARK or grey.max() < DIM,
         Flaw.BURNT: np.count_nonzero(grey > BURNT) > grey.size / 2,
         Flaw.BLURRED: blur is not None and blur > MOST_BLUR,
         Flaw.SMALL_DICE: face_size is not None and face_size < SMALLEST_FACE,

@@ -33,7 +33,6 @@ class Die:
     score: float  # how well the face's template fits; 1 is perfect
     margin: float  # how far the next best face lies behind
     doubt: Doubt | None = None
-    side: float = 0.0  # how much of a side face is legible; 1 is as much as of the top
     ink: bytes = field(default=b"", repr=False)  # the face as a template: 64 rows of 64 bytes
 
 

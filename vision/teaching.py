@@ -1,32 +1,31 @@
 """Learns a dice set from one picture of each face."""
 
-import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations, compress
 
+import cv2
 import numpy as np
 
 from vision.dice_set import DiceSet
 from vision.errors import VisionError
-from vision.finding.faces import Face
-from vision.finding.search import Search, pyramid
-from vision.finding.tops import SHARP_SIZE, bonus, choose_tops
+from vision.finding.empty_view import EmptyView
+from vision.finding.inking import lift_ink
+from vision.finding.pyramid import Pyramid
+from vision.finding.search import Search
 from vision.frames import Image
-from vision.matching import Matcher, resemblances
-from vision.reader import Reader
+from vision.matching import Matcher, is_blank, resemblances
 from vision.results import FACES, Region
+from vision.stopwatch import Stopwatch
 from vision.view import View, require_same_shape
 
-MIN_LIKENESS = 0.9  # of a face to learn from; low, since one is known to be there
-GOOD_LIKENESS = 2.0  # of what is surely a face
-MAX_STRAY = 0.1  # unexplained ink on a face, in marks
-MAX_CANDIDATES = 48  # in one picture
-SIZE_SPREAD = 1.3  # by which a face may be larger or smaller than the rest
-FAMILIAR_SCORE = 0.88  # against a known way of printing the face
-FAMILIAR_MERIT = 2.0
-MIN_AGREEMENT = 0.85  # score between two dice that show the same face
-MAX_RESEMBLANCE = 0.93  # score between different faces; raising it admits sets that always ask
+MIN_LIKENESS = 0.6  # of a die to learn from; lowering it lets other things be learnt
+MAX_COVERED = 0.2  # share of its face; raising it lets half a mark be learnt
+MIN_AGREEMENT = 0.7  # score between two dice that show the same face; raising it refuses more
+MAX_RESEMBLANCE = 0.95  # score between different faces; raising it admits sets that always ask
+FAMILIAR = 0.8  # score against a known set; lowering it brings in templates of other dice
 MAX_EXAMPLES = 8  # of one face
+
+Inks = tuple[Image, ...]
 
 
 def teach(
@@ -37,101 +36,72 @@ def teach(
 ) -> DiceSet:
     """Every die in a picture must show the face that is its key.
 
-    The `known` sets only help to pick out the ink: a word with its arrow, say, not the arrow alone.
+    A face that one of the `known` sets can read keeps that set's templates too, so that teaching
+    only ever adds to what could be read before.
     """
     if unknown := [name for name in pictures if name not in FACES]:
         raise VisionError(f"{unknown[0]!r} is not a face. The faces are {', '.join(FACES)}.")
     if len(pictures) < 2:
         raise VisionError("A dice set needs pictures of at least two different faces.")
-    found = {
-        name: _merits(_likely_faces(picture, empty, region), name, known)
-        for name, picture in pictures.items()
-    }
-    size = _common_size([*found.values()])
-    dice_set = DiceSet({name: _examples(name, _sized(found[name], size)) for name in found})
-    if confused := _confused_faces(dice_set, pictures, empty, region):
-        raise VisionError(
-            f"The faces {confused[0]} and {confused[1]} look too alike to tell apart. "
-            "Check that each picture shows only its own face, sharply."
-        )
-    return dice_set
+    matchers = {Matcher(each): each for each in known}
+    examples, templates = {}, {}
+    for name, picture in pictures.items():
+        inks = _inks(picture, empty, region)
+        examples[name], familiar = _recognised(name, inks, matchers)
+        if 2 * len(examples[name]) <= len(inks) or not inks:
+            examples[name], familiar = _agreeing(name, inks), ()
+        templates[name] = examples[name][:MAX_EXAMPLES] + familiar
+    for one, other in combinations(examples, 2):
+        first, second = examples[one], examples[other]
+        scores = resemblances(first + second)[: len(first), len(first) :]
+        if np.median(scores) > MAX_RESEMBLANCE:
+            raise VisionError(
+                f"The faces {one} and {other} look too alike to tell apart. "
+                "Check that each picture shows only its own face, sharply."
+            )
+    return DiceSet(templates)
 
 
-def _likely_faces(picture: Image, empty: Image | None, region: Region | None) -> list[Face]:
-    view = View.of(picture, region)
+def _inks(picture: Image, empty: Image | None, region: Region | None) -> Inks:
+    view, empty_view = View.of(picture, region), None
     if empty is not None:
         require_same_shape(picture, empty)
-    search = Search(view.picture, None if empty is None else pyramid(view.of_empty(empty, region)))
-    return [f for f in search if f.likeness > MIN_LIKENESS and not f.round and f.stray < MAX_STRAY]
+        empty_view = EmptyView(view.of_empty(empty, region))
+    pyramid = Pyramid(view.picture)
+    inks = [
+        lift_ink(pyramid, top.outline, careful=True)
+        for top in Search(pyramid, empty_view, None, Stopwatch()).tops
+        if top.likeness > MIN_LIKENESS and top.covered < MAX_COVERED
+    ]
+    return tuple(as_template(ink) for ink in inks)
 
 
-def _merits(faces: list[Face], name: str, known: Sequence[DiceSet]) -> dict[Face, float]:
-    """Each is well above zero, so that every die that agrees counts, however poor its picture."""
-    printings = tuple(ink for each in known for ink in each.templates.get(name, ()))
-    matcher = Matcher(DiceSet({name: printings})) if printings else None
-    merits = {}
-    for face in faces:
-        familiar = matcher is not None and matcher.match(face.ink)[0].score > FAMILIAR_SCORE
-        if familiar or not any(_is_whole_die(face, inner) for inner in faces):
-            # A top with a side is longer and larger than the top; marbling is fainter than ink.
-            compact = 1.2 * math.log(face.outline.aspect * SHARP_SIZE / face.outline.size)
-            looks = face.likeness + bonus(face) + compact + math.log(face.contrast / 128)
-            merits[face] = 4 + looks + FAMILIAR_MERIT * familiar
-    return dict(sorted(merits.items(), key=lambda each: -each[1])[:MAX_CANDIDATES])
+def as_template(ink: Image) -> Image:
+    """Blank, or at full contrast, as the stored format asks."""
+    if is_blank(ink):
+        return np.zeros_like(ink)
+    return cv2.normalize(ink, np.empty_like(ink), 0, 255, cv2.NORM_MINMAX)
 
 
-def _is_whole_die(face: Face, inner: Face) -> bool:
-    """Whether a good face within shows this one to be a top and a side together."""
-    return (
-        inner.likeness > GOOD_LIKENESS
-        and 0.55 < inner.outline.size / face.outline.size < 0.88
-        and inner.outline.aspect > face.outline.aspect - 0.03
-        and face.outline.depth(inner.outline.centre) < 0.6
-    )
+def _recognised(name: str, inks: Inks, known: Mapping[Matcher, DiceSet]) -> tuple[Inks, Inks]:
+    """The inks that the best of the known sets reads as this face, and its templates of it."""
+    best: tuple[float, Inks, Inks] = 0, (), ()
+    for matcher, dice_set in known.items():
+        scores = [
+            (m.face == name and m.score > FAMILIAR) * m.score for m in map(matcher.match, inks)
+        ]
+        if sum(scores) > best[0]:
+            best = sum(scores), tuple(compress(inks, scores)), dice_set.templates[name]
+    return best[1:]
 
 
-def _common_size(pictures: list[dict[Face, float]]) -> float:
-    """The size of face that is best found in all the pictures."""
-
-    def support(size: float) -> float:
-        return sum(max(_sized(merits, size).values(), default=0) for merits in pictures)
-
-    return max((f.outline.size for merits in pictures for f in merits), key=support, default=1)
-
-
-def _sized(merits: dict[Face, float], size: float) -> dict[Face, float]:
-    return {f: merits[f] for f in merits if 1 / SIZE_SPREAD < f.outline.size / size < SIZE_SPREAD}
-
-
-def _examples(name: str, merits: dict[Face, float]) -> tuple[Image, ...]:
-    """The ink that most of the dice agree on."""
-    if not merits:
+def _agreeing(name: str, inks: Inks) -> Inks:
+    """The inks that most of the dice agree on."""
+    if not inks:
         raise VisionError(
             f"No die was found in the picture of {name}. Lay dice flat and apart, in good light."
         )
-
-    def tops(faces: Iterable[Face]) -> list[Face]:
-        return list(choose_tops({face: merits[face] - bonus(face) for face in faces}))
-
-    agreements = np.unique(resemblances([face.ink for face in merits]) > MIN_AGREEMENT, axis=0)
-    parties = (tops(compress(merits, row)) for row in agreements)
-    best = max(parties, key=lambda party: sum(merits[face] for face in party))
-    if 2 * len(best) <= sum(face.likeness > GOOD_LIKENESS for face in tops(merits)):
+    party = max(resemblances(inks) > MIN_AGREEMENT, key=sum)
+    if 2 * party.sum() <= len(inks):
         raise VisionError(f"The dice in the picture of {name} do not all show the same face.")
-    return tuple(face.ink for face in best[:MAX_EXAMPLES])
-
-
-def _confused_faces(
-    dice_set: DiceSet, pictures: Mapping[str, Image], empty: Image | None, region: Region | None
-) -> tuple[str, str] | None:
-    """Two faces whose templates are alike, or of which one is read in the other's picture."""
-    for one, other in combinations(dice_set.faces, 2):
-        first, second = dice_set.templates[one], dice_set.templates[other]
-        if resemblances(first + second)[: len(first), len(first) :].max() > MAX_RESEMBLANCE:
-            return one, other
-    reader = Reader(dice_set)
-    for name, picture in pictures.items():
-        for die in reader.read(picture, empty, region).dice:
-            if die.face != name and not die.doubt:
-                return name, die.face
-    return None
+    return tuple(compress(inks, party))

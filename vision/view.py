@@ -1,15 +1,15 @@
-"""The part of a picture that is read, at the size at which it is read."""
+"""The part of a picture that is read."""
 
 from dataclasses import dataclass
 from typing import Self
 
 import cv2
+import numpy as np
 
 from vision.errors import VisionError
 from vision.frames import Image
 from vision.results import Region
 
-WORKING_PIXELS = 1_300_000  # a larger picture is shrunk; raising it costs time in proportion
 MIN_SIDE = 16  # pixels
 MAX_SHAPE_ERROR = 0.02  # between a picture and its empty view
 
@@ -19,21 +19,18 @@ class View:
     picture: Image
     left: int
     top: int
-    zoom: float  # pixels of the whole picture to one of the view
 
     @classmethod
     def of(cls, image: Image, region: Region | None) -> Self:
         left, top, picture = crop(image, region)
-        zoom = max(1.0, (picture.shape[0] * picture.shape[1] / WORKING_PIXELS) ** 0.5)
-        size = max(1, round(picture.shape[1] / zoom)), max(1, round(picture.shape[0] / zoom))
-        return cls(resized(picture, size), left, top, zoom)
+        return cls(picture, left, top)
 
     def of_empty(self, empty: Image, region: Region | None) -> Image:
         """The same part of the empty view, at the same size."""
         return resized(crop(empty, region)[2], (self.picture.shape[1], self.picture.shape[0]))
 
     def in_whole(self, points: Image) -> Image:
-        placed: Image = points * self.zoom + (self.left, self.top)
+        placed: Image = points + np.array([self.left, self.top])
         return placed
 
 

@@ -17,7 +17,7 @@ from vision.errors import VisionError
 from vision.frames import Frame, Image
 from vision.quality import is_black, judge_view
 from vision.reader import Reader
-from vision.results import Die, Flaw, Region, Throw, Verdict
+from vision.results import Flaw, Region, Throw, Verdict
 from vision.watcher import Watcher
 
 PREVIEW_WIDTH = 320  # pixels
@@ -50,7 +50,7 @@ class Observer:
         self._watcher: Watcher | None = None
         self._image: Image | None = None
         self._shape: tuple[int, ...] = ()
-        self._last_dice: tuple[Die, ...] = ()
+        self._die_widths: list[float] = []
         self._dice_wait = False  # a throw in doubt lies in the tray
         self._blind_since: float | None = None
         self._previewed_at = self._advised_at = -math.inf
@@ -135,7 +135,7 @@ class Observer:
 
     def _reported(self, throw: Throw | None, frame: Frame) -> Iterator[m.Report]:
         if throw is not None:
-            self._last_dice = throw.dice or self._last_dice
+            self._die_widths = [die.size for die in throw.dice] or self._die_widths
             self._dice_wait = throw.verdict not in (Verdict.SURE, Verdict.WITHDRAWN)
             _, jpeg = cv2.imencode(".jpg", frame.image, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])
             size, order = _size(frame.image), self._order
@@ -156,7 +156,7 @@ class Observer:
         if not self._previews or frame.at - self._advised_at < pause:
             return self.status.advice
         self._advised_at = frame.at
-        return judge_view(frame.image, self._region, self._last_dice).flaws
+        return judge_view(frame.image, self._region, self._die_widths).flaws
 
     def _blind(self, at: float, why: str, flaw: Flaw | None) -> list[m.Report]:
         since = self._blind_since = at if self._blind_since is None else self._blind_since

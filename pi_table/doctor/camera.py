@@ -85,7 +85,7 @@ def check_picture(
     except (PiTableError, VisionError) as error:
         yield bad(f"{error} The setting is dice.")
         return
-    view = judge_view(image, region, reading.dice)
+    view = judge_view(image, region, [die.size for die in reading.dice])
 
     def judged(figure: str, *flaws: Flaw) -> Diagnosis:
         advice = [flaw_advice(flaw) for flaw in flaws if flaw in view.flaws]

@@ -72,7 +72,7 @@ def test_draw_saves_a_picture_and_replaces_nothing(run, tmp_path):
     run("read", SHOP, SHOP, "--draw", tmp_path / "why")
     saved = sorted(path.name for path in (tmp_path / "why").iterdir())
     assert saved == ["shop-dice-read-2.png", "shop-dice-read.png"]
-    assert cv2.imread(str(tmp_path / "why" / saved[0])).shape == (720 + 3 * 84, 960, 3)
+    assert cv2.imread(str(tmp_path / "why" / saved[0])).shape == (720 + 30 + 3 * 84, 960, 3)
 
 
 def turned_by_exif(picture, path):

@@ -4,7 +4,7 @@ import pytest
 
 from pi_table.paths import bundled
 from vision.quality import Flaw, is_black, judge_view
-from vision.results import Die, Region
+from vision.results import Region
 from vision.sources.film import Film
 
 
@@ -19,12 +19,12 @@ def noisy(level, spread):
     return noise.clip(0, 255).astype(np.uint8)
 
 
-def flaws(image, region=Region(), dice=()):  # noqa: B008
-    return judge_view(image, region, dice).flaws
+def flaws(image, region=Region(), widths=()):  # noqa: B008
+    return judge_view(image, region, widths).flaws
 
 
 def test_a_good_view_has_no_flaws(tray):
-    assert flaws(tray, dice=[Die("L", 0, 0, 50, 0, 1, 1)]) == ()
+    assert flaws(tray, widths=[50]) == ()
     assert not is_black(tray)
 
 
@@ -46,7 +46,7 @@ def test_bare_felt_is_not_called_blurred():
 
 
 def test_small_dice(tray):
-    assert flaws(tray, dice=[Die("L", 0, 0, 20, 0, 1, 1)]) == (Flaw.SMALL_DICE,)
+    assert flaws(tray, widths=[20]) == (Flaw.SMALL_DICE,)
 
 
 def test_only_the_region_is_judged():

@@ -41,7 +41,10 @@ class Style:
 
 @dataclass(frozen=True)
 class Cube:
-    """`face` is a digit for pips, "dot", "star", or else text; "#7" is the numeral."""
+    """`face` is a digit for pips, "dot", "star", or else text.
+
+    "#7" is the numeral, and "(K)" a K in a ring.
+    """
 
     face: str
     x: float = 0
@@ -60,6 +63,15 @@ class Chip:
     x: float
     y: float
     colour: tuple = WHITE
+    legend: str = ""
+
+
+@dataclass(frozen=True)
+class Pen:
+    """Lies on the table, from its tip at x, y to the right."""
+
+    x: float
+    y: float
 
 
 @dataclass(frozen=True)
@@ -72,7 +84,7 @@ class Hand:
 
 @dataclass(frozen=True)
 class Table:
-    cloth: str = "plain"  # or "checks", "grain", "lettered", "featureless"
+    cloth: str = "plain"  # or "checks", "grain", "lettered", "polka", "flowers", "featureless"
     colour: tuple = FELT
     tilt: float = 0  # degrees off vertical
     pixels: float = 40  # across a die
@@ -90,6 +102,9 @@ class Table:
         cubes = [thing for thing in things if isinstance(thing, Cube)]
         for chip in (thing for thing in things if isinstance(thing, Chip)):
             self._chip(picture, chip)
+        for pen in (thing for thing in things if isinstance(thing, Pen)):
+            ends = self._project([(pen.x, pen.y, 0.25), (pen.x + 7, pen.y, 0.25)]).astype(int)
+            cv2.line(picture, *ends.tolist(), BLACK, round(0.5 * self.pixels), cv2.LINE_AA)
         for cube in cubes:
             self._shadow(picture, cube)
         for cube in sorted(cubes, key=lambda c: -np.linalg.norm(self._eye - (c.x, c.y, 0))):
@@ -122,6 +137,11 @@ class Table:
         for radius, shade in ((0.62, 1), (0.47, 0.7), (0.41, 1)):
             rim = [(chip.x + radius * np.cos(a), chip.y + radius * np.sin(a), 0.1) for a in angles]
             self._fill(picture, rim, [shade * each for each in chip.colour])
+        if chip.legend:
+            sheet, font = Image.fromarray(picture), ImageFont.truetype(FONT, self.pixels // 3)
+            (middle,) = self._project([(chip.x, chip.y, 0.1)]).tolist()
+            ImageDraw.Draw(sheet).text(middle, chip.legend, BLACK, font, "mm")
+            picture[:] = sheet
 
     def _shadow(self, picture, cube):
         axes, centre = _pose(cube)
@@ -213,6 +233,9 @@ def _texture(text, style):
         half = [(-0.24, 0.025), (0.1, 0.025), (0.1, 0.09), (0.26, 0)]
         arrow = half + [(x, -y) for x, y in reversed(half)]
         pen.polygon(at(*[(way * x, y + 0.16) for x, y in arrow]), style.ink)
+    elif text.startswith("("):
+        pen.ellipse(at((-0.39, -0.39), (0.39, 0.39)), None, style.ink, TEXTURE // 16)
+        write(text.strip("()"), 0.42, 0.42, 0)
     elif text:
         write(text.removeprefix("#"), 0.74, style.height, 0)
     return np.array(face)
@@ -234,6 +257,16 @@ def _cloth(kind, colour, size, pixels):
     cloth = (cloth * shade[..., None]).clip(0, 255).astype(np.uint8)
     for crumb in random.uniform((0, 0), size, (14, 2)).astype(int).tolist():
         cv2.circle(cloth, crumb, round(pixels / 25), (130, 170, 190), -1, cv2.LINE_AA)
+    pitch = round(1.1 * pixels)
+    for row, column in np.ndindex(size[1] // pitch + 1, size[0] // pitch + 1):
+        middle = np.array([column + row % 2 / 2, row]) * pitch
+        if kind == "polka":
+            cv2.circle(cloth, middle.astype(int).tolist(), pitch // 6, WHITE, -1, cv2.LINE_AA)
+        if kind == "flowers" and random.random() < 0.4:
+            petals = np.exp(2j * np.pi * (np.arange(5) / 5 + random.random())) * pitch / 4
+            for petal, tint in zip([*petals, 0j], [WHITE] * 5 + [YELLOW], strict=True):
+                place = (middle + np.array([petal.real, petal.imag])).astype(int).tolist()
+                cv2.circle(cloth, place, pitch // 7, tint, -1, cv2.LINE_AA)
     cv2.rectangle(cloth, (12, 12), (size[0] - 12, size[1] - 12), (25, 55, 95), 9)  # the tray's rim
     if kind == "lettered":
         sheet, font = Image.fromarray(cloth), ImageFont.truetype(FONT, round(0.8 * pixels))

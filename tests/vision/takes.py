@@ -9,11 +9,12 @@ from tests.vision.scenes import Hand, Table
 from vision.frames import Frame
 from vision.watcher import Watcher
 
-RATE = 15  # frames a second
-
 
 class Take:
-    def __init__(self, expect=3, lying=(), table=None, region=None):
+    """`room` makes what the camera sees out of a picture and its time."""
+
+    def __init__(self, expect=3, lying=(), table=None, region=None, rate=15, room=None):
+        self.rate, self.room = rate, room or (lambda picture, now: picture)
         self.table = table or Table(pixels=34, size=(400, 300))
         self.things = list(lying)
         self.watcher = Watcher(reader(), region)
@@ -29,20 +30,20 @@ class Take:
 
     def show(self, *moving, times=1):
         """One frame, repeated exactly as by a stalled camera."""
-        self.show_image(self.table.photograph(*self.things, *moving), times)
+        self.show_image(self.room(self.table.photograph(*self.things, *moving), self.now), times)
 
     def show_image(self, image, times=1):
         for _ in range(times):
-            self.now += 1 / RATE
+            self.now += 1 / self.rate
             if throw := self.watcher.see(Frame(image, self.now)):
                 self.throws.append(throw)
 
     def wait(self, seconds=0.8, beside=lambda now: ()):
-        for _ in range(round(seconds * RATE)):
+        for _ in range(round(seconds * self.rate)):
             self.show(*beside(self.now))
 
-    def throw(self, *cubes, wait=0.8, beside=lambda now: ()):
-        for left in (4, 3, 2, 1):
+    def throw(self, *cubes, wait=0.8, beside=lambda now: (), frames=4):
+        for left in np.arange(4, 0, -15 / self.rate)[-frames:]:
             tumbling = [replace(c.moved(0, 0.5 * left, 50 * left), lean=23 * left) for c in cubes]
             self.show(*tumbling, *beside(self.now))
         self.things += cubes
@@ -57,6 +58,18 @@ class Take:
         for hand in reversed(path):
             self.show(hand)
         self.wait(wait)
+
+    def slide(self, cube, x, y=0, wait=0.5):
+        """Fingertips push a die by so much. Returns it as it then lies."""
+        self.show(Hand(cube.x - 0.4, cube.y + 2))
+        self.things.remove(cube)
+        for share in np.linspace(0, 1, 6):
+            moved = cube.moved(share * x, share * y, share * 15)
+            self.show(moved, Hand(moved.x - 0.4, moved.y + 0.4))
+        self.things.append(moved)
+        self.show(Hand(moved.x - 0.4, moved.y + 2))
+        self.wait(wait)
+        return moved
 
     def gather(self, wait=0.5):
         self.reach(0, 0, take=list(self.things), wait=wait)

@@ -11,12 +11,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pi_table.dice_sets import BUILT_IN, find_dice_set
+from pi_table.dice_sets import BUILT_IN, find_dice_set, learn_dice_set
+from pi_table.errors import PiTableError
 from tests.vision.readers import SAMPLES, png_header, said
-from tests.vision.scenes import BLUE, WHITE, Cube, Style, Table
-from tools.draw_dice_sets import built_in_sets
-from vision.dice_set import load_dice_set, save_dice_set
+from tests.vision.scenes import BLACK, BLUE, RED, WHITE, Chip, Cube, Style, Table
+from tools.draw_dice_sets import built_in_sets, strangers
+from vision.dice_set import encode_dice_set, load_dice_set
 from vision.errors import VisionError
+from vision.matching import STRANGERS_FILE
 from vision.reader import Reader
 from vision.teaching import teach
 
@@ -67,7 +69,6 @@ def test_pips_are_learnt_whole():
     [
         ({"L": "K", "R": "K"}, "L and R look too alike"),
         ({"L": "n", "R": "u"}, "L and R look too alike"),
-        ({"L": "K", "R": ""}, "No die was found in the picture of R"),
         ({"L": "K"}, "at least two"),
         ({"L": "K", "left": "?"}, "'left' is not a face"),
     ],
@@ -80,6 +81,44 @@ def test_teaching_refuses_by_name(symbols, message):
         teach(blank_sides, TABLE.photograph())
 
 
+def test_a_picture_without_dice_is_refused():
+    with pytest.raises(VisionError, match="No die was found in the picture of R"):
+        teach({**pictures(SYMBOLS), "R": TABLE.photograph()}, TABLE.photograph())
+
+
+def test_a_blank_face_can_be_taught_and_saved(tmp_path):
+    learn_dice_set(tmp_path / "set", pictures({**SYMBOLS, "dot": ""}), TABLE.photograph())
+    reader = Reader(load_dice_set(tmp_path / "set"))
+    assert said(reader.read(TABLE.photograph(*dice("", "&", "")))) == "C dot dot"
+
+
+def test_faces_with_a_ring_are_no_chips():
+    reader = Reader(teach(pictures({"L": "(X)", "R": "(?)", "dot": "(I)"}), TABLE.photograph()))
+    throw = [cube.moved(0.3, 0.2, 133) for cube in dice("(?)", "(I)", "(X)")]
+    assert said(reader.read(TABLE.photograph(*throw, Chip(3, -2)))) == "L R dot"
+
+
+def test_pip_dice_in_three_colours_can_be_taught():
+    def coloured(*faces):
+        styles = Style(RED, WHITE), Style(BLUE, WHITE), Style(WHITE, BLACK)
+        cubes = zip(dice(*faces), styles, strict=True)
+        return TABLE.photograph(*(replace(cube, style=style, sides=()) for cube, style in cubes))
+
+    dice_set = teach({face: coloured(face, face, face) for face in "123456"}, TABLE.photograph())
+    assert said(Reader(dice_set).read(coloured(*"535"))) == "3 5 5"
+
+
+def test_teaching_from_poor_pictures_loses_nothing_that_the_built_in_set_reads():
+    built_in, faces = (
+        load_dice_set(find_dice_set("lcr")),
+        {face: face for face in ("L", "R", "dot")},
+    )
+    soft = {face: cv2.GaussianBlur(each, (0, 0), 2) for face, each in pictures(faces).items()}
+    dice_set = teach(soft, known=[built_in])
+    assert all(len(dice_set.templates[face]) > len(built_in.templates[face]) for face in faces)
+    assert said(Reader(dice_set).read(TABLE.photograph(*dice(*faces)))) == "L R dot"
+
+
 def test_a_picture_of_mixed_faces_is_refused():
     mixed = {**pictures(SYMBOLS), "C": TABLE.photograph(*dice("&", "#4"))}
     with pytest.raises(VisionError, match="picture of C do not all show the same face"):
@@ -87,9 +126,8 @@ def test_a_picture_of_mixed_faces_is_refused():
 
 
 def test_a_saved_set_comes_back_whole(tmp_path):
-    save_dice_set(taught(), path := tmp_path / "new" / "ours.json")
+    (path := tmp_path / "ours.json").write_bytes(encode_dice_set(taught()))
     np.testing.assert_equal(load_dice_set(path).templates, taught().templates)
-    assert list(path.parent.iterdir()) == [path]
 
 
 def test_a_failed_save_leaves_the_old_set(tmp_path, monkeypatch):
@@ -98,8 +136,8 @@ def test_a_failed_save_leaves_the_old_set(tmp_path, monkeypatch):
 
     (path := tmp_path / "ours.json").write_bytes(VERSION_1.read_bytes())
     monkeypatch.setattr("os.fsync", fail)
-    with pytest.raises(VisionError, match="No space left"):
-        save_dice_set(load_dice_set(find_dice_set("pips")), path)
+    with pytest.raises(PiTableError, match="No space left"):
+        learn_dice_set(path, pictures(SYMBOLS), TABLE.photograph())
     assert path.read_bytes() == VERSION_1.read_bytes()
     assert list(tmp_path.iterdir()) == [path]
 
@@ -122,6 +160,10 @@ def test_the_built_in_sets_are_what_the_script_draws(name):
         assert abs(np.int16(stored.templates[face]) - drawn.templates[face]).mean() < 0.5
 
 
+def test_the_strangers_are_what_the_script_draws():
+    assert abs(np.int16(cv2.imread(str(STRANGERS_FILE), 0)) - strangers()).mean() < 0.5
+
+
 def png(picture):
     return base64.b64encode(cv2.imencode(".png", picture)[1]).decode()
 
@@ -140,8 +182,8 @@ GOOD = png(np.tri(64, dtype=np.uint8) * 255)
         ({"version": 1, "faces": {"L": [GOOD], "R": ["AAAA"]}}, "R is damaged"),
         ({"version": 1, "faces": {"L": [GOOD], "R": [png(np.uint8([[0, 255]]))]}}, "not 64 pixels"),
         (
-            {"version": 1, "faces": {"L": [GOOD], "R": [png(np.zeros((64, 64), "u1"))]}},
-            "R is blank",
+            {"version": 1, "faces": {"L": [GOOD], "R": [png(np.full((64, 64), 99, "u1"))]}},
+            "R is neither blank nor clearly inked",
         ),
         ("x" * 4_000_000, "larger than 4 MB"),
     ],

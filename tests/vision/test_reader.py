@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.vision.readers import SAMPLES, reader, said
-from tests.vision.scenes import BLACK, BLUE, RED, WHITE, YELLOW, Chip, Cube, Style, Table
+from tests.vision.scenes import BLACK, BLUE, FELT, RED, WHITE, YELLOW, Chip, Cube, Pen, Style, Table
 from vision.errors import VisionError
 from vision.results import Doubt, Region
 
@@ -58,11 +58,11 @@ ABUSES = {
 }
 
 
-@every_sample
 @pytest.mark.parametrize("abuse", ABUSES)
-def test_a_spoilt_picture_may_be_unsure_but_is_never_wrong(label, abuse):
-    reading = reader(label["dice"]).read(*map(ABUSES[abuse], sample(label)))
-    assert said(reading) in (label["faces"], None)
+def test_spoilt_pictures_are_mostly_read_and_never_wrong(abuse):
+    answers = [said(reader(row["dice"]).read(*map(ABUSES[abuse], sample(row)))) for row in LABELS]
+    assert all(answer in (row["faces"], None) for answer, row in zip(answers, LABELS, strict=True))
+    assert sum(map(bool, answers)) >= (4 if abuse == "blurred" else len(LABELS) - 1)
 
 
 @settings(max_examples=40)
@@ -110,14 +110,16 @@ def test_each_built_in_set(dice, printed, faces):
     [
         Table("checks", RED),
         Table("lettered"),
+        Table("polka", RED),
+        Table("flowers"),
         Table("grain", (60, 110, 160), shadow=1.2),
         Table(colour=(215, 218, 220)),
         Table(light=(0.45, 0.25, 0.4), noise=4),
     ],
-    ids=["checked cloth", "lettering", "hard shadows", "white on white", "dim and coloured"],
+    ids=["checks", "lettering", "polka dots", "flowers", "long shadows", "white on white", "dim"],
 )
 def test_hard_tables_with_chips_and_crumbs(table):
-    things = *spread("C", "R", "dot"), Chip(3, -2), Chip(-3, 2, RED)
+    things = *spread("C", "R", "dot"), Chip(3, -2, legend="LCR"), Chip(-3, 2, RED, "5")
     assert said(read(table, *things)) == "C R dot"
     assert said(read(table, *things[3:])) == ""
 
@@ -141,6 +143,50 @@ def test_touching_dice_keep_their_own_pips(faces):
     assert said(read(Table(), *cubes, dice="pips")) == " ".join(faces)
 
 
+@pytest.mark.parametrize("turn", [0, 8, 45])
+@pytest.mark.parametrize("side", "236")
+def test_pips_on_a_side_do_not_join_the_top(turn, side):
+    cube = Cube("4", 0, -2, turn, sides=(side,) * 4)
+    assert said(read(Table(tilt=25, shadow=0), cube, dice="pips")) == "4"
+
+
+@pytest.mark.parametrize("y", [-0.4, 0, 0.4])
+def test_a_dark_pen_that_touches_a_die_takes_no_pips(y):
+    assert said(read(Table(), Cube("5", turn=0), Pen(0.6, y), dice="pips")) == "5"
+
+
+@pytest.mark.parametrize("slope", [0.42, 0.3, -0.1])
+def test_a_hard_shadow_of_half_the_light_across_the_dice(slope):
+    picture = Table().photograph(*spread("L", "R", "dot"))
+    y, x = np.mgrid[-180:180, -240:240]
+    picture[y > slope * x] //= 2
+    assert said(reader().read(picture, Table().photograph())) == "L R dot"
+
+
+@pytest.mark.parametrize("grey", [205, 220, 235])
+def test_a_lone_pip_on_a_pale_surface_is_sure(grey):
+    assert (
+        said(read(Table("featureless", (grey,) * 3), Cube("dot", 1, style=Style(dot=0.1)))) == "dot"
+    )
+
+
+def test_red_dice_with_yellow_pips_on_wood():
+    cubes = spread(*"256", style=Style(RED, YELLOW))
+    assert said(read(Table("grain", (50, 95, 165)), *cubes, dice="pips")) == "2 5 6"
+
+
+def test_dice_of_the_cloth_s_own_colour():
+    assert said(read(Table(), *spread("C", "L", "dot", style=Style(FELT, WHITE)))) == "C L dot"
+
+
+@pytest.mark.parametrize(
+    "odd", [Cube("", 2), Cube("R", 5.75, turn=0)], ids=["blank", "cut by the picture's edge"]
+)
+def test_a_die_that_cannot_be_read_does_not_vanish(odd):
+    reading = read(Table(), Cube("L", -2), odd)
+    assert [bool(die.doubt) for die in sorted(reading.dice, key=lambda die: die.x)] == [False, True]
+
+
 def test_any_number_of_dice():
     places = [(x, y) for x in (-4, -2, 0, 2, 4) for y in (-2.5, 0, 2.5)]
     cubes = [Cube("123456"[n % 6], x, y, 31 * n) for n, (x, y) in enumerate(places)]
@@ -152,17 +198,25 @@ def test_a_die_that_shows_two_faces_is_cocked():
     assert die.doubt is Doubt.COCKED
 
 
-@pytest.mark.parametrize("printed", ["X", "#4", "&"])
+@pytest.mark.parametrize("printed", ["X", "#4", "&", "H", "O", "G", "B", "E"])
 def test_a_face_from_another_set_is_a_doubtful_die(printed):
     (die,) = read(Table(), Cube(printed)).dice
     assert die.doubt is Doubt.UNCLEAR
 
 
-def test_a_face_far_smaller_than_the_rest_is_doubted():
-    picture = Table(pixels=60).photograph(Cube("5", -2.5), Cube("3", -0.5))
-    picture[:, 300:] = Table(pixels=38).photograph(Cube("1", 3.5))[:, 300:]
-    doubts = {die.face: die.doubt for die in reader("pips").read(picture).dice}
-    assert doubts == {"5": None, "3": None, "1": Doubt.UNCLEAR}
+def test_the_size_of_a_die_spares_the_search_and_changes_nothing():
+    picture = Table("grain").photograph(*spread("L", "R", "dot"))
+    known, unknown = (reader().inspect(picture, size=size) for size in (40, None))
+    assert said(known.reading) == said(unknown.reading) == "L R dot"
+    assert known.search.sizes == [40]
+    assert len(unknown.search.sizes) > 1
+
+
+def test_five_dice_that_lie_as_the_pips_of_a_five_are_five_dice():
+    places = [(-1.3, -1.3), (1.3, -1.3), (0, 0), (-1.3, 1.3), (1.3, 1.3)]
+    cubes = [Cube("2", x, y, 40 * n, style=Style(BLACK, WHITE)) for n, (x, y) in enumerate(places)]
+    picture = Table("featureless", WHITE, pixels=30, size=(200, 200)).photograph(*cubes)
+    assert said(reader("pips").read(picture)) == "2 2 2 2 2"
 
 
 def test_only_the_region_is_read_and_places_are_of_the_whole_picture():
@@ -172,7 +226,7 @@ def test_only_the_region_is_read_and_places_are_of_the_whole_picture():
     assert (die.x, die.y, die.size, die.angle) == pytest.approx((366, 180, 42, 30), abs=6)
 
 
-def test_places_are_of_the_whole_picture_when_it_had_to_be_shrunk():
+def test_places_are_right_in_a_large_picture():
     (die,) = reader().read(cv2.resize(Table().photograph(Cube("C", 3)), None, None, 5, 5)).dice
     assert (die.x, die.y, die.size) == pytest.approx((1830, 900, 210), abs=25)
 

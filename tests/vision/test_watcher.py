@@ -4,6 +4,8 @@ import math
 from dataclasses import replace
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from tests.vision.scenes import RED, SKIN, Chip, Cube, Hand, Table
 from tests.vision.takes import Take
@@ -31,7 +33,7 @@ def test_a_throw_is_scored_once_soon_after_it_rests():
     take.wait(3)
     (throw,) = take.throws
     assert throw.faces == ("C", "L", "dot")
-    assert 0.15 < throw.at - rested < 0.5
+    assert 0.15 < throw.at - rested < 0.3
     assert not take.watcher.busy
 
 
@@ -40,6 +42,48 @@ def test_dice_that_are_snatched_up_at_once_are_still_scored():
     take.throw(*THREE, wait=0.3)
     take.gather()
     assert take.reports() == ["sure: C L dot"]
+
+
+def test_a_gentle_throw_that_tumbles_in_one_frame():
+    take = Take()
+    take.throw(*THREE, frames=1)
+    assert take.reports() == ["sure: C L dot"]
+
+
+def test_dice_thrown_one_at_a_time():
+    take = Take()
+    for cube in THREE:
+        take.throw(cube)
+    assert take.reports() == ["too few: L", "too few: C L", "sure: C L dot"]
+
+
+@pytest.mark.parametrize("rate", [10, 30])
+def test_a_slow_or_a_fast_camera(rate):
+    take = Take(rate=rate)
+    take.throw(*THREE)
+    assert take.reports() == ["sure: C L dot"]
+
+
+def test_spare_dice_that_are_put_back_do_not_spoil_the_throw():
+    take = scored_take(1)
+    take.gather()
+    take.reach(-1, 0, leave=[L.moved(1, 1, 30), C.moved(0, 0.5, 20)], wait=0.3)
+    take.throw(Cube("R", 3, -2))
+    assert take.reports() == ["sure: R"]
+
+
+def test_dice_that_are_set_down_are_offered_until_they_are_picked_up():
+    take = Take(2)
+    take.reach(0, 0, leave=[C, C.moved(-1.3, -0.6, 30)], wait=1.2)
+    take.gather()
+    assert take.reports() == ["not seen to tumble: C C", "withdrawn:"]
+
+
+def test_at_a_table_with_a_cup_uncovered_dice_are_scored():
+    take = Take(2)
+    take.watcher.cup = True
+    take.reach(0, 0, leave=[C, C.moved(-1.3, -0.6, 30)])
+    assert take.reports() == ["sure: C C"]
 
 
 def test_the_same_faces_twice_running():
@@ -51,7 +95,8 @@ def test_the_same_faces_twice_running():
 
 def test_a_throw_that_follows_the_pick_up_with_no_empty_tray_between():
     take = scored_take(3)
-    take.reach(0, 0, take=THREE, leave=(L.moved(0.6, 0.3, 40), *ELSEWHERE[1:]), wait=0.8)
+    take.gather(wait=0)
+    take.throw(L.moved(0.6, 0.3, 40), *ELSEWHERE[1:])
     assert take.reports() == ["sure: C L dot"]
 
 
@@ -83,6 +128,18 @@ class TestNeverScored:
         take.reach(0, 0.5, take=[C], leave=[C.moved(0.7, 0.2, 25)], wait=1.2)
         assert take.reports() == []
 
+    def test_dice_slid_across_the_table(self, expect):
+        take = scored_take(expect)
+        for cube in THREE[:expect]:
+            take.slide(cube, 0.8, -1.9, wait=0.1)
+        take.wait()
+        assert take.reports() == []
+
+    def test_a_die_turned_over_with_a_finger(self, expect):
+        take = scored_take(expect)
+        take.reach(C.x, C.y, take=[C], leave=[replace(C, face="R")], wait=1.2)
+        assert take.reports() == []
+
     def test_dice_picked_up_one_by_one(self, expect):
         take = scored_take(expect)
         for cube in THREE:
@@ -111,10 +168,44 @@ class TestNeverScored:
         assert take.reports() == []
 
 
+DEEDS = st.tuples(
+    st.sampled_from(["slide", "set down", "turn", "pick up", "wave"]),
+    st.integers(0, 2),
+    st.floats(-0.9, 0.9),
+    st.floats(-2.5, 2),
+    st.sampled_from(["L", "C", "R", "dot"]),
+    st.sampled_from([0, 0.4]),
+)
+
+
+@settings(max_examples=15)
+@given(st.integers(1, 3), st.lists(DEEDS, min_size=2, max_size=4))
+def test_whatever_hands_do_without_throwing_no_roll_is_scored(expect, deeds):
+    take, lanes = Take(expect, lying=THREE), list(THREE)  # each die keeps to a lane of its own
+    for deed, lane, x, y, face, wait in deeds:
+        old, x = lanes[lane], THREE[lane].x + x / 2
+        if deed == "wave":
+            take.reach(x, y, wait=wait)
+        elif old is None:
+            lanes[lane] = Cube(face, x, y, 90 * y)
+            take.reach(x, y, leave=[lanes[lane]], wait=wait)
+        elif deed == "slide":
+            lanes[lane] = take.slide(old, x - old.x, y - old.y, wait)
+        elif deed == "turn":
+            lanes[lane] = replace(old, face=face)
+            take.reach(old.x, old.y, take=[old], leave=[lanes[lane]], wait=wait)
+        else:
+            lanes[lane] = Cube(face, x, y, 90 * x) if deed == "set down" else None
+            take.reach(old.x, old.y, take=[old], wait=0)
+            take.reach(x, y, leave=filter(None, [lanes[lane]]), wait=wait)
+    take.wait()
+    assert not [report for report in take.reports() if report.startswith("sure")]
+
+
 def test_dice_thrown_where_others_lay_at_start_up_are_seen():
     take = Take(lying=THREE)
     take.gather()
-    take.throw(*(replace(cube, face="R") for cube in THREE))
+    take.throw(*(replace(cube, face="R").moved(0.1, 0, 20) for cube in THREE))
     assert take.reports() == ["sure: R R R"]
 
 
@@ -166,7 +257,7 @@ def test_too_few_waits_for_the_late_die():
 def test_too_few_dice_that_are_picked_up_are_withdrawn():
     take = Take()
     take.throw(L)
-    take.gather()
+    take.gather(wait=0.8)
     assert take.reports() == ["too few: L", "withdrawn:"]
 
 
@@ -175,7 +266,7 @@ def test_too_many_must_be_thrown_again_not_picked_among():
     take.throw(*THREE)
     take.reach(C.x, C.y, take=[C], wait=1.2)
     assert take.reports() == ["too many: C L dot"]
-    take.gather()
+    take.gather(wait=0.8)
     take.throw(*ELSEWHERE[:2])
     assert take.reports() == ["withdrawn:", "sure: C L"]
 
@@ -207,6 +298,19 @@ def test_a_slighter_lean_is_noticed_once_the_camera_is_known_to_be_overhead():
     assert take.reports()[3:] == ["cocked: dot"]
 
 
+@pytest.mark.parametrize("lean", [22, 44])
+def test_a_cocked_die_and_its_second_throw_are_never_two_rolls(lean):
+    take, askew = scored_take(3), replace(DOT, lean=lean, sides=("R",) * 4)
+    take.gather()
+    take.throw(*ELSEWHERE[:2], askew)
+    reports = take.reports()
+    if reports[-1].startswith("sure"):
+        take.watcher.expect(1)  # the next player has one die
+    take.reach(askew.x, askew.y, take=[askew])
+    take.throw(Cube("R", 3, 2))
+    assert sum(report.startswith("sure") for report in reports + take.reports()) == 1
+
+
 def test_dice_dealt_with_by_button_or_thrown_out_of_turn_are_left_lying():
     take = Take(2)
     take.throw(L)
@@ -235,6 +339,6 @@ def test_it_recovers_from_a_wrong_picture_of_the_tray():
 def test_an_idle_table_is_not_read(monkeypatch):
     take = scored_take(3)
     take.wait(1)
-    monkeypatch.setattr("vision.reader.Reader.read", lambda *_: pytest.fail("it was read"))
+    monkeypatch.setattr("vision.reader.Reader.inspect", lambda *_: pytest.fail("it was read"))
     take.wait(5)
     assert take.reports() == []

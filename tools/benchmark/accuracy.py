@@ -53,6 +53,12 @@ def outcome(reading: Reading, faces: list[str]) -> str:
     return "misread" if len(reading.faces) == len(faces) or not faces else "miscounted"
 
 
+def labels_of(folder: Path) -> dict[str, list[str]]:
+    """The faces in each picture."""
+    rows = csv.DictReader((folder / "labels.csv").read_text("utf-8-sig").splitlines())
+    return {row["file"]: row["faces"].split() for row in rows}
+
+
 def reader_for(folder: Path, empty: Image | None) -> Reader:
     if not (folder / "teach").exists() or (folder / "dice.txt").exists():
         name = (folder / "dice.txt").read_text() if (folder / "dice.txt").exists() else "lcr"
@@ -70,12 +76,11 @@ def main(folders: tuple[Path, ...]) -> None:
     for folder in folders:
         empty = load_picture(folder / "empty.jpg") if (folder / "empty.jpg").exists() else None
         reader = reader_for(folder, empty)
-        labels = list(csv.DictReader((folder / "labels.csv").read_text("utf-8-sig").splitlines()))
         for name, spoil in SPOILERS.items():
             spoilt_empty = None if empty is None else spoil(empty)
-            for label in labels:
-                reading = reader.read(spoil(load_picture(folder / label["file"])), spoilt_empty)
-                tallies[name][outcome(reading, label["faces"].split())] += 1
+            for file, faces in labels_of(folder).items():
+                reading = reader.read(spoil(load_picture(folder / file)), spoilt_empty)
+                tallies[name][outcome(reading, faces)] += 1
     for name, tally in tallies.items():
         print(f"{name:18}", *(f"{tally[each]:4} {each}" for each in OUTCOMES))
 

@@ -5,9 +5,10 @@ import numpy as np
 
 from vision.frames import Image
 
-NOISE = 9  # grey levels; raising it hides dice in dim light
-DRIFT = 0.10  # share of a pixel's brightness; raising it hides pale dice on a pale table
-TREMBLE = 0.12  # share of the local contrast; raising it hides a die that is slowly tipping
+NOISE = 6  # grey levels; raising it hides dice in dim light
+DRIFT = 0.04  # share of a pixel's brightness; raising it hides pale dice on a pale table
+TREMBLE = 0.12  # share of the local contrast; raising it hides a die on a bold pattern
+LIGHT_PATCH = 7, 7  # pixels over which light is taken to be even; widening it lets disco spots in
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -19,22 +20,28 @@ def relight(earlier: Image, picture: Image) -> Image:
     return cv2.transform(earlier, np.diag(ratios[len(ratios) // 2]))
 
 
-def changed(picture: Image, earlier: Image) -> Image:
-    """A mask of the pixels that differ by more than noise and drifting light would make them."""
-    earlier = relight(earlier, picture)
-    allowed = cv2.convertScaleAbs(strongest_channel(earlier), alpha=DRIFT, beta=NOISE)
-    return cv2.compare(excess(picture, earlier), allowed, cv2.CMP_GT)
+class Reference:
+    """An earlier picture, ready to be compared with."""
+
+    def __init__(self, picture: Image) -> None:
+        # A pixel may take any value that lies near it, so a trembling camera changes nothing.
+        # A fine detail is also blurred more or less, depending on where it falls among the pixels.
+        brightest, darkest = cv2.dilate(picture, _NEIGHBOURS), cv2.erode(picture, _NEIGHBOURS)
+        self._highest = cv2.addWeighted(brightest, 1 + DRIFT + TREMBLE, darkest, -TREMBLE, 0)
+        self._lowest = cv2.addWeighted(darkest, 1 - DRIFT + TREMBLE, brightest, -TREMBLE, 0)
+        self._light = _light(picture)
+
+    def changed(self, picture: Image) -> Image:
+        """A mask of the edges and marks that have come or gone. Light has neither."""
+        light = _light(picture)
+        # Both are dimmed to the darker of the two, since brightening would raise the noise.
+        dimmer = cv2.min(light, self._light)
+        now = cv2.multiply(picture, cv2.divide(dimmer, light, scale=255), scale=1 / 255)
+        then = cv2.divide(dimmer, self._light, scale=255)
+        above = cv2.subtract(now, cv2.multiply(self._highest, then, scale=1 / 255))
+        below = cv2.subtract(cv2.multiply(self._lowest, then, scale=1 / 255), now)
+        return cv2.bitwise_not(cv2.inRange(cv2.max(above, below), (0, 0, 0), (NOISE,) * 3))
 
 
-def excess(picture: Image, earlier: Image) -> Image:
-    """How far each pixel lies beyond its neighbours in `earlier`. A trembling camera gives none."""
-    brightest, darkest = cv2.dilate(earlier, _NEIGHBOURS), cv2.erode(earlier, _NEIGHBOURS)
-    beyond = cv2.max(cv2.subtract(picture, brightest), cv2.subtract(darkest, picture))
-    # A fine detail is also blurred more or less, depending on where it falls among the pixels.
-    detail = cv2.subtract(brightest, darkest)
-    return strongest_channel(cv2.addWeighted(beyond, 1, detail, -TREMBLE, 0))
-
-
-def strongest_channel(picture: Image) -> Image:
-    blue, green, red = cv2.split(picture)
-    return cv2.max(cv2.max(blue, green), red)
+def _light(picture: Image) -> Image:
+    return cv2.blur(picture, LIGHT_PATCH)

@@ -1,27 +1,36 @@
-"""Learns how squarely this camera sees dice, so that it can tell a slighter lean than the reader.
+"""Learns which way is up for this camera, so that it can tell a cocked die from a flat one.
 
-In one picture, a die that leans by 30° looks like a flat one under a tilted camera.
+In one picture, a die that leans towards the camera looks flatter than the dice that lie flat.
 """
 
-from collections.abc import Iterable
-from dataclasses import replace
+from collections import deque
 
-from vision.results import Die, Doubt
+import numpy as np
 
-ENOUGH = 8  # flat dice, none of them with a legible side, that show the camera to be overhead
-LEANING_SIDE = 0.55  # of a side, beside the top: about 29°
+from vision.finding.outline import Outline
+from vision.frames import Image
+
+FOCAL_LENGTH = 0.95  # in picture widths, as webcams have it; a wide lens adds to the error
+REMEMBERED = 15  # dice; raising it takes longer to notice that the camera was moved
+ENOUGH = 3  # dice, so that a cocked one is outvoted
 
 
 class Leaning:
-    def __init__(self) -> None:
-        self._flat = 0
-        self._tilted = False
+    def __init__(self, frame_width: int) -> None:
+        self._focal_length = FOCAL_LENGTH * frame_width
+        self._upright: deque[Image] = deque(maxlen=REMEMBERED)
 
-    def accept(self, dice: Iterable[Die]) -> None:
-        for die in dice:
-            self._flat += 1
-            self._tilted |= die.side > 0
+    def note(self, outline: Outline) -> None:
+        self._upright.append(self._from_one_place(outline))
 
-    def judged(self, die: Die) -> Die:
-        overhead = self._flat >= ENOUGH and not self._tilted
-        return replace(die, doubt=Doubt.COCKED) if overhead and die.side > LEANING_SIDE else die
+    def lean(self, outline: Outline) -> float:
+        """About the sine of its angle to the table, or 0 while that is not known."""
+        if len(self._upright) < ENOUGH:
+            return 0.0
+        usual = np.median(self._upright, axis=0)
+        return float(np.linalg.norm(self._from_one_place(outline) - usual))
+
+    def _from_one_place(self, outline: Outline) -> Image:
+        """Takes out perspective, by which dice seem to lean away from the middle of the view."""
+        lean: Image = outline.lean - outline.centre / self._focal_length
+        return lean

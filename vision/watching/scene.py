@@ -1,119 +1,120 @@
-"""One camera's view over time. It decides when the tray is worth reading, and reads it."""
+"""One camera's view over time: its footage, its empty tray, and the dice that lie in it."""
 
-from collections import deque
+import statistics
+from dataclasses import replace
 
 import cv2
-import numpy as np
 
-from vision.finding.changes import changed
-from vision.frames import Frame, Image
-from vision.reader import Reader
-from vision.results import Die, Region
-from vision.view import crop
-from vision.watching.backdrop import without_dice
-from vision.watching.hands import find_hands, reaching_in
-from vision.watching.interval import Interval, Placement
-from vision.watching.motion import MIN_MOVING, REST, Motion, thumbnail
-from vision.watching.tray import Tray
+from vision.finding.outline import Outline
+from vision.frames import Frame
+from vision.reader import Finding, Reader
+from vision.results import Die, Doubt, Region
+from vision.view import View
+from vision.watching.arrival import arrivals, lies_in_both
+from vision.watching.backdrop import DIE_RADIUS, without_dice
+from vision.watching.footage import Footage, Shot
+from vision.watching.hands import find_hands
+from vision.watching.leaning import Leaning
+from vision.watching.motion import MIN_MOVING, Motion
+from vision.watching.sight import Sight
+from vision.watching.tray import Track, Tray
 
-PATIENCE = 0.6  # seconds that dice must lie still beside something that goes on moving
-MIN_SETTLED = 12  # thumbnail pixels of change that are worth a look meanwhile
-DIE_REST = 0.12  # seconds that each die must have lain still, when the tray is at rest
-RETRY = 0.06  # seconds before a look that found a die still moving is repeated
-CALM = 1.0  # seconds of stillness after which the view is learnt as the empty tray
-DRIFT = 20.0  # seconds after which it is learnt again, since daylight changes without motion
-ON_HAND = 0.75  # share of a die and its surroundings that is hand
-NEAR_HAND = 0.3  # the same, for something that may not be a die at all
-MEMORY = 75  # thumbnails kept between looks
-
-_MARGIN = np.ones((9, 9), np.uint8)
+GUESSED_WIDTH = 1 / 12  # of the view's shorter side, for a die, until one has been seen
+AFTERMATH = 0.2  # seconds of stillness that are kept in the footage
+COCKED = 0.4  # sine of a die's lean; lowering it troubles flat dice under a wide lens
 
 
 class Scene:
     def __init__(self, reader: Reader, region: Region | None, frame: Frame) -> None:
-        self._reader, self._region, self._frame = reader, region, frame
-        self._read_twice: tuple[Die, ...] | None = None  # the dice, until anything changes
-        left, top, picture = crop(frame.image, region)
-        self._small = self._looked = thumbnail(picture)
-        self._placement = Placement(left, top, picture.shape[1] / self._small.shape[1])
-        self._since_look: deque[Image] = deque(maxlen=MEMORY)
-        self.motion = Motion(self._small, frame.at)
-        self.looked_at = self._glanced_at = self._rested_at = self._followed_at = frame.at
-        self.tray = Tray(reader.read(frame.image, None, region).dice)
-        self._learn(None)
+        self.reader, self._region, self._frame = reader, region, frame
+        self._view = View.of(frame.image, region)
+        self._footage = Footage(Shot(self._view.picture, frame.at))
+        self._known_width: float | None = None
+        self.motion, self.sight = Motion(), Sight()
+        self.leaning = Leaning(frame.image.shape[1])
+        # What lies there at first may be dice or a cloth's pattern. It stays in the backdrop,
+        # which hides it from the reader, until it is moved.
+        self._first = reader.inspect(self._view.picture).findings
+        self.tray = Tray(self._first)
+        self.looked_at = frame.at
+        self._empty = self._view.picture.copy()
+        self._backdrop = Shot(self._empty, frame.at)
+
+    @property
+    def learnt_at(self) -> float:
+        return self._backdrop.at
 
     def continues_with(self, frame: Frame) -> bool:
         return frame.at >= self._frame.at and frame.image.shape == self._frame.image.shape
 
-    def see(self, frame: Frame) -> None:
-        self._frame = frame
-        self._small = thumbnail(crop(frame.image, self._region)[2])
-        self.motion.see(self._small, frame.at)
-        if self.motion.changed_at == frame.at:
-            self._since_look.append(self._small)
-            self._read_twice = None
-
-    def has_come_to_rest(self) -> bool:
-        unread = self.motion.disturbed_at > self._rested_at
-        return unread and self.motion.at_rest and self._frame.at - self.looked_at >= RETRY
-
-    def has_settled_in_part(self) -> bool:
-        """Whether something new has lain still for a while, away from whatever is moving."""
-        now = self._frame.at
-        if now - self.motion.changed_at > PATIENCE + REST or now - self._glanced_at < REST:
+    def see(self, frame: Frame) -> bool:
+        """False if the frame shows nothing of the present."""
+        view = View.of(frame.image, self._region)
+        shot, last = Shot(view.picture, frame.at), self._footage.now
+        if not self.sight.see(shot) or self.motion.is_stall(shot, last):
             return False
-        self._glanced_at = now
-        stirring = cv2.dilate(self.motion.stirred_within(self._patience), _MARGIN)
-        settled = self.motion.stirred_within(now - self._followed_at) > stirring
-        if np.count_nonzero(settled) < MIN_SETTLED:
-            return False
-        foreign = changed(self._small, self._small_empty)
-        new = foreign & changed(self._small, self._looked)
-        new[cv2.dilate(reaching_in(foreign), _MARGIN) > 0] = 0
-        return bool(np.count_nonzero(new[settled]) >= MIN_SETTLED)
-
-    @property
-    def _patience(self) -> float:
-        return 1.5 * REST if self.motion.at_rest else PATIENCE
-
-    def is_due_for_learning(self) -> bool:
-        now, changed_at = self._frame.at, self.motion.changed_at
-        outdated = changed_at > self._learnt_at or now - self._learnt_at > DRIFT
-        return outdated and now - changed_at >= CALM
-
-    def look(self) -> bool:
-        """Reads the tray and follows its dice, unless one of them has not been still for long."""
-        frame = self._frame
-        again = self.looked_at > self.motion.changed_at
-        self.looked_at = self._glanced_at = frame.at
-        calm = frame.at - self.motion.changed_at >= CALM
-        if calm and self._read_twice:
-            dice = self._read_twice
-        else:
-            dice = self._reader.read(frame.image, self._empty, self._region).dice
-        self._read_twice = dice if again and not calm else None
-        if dice and not calm:
-            hands = find_hands(self._small, self._small_empty)
-            dice = tuple(die for die in dice if not self._is_in_hand(die, hands))
-        stirring = self.motion.stirred_within(DIE_REST if self.motion.at_rest else PATIENCE)
-        if any(self._placement.under(die, stirring).sum() >= MIN_MOVING for die in dice):
-            return False
-        thumbnails = [self._looked, *self._since_look, self._small]
-        self.tray.update(dice, frame.at, Interval(thumbnails, self._small_empty, self._placement))
-        self._looked, self._followed_at = self._small, frame.at - PATIENCE
-        if self.motion.at_rest:
-            self._rested_at = frame.at
-        self._since_look.clear()
-        if calm:
-            self._learn(self._empty)
+        self._frame, self._view = frame, view
+        self.motion.see(shot, last, self._backdrop, self._die_width)
+        self._footage.add(shot, keep_last=last.at - self.motion.moved_at <= AFTERMATH)
         return True
 
-    def _is_in_hand(self, die: Die, hands: Image) -> bool:
-        """A die on a palm has not been thrown, and the gaps between fingers can pass for ink."""
-        share = self._placement.under(die, hands, 1.1).mean()
-        return bool(share > (NEAR_HAND if die.doubt else ON_HAND))
+    def look(self, rest: float, any_size: bool = False) -> bool:
+        """Reads the tray and follows its dice. False if one has not lain still for `rest`."""
+        now, size = self._footage.now, None if any_size else self._known_width
+        self.looked_at = now.at
+        dice = self.reader.inspect(self._view.picture, self._empty, size=size).findings
+        # What has not changed for as long as the footage shows is no hand, but a stale backdrop.
+        foreign = now.changed_since(self._backdrop) & now.changed_since(self._footage.shots[0])
+        width = statistics.median([die.top.outline.size for die in dice] or [self._die_width])
+        hands = find_hands(foreign, width / now.shrink)
 
-    def _learn(self, earlier: Image | None) -> None:
-        self._empty = without_dice(self._frame.image, self.tray.dice, earlier)
-        self._small_empty = thumbnail(crop(self._empty, self._region)[2])
-        self._learnt_at = self._frame.at
+        def is_in_hand(outline: Outline) -> bool:
+            return bool(now.round_die(hands, outline, 0.3).any())
+
+        new = [die for die in self.tray.newcomers(dice) if not is_in_hand(die.top.outline)]
+        ways = arrivals([die.top.outline for die in new], self._footage, rest)
+        if ways is None:
+            return False
+        dice += [die for die in self._first if lies_in_both(die.top.outline, now, self._backdrop)]
+        self.tray.update(dice, dict(zip(new, ways, strict=True)), is_in_hand, now.at)
+        self._first = [track.die for track in self.tray.tracks if track.die in self._first]
+        for die in new:
+            if not die.doubt:
+                self.leaning.note(die.top.outline)
+                self._known_width = width
+        return True
+
+    def review_sight(self) -> None:
+        """Looks for a cause, if a die is in doubt or something new lies there that is no die."""
+        now = self._footage.now
+        unexplained = now.changed_since(self._backdrop)
+        for outline in self._outlines:
+            now.round_die(unexplained, outline, 1.5 * DIE_RADIUS)[:] = 0
+        _, _, blobs, _ = cv2.connectedComponentsWithStats(unexplained)
+        things = [max(blob[2:4]) * now.shrink for blob in blobs[1:] if blob[4] >= MIN_MOVING]
+        widths = [outline.size for outline in self._outlines]
+        if things and not widths and not self._known_width:
+            widths = [max(things)]  # the dice may be too small to be found at all
+        doubted = any(die.doubt for die in self._dice)
+        self.sight.review(self._view.picture, widths, troubled=doubted or bool(things))
+
+    def learn_backdrop(self) -> None:
+        self._empty = without_dice(self._view.picture, self._outlines, self._empty)
+        self._backdrop = Shot(self._empty, self._frame.at)
+
+    def die(self, track: Track) -> Die:
+        die, lean = track.die.placed(self._view), self.leaning.lean(track.outline)
+        return replace(die, doubt=Doubt.COCKED) if lean > COCKED else die
+
+    @property
+    def _dice(self) -> list[Finding]:
+        """Those that are no part of the backdrop."""
+        return [track.die for track in self.tray.tracks if track.die not in self._first]
+
+    @property
+    def _outlines(self) -> list[Outline]:
+        return [die.top.outline for die in self._dice]
+
+    @property
+    def _die_width(self) -> float:
+        return self._known_width or GUESSED_WIDTH * min(self._view.picture.shape[:2])

@@ -1,132 +1,154 @@
-"""Follows each die from one rest to the next, to tell thrown dice from those left lying."""
+"""Remembers each die from one look to the next, and whether it belongs to the throw in hand."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import product
 
-from vision.results import Die
-from vision.watching.interval import Interval
+from vision.finding.outline import Outline
+from vision.reader import Finding
+from vision.watching.arrival import Arrival
 
-SAME_PLACE = 0.15  # face widths within which a die has not moved
-VERY_PLACE = 0.06  # the same, even if its place has looked bare since
-SAME_ANGLE = 17  # degrees within which it has not turned
-NUDGE = 2.0  # face widths that a die may be pushed; raising it misses more throws from a low hand
-SIZE_SPREAD = 1.7  # by which one die's outline may differ between looks
-MAX_HIDDEN = 12  # dice remembered while out of sight
+SAME_PLACE = 0.2  # face widths within which a die has not moved
+SAME_ANGLE = 15  # degrees within which it has not turned
+JOLT = 0.9  # face widths that a knock may shift it, however much that looks like a tumble
+NUDGE = 2.0  # face widths that a die may be pushed unseen; raising it misses throws from a cup
+TURNED = 0.5  # face widths within which a new face is an old die, turned over
 
 
-class Standing(Enum):
+class Role(Enum):
     THROWN = auto()
-    # A die shows an old die's face near its place, so it may be that one.
-    LIKELY_THROWN = auto()  # it came tumbling, though another die could have struck it
-    LIKELY_NUDGED = auto()  # it came from under a hand
+    # It counts only if the throw would be short without it: an old die that may have been struck,
+    # or one that came from under the hand while the others tumbled.
+    PERHAPS_THROWN = auto()
+    PLACED = auto()  # it is new, but was not seen to tumble
     REFUSED = auto()  # one of too many
     LYING = auto()
 
 
 @dataclass(eq=False)
 class Track:
-    die: Die
-    standing: Standing
-    landed: float  # when it was first seen at rest here
-    seen: bool = True
-    gone: bool = False  # its place has looked bare, which it can also under a hand of its colour
+    die: Finding
+    role: Role
+    landed: float  # when it was first seen at rest
+    hidden: bool = False
+
+    @property
+    def outline(self) -> Outline:
+        return self.die.top.outline
 
 
 class Tray:
-    def __init__(self, lying: Sequence[Die]) -> None:
-        self._tracks = [Track(die, Standing.LYING, -math.inf) for die in lying]
+    def __init__(self, lying: Sequence[Finding]) -> None:
+        self.tracks = [Track(die, Role.LYING, -math.inf) for die in lying]
         self._gathered_at = -math.inf  # when a die that was left lying last went
+        # A hand of the table's colour can hide a die unnoticed, so a few are remembered.
+        self._vanished: deque[Track] = deque(maxlen=3)
 
-    @property
-    def dice(self) -> list[Die]:
-        """All that may still lie there, hidden ones included."""
-        return [track.die for track in self._tracks if not track.gone]
+    def having(self, *roles: Role) -> list[Track]:
+        return [track for track in self.tracks if track.role in roles]
 
-    @property
-    def holds_refused(self) -> bool:
-        return bool(self._showing(Standing.REFUSED))
+    def newcomers(self, dice: Sequence[Finding]) -> list[Finding]:
+        return [die for die in dice if not any(_unmoved(track, die) for track in self.tracks)]
 
-    @property
-    def hides_thrown(self) -> bool:
-        """A die of the throw is out of sight, but has not been seen to go."""
-        hidden = [track for track in self._tracks if not (track.seen or track.gone)]
-        return any(track.standing is Standing.THROWN and not track.die.doubt for track in hidden)
+    def update(
+        self,
+        dice: Sequence[Finding],
+        arrivals: dict[Finding, Arrival],
+        is_hidden: Callable[[Outline], bool],
+        at: float,
+    ) -> None:
+        """`arrivals` has the newcomers among `dice`."""
+        missing = []
+        for track in self.tracks:
+            same = next((die for die in dice if _unmoved(track, die)), None)
+            track.hidden = same is None
+            if same is None:
+                missing.append(track)
+            elif same.sureness > track.die.sureness:
+                track.die = same
+        old = [track for track in missing if track.role is Role.LYING]
+        arrivals = {
+            die: Arrival.SLID if any(_unmoved(track, die, JOLT) for track in old) else how
+            for die, how in arrivals.items()
+            if not self._comes_back(die)
+        }
+        with_a_throw = Arrival.TUMBLED in arrivals.values()
+        for die, how in arrivals.items():
+            former = _former_self(die, how, missing)
+            role = _role(die, how, former, with_a_throw)
+            inherited = former and former.role is role and how is not Arrival.TUMBLED
+            self.tracks.append(Track(die, role, former.landed if former and inherited else at))
+            if former:
+                missing.remove(former)
+                self.tracks.remove(former)
+        for track in missing:
+            if not is_hidden(track.outline):
+                self.tracks.remove(track)
+                self._vanished.append(track)
+                if track.role is Role.LYING:
+                    self._gathered_at = at
+
+    def _comes_back(self, die: Finding) -> bool:
+        back = next((track for track in self._vanished if _unmoved(track, die)), None)
+        if back:
+            self._vanished.remove(back)
+            self.tracks.append(back)
+            back.hidden = False
+        return back is not None
+
+    def throw(self, expected: int | None) -> list[Track]:
+        """The dice of the throw so far. Where some may be old, the number expected decides."""
+        thrown, perhaps = self.having(Role.THROWN), self.having(Role.PERHAPS_THROWN)
+        placed = [track for track in self.having(Role.PLACED) if not track.hidden]
+        accounts = [thrown, thrown + perhaps]
+        if thrown and self._gathered_at > min(track.landed for track in thrown):
+            last = max(track.landed for track in thrown)  # a stray was left when others were taken
+            accounts.append([track for track in thrown + perhaps if track.landed == last])
+        accounts.append(thrown + perhaps + placed)
+        if expected is None:
+            return thrown + perhaps or placed
+        return next((each for each in accounts if len(each) == expected), thrown or perhaps)
 
     def set_aside(self) -> None:
-        self._tracks = [track for track in self._tracks if not track.gone]
-        for track in self._tracks:
-            track.standing = Standing.LYING
+        for track in (*self.tracks, *self._vanished):
+            track.role = Role.LYING
 
     def refuse(self) -> None:
-        for track in self._showing(Standing.THROWN, Standing.LIKELY_THROWN):
-            track.standing = Standing.REFUSED
-
-    def update(self, dice: Sequence[Die], at: float, interval: Interval) -> None:
-        if any(_widths(die, self.dice) > SAME_PLACE for die in dice) and interval.knock:
-            x, y = interval.knock
-            for track in self._tracks:
-                track.die = replace(track.die, x=track.die.x + x, y=track.die.y + y)
-        new, missing = list(dice), list(self._tracks)
-        for track, die in sorted(product(missing, new), key=lambda p: _widths(p[1], [p[0].die])):
-            if track in missing and die in new and _follow(track, die, at, interval):
-                missing.remove(track)
-                new.remove(die)
-        for track in missing:
-            if track.seen and track.standing is Standing.LYING:
-                self._gathered_at = at
-            track.seen = False
-            # Until its place is seen bare or taken, a die may only be under a hand.
-            track.gone = track.gone or interval.cleared(track.die, track.die)
-            if _widths(track.die, dice) < 0.8:
-                self._tracks.remove(track)
-        self._tracks += [Track(die, Standing.THROWN, at) for die in new]
-        for track in [track for track in self._tracks if not track.seen][:-MAX_HIDDEN]:
-            self._tracks.remove(track)
-
-    def thrown(self, expected: int | None) -> tuple[Die, ...]:
-        """The dice of the throw so far. Where some may be old, the number expected decides."""
-        waiting = self._showing(Standing.THROWN, Standing.LIKELY_THROWN)
-        if not waiting:
-            return ()
-        first, last = (pick(track.landed for track in waiting) for pick in (min, max))
-        alongside = [t for t in self._showing(Standing.LIKELY_NUDGED) if t.landed >= first]
-        accounts = [waiting, self._showing(Standing.THROWN), waiting + alongside]
-        if self._gathered_at > first:  # a stray die may have been left when others were gathered
-            accounts.append([track for track in waiting if track.landed == last])
-        likeliest = waiting + alongside if expected is None else waiting
-        chosen = next((each for each in accounts if len(each) == expected), likeliest)
-        return tuple(track.die for track in chosen)
-
-    def _showing(self, *standings: Standing) -> list[Track]:
-        return [track for track in self._tracks if track.seen and track.standing in standings]
+        for track in self.having(Role.THROWN, Role.PERHAPS_THROWN):
+            track.role = Role.REFUSED
 
 
-def _follow(track: Track, die: Die, at: float, interval: Interval) -> bool:
-    """Moves the track to the die, if that can be the same die and not thrown again."""
-    distance = _widths(die, [track.die])
-    alike = die.face == track.die.face or die.doubt or track.die.doubt
-    same_size = 1 / SIZE_SPREAD < die.size / track.die.size < SIZE_SPREAD
-    if not (alike and same_size) or distance > (NUDGE if track.seen else SAME_PLACE):
-        return False
-    moved = distance > SAME_PLACE and not interval.knock
-    lifted = distance > VERY_PLACE and (
-        track.gone or (not interval.knock and interval.cleared(track.die, die))
-    )
-    turned = abs((die.angle - track.die.angle + 45) % 90 - 45) > SAME_ANGLE
-    if lifted and (moved or turned):
-        return False
-    if (moved or lifted) and track.standing is not Standing.THROWN:
-        tumbled = moved and interval.tumbled(die)
-        track.standing = Standing.LIKELY_THROWN if tumbled else Standing.LIKELY_NUDGED
-        track.landed = at
-    track.die, track.seen, track.gone = die, True, False
-    return True
+def _widths(track: Track, die: Finding) -> float:
+    return math.dist(track.outline.centre, die.top.outline.centre) / track.outline.size
 
 
-def _widths(die: Die, others: Sequence[Die]) -> float:
-    """The distance to the nearest of the others, in face widths."""
-    gaps = (math.hypot(die.x - o.x, die.y - o.y) / min(die.size, o.size) for o in others)
-    return min(gaps, default=math.inf)
+def _alike(track: Track, die: Finding) -> bool:
+    return die.match.face == track.die.match.face or bool(die.doubt or track.die.doubt)
+
+
+def _unmoved(track: Track, die: Finding, widths: float = SAME_PLACE) -> bool:
+    turn = abs((die.top.outline.angle - track.outline.angle + 45) % 90 - 45)
+    return _widths(track, die) < widths and turn < SAME_ANGLE and _alike(track, die)
+
+
+def _former_self(die: Finding, how: Arrival, missing: list[Track]) -> Track | None:
+    def may_be(track: Track) -> bool:
+        if _alike(track, die):
+            return how in (Arrival.SLID, Arrival.LONG_AGO) or _widths(track, die) < NUDGE
+        return how is not Arrival.TUMBLED and _widths(track, die) < TURNED
+
+    return min(filter(may_be, missing), key=lambda track: _widths(track, die), default=None)
+
+
+def _role(die: Finding, how: Arrival, former: Track | None, with_a_throw: bool) -> Role:
+    was_lying = former is not None and former.role is Role.LYING
+    if how is Arrival.TUMBLED:
+        return Role.PERHAPS_THROWN if was_lying else Role.THROWN
+    if with_a_throw and how is not Arrival.LONG_AGO and (former is None or was_lying):
+        return Role.PERHAPS_THROWN
+    if former is None:
+        return Role.LYING if how is Arrival.LONG_AGO else Role.PLACED
+    turned = die.match.face != former.die.match.face or bool(former.die.doubt)
+    return Role.PLACED if turned and former.role is Role.THROWN else former.role

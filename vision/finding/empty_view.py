@@ -1,0 +1,41 @@
+"""What a fixed camera knows: the view without dice. Only what differs from it can be a die."""
+
+import math
+
+import cv2
+import numpy as np
+
+from vision.finding.changes import Reference
+from vision.finding.outline import Outline
+from vision.finding.pyramid import Pyramid
+from vision.frames import Image
+
+COMPARED_SIDE = 100  # pixels, at least; fewer would lose the dot of a white die on a white table
+MIN_CHANGE = 3  # of those pixels; raising it loses that die too, and lowering it costs time
+SAME_PATCH = 0.8  # correlation; lowering it loses dice that look like the pattern beneath them
+PATCH, PLAY = 20, 3  # pixels across what is compared, and by which the camera may have shifted
+
+
+class EmptyView:
+    def __init__(self, picture: Image) -> None:
+        self._pyramid = Pyramid(picture)
+        self._level = max(0, int(math.log2(min(picture.shape[:2]) / COMPARED_SIDE)))
+        self._reference = Reference(self._pyramid[self._level])
+
+    def changes(self, pyramid: Pyramid) -> Image:
+        """The left, top, right and bottom of each place that has changed."""
+        mask = self._reference.changed(pyramid[self._level])
+        boxes = [
+            cv2.boundingRect(contour)
+            for contour in cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
+        ]
+        places = [(x, y, x + w, y + h) for x, y, w, h in boxes if w * h >= MIN_CHANGE]
+        return np.reshape(np.array(places, float) * 2**self._level, (-1, 4))
+
+    def shows(self, outline: Outline, pyramid: Pyramid, widths: float) -> bool:
+        """Whether so much of a face lay there all along, in whatever light."""
+        wider = PATCH + 2 * PLAY
+        now = pyramid.cut(outline, widths, PATCH)
+        before = self._pyramid.cut(outline, widths * wider / PATCH, wider)
+        greys = [cv2.cvtColor(patch, cv2.COLOR_BGR2GRAY) for patch in (before, now)]
+        return bool(cv2.matchTemplate(greys[0], greys[1], cv2.TM_CCOEFF_NORMED).max() > SAME_PATCH)

@@ -1,0 +1,47 @@
+"""Lifts the ink off a top face, leaving behind glints, shadows, side faces and the die's colour."""
+
+import cv2
+import numpy as np
+
+from vision.dice_set import TEMPLATE_SIZE
+from vision.finding.networks import run, standardised
+from vision.finding.outline import Outline
+from vision.finding.pyramid import Pyramid
+from vision.frames import Image
+
+PIXELS = 48
+MARGIN = 6  # of those pixels on each side, beyond the face
+WIDTHS = PIXELS / (PIXELS - 2 * MARGIN)
+STROKE = 1.2  # pixels over which ink is judged as one
+FAINT, CLEAR = 0.2, 0.5  # shares of the main ink's contrast; raising them loses fine lines
+
+
+def lift_ink(pyramid: Pyramid, outline: Outline, careful: bool = False) -> Image:
+    """The face as a template: each pixel's chance of being ink, from 0 to 255.
+
+    With `careful`, the network sees it all four ways up, and its slips average out.
+    """
+    patch = standardised(pyramid.cut(outline, WIDTHS, PIXELS))
+    turns = range(4 if careful else 1)
+    log_odds = np.mean([np.rot90(_log_odds(np.rot90(patch, n)), -n) for n in turns], axis=0)
+    face = (slice(MARGIN, -MARGIN),) * 2
+    ink = _of_one_colour(0.5 + 0.5 * np.tanh(log_odds[face] / 2), patch[face])
+    return cv2.convertScaleAbs(cv2.resize(ink, (TEMPLATE_SIZE,) * 2), alpha=255)
+
+
+def _log_odds(patch: Image) -> Image:
+    # The network works at half size, with one map for each pixel of a block of 2 × 2.
+    quarters = run("inker", patch).reshape(2, 2, PIXELS // 2, -1)
+    return quarters.transpose(2, 0, 3, 1).reshape(PIXELS, -1)
+
+
+def _of_one_colour(ink: Image, face: Image) -> Image:
+    """Drops what is not of the main ink's colour, such as the veins of a marbled die."""
+    colours, inked, bare = face.reshape(-1, 3), ink.ravel() ** 3 + 1e-6, 1.001 - ink.ravel()
+    body = bare @ colours / bare.sum()
+    contrast = inked @ colours / inked.sum() - body
+    likeness = (face - body) @ contrast / (contrast @ contrast + 1e-6)
+    # Each stroke is judged as a whole, so that a glint leaves no hole in a pip.
+    around = cv2.GaussianBlur(cv2.merge([likeness * ink, ink + 1e-6]), (0, 0), STROKE)
+    kept: Image = ink * np.clip((around[..., 0] / around[..., 1] - FAINT) / (CLEAR - FAINT), 0, 1)
+    return kept
