@@ -148,9 +148,9 @@ class Watcher:
         return Throw(dice, at, _verdict(dice, self._expected, seen=not (placed or again)))
 
     def _is_thrown_again(self, scene: Scene) -> bool:
-        """Whether the one die that has gone from the last throw is one that lay askew."""
+        """Whether one die has been picked out of the last throw, and it lay askew."""
         gone = [track for track in self._scored if track not in scene.tray.tracks]
-        return len(gone) == 1 and scene.leaning.lean(gone[0].outline) > ASKEW
+        return len(gone) == 1 < len(self._scored) and scene.leaning.lean(gone[0].outline) > ASKEW
 
     def _is_news(self, scene: Scene, throw: Throw) -> bool:
         still_refused = not throw.dice and scene.tray.having(Role.REFUSED)

@@ -311,6 +311,15 @@ def test_a_cocked_die_and_its_second_throw_are_never_two_rolls(lean):
     assert sum(report.startswith("sure") for report in reports + take.reports()) == 1
 
 
+def test_one_die_after_one_that_lay_a_little_askew_is_the_next_roll():
+    take = scored_take(1)
+    take.gather()
+    take.throw(Cube("L", lean=17))
+    take.gather()
+    take.throw(DOT)
+    assert take.reports() == ["sure: L", "sure: dot"]
+
+
 def test_dice_dealt_with_by_button_or_thrown_out_of_turn_are_left_lying():
     take = Take(2)
     take.throw(L)

@@ -19,6 +19,7 @@ from vision.stopwatch import Stopwatch
 
 FAINTEST = -1.7  # log odds of a spot that is measured; lowering it costs time
 MIN_LIKENESS = 0.25  # of a thing whose face is matched; the same
+LAST_RESORT = 0.05  # the same, where there is nothing better
 CERTAIN = 0.9  # likeness of a die that the others' size is judged by
 SIZE_SPREAD = 1.6  # by which a die may be larger or smaller than the others
 SAME_SIZE = 1.3  # by which dice of one set differ, as perspective shows them
@@ -53,7 +54,9 @@ class Search:
         if usual and not any(_alike(usual, each, WELL_GUESSED) for each in self.sizes):
             self._look_for(usual)
         self.tops: list[Top] = []
-        for top in sorted(self._finds, key=lambda top: -top.likeness):
+        ranked = sorted(self._finds, key=lambda top: -top.likeness)
+        # Before saying that there are no dice, it gives the likeliest thing a hearing.
+        for top in [top for top in ranked if top.likeness > MIN_LIKENESS] or ranked[:1]:
             fits = not usual or _alike(top.outline.size, usual, SIZE_SPREAD)
             if fits and not any(_same_face(better, top.outline) for better in self.tops):
                 self._keep(top)
@@ -125,7 +128,7 @@ class Search:
 
     def _consider(self, spot: Spot) -> None:
         top = measure(self._pyramid, spot)
-        if top.likeness < MIN_LIKENESS or self._is_known(top.outline):
+        if top.likeness < LAST_RESORT or self._is_known(top.outline):
             return
         # A die beside a flower changes its surroundings, so a doubtful find is judged without them.
         crops = [WITH_EDGES] if top.likeness > CERTAIN else [WITH_EDGES, MIDDLE]

@@ -10,14 +10,14 @@ import numpy as np
 from vision.finding.outline import Outline
 from vision.frames import Image
 
-FOCAL_LENGTH = 0.95  # in picture widths, as webcams have it; a wide lens adds to the error
+FOCAL_LENGTH = 0.95  # of the picture's longer side, as webcams have it; other lenses add error
 REMEMBERED = 15  # dice; raising it takes longer to notice that the camera was moved
 ENOUGH = 3  # dice, so that a cocked one is outvoted
 
 
 class Leaning:
-    def __init__(self, frame_width: int) -> None:
-        self._focal_length = FOCAL_LENGTH * frame_width
+    def __init__(self, longer_side: int) -> None:
+        self._focal_length = FOCAL_LENGTH * longer_side
         self._upright: deque[Image] = deque(maxlen=REMEMBERED)
 
     def note(self, outline: Outline) -> None:

@@ -11,6 +11,7 @@ from vision.watching.hands import find_hands
 
 QUIET = 9  # grey levels between thumbnails, within which no closer look is taken
 MIN_MOVING = 4  # thumbnail pixels; lowering it mistakes noise for motion
+RIM = 3  # thumbnail pixels at the edge, where a swaying camera brings new things into view
 STALL = 0.5  # seconds for which a repeated frame is a stalled camera rather than rest
 
 _BESIDE = np.ones((7, 7), np.uint8)
@@ -36,5 +37,5 @@ class Motion:
         self.moved_at, shot.moving = shot.at, moving
         shot.hands = find_hands(foreign | moving, die_width / shot.shrink)
         hands: Image = cv2.dilate(shot.hands, _BESIDE)
-        if np.count_nonzero(moving & foreign & ~hands) >= MIN_MOVING:
+        if np.count_nonzero((moving & foreign & ~hands)[RIM:-RIM, RIM:-RIM]) >= MIN_MOVING:
             self.loose_at = shot.at

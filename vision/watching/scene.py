@@ -31,7 +31,7 @@ class Scene:
         self._footage = Footage(Shot(self._view.picture, frame.at))
         self._known_width: float | None = None
         self.motion, self.sight = Motion(), Sight()
-        self.leaning = Leaning(frame.image.shape[1])
+        self.leaning = Leaning(max(frame.image.shape))
         # What lies there at first may be dice or a cloth's pattern. It stays in the backdrop,
         # which hides it from the reader, until it is moved.
         self._first = reader.inspect(self._view.picture).findings
