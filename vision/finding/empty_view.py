@@ -27,7 +27,7 @@ class EmptyView:
         mask = self._reference.changed(pyramid[self._level])
         boxes = [
             cv2.boundingRect(contour)
-            for contour in cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
+            for contour in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
         ]
         places = [(x, y, x + w, y + h) for x, y, w, h in boxes if w * h >= MIN_CHANGE]
         return np.reshape(np.array(places, float) * 2**self._level, (-1, 4))
