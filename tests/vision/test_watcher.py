@@ -75,7 +75,7 @@ def test_spare_dice_that_are_put_back_do_not_spoil_the_throw():
 def test_dice_that_are_set_down_are_offered_until_they_are_picked_up():
     take = Take(2)
     take.reach(0, 0, leave=[C, C.moved(-1.3, -0.6, 30)], wait=1.2)
-    take.gather()
+    take.gather(wait=0.8)
     assert take.reports() == ["not seen to tumble: C C", "withdrawn:"]
 
 
@@ -316,7 +316,7 @@ def test_one_die_after_one_that_lay_a_little_askew_is_the_next_roll():
     take.gather()
     take.throw(Cube("L", lean=17))
     take.gather()
-    take.throw(DOT)
+    take.throw(DOT.moved(0, 2))
     assert take.reports() == ["sure: L", "sure: dot"]
 
 
