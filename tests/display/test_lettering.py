@@ -60,6 +60,6 @@ def test_a_comma_after_a_name_in_another_script_is_the_usual_comma(name):
     def last_mark(text):
         line, width = lettering.line(text, 30, WHITE), lettering.measure(",", 30)
         mark = line.subsurface(line.get_width() - width, 0, width, line.get_height())
-        return pygame.surfarray.array_alpha(mark).tolist()
+        return pygame.surfarray.array_alpha(mark)[1:].tolist()  # the name may overhang by a pixel
 
     assert last_mark(f"{name},") == last_mark(",")
