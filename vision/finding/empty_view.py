@@ -34,8 +34,5 @@ class EmptyView:
 
     def shows(self, outline: Outline, pyramid: Pyramid, widths: float) -> bool:
         """Whether so much of a face lay there all along, in whatever light."""
-        wider = PATCH + 2 * PLAY
-        now = pyramid.cut(outline, widths, PATCH)
-        before = self._pyramid.cut(outline, widths * wider / PATCH, wider)
-        greys = [cv2.cvtColor(patch, cv2.COLOR_BGR2GRAY) for patch in (before, now)]
-        return bool(cv2.matchTemplate(greys[0], greys[1], cv2.TM_CCOEFF_NORMED).max() > SAME_PATCH)
+        face = pyramid.grey(outline, widths, PATCH)
+        return self._pyramid.search(face, outline, widths, PLAY)[0] > SAME_PATCH

@@ -40,8 +40,8 @@ def _of_one_colour(ink: Image, face: Image) -> Image:
     colours, inked, bare = face.reshape(-1, 3), ink.ravel() ** 3 + 1e-6, 1.001 - ink.ravel()
     body = bare @ colours / bare.sum()
     contrast = inked @ colours / inked.sum() - body
-    likeness = (face - body) @ contrast / (contrast @ contrast + 1e-6)
+    strength = (face - body) @ contrast / (contrast @ contrast + 1e-6)
     # Each stroke is judged as a whole, so that a glint leaves no hole in a pip.
-    around = cv2.GaussianBlur(cv2.merge([likeness * ink, ink + 1e-6]), (0, 0), STROKE)
+    around = cv2.GaussianBlur(cv2.merge([strength * ink, ink + 1e-6]), (0, 0), STROKE)
     kept: Image = ink * np.clip((around[..., 0] / around[..., 1] - FAINT) / (CLEAR - FAINT), 0, 1)
     return kept

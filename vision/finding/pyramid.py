@@ -34,6 +34,19 @@ class Pyramid:
         level = self.level_for(outline.size * widths / pixels)
         return cut(self[level], outline, widths, pixels, 2**level)
 
+    def grey(self, outline: Outline, widths: float, pixels: int) -> Image:
+        return cv2.cvtColor(self.cut(outline, widths, pixels), cv2.COLOR_BGR2GRAY)
+
+    def search(
+        self, face: Image, outline: Outline, widths: float, play: int
+    ) -> tuple[float, Image]:
+        """The best correlation of a grey cut within `play` of its pixels, and where that is."""
+        wider = len(face) + 2 * play
+        place = self.grey(outline, widths * wider / len(face), wider)
+        _, best, _, corner = cv2.minMaxLoc(cv2.matchTemplate(place, face, cv2.TM_CCOEFF_NORMED))
+        shift = outline.axes @ (np.array(corner) - play) * 2 * widths / len(face)
+        return best, outline.centre + shift
+
     def shrink_to(self, pixels: int) -> None:
         """Forgets the levels that are larger, to save memory."""
         while math.prod(self[self._finest].shape[:2]) > pixels:

@@ -3,9 +3,6 @@
 from collections.abc import Sequence
 from enum import Enum, auto
 
-import cv2
-import numpy as np
-
 from vision.finding.outline import Outline
 from vision.frames import Image
 from vision.watching.footage import Footage, Shot
@@ -48,11 +45,11 @@ def arrivals(dice: Sequence[Outline], footage: Footage, rest: float) -> list[Arr
 
 
 def lies_in_both(outline: Outline, one: Shot, other: Shot) -> bool:
-    return _shows(one, outline, _grey(other, outline, _PATCH))
+    return _shows(one, outline, other.pyramid.grey(outline, 1, _PATCH))
 
 
 def _landing(outline: Outline, footage: Footage) -> Shot:
-    face = _grey(footage.now, outline, _PATCH)
+    face = footage.now.pyramid.grey(outline, 1, _PATCH)
     return next((shot for shot in footage.shots if _shows(shot, outline, face)), footage.now)
 
 
@@ -71,8 +68,8 @@ def _way_in(outline: Outline, landing: Shot, footage: Footage) -> Arrival:
 
 
 def _seen_in(shot: Shot, outline: Outline, now: Shot) -> Arrival | None:
-    face = _grey(now, outline, _PATCH)
-    fit, centre = _search(shot, outline, face, _PLAY)
+    face = now.pyramid.grey(outline, 1, _PATCH)
+    fit, centre = shot.pyramid.search(face, outline, 1, _PLAY)
     # A die that is nearly in place may still rock. A trembling table must not pass for that.
     in_place = fit > SAME_FACE
     place = Outline.square(centre if in_place else outline.centre, outline.size)
@@ -85,20 +82,9 @@ def _seen_in(shot: Shot, outline: Outline, now: Shot) -> Arrival | None:
     if sliding + tumbling < UNDER_WAY:
         return None
     held = shot.round_die(shot.hands, outline, REACH).any()
-    lies_flat = _search(shot, outline, face, _PATCH)[0] > SAME_FACE
+    lies_flat = shot.pyramid.search(face, outline, 1, _PATCH)[0] > SAME_FACE
     return Arrival.SLID if held or lies_flat else Arrival.TUMBLED
 
 
-def _grey(shot: Shot, outline: Outline, pixels: int) -> Image:
-    return cv2.cvtColor(shot.pyramid.cut(outline, pixels / _PATCH, pixels), cv2.COLOR_BGR2GRAY)
-
-
 def _shows(shot: Shot, outline: Outline, face: Image) -> bool:
-    return _search(shot, outline, face, _PLAY)[0] > SAME_FACE
-
-
-def _search(shot: Shot, outline: Outline, face: Image, play: int) -> tuple[float, Image]:
-    """The face's best correlation near its place, and where that is."""
-    place = _grey(shot, outline, _PATCH + 2 * play)
-    _, best, _, corner = cv2.minMaxLoc(cv2.matchTemplate(place, face, cv2.TM_CCOEFF_NORMED))
-    return best, outline.centre + outline.axes @ (np.array(corner) - play) * 2 / _PATCH
+    return shot.pyramid.search(face, outline, 1, _PLAY)[0] > SAME_FACE
