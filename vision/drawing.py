@@ -8,7 +8,8 @@ import numpy as np
 from vision.errors import VisionError
 from vision.finding.pyramid import Pyramid
 from vision.frames import Image
-from vision.reader import SURE, Finding, Inspection
+from vision.judging import SURE, Finding
+from vision.reader import Inspection
 
 WIDTH = 960  # pixels
 ROW = 84  # pixels high, for each die
@@ -62,13 +63,15 @@ def _row(number: int, finding: Finding, pyramid: Pyramid) -> Image:
     row = np.full((ROW, WIDTH, 3), 25, np.uint8)
     top, match, side, left = finding.top, finding.match, ROW - 8, 2 * ROW + 12
     row[4:-4, 4 : 4 + side] = pyramid.cut(top.outline, 1, side)
-    row[4:-4, ROW + 4 : ROW + 4 + side] = cv2.resize(finding.ink, (side, side))[..., None]
+    row[4:-4, ROW + 4 : ROW + 4 + side] = cv2.resize(match.ink, (side, side))[..., None]
     verdict = f"{finding.doubt or 'sure'} (sureness {finding.sureness:.3f}, {SURE} needed)"
     scores = f"{match.face} {match.score:.2f}   {match.runner_up} {match.runner_up_score:.2f}"
-    looks = f"likeness {top.likeness:.3f}, {top.covered:.0%} covered, side {top.outline.side:.2f}"
+    looks = f"likeness {finding.likeness:.3f}, {top.covered:.0%} covered"
     _write(row, f"#{number}  {match.face}: {verdict}", left, 24, _colour(finding))
     _write(row, scores, left, 48, WHITE)
-    _write(row, f"{top.outline.size:.0f} px wide, {looks}", left, 72, GREY)
+    _write(
+        row, f"{top.outline.size:.0f} px wide, side {top.outline.side:.2f}, {looks}", left, 72, GREY
+    )
     return row
 
 

@@ -1,7 +1,8 @@
-"""A camera picture and its time."""
+"""A camera picture and its time, and where such frames come from."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 from numpy.typing import NDArray
 
@@ -13,3 +14,11 @@ Image: TypeAlias = NDArray[Any]
 class Frame:
     image: Image  # height × width × 3 bytes: blue, green, red
     at: float  # seconds, on any clock that never runs backwards
+
+
+class Source(Protocol):
+    """Iterating gives frames. A film ends; a camera goes on, or raises VisionError."""
+
+    def __iter__(self) -> Iterator[Frame]: ...
+
+    def close(self) -> None: ...

@@ -6,7 +6,7 @@ template and angle, and `cv2.matchTemplate` then scores those.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
@@ -59,6 +59,7 @@ class FaceMatch:
     runner_up: str
     runner_up_score: float
     stranger_score: float  # of the likeliest mark that is not in the set; some mark is always NEAR
+    ink: Image = field(repr=False, compare=False)
 
 
 def is_blank(ink: Image) -> bool:
@@ -127,7 +128,16 @@ class Matcher:
         kept = [s for s, near in zip(_strangers(), nearness, strict=True) if NEAR < near < SAME]
         self._gallery = _Gallery(shapes + kept)
 
-    def match(self, ink: Image) -> FaceMatch:
+    def match(self, *inks: Image) -> FaceMatch:
+        """The best reading of any of one face's inks. Each other reading competes with it."""
+        best, *others = sorted(map(self._match, inks), key=lambda match: -match.score)
+        for other in others:
+            if other.face != best.face and other.score > best.runner_up_score:
+                best = replace(best, runner_up=other.face, runner_up_score=other.score)
+            best = replace(best, stranger_score=max(best.stranger_score, other.stranger_score))
+        return best
+
+    def _match(self, ink: Image) -> FaceMatch:
         shape = _Shape(ink)
         promise, angles, costs = self._gallery.survey(shape)
 
@@ -144,7 +154,7 @@ class Matcher:
         fits = {face: fit(rows[face]) for face in sorted(rows, key=lambda f: -promise[rows[f]])[:2]}
         best, second = sorted(fits, key=fits.__getitem__, reverse=True)
         stranger = fit(best_of(self._strangers)) if len(promise[self._strangers]) else NEAR
-        return FaceMatch(best, fits[best], second, fits[second], max(stranger, NEAR))
+        return FaceMatch(best, fits[best], second, fits[second], max(stranger, NEAR), ink)
 
 
 def resemblances(inks: Sequence[Image]) -> Image:

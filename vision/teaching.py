@@ -1,5 +1,6 @@
 """Learns a dice set from one picture of each face."""
 
+import statistics
 from collections.abc import Mapping, Sequence
 from itertools import combinations, compress
 
@@ -9,7 +10,8 @@ import numpy as np
 from vision.dice_set import DiceSet
 from vision.errors import VisionError
 from vision.finding.empty_view import EmptyView
-from vision.finding.inking import lift_ink
+from vision.finding.inking import lift_inks
+from vision.finding.measuring import Top
 from vision.finding.pyramid import Pyramid
 from vision.finding.search import Search
 from vision.frames import Image
@@ -18,7 +20,7 @@ from vision.results import FACES, Region
 from vision.stopwatch import Stopwatch
 from vision.view import View, require_same_shape
 
-MIN_LIKENESS = 0.6  # of a die to learn from; lowering it lets other things be learnt
+MIN_PROMISE = 0.6  # of a die with a new face; lowering it lets other things be learnt
 MAX_COVERED = 0.2  # share of its face; raising it lets half a mark be learnt
 MIN_AGREEMENT = 0.7  # score between two dice that show the same face; raising it refuses more
 MAX_RESEMBLANCE = 0.95  # score between different faces; raising it admits sets that always ask
@@ -45,10 +47,18 @@ def teach(
         raise VisionError("A dice set needs pictures of at least two different faces.")
     matchers = {Matcher(each): each for each in known}
     examples, templates = {}, {}
+    found = {name: _finds(picture, empty, region) for name, picture in pictures.items()}
+    sizes = [
+        top.outline.size for each in found.values() for top in each if top.promise > MIN_PROMISE
+    ]
     for name, picture in pictures.items():
-        inks = _inks(picture, empty, region)
-        examples[name], familiar = _recognised(name, inks, matchers)
-        if 2 * len(examples[name]) <= len(inks) or not inks:
+        # The other pictures give away the size of a die, which helps to find faint ones.
+        finds = _finds(picture, empty, region, statistics.median(sizes)) if sizes else found[name]
+        inks = tuple(
+            as_template(each[0]) for top, each in finds.items() if top.promise > MIN_PROMISE
+        )
+        examples[name], familiar = _recognised(name, [*finds.values()], matchers)
+        if 2 * len(examples[name]) <= len(inks):
             examples[name], familiar = _agreeing(name, inks), ()
         templates[name] = examples[name][:MAX_EXAMPLES] + familiar
     for one, other in combinations(examples, 2):
@@ -62,18 +72,16 @@ def teach(
     return DiceSet(templates)
 
 
-def _inks(picture: Image, empty: Image | None, region: Region | None) -> Inks:
+def _finds(
+    picture: Image, empty: Image | None, region: Region | None, size: float | None = None
+) -> dict[Top, list[Image]]:
     view, empty_view = View.of(picture, region), None
     if empty is not None:
         require_same_shape(picture, empty)
         empty_view = EmptyView(view.of_empty(empty, region))
     pyramid = Pyramid(view.picture)
-    inks = [
-        lift_ink(pyramid, top.outline, careful=True)
-        for top in Search(pyramid, empty_view, None, Stopwatch()).tops
-        if top.likeness > MIN_LIKENESS and top.covered < MAX_COVERED
-    ]
-    return tuple(as_template(ink) for ink in inks)
+    tops = Search(pyramid, empty_view, size, Stopwatch()).tops
+    return {top: lift_inks(pyramid, top.outline, True) for top in tops if top.covered < MAX_COVERED}
 
 
 def as_template(ink: Image) -> Image:
@@ -83,15 +91,16 @@ def as_template(ink: Image) -> Image:
     return cv2.normalize(ink, np.empty_like(ink), 0, 255, cv2.NORM_MINMAX)
 
 
-def _recognised(name: str, inks: Inks, known: Mapping[Matcher, DiceSet]) -> tuple[Inks, Inks]:
+def _recognised(
+    name: str, finds: list[list[Image]], known: Mapping[Matcher, DiceSet]
+) -> tuple[Inks, Inks]:
     """The inks that the best of the known sets reads as this face, and its templates of it."""
     best: tuple[float, Inks, Inks] = 0, (), ()
     for matcher, dice_set in known.items():
-        scores = [
-            (m.face == name and m.score > FAMILIAR) * m.score for m in map(matcher.match, inks)
-        ]
-        if sum(scores) > best[0]:
-            best = sum(scores), tuple(compress(inks, scores)), dice_set.templates[name]
+        matches = [matcher.match(*inks) for inks in finds]
+        own = [match for match in matches if match.face == name and match.score > FAMILIAR]
+        if (total := sum(match.score for match in own)) > best[0]:
+            best = total, tuple(as_template(match.ink) for match in own), dice_set.templates[name]
     return best[1:]
 
 

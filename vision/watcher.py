@@ -18,6 +18,7 @@ from vision.watching.tray import Role, Track
 
 # All in seconds.
 FRAME_GAP = 0.045  # frames that come faster are skipped
+DOZING_GAP = 0.2  # the same while nothing stirs; raising it misses dice of the table's colour
 REST = 0.18  # that dice must lie still; raising it delays every score
 SECOND_LOOK = 0.15  # before a throw that cannot be scored is read again
 LOOKS = 3  # at such a throw, before saying what is wrong with it
@@ -68,6 +69,12 @@ class Watcher:
             self.dismiss()
             self._expected = count
 
+    def read_with(self, reader: Reader) -> None:
+        """Takes a reader that knows the same dice better, and forgets nothing."""
+        self._reader = reader
+        if self._scene:
+            self._scene.reader = reader
+
     def dismiss(self) -> None:
         """Treats the dice that are waiting as left lying."""
         self._reported = None
@@ -77,7 +84,7 @@ class Watcher:
 
     def see(self, frame: Frame) -> Throw | None:
         """A sure throw is reported once. Any other is reported whenever it changes."""
-        if 0 <= frame.at - self._seen_at < FRAME_GAP:
+        if self._skips(frame):
             return None
         self._seen_at = now = frame.at
         if self._scene is None or not self._scene.continues_with(frame):
@@ -96,6 +103,12 @@ class Watcher:
             case Phase.CALM:
                 return self._while_calm(scene, now)
         return None
+
+    def _skips(self, frame: Frame) -> bool:
+        gap, scene = frame.at - self._seen_at, self._scene
+        if not (scene and scene.continues_with(frame)) or gap >= DOZING_GAP:
+            return False
+        return gap < FRAME_GAP or (self.phase is Phase.CALM and scene.is_dozing(frame))
 
     def _follow_motion(self, scene: Scene, now: float) -> None:
         motion, rolling = scene.motion, self.phase in (Phase.TUMBLING, Phase.RESTLESS)

@@ -25,7 +25,7 @@ PREVIEW_SECONDS = 0.06  # between previews; each one makes the screen redraw
 ADVICE_SECONDS = 1.0
 RESTLESS_ADVICE_SECONDS = 5.0  # movement looks like blur, but a poor picture may never rest
 JPEG_QUALITY = 85
-SURELY_LIT = 24  # the mean grey level of a few pixels, above which no closer look is needed
+SURELY_LIT = 24  # the mean level of a few pixels, above which no closer look is needed
 GLITCH_SECONDS = 0.2  # black frames are skipped for this long, since some cameras drop the odd one
 BLIND_REPORT_SECONDS = 1.5  # then the button takes over; any sooner, and a sleeve would cause it
 
@@ -40,8 +40,8 @@ class Observer:
         self._order = m.Watch(0, 0, settings.dice, settings)
         self._previews = previews
         self._lesson = LessonPictures()
-        self._load_dice()
         self.opened("")
+        self._load_dice()
 
     def opened(self, name: str) -> None:
         """A camera has just been opened. Whatever lies in the tray now is never scored."""
@@ -63,7 +63,7 @@ class Observer:
         image = frame.image
         if image.ndim != 3 or image.shape[2] != 3 or min(image.shape[:2]) < 32:
             return self._blind(frame.at, say("The camera gives misshapen pictures."), None)
-        if image[::32, ::32].mean() < SURELY_LIT and is_black(image):
+        if max(cv2.mean(image[::64, ::64])) < SURELY_LIT and is_black(image):
             why = say("The camera's picture is black. Uncover the lens, or light the tray.")
             reports = [*self._preview(frame), *self._blind(frame.at, why, Flaw.DARK)]
             if self._watcher and self.blind_seconds > GLITCH_SECONDS:
@@ -79,6 +79,7 @@ class Observer:
             case m.Watch():
                 before, region, self._order = self._order, self._region, order
                 if order.dice_set != before.dice_set:
+                    self._watcher = None
                     self._load_dice()
                 # Once play has gone on without the camera, what lies there is no new throw.
                 missed_a_turn = self._image is None and order.revision != before.revision
@@ -96,7 +97,7 @@ class Observer:
             case m.Capture(step):
                 return [self._lesson.capture(step, self._image, self._region)]
             case m.Teach():
-                self._reader_is_stale = True
+                self._reader_is_stale, self._watcher = True, None
                 return [self._lesson.teach(order, self._region)]
             case m.Learn():
                 return self._learn(order)
@@ -111,15 +112,18 @@ class Observer:
         )
 
     def _load_dice(self) -> None:
-        self._watcher, self._reader_is_stale = None, False
+        self._reader_is_stale = False
         try:
             self._reader: Reader | str = Reader(load_dice(self._order.dice_set))
         except (PiTableError, VisionError) as error:
-            self._reader = str(error)
+            self._reader, self._watcher = str(error), None
+        else:
+            if self._watcher:
+                self._watcher.read_with(self._reader)
 
     def _watch(self, frame: Frame) -> Iterator[m.Report]:
         if self._reader_is_stale and not (self._dice_wait or self.status.busy):
-            self._load_dice()  # only between throws, since the watcher starts afresh
+            self._load_dice()  # only between throws, since it takes a moment
         if isinstance(self._reader, str):
             yield from self._tell(m.CameraStatus(m.CameraState.FAILED, self._reader, self._name))
             return

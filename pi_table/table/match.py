@@ -73,7 +73,7 @@ class Match:
     def setup(self) -> Setup:
         return self.started.setup
 
-    @property
+    @cached_property
     def state(self) -> State:
         return self.rolls[-1].after if self.rolls else rules.start(self.setup)
 

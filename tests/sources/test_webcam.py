@@ -1,5 +1,6 @@
 import queue
 import sys
+from contextlib import closing
 
 import cv2
 import numpy as np
@@ -8,7 +9,6 @@ import pytest
 from vision.errors import VisionError
 from vision.sources import webcam
 from vision.sources.opener import open_source
-from vision.sources.webcam import Webcam
 
 WIDTH, HEIGHT = 64, 48
 
@@ -81,20 +81,20 @@ def test_a_webcam_is_opened_by_its_stable_name_at_the_size_it_really_has(driver)
     assert name == "webcam usb-Maker_Cam-video-index0 64x48"
 
 
-def test_a_slow_reader_gets_the_newest_frame(driver):
-    frames = iter(Webcam(str(driver.path)))
-    driver.deliver(picture(1), picture(2), picture(3))
-    assert next(frames).image[0, 0, 0] == 3
+def test_frames_wait_for_a_reader_that_is_busy(driver):
+    frames = iter(open_source("usb").source)
+    driver.deliver(picture(1), picture(2))
+    assert [next(frames).image[0, 0, 0] for _ in range(2)] == [1, 2]
 
 
 def test_a_picture_in_one_long_row_is_reshaped(driver):
-    frames = iter(Webcam(str(driver.path)))
+    frames = iter(open_source("usb").source)
     driver.deliver(picture(7, (1, HEIGHT * WIDTH * 3)))
     assert next(frames).image.shape == (HEIGHT, WIDTH, 3)
 
 
 def test_a_few_bad_frames_are_skipped(driver):
-    frames = iter(Webcam(str(driver.path)))
+    frames = iter(open_source("usb").source)
     for level in range(5):
         driver.deliver(picture(level), None, cv2.error("damaged"), picture(99, (1, 500)))
         assert next(frames).image[0, 0, 0] == level
@@ -104,7 +104,7 @@ def test_a_few_bad_frames_are_skipped(driver):
 def test_only_bad_frames_are_an_error_and_the_device_is_let_go(driver, bad, why):
     for _ in range(webcam.MOST_BAD_FRAMES):
         driver.images.put(bad)
-    with Webcam(str(driver.path)) as camera, pytest.raises(VisionError, match=why):
+    with closing(open_source("usb").source) as camera, pytest.raises(VisionError, match=why):
         next(iter(camera))
     assert driver.released
 

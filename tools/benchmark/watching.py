@@ -1,6 +1,7 @@
 """Times the scoring of films on one core, and scores them again as a slower machine would.
 
-Beside each FILM.mp4 lies FILM.json, with its `players` and, unless they are `lcr`, its `dice`.
+Beside each FILM.mp4 lies FILM.json, with its `players` and its `dice`. Those are `lcr` if it does
+not say, or `pips` if that is in the film's name.
 """
 
 import os
@@ -21,6 +22,7 @@ from pi_table.kiosk.scoring import score_frames
 from pi_table.settings import Settings
 from tools.benchmark.reading import seconds
 from vision.frames import Frame
+from vision.sources.backlog import Backlog
 from vision.sources.film import Film
 
 SLOWER = 10  # as a Pi 4 is
@@ -33,19 +35,21 @@ def frames_of(path: Path) -> Iterator[Frame]:
 
 
 def as_if_slower(frames: Iterable[Frame]) -> Iterator[Frame]:
-    """Drops the frames that a camera would have replaced while its reader was still busy."""
-    free_at, newest = 0.0, None
+    """The frames that a camera's backlog would hand to a reader that is so much slower."""
+    frames, backlog, free_at = iter(frames), Backlog(), 0.0
+    yield from islice(frames, 2)  # on which the kiosk starts up, long before a real first throw
     for frame in frames:
-        if newest and frame.at > free_at:
-            started = time.thread_time()
-            yield newest
-            free_at = max(free_at, newest.at) + SLOWER * (time.thread_time() - started)
-        newest = frame
+        while backlog and free_at < frame.at:
+            started, oldest = time.thread_time(), backlog.popleft()
+            yield oldest
+            free_at = max(free_at, oldest.at) + SLOWER * (time.thread_time() - started)
+        backlog.add(frame)
+    yield from backlog
 
 
 def rolls_in(frames: Iterable[Frame], film: Path) -> list[list[str]]:
     about = json.loads(film.with_suffix(".json").read_bytes())
-    settings = replace(Settings(), dice=about.get("dice", "lcr"))
+    settings = replace(Settings(), dice=about.get("dice", "pips" if "pips" in film.name else "lcr"))
     match = score_frames(frames, about["players"], settings).match
     return [sorted(each.roll.faces) for each in match.rolls]
 
@@ -54,10 +58,10 @@ def time_film(film: Path) -> None:
     rolls = rolls_in(frames_of(film), film)
     decoding = seconds(lambda: sum(1 for _ in frames_of(film)))
     scoring = seconds(rolls_in, frames_of(film), film)
-    same = rolls_in(as_if_slower(frames_of(film)), film) == rolls
+    slowly = rolls_in(as_if_slower(frames_of(film)), film)
     print(
         f"{film.name}: {len(rolls)} rolls in {scoring:.2f} s, {scoring / decoding:.1f} × decoding;",
-        f"{'the same' if same else 'DIFFERENT'} {SLOWER} times slower",
+        f"{'the same' if slowly == rolls else f'{len(slowly)} DIFFERENT'} {SLOWER} times slower",
     )
 
 

@@ -1,9 +1,11 @@
-"""Finds the weights of the reader's two scores, by logistic regression on fresh scenes."""
+"""Finds the weights of the reader's scores, by logistic regression on fresh scenes."""
 
 import json
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -13,18 +15,19 @@ from tools.fitting.rendering.printings import FOREIGN, Printing
 from tools.fitting.rendering.scenes import Scene, Truth
 from vision import scores
 from vision.dice_set import DiceSet, load_dice_set
-from vision.finding.inking import lift_ink
-from vision.finding.measuring import Top, measure
+from vision.finding.inking import lift_inks
+from vision.finding.measuring import Top, measure, roundness
 from vision.finding.pyramid import Pyramid
-from vision.finding.search import spots_in
+from vision.finding.search import FAINTEST, MIN_PROMISE, spots_in
 from vision.frames import Image
+from vision.judging import LIKELY, Finding
 from vision.matching import Matcher, resemblances
-from vision.reader import Finding
 from vision.teaching import MAX_COVERED, MAX_RESEMBLANCE, as_template
 
 RIDGE = 0.05  # keeps a weight finite where the examples do not
 TAUGHT_FROM = 2  # dice, for each face of a taught set
 STRAY = 0.2  # how much foreign dice and other things count, since real trays hold fewer of them
+BESIDE = 1.3  # die widths from a die or a thing, beyond which a find is part of the table
 LEGIBLE = 26  # pixels across the dice that are taught from
 
 Case = tuple[scores.Evidence, bool, float]  # with the truth, and how much it counts
@@ -34,15 +37,36 @@ Case = tuple[scores.Evidence, bool, float]  # with the truth, and how much it co
 class Find:
     top: Top
     truth: Truth | None  # the die that it is
-    ink: Image | None  # if the gauge takes it for a die
+    pyramid: Pyramid
+    is_table: bool  # which an empty view would show
+
+    @cached_property
+    def inks(self) -> list[Image]:
+        return lift_inks(self.pyramid, self.top.outline)
+
+    @property
+    def face(self) -> str:
+        return self.truth.make.names[self.truth.side] if self.truth else FOREIGN
+
+    def read_by(self, matcher: Matcher) -> Finding:
+        match = matcher.match(*self.inks)
+        return Finding(self.top, match, roundness(self.pyramid, self.top.outline), is_new=False)
 
 
 def calibrate(scenes: Sequence[Scene]) -> None:
-    finds = [find for scene in scenes for find in finds_in(scene)]
-    likeness = [(find.top.evidence, find.truth is not None, 1) for find in finds]
-    scores.weights()["likeness"] = regression(likeness)  # which is evidence for the other
-    scores.weights()["sureness"] = regression([*built_in(finds), *taught(finds)])
-    scores.WEIGHTS.write_text(json.dumps(scores.weights(), indent=2) + "\n")
+    """Each score is evidence for the next."""
+    weights, finds = scores.weights(), [find for scene in scenes for find in finds_in(scene)]
+    weights["promise"] = regression([(f.top.evidence, f.truth is not None, 1) for f in finds])
+    finds = [find for find in finds if find.top.promise > MIN_PROMISE]
+    readings = [*built_in(finds)]
+    weights["likeness"] = regression([*dice_and_others(readings)])
+    faces = [
+        (read.evidence_of_face, read.match.face == face, STRAY if face == FOREIGN else 1)
+        for read, face in [*((read, find.face) for find, read in readings), *taught(finds)]
+        if read.likeness > LIKELY
+    ]
+    weights["sureness"] = regression(faces)
+    scores.WEIGHTS.write_text(json.dumps(weights, indent=2) + "\n")
 
 
 def regression(cases: Sequence[Case]) -> dict[str, float]:
@@ -61,37 +85,42 @@ def finds_in(scene: Scene) -> Iterator[Find]:
     """Each spot, measured. A die counts once, and not at all if it is half hidden."""
     pyramid = Pyramid(scene.picture)
     whole = np.array([0, 0, *scene.picture.shape[1::-1]])
-    tops = [measure(pyramid, spot) for spot in spots_in(pyramid, whole, scene.die_width)]
+    spots = spots_in(pyramid, whole, scene.die_width)
+    tops = [measure(pyramid, spot) for spot in spots if spot.log_odds > FAINTEST]
+    things = [*scene.clutter, *(die.outline.centre for die in scene.dice)]
     found: set[Truth | None] = set()
     for top in sorted(tops, key=lambda top: -top.evidence["gauge"]):
         truth = next((die for die in scene.dice if die.outline.depth(top.outline.centre) < 1), None)
         if truth is None or (truth.covered < IN_SIGHT and truth not in found):
             found.add(truth)
-            ink = lift_ink(pyramid, top.outline) if top.evidence["gauge"] > 0 else None
-            yield Find(top, truth, ink)
+            gaps = (math.dist(top.outline.centre, thing) for thing in things)
+            yield Find(top, truth, pyramid, all(gap > BESIDE * scene.die_width for gap in gaps))
 
 
-def built_in(finds: Sequence[Find]) -> Iterator[Case]:
-    """Each find as its built-in set would read it, and whether that is right."""
+def built_in(finds: Sequence[Find]) -> Iterator[tuple[Find, Finding]]:
+    """Each find as its built-in set would read it."""
     paths = bundled("assets", "dice").glob("*.json")
     matchers = {path.stem: Matcher(load_dice_set(path)) for path in paths}
     for find in finds:
-        if find.ink is not None:
-            truth = find.truth
-            match = matchers[truth.make.dice_set if truth else "lcr"].match(find.ink)
-            face = truth.make.names[truth.side] if truth else FOREIGN
-            evidence = Finding(find.top, find.ink, match).evidence
-            yield evidence, face == match.face, STRAY if face == FOREIGN else 1
+        yield find, find.read_by(matchers[find.truth.make.dice_set if find.truth else "lcr"])
 
 
-def taught(finds: Sequence[Find]) -> Iterator[Case]:
-    """The same for dice that no built-in set has, taught from the clearest finds of each face."""
-    makes: dict[Printing, dict[int, list[tuple[Top, Image]]]] = defaultdict(
-        lambda: defaultdict(list)
-    )
+def dice_and_others(readings: Sequence[tuple[Find, Finding]]) -> Iterator[Case]:
+    """Each find with no empty view, and again with one, unless that would have hidden it."""
+    for find, finding in readings:
+        is_die = find.truth is not None
+        weight = STRAY if is_die and find.face == FOREIGN else 1
+        yield finding.evidence_of_die, is_die, weight
+        if not find.is_table:
+            yield replace(finding, is_new=True).evidence_of_die, is_die, weight
+
+
+def taught(finds: Sequence[Find]) -> Iterator[tuple[Finding, str]]:
+    """Dice that no built-in set has, taught from the clearest finds of each face, and the truth."""
+    makes: dict[Printing, dict[int, list[Find]]] = defaultdict(lambda: defaultdict(list))
     for find in finds:
-        if find.truth and find.ink is not None and FOREIGN in find.truth.make.names:
-            makes[find.truth.make][find.truth.side].append((find.top, find.ink))
+        if find.truth and FOREIGN in find.truth.make.names:
+            makes[find.truth.make][find.truth.side].append(find)
     for make, sides in makes.items():
         twins = resemblances(make.marks) > MAX_RESEMBLANCE  # such as 6 and 9, which are refused
         lessons = {
@@ -101,18 +130,15 @@ def taught(finds: Sequence[Find]) -> Iterator[Case]:
         }
         if len(lessons) < 2:
             continue
-        matcher = Matcher(
-            DiceSet({f: tuple(map(as_template, inks)) for f, inks in lessons.items()})
-        )
-        for face, inks in lessons.items():
-            for top, ink in sides[int(face)]:
-                if not any(ink is each for each in inks):
-                    match = matcher.match(ink)
-                    yield Finding(top, ink, match).evidence, match.face == face, 1
+        templates = {
+            face: tuple(as_template(find.inks[0]) for find in lesson)
+            for face, lesson in lessons.items()
+        }
+        matcher = Matcher(DiceSet(templates))
+        for face, lesson in lessons.items():
+            yield from ((f.read_by(matcher), face) for f in sides[int(face)] if f not in lesson)
 
 
-def _clearest(seen: Sequence[tuple[Top, Image]]) -> list[Image]:
-    whole = [
-        each for each in seen if each[0].covered < MAX_COVERED and each[0].outline.size > LEGIBLE
-    ]
-    return [ink for _, ink in sorted(whole, key=lambda each: -each[0].log_odds)[:TAUGHT_FROM]]
+def _clearest(seen: Sequence[Find]) -> list[Find]:
+    whole = [f for f in seen if f.top.covered < MAX_COVERED and f.top.outline.size > LEGIBLE]
+    return sorted(whole, key=lambda find: -find.top.log_odds)[:TAUGHT_FROM]

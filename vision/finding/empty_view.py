@@ -12,15 +12,14 @@ from vision.frames import Image
 
 COMPARED_SIDE = 100  # pixels, at least; fewer would lose the dot of a white die on a white table
 MIN_CHANGE = 3  # of those pixels; raising it loses that die too, and lowering it costs time
-SAME_PATCH = 0.8  # correlation; lowering it loses dice that look like the pattern beneath them
 PATCH, PLAY = 20, 3  # pixels across what is compared, and by which the camera may have shifted
 
 
 class EmptyView:
     def __init__(self, picture: Image) -> None:
-        self._pyramid = Pyramid(picture)
+        self.pyramid = Pyramid(picture)
         self._level = max(0, int(math.log2(min(picture.shape[:2]) / COMPARED_SIDE)))
-        self._reference = Reference(self._pyramid[self._level])
+        self._reference = Reference(self.pyramid[self._level])
 
     def changes(self, pyramid: Pyramid) -> Image:
         """The left, top, right and bottom of each place that has changed."""
@@ -32,7 +31,7 @@ class EmptyView:
         places = [(x, y, x + w, y + h) for x, y, w, h in boxes if w * h >= MIN_CHANGE]
         return np.reshape(np.array(places, float) * 2**self._level, (-1, 4))
 
-    def shows(self, outline: Outline, pyramid: Pyramid, widths: float) -> bool:
-        """Whether so much of a face lay there all along, in whatever light."""
+    def resemblance(self, outline: Outline, pyramid: Pyramid, widths: float) -> float:
+        """The correlation of so much of a face with what lay there, in whatever light."""
         face = pyramid.grey(outline, widths, PATCH)
-        return self._pyramid.search(face, outline, widths, PLAY)[0] > SAME_PATCH
+        return self.pyramid.search(face, outline, widths, PLAY)[0]

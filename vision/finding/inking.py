@@ -14,10 +14,14 @@ MARGIN = 6  # of those pixels on each side, beyond the face
 WIDTHS = PIXELS / (PIXELS - 2 * MARGIN)
 STROKE = 1.2  # pixels over which ink is judged as one
 FAINT, CLEAR = 0.2, 0.5  # shares of the main ink's contrast; raising them loses fine lines
+ALL_OF_IT = 0.9  # share of the ink, beside which the faint rest is ignored; raising it costs time
 
 
-def lift_ink(pyramid: Pyramid, outline: Outline, careful: bool = False) -> Image:
+def lift_inks(pyramid: Pyramid, outline: Outline, careful: bool = False) -> list[Image]:
     """The face as a template: each pixel's chance of being ink, from 0 to 255.
+
+    Where some ink is faint, it comes without that and with it. Only the matcher can tell a
+    letter's hairlines from a marbled die's veins.
 
     With `careful`, the network sees it all four ways up, and its slips average out.
     """
@@ -25,8 +29,10 @@ def lift_ink(pyramid: Pyramid, outline: Outline, careful: bool = False) -> Image
     turns = range(4 if careful else 1)
     log_odds = np.mean([np.rot90(_log_odds(np.rot90(patch, n)), -n) for n in turns], axis=0)
     face = (slice(MARGIN, -MARGIN),) * 2
-    ink = _of_one_colour(0.5 + 0.5 * np.tanh(log_odds[face] / 2), patch[face])
-    return cv2.convertScaleAbs(cv2.resize(ink, (TEMPLATE_SIZE,) * 2), alpha=255)
+    whole = 0.5 + 0.5 * np.tanh(log_odds[face] / 2)
+    bold = _of_one_colour(whole, patch[face])
+    inks = [bold] if bold.sum() > ALL_OF_IT * whole.sum() else [bold, whole]
+    return [cv2.convertScaleAbs(cv2.resize(ink, (TEMPLATE_SIZE,) * 2), alpha=255) for ink in inks]
 
 
 def _log_odds(patch: Image) -> Image:
@@ -36,7 +42,7 @@ def _log_odds(patch: Image) -> Image:
 
 
 def _of_one_colour(ink: Image, face: Image) -> Image:
-    """Drops what is not of the main ink's colour, such as the veins of a marbled die."""
+    """Drops what is not of the main ink's colour."""
     colours, inked, bare = face.reshape(-1, 3), ink.ravel() ** 3 + 1e-6, 1.001 - ink.ravel()
     body = bare @ colours / bare.sum()
     contrast = inked @ colours / inked.sum() - body

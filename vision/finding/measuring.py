@@ -35,11 +35,11 @@ class Top:
 
     @cached_property
     def log_odds(self) -> float:
-        return weigh("likeness", self.evidence)
+        return weigh("promise", self.evidence)
 
     @cached_property
-    def likeness(self) -> float:
-        """The chance that it is a die."""
+    def promise(self) -> float:
+        """The chance that it is a die, as far as can be told before its face is read."""
         return chance(self.log_odds)
 
 

@@ -18,9 +18,10 @@ from vision.frames import Image
 from vision.stopwatch import Stopwatch
 
 FAINTEST = -1.7  # log odds of a spot that is measured; lowering it costs time
-MIN_LIKENESS = 0.25  # of a thing whose face is matched; the same
-LAST_RESORT = 0.05  # the same, where there is nothing better
-CERTAIN = 0.9  # likeness of a die that the others' size is judged by
+STRIKING = -0.9  # the same, for one that is measured again at the size of the others
+WELL_SPOTTED = 1.2  # by which it may differ from that size, and not be
+MIN_PROMISE = 0.05  # of a thing whose face is matched; the same
+CERTAIN = 0.9  # promise of a die that the others' size is judged by
 SIZE_SPREAD = 1.6  # by which a die may be larger or smaller than the others
 SAME_SIZE = 1.3  # by which dice of one set differ, as perspective shows them
 WELL_GUESSED = 1.3  # by which they may differ from the size looked for, with no second search
@@ -28,8 +29,11 @@ SMALLEST_SHARE = 1 / 30  # of the view's shorter side, for a die; lowering it co
 LARGEST_SHARE = 0.75
 SAME_FACE = 1.3  # half widths between two finds; the centres of touching dice are 2 apart
 SAME_CUBE = 0.45  # widths between their middles, as when a cocked die shows two faces
-RIVAL = 0.8  # likeness of such a second face; lowering it troubles tilted cameras
+RIVAL = 0.8  # promise of such a second face; lowering it troubles tilted cameras
 WITH_EDGES, MIDDLE = 1.2, 0.7  # widths of a face that are compared with the empty view
+UNCHANGED = 0.92  # correlation with it; lowering it loses a dot that lies on a polka dot
+FAMILIAR = 0.8  # the same, from which the gauge must tell them apart; raising it admits flowers
+WAS_A_DIE = 0.3  # promise of the empty view there, from which it cannot
 MARGIN = 0.55  # die widths that are searched round each change
 
 
@@ -53,10 +57,10 @@ class Search:
         usual = self._usual_size()
         if usual and not any(_alike(usual, each, WELL_GUESSED) for each in self.sizes):
             self._look_for(usual)
+        if usual:
+            self._measure_afresh(usual)
         self.tops: list[Top] = []
-        ranked = sorted(self._finds, key=lambda top: -top.likeness)
-        # Before saying that there are no dice, it gives the likeliest thing a hearing.
-        for top in [top for top in ranked if top.likeness > MIN_LIKENESS] or ranked[:1]:
+        for top in sorted(self._finds, key=lambda top: -top.promise):
             fits = not usual or _alike(top.outline.size, usual, SIZE_SPREAD)
             if fits and not any(_same_face(better, top.outline) for better in self.tops):
                 self._keep(top)
@@ -65,14 +69,14 @@ class Search:
         for index, better in enumerate(self.tops):
             if math.dist(better.outline.middle, top.outline.middle) < SAME_CUBE * top.outline.size:
                 self.tops[index] = replace(
-                    better, has_rival=top.likeness > RIVAL or better.has_rival
+                    better, has_rival=top.promise > RIVAL or better.has_rival
                 )
                 return
         self.tops.append(top)
 
     def _usual_size(self) -> float | None:
         """The size that the certain dice agree on most."""
-        certain = [top for top in self._finds if top.likeness > CERTAIN]
+        certain = [top for top in self._finds if top.promise > CERTAIN]
         parties = [
             [other for other in certain if _alike(other.outline.size, top.outline.size, SAME_SIZE)]
             for top in certain
@@ -100,8 +104,14 @@ class Search:
         self.spots += spots
         with self._watch.timing("measure"):
             for spot in spots:
-                if not (self._is_known(spot.square) or self._was_there(spot.square)):
-                    self._consider(spot)
+                self._consider(spot)
+
+    def _measure_afresh(self, size: float) -> None:
+        """A die whose edges are faint is spotted too large or too small, and then mismeasured."""
+        with self._watch.timing("measure"):
+            for spot in self.spots:
+                if spot.log_odds > STRIKING and not _alike(spot.square.size, size, WELL_SPOTTED):
+                    self._consider(replace(spot, square=Outline.square(spot.square.centre, size)))
 
     def _windows(self, size: float) -> list[Image]:
         """The changes with their margins, joined wherever that leaves less to search."""
@@ -120,23 +130,30 @@ class Search:
 
     def _is_known(self, outline: Outline) -> bool:
         return any(
-            top.likeness > CERTAIN
+            top.promise > CERTAIN
             and _alike(top.outline.size, outline.size, SIZE_SPREAD)
             and _same_face(top, outline)
             for top in self._finds
         )
 
     def _consider(self, spot: Spot) -> None:
-        top = measure(self._pyramid, spot)
-        if top.likeness < LAST_RESORT or self._is_known(top.outline):
+        if self._is_known(spot.square) or self._resemblance(spot.square) > UNCHANGED:
             return
-        # A die beside a flower changes its surroundings, so a doubtful find is judged without them.
-        crops = [WITH_EDGES] if top.likeness > CERTAIN else [WITH_EDGES, MIDDLE]
-        if not any(self._was_there(top.outline, widths) for widths in crops):
+        top = measure(self._pyramid, spot)
+        if top.promise > MIN_PROMISE and not (self._is_known(top.outline) or self._was_there(top)):
             self._finds.append(top)
 
-    def _was_there(self, outline: Outline, widths: float = WITH_EDGES) -> bool:
-        return self._empty is not None and self._empty.shows(outline, self._pyramid, widths)
+    def _was_there(self, top: Top) -> bool:
+        familiar = self._resemblance(top.outline) > FAMILIAR
+        if top.promise < CERTAIN:  # a flower passes for a die when a real one lies beside it
+            return familiar or self._resemblance(top.outline, MIDDLE) > FAMILIAR
+        if not (familiar and self._empty):
+            return False
+        before = Spot(Outline.square(top.outline.centre, top.outline.size), top.evidence["spotter"])
+        return measure(self._empty.pyramid, before).promise > WAS_A_DIE
+
+    def _resemblance(self, outline: Outline, widths: float = WITH_EDGES) -> float:
+        return self._empty.resemblance(outline, self._pyramid, widths) if self._empty else 0
 
 
 def spots_in(pyramid: Pyramid, box: Image, size: float) -> Iterator[Spot]:

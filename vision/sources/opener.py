@@ -1,22 +1,14 @@
 """Opens the source of frames that the host asked for."""
 
-from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from vision.errors import VisionError
-from vision.frames import Frame
+from vision.frames import Source
+from vision.sources.backlog import ReadAhead
 from vision.sources.camera_module import CameraModule, NoModuleError
 from vision.sources.film import Film
 from vision.sources.webcam import Webcam, find_webcams
-
-
-class Source(Protocol):
-    """Iterating gives frames. A film ends; a camera goes on, or raises VisionError."""
-
-    def __iter__(self) -> Iterator[Frame]: ...
-
-    def close(self) -> None: ...
 
 
 class Opened(NamedTuple):
@@ -33,7 +25,7 @@ def open_source(camera: str, mains_hz: int = 50, focus_cm: int | None = None) ->
             if camera == "module":
                 raise
         else:
-            return Opened(module.name, module)
+            return Opened(module.name, ReadAhead(module))
     if camera in ("auto", "usb"):
         return _first_webcam()
     if camera.startswith("/dev/"):
@@ -53,4 +45,4 @@ def _first_webcam() -> Opened:
 
 def _webcam(device: str | int) -> Opened:
     webcam = Webcam(device)
-    return Opened(webcam.name, webcam)
+    return Opened(webcam.name, ReadAhead(webcam))

@@ -2,11 +2,9 @@
 
 import os
 import sys
-import threading
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Self
 
 import cv2
 
@@ -27,7 +25,7 @@ def find_webcams() -> list[str | int]:
 
 
 class Webcam:
-    """Always gives the newest frame. A read can hang, so use it in a process that can be killed."""
+    """A read can hang, so use it in a process that can be killed."""
 
     def __init__(self, device: str | int) -> None:
         backend = cv2.CAP_ANY
@@ -50,47 +48,21 @@ class Webcam:
         self._height = int(self._capture.get(cv2.CAP_PROP_FRAME_HEIGHT))
         self.name = f"webcam {Path(str(device)).name} {self._width}x{self._height}"
 
-        self._newest: Frame | VisionError | None = None
-        self._arrived = threading.Condition()
-        self._closing = threading.Event()
-        # The driver queues frames while nobody reads, and would hand them over seconds late.
-        self._reader = threading.Thread(target=self._read_continuously, daemon=True)
-        self._reader.start()
-
     def __iter__(self) -> Iterator[Frame]:
-        while True:
-            with self._arrived:
-                while self._newest is None:
-                    self._arrived.wait()
-                newest, self._newest = self._newest, None
-            if isinstance(newest, VisionError):
-                raise newest
-            yield newest
+        bad_frames = 0
+        while bad_frames < MOST_BAD_FRAMES:
+            raw = self._read()
+            # OpenCV 4.11 can return a whole picture as one long row.
+            if raw is not None and raw.size == self._height * self._width * 3:
+                bad_frames = 0
+                yield Frame(raw.reshape(self._height, self._width, 3), time.monotonic())
+            else:
+                bad_frames += 1
+        fault = "was unplugged, or has stopped" if raw is None else "gives misshapen pictures"
+        raise VisionError(f"The camera {fault}.")
 
     def close(self) -> None:
-        self._closing.set()
-        self._reader.join()
         self._capture.release()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-    def _read_continuously(self) -> None:
-        bad_frames = 0
-        raw = None
-        while bad_frames < MOST_BAD_FRAMES and not self._closing.is_set():
-            raw = self._read()
-            image = None if raw is None else self._shaped(raw)
-            if image is None:
-                bad_frames += 1
-            else:
-                bad_frames = 0
-                self._offer(Frame(image, time.monotonic()))
-        fault = "was unplugged, or has stopped" if raw is None else "gives misshapen pictures"
-        self._offer(VisionError(f"The camera {fault}."))
 
     def _read(self) -> Image | None:
         try:
@@ -98,14 +70,3 @@ class Webcam:
         except cv2.error:  # a damaged JPEG
             return None
         return image if worked else None
-
-    def _shaped(self, image: Image) -> Image | None:
-        """OpenCV 4.11 can return a whole picture as one long row."""
-        if image.size == self._height * self._width * 3:
-            return image.reshape(self._height, self._width, 3)
-        return None
-
-    def _offer(self, newest: Frame | VisionError) -> None:
-        with self._arrived:
-            self._newest = newest
-            self._arrived.notify()

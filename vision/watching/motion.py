@@ -12,9 +12,24 @@ from vision.watching.hands import find_hands
 QUIET = 9  # grey levels between thumbnails, within which no closer look is taken
 MIN_MOVING = 4  # thumbnail pixels; lowering it mistakes noise for motion
 RIM = 3  # thumbnail pixels at the edge, where a swaying camera brings new things into view
+GLANCE = 48, 36  # pixels that are picked from a frame, across and down
+STIR = 30  # grey levels by which one of them must change; lowering it lets noise cost time
 STALL = 0.5  # seconds for which a repeated frame is a stalled camera rather than rest
 
+_RING = np.array([(1, 1, 1), (1, 0, 1), (1, 1, 1)], np.uint8)
 _BESIDE = np.ones((7, 7), np.uint8)
+
+
+def in_motion(changed: Image) -> bool:
+    """Noise changes pixels here and there, but hardly ever two that touch."""
+    if cv2.countNonZero(changed) < MIN_MOVING:
+        return False
+    return cv2.countNonZero(changed & cv2.dilate(changed, _RING)) >= MIN_MOVING
+
+
+def stirs(picture: Image, last: Image) -> bool:
+    one, other = (cv2.resize(p, GLANCE, interpolation=cv2.INTER_NEAREST) for p in (picture, last))
+    return cv2.norm(one, other, cv2.NORM_INF) > STIR
 
 
 class Motion:
@@ -31,7 +46,7 @@ class Motion:
         if cv2.norm(shot.thumbnail, last.thumbnail, cv2.NORM_INF) <= QUIET:
             return
         moving = shot.changed_since(last)
-        if cv2.countNonZero(moving) < MIN_MOVING:
+        if not in_motion(moving):
             return
         foreign = shot.changed_since(backdrop)
         self.moved_at, shot.moving = shot.at, moving

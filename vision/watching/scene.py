@@ -7,7 +7,8 @@ import cv2
 
 from vision.finding.outline import Outline
 from vision.frames import Frame
-from vision.reader import Finding, Reader
+from vision.judging import Finding
+from vision.reader import Reader
 from vision.results import Die, Doubt, Region
 from vision.view import View
 from vision.watching.arrival import arrivals, lies_in_both
@@ -15,7 +16,7 @@ from vision.watching.backdrop import DIE_RADIUS, without_dice
 from vision.watching.footage import Footage, Shot
 from vision.watching.hands import find_hands
 from vision.watching.leaning import Leaning
-from vision.watching.motion import MIN_MOVING, Motion
+from vision.watching.motion import MIN_MOVING, Motion, in_motion, stirs
 from vision.watching.sight import Sight
 from vision.watching.tray import Track, Tray
 
@@ -30,6 +31,7 @@ class Scene:
         self._view = View.of(frame.image, region)
         self._footage = Footage(Shot(self._view.picture, frame.at))
         self._known_width: float | None = None
+        self._read: Shot | None = None  # in which the dice were last found
         self.motion, self.sight = Motion(), Sight()
         self.leaning = Leaning(max(frame.image.shape))
         # What lies there at first may be dice or a cloth's pattern. It stays in the backdrop,
@@ -43,6 +45,11 @@ class Scene:
     @property
     def learnt_at(self) -> float:
         return self._backdrop.at
+
+    def is_dozing(self, frame: Frame) -> bool:
+        """Nothing has happened of late, and at a glance this frame shows nothing new."""
+        uneventful = self.learnt_at > max(self.motion.moved_at, self.sight.swung_at)
+        return uneventful and not stirs(frame.image, self._frame.image)
 
     def continues_with(self, frame: Frame) -> bool:
         return frame.at >= self._frame.at and frame.image.shape == self._frame.image.shape
@@ -62,6 +69,8 @@ class Scene:
         """Reads the tray and follows its dice. False if one has not lain still for `rest`."""
         now, size = self._footage.now, None if any_size else self._known_width
         self.looked_at = now.at
+        if self.tray.is_at_peace and self._read and not in_motion(now.changed_since(self._read)):
+            return True
         dice = self.reader.inspect(self._view.picture, self._empty, size=size).findings
         # What has not changed for as long as the footage shows is no hand, but a stale backdrop.
         foreign = now.changed_since(self._backdrop) & now.changed_since(self._footage.shots[0])
@@ -77,6 +86,7 @@ class Scene:
             return False
         dice += [die for die in self._first if lies_in_both(die.top.outline, now, self._backdrop)]
         self.tray.update(dice, dict(zip(new, ways, strict=True)), is_in_hand, now.at)
+        self._read = now
         self._first = [track.die for track in self.tray.tracks if track.die in self._first]
         for die in new:
             if not die.doubt:

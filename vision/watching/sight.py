@@ -1,5 +1,6 @@
 """Says why the camera cannot see. A poor view is blamed only once it has cost something."""
 
+import math
 from collections import deque
 from collections.abc import Sequence
 
@@ -32,6 +33,10 @@ class Sight:
         if self._white:
             return Flaw.BURNT
         return self._blamed or (Flaw.RESTLESS if self.restless else None)
+
+    @property
+    def swung_at(self) -> float:
+        return self._swings[-1] if self._swings else -math.inf
 
     def see(self, shot: Shot) -> bool:
         """False if the shot is black."""

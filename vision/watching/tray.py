@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from vision.finding.outline import Outline
-from vision.reader import Finding
+from vision.judging import Finding
 from vision.watching.arrival import Arrival
 
 SAME_PLACE = 0.2  # face widths within which a die has not moved
@@ -45,6 +45,11 @@ class Tray:
         self._gathered_at = -math.inf  # when a die that was left lying last went
         # A hand of the table's colour can hide a die unnoticed, so a few are remembered.
         self._vanished: deque[Track] = deque(maxlen=3)
+
+    @property
+    def is_at_peace(self) -> bool:
+        """There are dice, and all are in sight and done with."""
+        return {(track.role, track.hidden) for track in self.tracks} == {(Role.LYING, False)}
 
     def having(self, *roles: Role) -> list[Track]:
         return [track for track in self.tracks if track.role in roles]

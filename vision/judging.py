@@ -1,0 +1,71 @@
+"""Weighs the evidence for one find: is it a die, and is its face surely right?"""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+from vision.finding.measuring import Top
+from vision.matching import FaceMatch
+from vision.results import Die, Doubt
+from vision.scores import Evidence, chance, weigh
+from vision.view import View
+
+LIKELY = 0.5  # likeness of a thing that is reported; raising it trades questions for lost dice
+SURE = 0.85  # sureness; raising it trades misreads for questions
+COCKED_SIDE = 0.9  # of a side, beside the top: 42°. Lowering it troubles tilted cameras.
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    top: Top
+    match: FaceMatch
+    roundness: float
+    is_new: bool  # the empty view shows that it is no part of the table
+
+    @cached_property
+    def evidence_of_die(self) -> Evidence:
+        return {
+            "promise": self.top.log_odds,
+            "legibility": max(self.match.score, 0.7),
+            "roundness": max(self.roundness, 0.5),
+            "new": self.is_new,
+        }
+
+    @cached_property
+    def evidence_of_face(self) -> Evidence:
+        match = self.match
+
+        def lead_over(score: float) -> float:
+            return math.log((1.01 - score) / (1.01 - match.score))
+
+        # Past these limits, more is no better.
+        return {
+            "fit": match.score,
+            "lead": min(lead_over(match.runner_up_score), 0.6),
+            "lead_over_stranger": min(lead_over(match.stranger_score), 1),
+            "likeness": min(weigh("likeness", self.evidence_of_die), 3),
+        }
+
+    @cached_property
+    def likeness(self) -> float:
+        """The chance that it is a die."""
+        return chance(weigh("likeness", self.evidence_of_die))
+
+    @cached_property
+    def sureness(self) -> float:
+        """The chance that the face is right."""
+        return chance(weigh("sureness", self.evidence_of_face))
+
+    @cached_property
+    def doubt(self) -> Doubt | None:
+        if self.top.has_rival or self.top.outline.side > COCKED_SIDE:
+            return Doubt.COCKED
+        return None if self.sureness > SURE else Doubt.UNCLEAR
+
+    def placed(self, view: View) -> Die:
+        outline, match = self.top.outline, self.match
+        x, y = view.in_whole(outline.centre).tolist()
+        margin, ink = match.score - match.runner_up_score, match.ink.tobytes()
+        return Die(
+            match.face, x, y, outline.size, outline.angle, match.score, margin, self.doubt, ink
+        )
