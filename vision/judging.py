@@ -1,17 +1,23 @@
 """Weighs the evidence for one find: is it a die, and is its face surely right?"""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from vision.finding.measuring import Top
+from vision.finding.measuring import Top, roundness
+from vision.finding.pyramid import Pyramid
 from vision.matching import FaceMatch
 from vision.results import Die, Doubt
 from vision.scores import Evidence, chance, weigh
 from vision.view import View
 
-LIKELY = 0.5  # likeness of a thing that is reported; raising it trades questions for lost dice
+LIKELY = 0.5  # share of the best likeness that a die needs; raising it trades questions for losses
+FAINT = 0.2  # likeness that even the best needs; lowering it asks about crumbs
+PLAIN = 0.7  # likeness of a die that can be sure; lowering it lets a printed dot be counted
 SURE = 0.85  # sureness; raising it trades misreads for questions
+LEGIBLE = 0.8  # score below which a round thing is a chip; raising it loses faces with a ring
+CHIP = 0.7  # roundness of such a thing; raising it asks about printed chips
 COCKED_SIDE = 0.9  # of a side, beside the top: 42°. Lowering it troubles tilted cameras.
 
 
@@ -19,16 +25,16 @@ COCKED_SIDE = 0.9  # of a side, beside the top: 42°. Lowering it troubles tilte
 class Finding:
     top: Top
     match: FaceMatch
-    roundness: float
     is_new: bool  # the empty view shows that it is no part of the table
+    usual_size: float  # that of the picture's most promising find
 
     @cached_property
     def evidence_of_die(self) -> Evidence:
         return {
             "promise": self.top.log_odds,
             "legibility": max(self.match.score, 0.7),
-            "roundness": max(self.roundness, 0.5),
             "new": self.is_new,
+            "misfit": max(abs(math.log(self.top.outline.size / self.usual_size)), 0.15),
         }
 
     @cached_property
@@ -60,7 +66,10 @@ class Finding:
     def doubt(self) -> Doubt | None:
         if self.top.has_rival or self.top.outline.side > COCKED_SIDE:
             return Doubt.COCKED
-        return None if self.sureness > SURE else Doubt.UNCLEAR
+        return None if self.sureness > SURE and self.likeness > PLAIN else Doubt.UNCLEAR
+
+    def is_chip(self, pyramid: Pyramid) -> bool:
+        return self.match.score < LEGIBLE and roundness(pyramid, self.top.outline) > CHIP
 
     def placed(self, view: View) -> Die:
         outline, match = self.top.outline, self.match
@@ -69,3 +78,10 @@ class Finding:
         return Die(
             match.face, x, y, outline.size, outline.angle, match.score, margin, self.doubt, ink
         )
+
+
+def dice_among(findings: Sequence[Finding], pyramid: Pyramid) -> list[Finding]:
+    """Where even the best die is faint, as black on black, the others need show less too."""
+    findings = [finding for finding in findings if not finding.is_chip(pyramid)]
+    needed = max([FAINT, *(LIKELY * finding.likeness for finding in findings)])
+    return [finding for finding in findings if finding.likeness > needed]

@@ -7,18 +7,17 @@ import cv2
 from vision.dice_set import DiceSet
 from vision.finding.empty_view import EmptyView
 from vision.finding.inking import lift_inks
-from vision.finding.measuring import Top, measure_again, roundness
+from vision.finding.measuring import Top, measure_again
 from vision.finding.pyramid import Pyramid
 from vision.finding.search import Search
 from vision.frames import Image
-from vision.judging import LIKELY, Finding
+from vision.judging import FAINT, Finding, dice_among
 from vision.matching import Matcher
 from vision.results import Reading, Region
 from vision.stopwatch import Stopwatch
 from vision.view import View, require_same_shape
 
 SETTLED = 0.93  # sureness that needs no second, careful look; raising it costs time
-WORTH_CARE = 0.3  # likeness that gets one; lowering it costs time
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,23 +59,24 @@ class Reader:
         size: float | None = None,
     ) -> Inspection:
         watch, view = Stopwatch(), View.of(image, region)
-        pyramid = Pyramid(view.picture)
-        search = Search(pyramid, self._prepare(empty, image, view, region), size, watch)
-        examined = [self._examine(pyramid, top, empty is not None, watch) for top in search.tops]
-        findings = [finding for finding in examined if finding.likeness > LIKELY]
+        empty_view = self._prepare(empty, image, view, region)
+        search = Search(Pyramid(view.picture), empty_view, size, watch)
+        examined = [self._examine(search, top, watch) for top in search.tops]
+        findings = dice_among(examined, search.pyramid)
         dice = tuple(finding.placed(view) for finding in findings)
         return Inspection(Reading(dice), view, search, findings, watch.seconds)
 
-    def _examine(self, pyramid: Pyramid, top: Top, is_new: bool, watch: Stopwatch) -> Finding:
+    def _examine(self, search: Search, top: Top, watch: Stopwatch) -> Finding:
+        pyramid, is_new, usual = search.pyramid, bool(search.empty), search.tops[0].outline.size
+
         def judge(top: Top, careful: bool) -> Finding:
             with watch.timing("ink"):
                 inks = lift_inks(pyramid, top.outline, careful)
             with watch.timing("match"):
-                match = self._matcher.match(*inks)
-                return Finding(top, match, roundness(pyramid, top.outline), is_new)
+                return Finding(top, self._matcher.match(*inks), is_new, usual)
 
         first = judge(top, careful=False)
-        if first.likeness < WORTH_CARE or (first.sureness > SETTLED and not first.doubt):
+        if first.likeness < FAINT or (first.sureness > SETTLED and not first.doubt):
             return first
         with watch.timing("measure"):
             top = measure_again(pyramid, top)

@@ -1,4 +1,4 @@
-"""The reader's two scores. Each is a chance: a logistic function of a few pieces of evidence.
+"""The reader's scores. Each is a chance: a logistic function of a few pieces of evidence.
 
 `tools/fitting` finds the weights, on renders that no network was fitted to.
 """

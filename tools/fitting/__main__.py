@@ -1,4 +1,4 @@
-"""Renders scenes, fits the reader's four networks to them, and calibrates its two scores.
+"""Renders scenes, fits the reader's four networks to them, and calibrates its scores.
 
 The results replace those in vision/fitted. It needs the `fitting` extra and the fonts that
 docs/reading.md lists, and takes two to five hours on one core, with 8 GB of memory and of disk.

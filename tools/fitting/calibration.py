@@ -16,7 +16,7 @@ from tools.fitting.rendering.scenes import Scene, Truth
 from vision import scores
 from vision.dice_set import DiceSet, load_dice_set
 from vision.finding.inking import lift_inks
-from vision.finding.measuring import Top, measure, roundness
+from vision.finding.measuring import Top, measure
 from vision.finding.pyramid import Pyramid
 from vision.finding.search import FAINTEST, MIN_PROMISE, spots_in
 from vision.frames import Image
@@ -28,7 +28,8 @@ RIDGE = 0.05  # keeps a weight finite where the examples do not
 TAUGHT_FROM = 2  # dice, for each face of a taught set
 STRAY = 0.2  # how much foreign dice and other things count, since real trays hold fewer of them
 BESIDE = 1.3  # die widths from a die or a thing, beyond which a find is part of the table
-LEGIBLE = 26  # pixels across the dice that are taught from
+SMALLEST = 24  # pixels across the dice that the reader is meant for
+LEGIBLE = 26  # the same, for those that are taught from
 
 Case = tuple[scores.Evidence, bool, float]  # with the truth, and how much it counts
 
@@ -39,6 +40,7 @@ class Find:
     truth: Truth | None  # the die that it is
     pyramid: Pyramid
     is_table: bool  # which an empty view would show
+    usual_size: float
 
     @cached_property
     def inks(self) -> list[Image]:
@@ -49,13 +51,13 @@ class Find:
         return self.truth.make.names[self.truth.side] if self.truth else FOREIGN
 
     def read_by(self, matcher: Matcher) -> Finding:
-        match = matcher.match(*self.inks)
-        return Finding(self.top, match, roundness(self.pyramid, self.top.outline), is_new=False)
+        return Finding(self.top, matcher.match(*self.inks), is_new=False, usual_size=self.usual_size)
 
 
 def calibrate(scenes: Sequence[Scene]) -> None:
     """Each score is evidence for the next."""
-    weights, finds = scores.weights(), [find for scene in scenes for find in finds_in(scene)]
+    weights = scores.weights()
+    finds = [find for scene in scenes if scene.die_width >= SMALLEST for find in finds_in(scene)]
     weights["promise"] = regression([(f.top.evidence, f.truth is not None, 1) for f in finds])
     finds = [find for find in finds if find.top.promise > MIN_PROMISE]
     readings = [*built_in(finds)]
@@ -89,12 +91,15 @@ def finds_in(scene: Scene) -> Iterator[Find]:
     tops = [measure(pyramid, spot) for spot in spots if spot.log_odds > FAINTEST]
     things = [*scene.clutter, *(die.outline.centre for die in scene.dice)]
     found: set[Truth | None] = set()
-    for top in sorted(tops, key=lambda top: -top.evidence["gauge"]):
+    # Not by promise, whose weights are yet to be found.
+    tops.sort(key=lambda top: -sum(top.evidence.values()))
+    for top in tops:
         truth = next((die for die in scene.dice if die.outline.depth(top.outline.centre) < 1), None)
         if truth is None or (truth.covered < IN_SIGHT and truth not in found):
             found.add(truth)
             gaps = (math.dist(top.outline.centre, thing) for thing in things)
-            yield Find(top, truth, pyramid, all(gap > BESIDE * scene.die_width for gap in gaps))
+            is_table = all(gap > BESIDE * scene.die_width for gap in gaps)
+            yield Find(top, truth, pyramid, is_table, usual_size=tops[0].outline.size)
 
 
 def built_in(finds: Sequence[Find]) -> Iterator[tuple[Find, Finding]]:

@@ -43,7 +43,7 @@ class Search:
     def __init__(
         self, pyramid: Pyramid, empty: EmptyView | None, size: float | None, watch: Stopwatch
     ) -> None:
-        self._pyramid, self._empty, self._watch = pyramid, empty, watch
+        self.pyramid, self.empty, self._watch = pyramid, empty, watch
         self._whole = np.array([0, 0, *pyramid[0].shape[1::-1]], float)
         with watch.timing("compare"):
             self.changes = empty.changes(pyramid) if empty else self._whole[None]
@@ -98,7 +98,7 @@ class Search:
     def _look_for(self, size: float) -> None:
         with self._watch.timing("spot"):
             boxes = self._windows(size)
-            found = (spot for box in boxes for spot in spots_in(self._pyramid, box, size))
+            found = (spot for box in boxes for spot in spots_in(self.pyramid, box, size))
             spots = [spot for spot in found if spot.log_odds > FAINTEST]
         self.sizes.append(size)
         self.spots += spots
@@ -139,7 +139,7 @@ class Search:
     def _consider(self, spot: Spot) -> None:
         if self._is_known(spot.square) or self._resemblance(spot.square) > UNCHANGED:
             return
-        top = measure(self._pyramid, spot)
+        top = measure(self.pyramid, spot)
         if top.promise > MIN_PROMISE and not (self._is_known(top.outline) or self._was_there(top)):
             self._finds.append(top)
 
@@ -147,13 +147,13 @@ class Search:
         familiar = self._resemblance(top.outline) > FAMILIAR
         if top.promise < CERTAIN:  # a flower passes for a die when a real one lies beside it
             return familiar or self._resemblance(top.outline, MIDDLE) > FAMILIAR
-        if not (familiar and self._empty):
+        if not (familiar and self.empty):
             return False
         before = Spot(Outline.square(top.outline.centre, top.outline.size), top.evidence["spotter"])
-        return measure(self._empty.pyramid, before).promise > WAS_A_DIE
+        return measure(self.empty.pyramid, before).promise > WAS_A_DIE
 
     def _resemblance(self, outline: Outline, widths: float = WITH_EDGES) -> float:
-        return self._empty.resemblance(outline, self._pyramid, widths) if self._empty else 0
+        return self.empty.resemblance(outline, self.pyramid, widths) if self.empty else 0
 
 
 def spots_in(pyramid: Pyramid, box: Image, size: float) -> Iterator[Spot]:
