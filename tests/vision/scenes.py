@@ -233,6 +233,9 @@ def _texture(text, style):
         half = [(-0.24, 0.025), (0.1, 0.025), (0.1, 0.09), (0.26, 0)]
         arrow = half + [(x, -y) for x, y in reversed(half)]
         pen.polygon(at(*[(way * x, y + 0.16) for x, y in arrow]), style.ink)
+    elif text == "hairline C":
+        pen.arc(at((-0.24, -0.29), (0.26, 0.29)), 35, 325, style.ink, 2)
+        pen.chord(at((-0.24, -0.29), (0.26, 0.29)), 122, 238, style.ink)
     elif text.startswith("("):
         pen.ellipse(at((-0.39, -0.39), (0.39, 0.39)), None, style.ink, TEXTURE // 16)
         write(text.strip("()"), 0.42, 0.42, 0)

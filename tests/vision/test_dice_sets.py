@@ -119,6 +119,19 @@ def test_teaching_from_poor_pictures_loses_nothing_that_the_built_in_set_reads()
     assert said(Reader(dice_set).read(TABLE.photograph(*dice(*faces)))) == "L R dot"
 
 
+def test_dice_that_barely_stand_out_can_be_taught():
+    table = Table("featureless", (30, 28, 28), pixels=34, shadow=0, noise=4)
+
+    def faint(*faces):
+        return table.photograph(
+            *(replace(c, style=Style(BLACK, WHITE), sides=()) for c in dice(*faces))
+        )
+
+    lessons = {face: faint(face, face, face) for face in ("L", "C", "R", "dot")}
+    dice_set = teach(lessons, table.photograph(), known=[load_dice_set(find_dice_set("lcr"))])
+    assert said(Reader(dice_set).read(faint(*"RCL"), table.photograph())) == "C L R"
+
+
 def test_a_picture_of_mixed_faces_is_refused():
     mixed = {**pictures(SYMBOLS), "C": TABLE.photograph(*dice("&", "#4"))}
     with pytest.raises(VisionError, match="picture of C do not all show the same face"):

@@ -124,6 +124,29 @@ def test_hard_tables_with_chips_and_crumbs(table):
     assert said(read(table, *things[3:])) == ""
 
 
+@pytest.mark.parametrize("x", [-2.15, -1.05, 0.05, 1.15])
+def test_a_dot_that_lands_on_a_polka_dot_is_new(x):
+    cube = Cube("dot", x, -0.1, style=Style((60, 50, 230), WHITE, dot=0.17))
+    assert said(read(Table("polka", RED, shadow=0.1), cube)) == "dot"
+
+
+@pytest.mark.parametrize("face", ["dot", "L"])
+def test_a_dark_die_beside_a_bright_rim_is_new(face):
+    table = Table(colour=(60, 70, 50))
+    pictures = (
+        table.photograph(Cube(face, 1, 0, 0, style=Style(BLACK, (150,) * 3))),
+        table.photograph(),
+    )
+    for picture in pictures:
+        picture[:, 302:] = 255
+    assert said(reader().read(*pictures)) == face
+
+
+@pytest.mark.parametrize("turn", [10, 100, 215])
+def test_a_c_with_hairlines_is_no_l_and_no_dot(turn):
+    assert said(read(Table(pixels=32), Cube("hairline C", turn=turn))) in ("C", None)
+
+
 @pytest.mark.parametrize("face", ["dot", "C"])
 def test_round_ink_on_a_die_of_the_table_s_colour_is_no_chip(face):
     table = Table("featureless", (232, 235, 237), pixels=60, shadow=0)

@@ -7,8 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pi_table.dice_sets import find_dice_set
 from tests.vision.scenes import RED, SKIN, Chip, Cube, Hand, Table
 from tests.vision.takes import Take
+from vision.dice_set import load_dice_set
+from vision.reader import Reader
 from vision.results import Region
 
 L, C, DOT = Cube("L", -2.5, -1), Cube("C", 0, 0.5, 70), Cube("dot", 2.5, -0.5, 40)
@@ -48,6 +51,22 @@ def test_a_gentle_throw_that_tumbles_in_one_frame():
     take = Take()
     take.throw(*THREE, frames=1)
     assert take.reports() == ["sure: C L dot"]
+
+
+@pytest.mark.parametrize("idle", [2, 2.07, 2.13])
+def test_a_gentle_throw_wakes_a_dozing_watcher(idle):
+    take = Take()
+    take.wait(idle)
+    take.throw(*THREE, frames=1)
+    assert take.reports() == ["sure: C L dot"]
+
+
+def test_a_new_reader_keeps_the_throw_in_hand():
+    take = Take()
+    take.throw(L, C)
+    take.watcher.read_with(Reader(load_dice_set(find_dice_set("wild"))))
+    take.throw(replace(DOT, face="star"))
+    assert take.reports() == ["too few: C L", "sure: C C L"]
 
 
 def test_dice_thrown_one_at_a_time():

@@ -51,7 +51,9 @@ class Find:
         return self.truth.make.names[self.truth.side] if self.truth else FOREIGN
 
     def read_by(self, matcher: Matcher) -> Finding:
-        return Finding(self.top, matcher.match(*self.inks), is_new=False, usual_size=self.usual_size)
+        return Finding(
+            self.top, matcher.match(*self.inks), is_new=False, usual_size=self.usual_size
+        )
 
 
 def calibrate(scenes: Sequence[Scene]) -> None:

@@ -7,7 +7,7 @@ import cv2
 
 from vision.finding.outline import Outline
 from vision.frames import Frame
-from vision.judging import Finding
+from vision.judging import PLAIN, Finding
 from vision.reader import Reader
 from vision.results import Die, Doubt, Region
 from vision.view import View
@@ -98,18 +98,20 @@ class Scene:
         """Looks for a cause, if a die is in doubt or something new lies there that is no die."""
         now = self._footage.now
         unexplained = now.changed_since(self._backdrop)
-        for outline in self._outlines:
+        outlines = [die.top.outline for die in self._dice if die.likeness > PLAIN]
+        for outline in outlines:
             now.round_die(unexplained, outline, 1.5 * DIE_RADIUS)[:] = 0
         _, _, blobs, _ = cv2.connectedComponentsWithStats(unexplained)
         things = [max(blob[2:4]) * now.shrink for blob in blobs[1:] if blob[4] >= MIN_MOVING]
-        widths = [outline.size for outline in self._outlines]
+        widths = [outline.size for outline in outlines]
         if things and not widths and not self._known_width:
             widths = [max(things)]  # the dice may be too small to be found at all
         doubted = any(die.doubt for die in self._dice)
         self.sight.review(self._view.picture, widths, troubled=doubted or bool(things))
 
     def learn_backdrop(self) -> None:
-        self._empty = without_dice(self._view.picture, self._outlines, self._empty)
+        outlines = [die.top.outline for die in self._dice]
+        self._empty = without_dice(self._view.picture, outlines, self._empty)
         self._backdrop = Shot(self._empty, self._frame.at)
 
     def die(self, track: Track) -> Die:
@@ -120,10 +122,6 @@ class Scene:
     def _dice(self) -> list[Finding]:
         """Those that are no part of the backdrop."""
         return [track.die for track in self.tray.tracks if track.die not in self._first]
-
-    @property
-    def _outlines(self) -> list[Outline]:
-        return [die.top.outline for die in self._dice]
 
     @property
     def _die_width(self) -> float:
