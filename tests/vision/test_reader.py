@@ -124,10 +124,10 @@ def test_hard_tables_with_chips_and_crumbs(table):
     assert said(read(table, *things[3:])) == ""
 
 
-@pytest.mark.parametrize("x", [-2.15, -1.05, 0.05, 1.15])
+@pytest.mark.parametrize("x", [-0.47, 0.6, 1.6])
 def test_a_dot_that_lands_on_a_polka_dot_is_new(x):
-    cube = Cube("dot", x, -0.1, style=Style((60, 50, 230), WHITE, dot=0.17))
-    assert said(read(Table("polka", RED, shadow=0.1), cube)) == "dot"
+    cube = Cube("dot", x, -0.1, style=Style(BLACK, WHITE, dot=0.17))
+    assert said(read(Table("polka", RED), cube)) == "dot"
 
 
 @pytest.mark.parametrize("face", ["dot", "L"])
@@ -143,8 +143,8 @@ def test_a_dark_die_beside_a_bright_rim_is_new(face):
 
 
 @pytest.mark.parametrize("turn", [10, 100, 215])
-def test_a_c_with_hairlines_is_no_l_and_no_dot(turn):
-    assert said(read(Table(pixels=32), Cube("hairline C", turn=turn))) in ("C", None)
+def test_a_c_keeps_its_hairlines(turn):
+    assert said(read(Table(pixels=32), Cube("hairline C", turn=turn))) == "C"
 
 
 @pytest.mark.parametrize("face", ["dot", "C"])

@@ -6,12 +6,14 @@ import cv2
 import numpy as np
 
 from vision.finding.changes import Reference
+from vision.finding.networks import logarithmic
 from vision.finding.outline import Outline
 from vision.finding.pyramid import Pyramid
 from vision.frames import Image
 
 COMPARED_SIDE = 100  # pixels, at least; fewer would lose the dot of a white die on a white table
 MIN_CHANGE = 3  # of those pixels; raising it loses that die too, and lowering it costs time
+UNLIKE = 0.7  # correlation below which no closer comparison is made
 PATCH, PLAY = 20, 3  # pixels across what is compared, and by which the camera may have shifted
 
 
@@ -32,6 +34,16 @@ class EmptyView:
         return np.reshape(np.array(places, float) * 2**self._level, (-1, 4))
 
     def resemblance(self, outline: Outline, pyramid: Pyramid, widths: float) -> float:
-        """The correlation of so much of a face with what lay there, in whatever light."""
-        face = pyramid.grey(outline, widths, PATCH)
-        return self.pyramid.search(face, outline, widths, PLAY)[0]
+        """How alike so much of a face is to what lay there, from -1 to 1, in whatever light.
+
+        The contrast must agree too, or a dark die's dot would pass for the cloth's dot beneath it.
+        """
+        now = pyramid.cut(outline, widths, PATCH)
+        grey = cv2.cvtColor(now, cv2.COLOR_BGR2GRAY)
+        correlation, centre = self.pyramid.search(grey, outline, widths, PLAY)
+        if correlation < UNLIKE:
+            return correlation
+        before = self.pyramid.cut(Outline(centre, outline.axes), widths, PATCH)
+        one, other = (each - each.mean((0, 1)) for each in map(logarithmic, (now, before)))
+        agreement = 2 * np.vdot(one, other) / (np.vdot(one, one) + np.vdot(other, other) + 1e-6)
+        return min(correlation, float(agreement))

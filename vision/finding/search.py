@@ -144,10 +144,12 @@ class Search:
             self._finds.append(top)
 
     def _was_there(self, top: Top) -> bool:
-        familiar = self._resemblance(top.outline) > FAMILIAR
+        familiar = (
+            self._resemblance(top.outline, crop) > FAMILIAR for crop in (WITH_EDGES, MIDDLE)
+        )
         if top.promise < CERTAIN:  # a flower passes for a die when a real one lies beside it
-            return familiar or self._resemblance(top.outline, MIDDLE) > FAMILIAR
-        if not (familiar and self.empty):
+            return any(familiar)
+        if not (self.empty and all(familiar)):
             return False
         before = Spot(Outline.square(top.outline.centre, top.outline.size), top.evidence["spotter"])
         return measure(self.empty.pyramid, before).promise > WAS_A_DIE
