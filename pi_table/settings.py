@@ -14,10 +14,13 @@ from msgspec import Meta
 from pi_table import settings_text
 from pi_table.errors import PiTableError
 from pi_table.files import replace_file
+from pi_table.game.players import LONGEST_NAME, clean_name
 from pi_table.paths import bundled, settings_file
+from pi_table.settings_text import Statement
 from vision.results import Region
 
 FORMAT = 1
+MOST_PROBLEMS = 20  # a file with more is no settings file, and nobody would read them all
 CAMERA_KINDS = ("auto", "module", "usb", "none")
 
 
@@ -59,58 +62,85 @@ def load_settings() -> tuple[Settings, tuple[str, ...]]:
     """The settings, and one message for each fault. Whatever is at fault keeps its default."""
     path = settings_file()
     try:
-        _, table = _open(path)
+        settings, problems = _check(_open(path))
     except PiTableError as error:
         return Settings(), (str(error),)
-    settings, problems = _check(table)
-    return settings, tuple(f"{path.name}: {problem}" for problem in problems)
+    shown = problems[:MOST_PROBLEMS]
+    return settings, tuple(f"{path.name}, line {line}: {problem}" for line, problem in shown)
 
 
 def save_settings(changes: Mapping[str, Any]) -> None:
-    """Changes these fields in the file, and nothing else. A broken file is refused, untouched."""
+    """Changes these fields in the file, and nothing else. One that cannot be read is left alone."""
     path = settings_file()
     values = {key: _RULES[key].write(value) for key, value in changes.items()}
     for key, value in values.items():
         _read_value(key, value)
-    text, _ = _open(path)
+    text = settings_text.with_values(_open(path), values)
     try:
-        replace_file(path, settings_text.with_values(text, values).encode())
+        replace_file(path, text.encode())
     except OSError as error:
         raise PiTableError(f"Settings cannot be saved in {path}: {error.strerror}.") from None
 
 
-def _open(path: Path) -> tuple[str, dict[str, Any]]:
-    text, table = settings_text.read(
+def _open(path: Path) -> list[Statement]:
+    statements = settings_text.read(
         path if os.path.lexists(path) else bundled("assets", "config.toml")
     )
-    for key in [key for key in table if settings_text.plain_key(key) == "format"]:
-        if (version := table.pop(key)) not in (FORMAT, str(FORMAT)):
+    for each in statements:
+        if each.name == "format" and each.value not in (FORMAT, str(FORMAT), None):
             raise PiTableError(
-                f"{path.name} has format = {_shown(version)}, but this pi-table reads format "
+                f"{path.name} has format = {_shown(each.value)}, but this pi-table reads format "
                 f"{FORMAT}. Upgrade pi-table."
             )
-    return text, table
+    return statements
 
 
-def _check(table: Mapping[str, Any]) -> tuple[Settings, list[str]]:
+def _check(statements: list[Statement]) -> tuple[Settings, list[tuple[int, str]]]:
+    """The settings, and each fault with its line."""
     values: dict[str, Any] = {}
-    problems = []
-    for typed, value in table.items():
-        key = settings_text.plain_key(typed)
+    lines: dict[str, int] = {}
+    problems: list[tuple[int, str]] = []
+    for each in statements:
+        key, value = each.name, each.value
+        if each.is_comment or (key == "format" and value is not None):
+            continue
         try:
-            if key not in _RULES:
-                raise PiTableError(_unknown_key(typed))
-            if key in values:
-                raise PiTableError(f"{key} is set twice. Remove one.")
-            values[key] = _read_value(key, value)
+            _require_new_setting(each, lines)
+            if key == "names" and isinstance(value, list):
+                value, refusals = _usable_names(value)
+                problems += [(each.line, refusal) for refusal in refusals]
+            values[key], lines[key] = _read_value(key, value), each.line
         except PiTableError as error:
-            problems.append(str(error))
+            problems.append((each.first_line, str(error)))
     users = {values.get("button_pin", Settings.button_pin): "button_pin"}
     for key in ("undo_pin", "lamp_pin"):
         pin = values.get(key)
         if pin is not None and users.setdefault(pin, key) != key:
-            problems.append(f"{key} = {values.pop(key)} is also {users[pin]}. Choose a free pin.")
+            clash = f"{key} = {values.pop(key)} is also {users[pin]}. Choose a free pin."
+            problems.append((lines[key], clash))
     return Settings(**values), problems
+
+
+def _require_new_setting(statement: Statement, lines: Mapping[str, int]) -> None:
+    key = statement.name
+    if not key or (key == "format" and statement.value is None):
+        raise PiTableError("this cannot be understood. Write key = value, or # before a comment.")
+    if key not in _RULES:
+        raise PiTableError(_unknown_key(str(statement.key)))
+    if key in lines:
+        raise PiTableError(f"{key} is set twice. Line {lines[key]} counts; remove one.")
+    if statement.value is None:
+        raise PiTableError(f"the value of {key} cannot be understood. Use {_RULES[key].allowed}.")
+
+
+def _usable_names(typed: list[Any]) -> tuple[list[str], list[str]]:
+    names, refusals = [], []
+    for name in typed:
+        try:
+            names.append(clean_name(name if isinstance(name, str) else _shown(name)))
+        except PiTableError as error:
+            refusals.append(str(error))
+    return names, refusals
 
 
 def _unknown_key(key: str) -> str:
@@ -202,8 +232,8 @@ _SWITCH = _Rule("true or false", bool, _switch)
 _PIN = _between(2, 27, "none")
 _RULES = {
     "names": _Rule(
-        'up to 200 names of up to 40 letters, such as ["Ann", "Bo"]',
-        _several(_letters(1, 40), 0, 200),
+        f'up to 200 names of up to {LONGEST_NAME} letters, such as ["Ann", "Bo"]',
+        _several(_letters(1, LONGEST_NAME), 0, 200),
         _text,
     ),
     "chips": _between(1, 20),

@@ -1,9 +1,13 @@
-"""Reads and edits the settings file as text: TOML, as people really type and save it."""
+"""Reads and edits the settings file as text: TOML, as people really type and save it.
+
+Each setting is parsed by itself, so that a slip in one cannot cost the others.
+"""
 
 import contextlib
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,23 +17,40 @@ from pi_table.files import decode_text
 MAX_BYTES = 64 * 1024
 MAX_DOTS = 500  # in one line; tomllib needs gigabytes for a key with many thousands
 
-# What TOML would refuse, but has one plain meaning. Comments and proper strings match first, so
-# that what is inside them stays as it is.
-_SLIP = re.compile(
-    r"""(?P<proper>\#.*|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')
-    | [“”„"](?P<curly>[^“”"\n]{0,1000})[“”"] | ‘(?P<single>[^’"\n]{0,1000})’
-    | =[ \t\xa0]*(?!(?:true|false)\b)(?P<word>[A-Za-z/][\w/.:-]*)
-    | \xa0""",
-    re.VERBOSE,
+_KEY = r"""[^\S\n]*+["']?+(?P<key>[\w.-]++)["']?+[^\S\n]*+="""
+_TEXT = (
+    r""""(?P<plain>[^"\\\n]*+)"|[“”„"](?P<curly>[^“”"\n]*+)[“”"]|['‘](?P<single>[^'’\n]*+)['’]"""
 )
+_BARE = r"""(?P<bare>[^\s,\#"“”„'‘\[\]{}][^\n,\#"“”\[\]{}]*+)"""
+_PIECE = re.compile(rf"\#.*|\s+|{_TEXT}|{_BARE}|(?P<mark>.)")
+_CONTENT = re.compile(r"(?m)^(?=[^\S\n]*[^\s#])")  # starts a line that is not blank or a comment
 
 
-def plain_key(key: str) -> str:
-    return key.strip().lower().replace("-", "_")
+@dataclass(frozen=True)
+class Statement:
+    """A key and its value, with the comments that follow."""
+
+    line: int
+    text: str
+    key: str | None = None  # as typed
+    value: Any = None  # None if it cannot be understood
+
+    @property
+    def name(self) -> str:
+        return (self.key or "").strip().lower().replace("-", "_")
+
+    @property
+    def is_comment(self) -> bool:
+        return not _CONTENT.search(self.text)
+
+    @property
+    def first_line(self) -> int:
+        """The first that is no comment."""
+        found = _CONTENT.search(self.text)
+        return self.line + self.text.count("\n", 0, found.start() if found else 0)
 
 
-def read(path: Path) -> tuple[str, dict[str, Any]]:
-    """The file as valid TOML text, and its values."""
+def read(path: Path) -> list[Statement]:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
@@ -37,47 +58,67 @@ def read(path: Path) -> tuple[str, dict[str, Any]]:
         raise PiTableError(f"{path} cannot be read: {error.strerror}.") from None
     if len(data) > MAX_BYTES:
         raise PiTableError(f"{path.name} is larger than {MAX_BYTES // 1024} KB.")
-    text = re.sub(r"\r+\n?", "\n", decode_text(data))
-    for number, line in enumerate(text.split("\n"), 1):
-        if line.count(".") > MAX_DOTS and not line.lstrip().startswith("#"):
-            raise PiTableError(f"{path.name} has over {MAX_DOTS} dots in line {number}.")
-    try:
-        try:
-            return text, tomllib.loads(text)
-        except tomllib.TOMLDecodeError:
-            text = _SLIP.sub(_mended, text)
-            return text, tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise PiTableError(f"{path.name} cannot be understood: {error}.") from None
+    if "\0" in (text := decode_text(data)):
+        raise PiTableError(f"{path.name} is damaged, or is not a text file.")
+    return list(_statements(re.sub(r"\r+\n?", "\n", text)))
 
 
-def _mended(slip: re.Match[str]) -> str:
-    match slip.lastgroup:
-        case "proper":
-            return slip[0]
-        case "word":
-            return f'= "{slip["word"]}"'
-        case None:
-            return " "
-        case quotes:
-            return f'"{slip[quotes]}"'
-
-
-def with_values(text: str, values: Mapping[str, Any]) -> str:
-    """The same text, comments and spellings included, but for these values."""
+def with_values(statements: list[Statement], values: Mapping[str, Any]) -> str:
+    """The same text, comments, spellings and faults included, but for these values."""
     import tomlkit  # slow to load, and most starts save nothing
 
-    table = tomllib.loads(text)
-    typed = {plain_key(key): key for key in reversed(table)}
-    changes = {typed.get(key, key): value for key, value in values.items()}
-    with contextlib.suppress(Exception):  # tomlkit has its own ideas about a few odd files
-        document = tomlkit.parse(text)
-        document.update(changes)
-        changed = tomlkit.dumps(document)
-        if _comparable(tomllib.loads(changed)) == _comparable(table | changes):
-            return changed
-    raise PiTableError("The settings file cannot be changed safely. Run: pi-table doctor")
+    unsaved, texts = dict(values), []
+    for each in statements:
+        if each.name not in unsaved:
+            texts.append(each.text)
+            continue
+        change = {str(each.key): unsaved.pop(each.name)}
+        # Failing that, what was typed stays as a comment.
+        text = tomlkit.dumps(change) + _CONTENT.sub("# ", each.text)
+        with contextlib.suppress(tomlkit.exceptions.TOMLKitError, RecursionError):
+            document = tomlkit.parse(each.text)
+            document.update(change)
+            if _as_toml(edited := tomlkit.dumps(document)) == change:
+                text = edited
+        texts.append(text)
+    text = "".join(texts)
+    return text + "\n" * bool(text and not text.endswith("\n")) + tomlkit.dumps(unsaved)
 
 
-def _comparable(table: Mapping[str, Any]) -> dict[str, str]:
-    return {key: repr(value) for key, value in table.items()}  # as text, because nan != nan
+def _statements(text: str) -> Iterator[Statement]:
+    line = 1
+    for passage in re.split(rf"(?m)^(?={_KEY})", text)[::2]:
+        whole = _statement(line, passage)
+        first, end, rest = passage.partition("\n")
+        if whole.value is None and (alone := _statement(line, first + end)).value is not None:
+            yield from (alone, Statement(line + 1, rest))
+        else:
+            yield whole
+        line += passage.count("\n")
+
+
+def _statement(line: int, text: str) -> Statement:
+    if len(table := _as_toml(text)) == 1:
+        return Statement(line, text, *table.popitem())
+    if found := re.match(_KEY, text):
+        return Statement(line, text, found["key"], _as_meant(text[found.end() :]))
+    return Statement(line, text)
+
+
+def _as_toml(text: str) -> dict[str, Any]:
+    if all(line.count(".") <= MAX_DOTS for line in text.split("\n") if line.lstrip()[:1] != "#"):
+        with contextlib.suppress(ValueError, RecursionError):
+            return tomllib.loads(text)
+    return {}
+
+
+def _as_meant(value: str) -> str | list[str] | None:
+    """What TOML refuses but has one plain meaning: curly quotes or none, or a decimal comma."""
+    if number := re.fullmatch(r"\s*(\d+),(\d\d?)(?:\s*+#.*)*+\s*+", value):
+        return f"{number[1]}.{number[2]}"
+    pieces = [(kind, each[kind]) for each in _PIECE.finditer(value) if (kind := each.lastgroup)]
+    words = [text.strip() for kind, text in pieces if kind != "mark"]
+    shape = "".join(text if kind == "mark" else "w" for kind, text in pieces)
+    if shape == "w":
+        return words[0]
+    return words if re.fullmatch(r"\[(w,)*w?\]|(w,)+w", shape) else None

@@ -28,7 +28,7 @@ HAD_DESKTOP=$VENV/booted-to-desktop
 # PyPI's pygame cannot draw without a desktop, and its OpenCV brings a NumPy that breaks Picamera2.
 # SDL asks for none of the GL libraries, and without libgl1 the screen stays black in silence.
 PACKAGES=(
-  python3-venv python3-opencv python3-numpy python3-pil python3-pygame python3-gpiozero
+  python3-venv python3-av python3-opencv python3-numpy python3-pil python3-pygame python3-gpiozero
   libsdl2-2.0-0 libegl1 libgles2 libgl1 libgl1-mesa-dri
   fontconfig fonts-dejavu-core fonts-noto-core fonts-droid-fallback
 )
@@ -84,7 +84,7 @@ install_packages() {
 # The project's requirements, less those that came from apt.
 pypi_requirements() {
   sed -n '/^dependencies = \[/,/^]/s/^ *"\(.*\)",.*/\1/p' "$SOURCE/pyproject.toml" |
-    grep -vE '^(gpiozero|numpy|opencv-python|pillow|pygame)\b'
+    grep -vE '^(av|gpiozero|numpy|opencv-python|pillow|pygame)[<>=]'
 }
 
 make_venv() {

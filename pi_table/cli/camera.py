@@ -1,4 +1,4 @@
-"""The commands that look at pictures and films: read, teach and score."""
+"""The commands that look at pictures and films: read and score."""
 
 from __future__ import annotations
 
@@ -12,16 +12,15 @@ from typing import TYPE_CHECKING, TypeVar
 
 import click
 
-from pi_table.cli.common import json_flag, settings_with_warnings, warn
+from pi_table.cli.common import empty_option, json_flag, settings_with_warnings, warn
 from pi_table.cli.results import Result
-from pi_table.dice_sets import forget_examples, learn_dice_set, load_dice, path_for_taught_set
-from pi_table.errors import PiTableError
+from pi_table.dice_sets import load_dice
 from pi_table.game.players import parse_players
 from pi_table.game.state import Roll
 from pi_table.settings import load_settings
 from pi_table.wording.throws import why_passed_over
 from vision.errors import VisionError
-from vision.results import FACES, Reading, Throw, Verdict
+from vision.results import Reading, Throw, Verdict
 
 if TYPE_CHECKING:
     from vision.frames import Frame, Image
@@ -32,13 +31,12 @@ Item = TypeVar("Item")
 _dice_option = click.option(
     "--dice", default="lcr", metavar="NAME", help="lcr (the default), words, wild, pips, or taught."
 )
-_empty_option = click.option("--empty", type=Path, metavar="PICTURE", help="The view without dice.")
 
 
 @click.command()
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @_dice_option
-@_empty_option
+@empty_option
 @click.option(
     "--draw", type=Path, metavar="FOLDER", help="Save pictures of what was found, and why."
 )
@@ -70,21 +68,6 @@ def read(
 
 
 @click.command()
-@click.argument("name")
-@click.argument("folder", type=Path)
-@_empty_option
-def teach(name: str, folder: Path, empty: Path | None) -> None:
-    """Learn a dice set. In FOLDER/L.jpg every die shows L, and so on."""
-    from vision.pictures import load_picture
-
-    path = path_for_taught_set(name)
-    pictures = {face: load_picture(file) for face, file in _pictures_of_faces(folder).items()}
-    learn_dice_set(path, pictures, load_picture(empty) if empty else None)
-    forget_examples(name)  # they were of the dice that had this name before
-    click.echo(f"Learnt {', '.join(pictures)}. Use these dice with --dice {path.stem}")
-
-
-@click.command()
 @click.argument("film", type=Path)
 @click.option("--players", required=True, metavar="Ann,Bo,Cy", help="In playing order.")
 @_dice_option
@@ -102,11 +85,17 @@ def score(film: Path, players: str, dice: str, as_json: bool) -> None:
     passed_over = [{"at": round(each.at, 3), "reason": each.reason} for each in lost]
     for each in lost:
         _warn_of_loss(film, each.at, each.reason)
+    if not rolls and not lost:
+        _warn_of_no_throw(film)
     click.echo(result.as_json(passed_over=passed_over) if as_json else result.as_text())
 
 
 def _warn_of_loss(path: Path, at: float, reason: str) -> None:
     warn(f"{click.format_filename(path)} at {at:.1f} s: {why_passed_over(reason)}")
+
+
+def _warn_of_no_throw(path: Path) -> None:
+    warn(f"{click.format_filename(path)}: no throw was seen in this film.")
 
 
 def _readings(
@@ -123,16 +112,20 @@ def _readings(
         return
     watcher = Watcher(reader)
     watcher.cup = load_settings()[0].cup
+    saw_dice = False
     for frame in _frames(path, show_progress=not sys.stdout.isatty()):
         started, flaw = time.perf_counter(), watcher.flaw
         throw = watcher.see(frame)
         seconds = time.perf_counter() - started
+        saw_dice = saw_dice or bool(throw and throw.dice)
         if watcher.flaw and not flaw:
             _warn_of_loss(path, frame.at, watcher.flaw)
         if throw and throw.dice and throw.verdict is not Verdict.SURE:
             _warn_of_loss(path, throw.at, throw.verdict)
         if throw and throw.dice and throw.verdict is not Verdict.UNSEEN:
             yield throw, frame.image, seconds
+    if not saw_dice:
+        _warn_of_no_throw(path)
 
 
 def _frames(path: Path, show_progress: bool) -> Iterator[Frame]:
@@ -169,25 +162,3 @@ def _unused(folder: Path, stem: str, reading: Reading) -> Path:
         number += 1
         path = folder / f"{name}-{number}.png"
     return path
-
-
-def _pictures_of_faces(folder: Path) -> dict[str, Path]:
-    from vision.pictures import PICTURE_SUFFIXES
-
-    try:
-        files = sorted(folder.iterdir())
-    except OSError as error:
-        raise PiTableError(f"Cannot open the folder {folder}: {error.strerror}.") from None
-    faces = {face.lower(): face for face in FACES} | {"star": "C"}
-    found: dict[str, Path] = {}
-    for file in files:
-        stem = file.stem.strip().lower()
-        if file.suffix.lower() not in PICTURE_SUFFIXES or stem.startswith(".") or stem == "empty":
-            continue
-        if stem not in faces:
-            raise PiTableError(f"{file} is not named after a face: {', '.join(FACES)}.")
-        if found.setdefault(faces[stem], file) != file:
-            raise PiTableError(f"{found[faces[stem]]} and {file} are the same face. Keep one.")
-    if len(found) < 2:
-        raise PiTableError(f"{folder} needs one picture for each face, such as L.jpg and dot.jpg.")
-    return found

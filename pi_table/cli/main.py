@@ -1,12 +1,14 @@
 """The entry point: gathers the commands, and turns errors into one clear message."""
 
+import io
 import sys
 
-from pi_table.cli.camera import read, score, teach
+from pi_table.cli.camera import read, score
 from pi_table.cli.dice import dice
 from pi_table.cli.doctor import doctor
 from pi_table.cli.games import history, odds, replay
 from pi_table.cli.play import demo, kiosk
+from pi_table.cli.teach import teach
 from pi_table.errors import PiTableError
 from pi_table.system_libraries import remedy
 from vision.errors import VisionError
@@ -17,6 +19,8 @@ for command in demo, read, teach, dice, score, replay, odds, history, doctor:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may lack a name's letters
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         cli()
     except (PiTableError, VisionError) as error:

@@ -12,6 +12,8 @@ LONGEST_NAME = 64
 SOLO = (Player("You"), Player("Lefty", computer=True), Player("Righty", computer=True))
 
 _COMPUTER_MARK = ":computer"
+# Embeddings, overrides and isolates, which would turn the rest of a line back to front.
+_DIRECTION_MARKS = dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)])
 
 
 def name_key(name: str) -> str:
@@ -21,8 +23,12 @@ def name_key(name: str) -> str:
     return " ".join(plain.casefold().split())
 
 
+def without_direction_marks(text: str) -> str:
+    return text.translate(_DIRECTION_MARKS)
+
+
 def clean_name(name: str) -> str:
-    name = " ".join(unicodedata.normalize("NFC", name).split())
+    name = " ".join(unicodedata.normalize("NFC", without_direction_marks(name)).split())
     if not name_key(name):
         raise PiTableError("A player's name is empty.")
     if len(name) > LONGEST_NAME:

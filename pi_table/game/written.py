@@ -37,6 +37,7 @@ _WORD = re.compile(
       | (?P<bare>[^\s,;\#]+)""",
     re.VERBOSE,
 )
+_NUMBERING = re.compile(r"\s*\(?\d{1,5}(?:\)|[.:](?![.\d]))")  # "1." or "2)", before a roll
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\x1a"))
 
 
@@ -68,8 +69,12 @@ def replay(text: str, setup: Setup) -> Iterator[tuple[State, Roll, State, tuple[
 
 def parse_roll(line: str, setup: Setup) -> Roll | None:
     """None for a line with nothing on it. Whether the roll is legal is for the rules to say."""
-    words = _words(line)
+    line = line.translate(_INVISIBLE)
+    number = _NUMBERING.match(line)
+    words = _words(line[number.end() :] if number else line)
     if not words:
+        if number:  # "4." may be a pip with a full stop, and must not vanish
+            raise PiTableError(f"{_quoted(number[0].strip())} has no roll after it.")
         return None
     faces: list[str] = []
     picks: list[Pick] = []
@@ -94,7 +99,6 @@ def parse_roll(line: str, setup: Setup) -> Roll | None:
 
 
 def _words(line: str) -> list[str]:
-    line = line.translate(_INVISIBLE)
     words = []
     for found in _WORD.finditer(line[: LONGEST_LINE + 1]):
         if found["comment"]:
@@ -107,17 +111,16 @@ def _words(line: str) -> list[str]:
 
 
 def _faces(word: str) -> list[str]:
-    """One face; or several, when a spreadsheet has quoted them or an editor has joined dots."""
+    """One face; or several, when a spreadsheet has quoted them or they have no spaces."""
     faces = []
     for part in name_key(word).replace("\ufe0f", "").replace(",", " ").split():
         if part in _FACES:
             faces.append(_FACES[part])
-        elif all(_FACES.get(mark) == DOT for mark in part):
-            faces += [DOT] * len(part)
+        elif set(part) <= set(PIPS) or set(part) <= _FACES.keys() - PIPS:
+            faces += [_FACES[mark] for mark in part]
         else:
             raise PiTableError(
-                f"{_quoted(word)} is not a face. "
-                "Write L, C, R, dot, wild or 1 to 6, with spaces or commas between them."
+                f"{_quoted(word)} is not a face. Write L, C, R, dot, wild or 1 to 6."
             )
     return faces
 

@@ -62,7 +62,7 @@ def test_native_libraries_come_from_apt_and_pip_cannot_replace_them(dry_run, rel
     assert all("--no-deps" in command for command in plan if "pip" in command)
 
     native = {"numpy": "numpy", "opencv-python": "opencv", "pygame": "pygame", "pillow": "pil"}
-    native["gpiozero"] = "gpiozero"
+    native |= {"gpiozero": "gpiozero", "av": "av"}
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     for requirement in project["dependencies"]:
         name = re.match(r"[\w-]+", requirement)[0]

@@ -13,9 +13,11 @@ from pi_table.cli.main import main
 from pi_table.paths import bundled
 from tests.vision.readers import SAMPLES, png_header
 from tests.vision.scenes import Cube, Table
+from vision.pictures import load_picture
 
 FILM = bundled("assets", "demo", "game.mp4")
 SHOP, EMPTY = SAMPLES / "shop-dice.jpg", SAMPLES / "shop-dice-empty.jpg"
+HEIC = SAMPLES / "shop-dice-on-its-side.heic"  # with the turn that sets it upright, as phones save
 # Player, faces, and the second at which the dice rest: from the scene that the film was made from.
 ROLLS = [
     ("Ann", "dot dot dot", 2.29), ("Bo", "C R dot", 5.02), ("Cy", "C R dot", 7.72),
@@ -36,7 +38,9 @@ def run(monkeypatch, capfd):
             main()
         out, errors = capfd.readouterr()
         errors += ended.value.code if isinstance(ended.value.code, str) else ""
-        assert bool(ended.value.code) == bool(errors)
+        assert bool(ended.value.code) == any(
+            not line.startswith("Warning: ") for line in errors.splitlines()
+        )
         return out, errors.strip()
 
     return run
@@ -86,6 +90,11 @@ SAVERS = {
     "CAPITALS é.JPEG": lambda picture, path: picture.save(path, progressive=True),
     "cmyk.jpg": lambda picture, path: picture.convert("CMYK").save(path),
     "large.jpg": lambda picture, path: picture.resize((4000, 3000)).save(path),
+    "48 megapixels.jpg": lambda picture, path: picture.resize((8064, 6048), 0).save(path),
+    "a.avif": lambda picture, path: picture.save(path, speed=10),
+    "a.gif": lambda picture, path: picture.save(path),
+    "IMG_0001.HEIC": lambda _, path: shutil.copy(HEIC, path),
+    "heic-without-suffix": lambda _, path: shutil.copy(HEIC, path),
     "alpha.png": lambda picture, path: picture.convert("RGBA").save(path),
     "palette.png": lambda picture, path: picture.convert("L").convert("P").save(path),
     "deep.png": lambda picture, path: cv2.imwrite(str(path), np.uint16(picture.convert("L")) * 257),
@@ -112,8 +121,11 @@ def test_pictures_as_people_save_them(run, tmp_path, name):
         ("text.mp4", b"L C R", "is not a film"),
         ("cut.jpg", SHOP.read_bytes()[:20_000], "is damaged"),
         ("cut.mp4", FILM.read_bytes()[:40_000], "is damaged"),
-        ("huge.png", png_header(6000, 6000), "limit of 25 megapixels"),
-        ("vast.png", png_header(60_000, 60_000), "limit of 25 megapixels"),
+        ("huge.png", png_header(9000, 9000), "limit of 64 megapixels"),
+        ("vast.png", png_header(60_000, 60_000), "limit of 64 megapixels"),
+        ("cut.heic", HEIC.read_bytes()[:5000], "is damaged"),
+        ("notes.txt", b"L C R and so on\n" * 500, "is not a film"),
+        ("a.ppm", cv2.imencode(".ppm", np.zeros((99, 99, 3), "u1"))[1].tobytes(), "single picture"),
         ("speck.png", cv2.imencode(".png", np.zeros((3, 3), "u1"))[1].tobytes(), "too small"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -126,6 +138,23 @@ def test_a_bad_file_gets_one_message_and_the_rest_are_read(run, tmp_path, name, 
     assert name in errors
     assert message in errors
     assert "\n" not in errors
+
+
+def test_a_heic_picture_is_upright_and_in_its_own_colours():
+    assert cv2.absdiff(load_picture(HEIC), load_picture(SHOP)).mean() < 4
+
+
+@pytest.mark.parametrize("picture", [SHOP, HEIC], ids=["jpeg", "heic"])
+def test_score_refuses_a_picture(run, picture):
+    out, errors = run("score", picture, "--players", "Ann,Bo")
+    assert (out, errors) == ("", f"Error: {picture} is a picture, not a film.")
+
+
+@pytest.mark.parametrize("command", [["read"], ["score", "--players", "Ann,Bo"]])
+def test_a_film_with_no_throw_does_not_pass_in_silence(run, tmp_path, command):
+    frames = [PIL.Image.fromarray(Table().photograph() + level) for level in range(3)]
+    frames[0].save(tmp_path / "still.gif", save_all=True, append_images=frames[1:], duration=100)
+    assert "still.gif: no throw was seen" in run(*command, tmp_path / "still.gif")[1]
 
 
 def test_a_film_that_breaks_off_is_not_scored(run, tmp_path):
@@ -168,6 +197,16 @@ def lessons(tmp_path):
 def test_taught_dice_are_read_by_name(run, lessons):
     assert run("teach", "Our_dice-2", lessons)[0].startswith("Learnt C, dot, L.")
     assert run("read", lessons / "l.JPG", "--dice", "our_DICE-2")[0].endswith(": L\n")
+
+
+def test_teach_takes_any_kind_of_picture_and_names_what_it_skips(run, lessons):
+    PIL.Image.fromarray(Table(pixels=50).photograph(Cube("Z"))).save(lessons / "R.avif", speed=10)
+    shutil.copy(HEIC, lessons / "dot.HEIC")
+    (lessons / "wild.dng").write_bytes(b"raw")
+    out, errors = run("teach", "ours", lessons)
+    assert out.startswith("Learnt C, dot, L, R.")
+    skipped = [line.split(" is skipped")[0].rpartition("/")[2] for line in errors.splitlines()]
+    assert skipped == ["Thumbs.db", "dot.HEIC", "wild.dng"]
 
 
 @pytest.mark.parametrize("name", ["../up", "a b", "é", "", "x" * 65, "LCR", "ours\n"])

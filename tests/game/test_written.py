@@ -39,10 +39,20 @@ def test_files_as_people_save_them(encoding, line_end):
         '"L . ."',
         "L . .# one to Bo, it's \"fine",
         "Ｌ . .",
+        "l..",
+        "1. L . .",
+        "2) l..",
+        "(12)L••",
+        "3:\tL dot dot",
     ],
 )
 def test_faces_as_people_type_them(line):
     assert written.parse_roll(line, SETUP) == Roll(("L", "dot", "dot"))
+
+
+def test_faces_need_no_spaces_and_a_number_is_no_pip():
+    faces = [roll.faces for roll in rolls_in(b"LLC\n2) r..\n3. 456\n4. ...\n5 . .")]
+    assert list(map(" ".join, faces)) == ["L L C", "R dot dot", "4 5 6", "dot dot dot", "5 dot dot"]
 
 
 def test_an_editor_may_join_three_dots_and_a_star_is_c():
@@ -73,7 +83,9 @@ def test_names_as_people_type_them(name, seat):
     ("data", "message"),
     [
         (b"L L L\r\n\r\n# x\r\nL X L", "line 4: 'X' is not a face"),
-        (b"LLC", "line 1: 'LLC' is not a face"),
+        (b"LXC", "line 1: 'LXC' is not a face"),
+        (b"4.5", "line 1: '4.5' is not a face"),
+        (b"1. LLC\n2.", "line 2: '2.' has no roll after it"),
         (b"L L", "line 1: Ann must roll 3 dice, not 2"),
         (b"wild . . take Mary Jo", "Nobody is called 'Mary'.*quotes"),
         (b"wild . . take", "'take' needs a name"),

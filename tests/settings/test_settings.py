@@ -81,6 +81,9 @@ SAVED_AS = {
     "quoted number": TYPED.replace("30", '"30"'),
     "curly quotes": TYPED.replace('"€"', "“€”").replace('"Bo"', "‘Bo’"),
     "no-break spaces": TYPED.replace(" = ", "\xa0=\xa0"),
+    "no quotes at all": TYPED.replace('"', ""),
+    "no brackets": TYPED.replace("[", "").replace("]", ""),
+    "a list over lines": TYPED.replace('"Bo"]', "\n  Bo,  # = Bob\n]"),
     "bare words": TYPED + "camera = Auto\nundo-pin = None\n",
 }
 
@@ -121,6 +124,15 @@ def test_mending_one_line_leaves_the_text_in_others_alone(config):
         ("buton_pin = 4", "there is no setting 'buton_pin'. Did you mean button_pin?"),
         ("zzz = 1", "The settings are names, chips,"),
         ("VOLUME = 80", "volume is set twice."),
+        ("volume = 80", "volume is set twice. Line 4 counts"),
+        ("stake_cents = 1,000", "stake_cents = ['1', '000'] is not allowed."),
+        ("chips =", "the value of chips cannot be understood."),
+        ('dice = "pips', "the value of dice cannot be understood."),
+        ("pips = [1, 2, 3\n", "the value of pips cannot be understood."),
+        ("ask Bo about the stakes", "this cannot be understood."),
+        ("[camera]", "this cannot be understood."),
+        ("pips = " + "[" * 5000, "cannot be understood"),
+        ("a." * 30_000 + "b = 1", "there is no setting"),
         ("chips = 0x" + "f" * 5000, "chips = "),
     ],
     ids=lambda text: text[:24],
@@ -128,21 +140,36 @@ def test_mending_one_line_leaves_the_text_in_others_alone(config):
 def test_a_bad_line_is_named_and_costs_only_itself(config, line, message):
     settings, (problem,) = load(config, TYPED + line)
     assert settings == MEANT
-    assert problem.startswith("config.toml: ")
+    assert problem.startswith("config.toml, line 5: ")
     assert message in problem
+    save_settings({"swigs": 4})
+    assert load_settings() == (replace(MEANT, swigs=4), (problem,))
+
+
+def test_a_decimal_comma_is_a_point(config):
+    assert load(config, "hold_seconds = 1,5  # slow\n") == (Settings(hold_seconds=1.5), ())
+
+
+def test_a_name_has_the_same_limit_as_everywhere_and_is_refused_alone(config):
+    settings, (problem,) = load(config, f'names = ["Ann", "{"x" * 64}", "{"y" * 65}", "B\u202eo"]')
+    assert settings.names == ("Ann", "x" * 64, "Bo")
+    assert "line 1: The name 'yyy" in problem
+
+
+def test_saving_over_a_line_that_is_not_understood_keeps_it_as_a_comment(config):
+    config.write_text('volume = "3  # low\nmute = yes\n')
+    save_settings({"volume": 5})
+    assert config.read_text() == 'volume = 5\n# volume = "3  # low\nmute = yes\n'
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('volume = 3\nnames = ["Ann"\nmute = true', "line 3"),
         ("format = 2\nvolume = 3", "Upgrade pi-table"),
-        (bytes(300), "cannot be understood"),
-        ("names = " + "[" * 5000, "cannot be understood"),
-        ("a." * 30_000 + "b = 1", "line 1"),
+        (bytes(300), "not a text file"),
         ("#" * 70_000, "larger than 64 KB"),
     ],
-    ids=["syntax", "newer", "zeros", "deep", "dotted", "huge"],
+    ids=["newer", "zeros", "huge"],
 )
 def test_a_broken_file_gives_the_defaults_and_is_never_overwritten(config, text, message):
     settings, (problem,) = load(config, text)

@@ -62,10 +62,12 @@ def _fetch_what_the_installer_needs(root: Path, suite: str) -> None:
     pip = next(command for command in commands if "--no-deps" in command)
     _run("chroot", root, "env", "DEBIAN_FRONTEND=noninteractive", *apt)
     _run("chroot", root, "apt-get", "clean")
+    wheels, wanted = root / "root/wheels", pip[pip.index("--no-deps") + 1 :]
+    # Some come only as source, which pip will not fetch for another Python.
+    _run(sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "-w", wheels, *wanted)
     _run(
-        *(sys.executable, "-m", "pip", "download", "--quiet", "--dest", root / "root/wheels"),
-        *("--only-binary=:all:", "--python-version", PYTHON_OF_SUITE[suite]),
-        *("hatchling", *pip[pip.index("--no-deps") + 1 :]),
+        *(sys.executable, "-m", "pip", "download", "--quiet", "--dest", wheels, "-f", wheels),
+        *("--only-binary=:all:", "--python-version", PYTHON_OF_SUITE[suite], "hatchling", *wanted),
     )
 
 

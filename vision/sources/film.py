@@ -5,18 +5,19 @@ import os
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Self
+from typing import NoReturn, Self
 
 import cv2
 
 from vision.errors import VisionError
 from vision.frames import Frame
-from vision.pictures import require_content
+from vision.pictures import is_picture, require_content
 
 MAX_FRAME_PIXELS = 9_000_000  # 4K
 _USUAL_RATE = 30.0  # frames a second, for a film that does not say
 _LATE = 0.1  # seconds
-_MISSING_SECONDS = 1.0  # containers round their length; a film shorter by more is cut off
+_ROUNDING = 1.0  # seconds by which a film's stated length may be out
+_TEXT = cv2.VideoWriter.fourcc(*"ansi")  # FFmpeg plays a text file as a film of a terminal
 
 
 class Film:
@@ -28,11 +29,10 @@ class Film:
         require_content(self._path)
         self._capture = _open_quietly(self._path)
         pixels = self._get(cv2.CAP_PROP_FRAME_WIDTH) * self._get(cv2.CAP_PROP_FRAME_HEIGHT)
-        if not self._capture.isOpened():
-            raise VisionError(f"{path} is damaged, or is not a film.")
+        if not self._capture.isOpened() or self._get(cv2.CAP_PROP_FOURCC) == _TEXT:
+            self._refuse("is damaged, or is not a film")
         if pixels > MAX_FRAME_PIXELS:
-            self.close()
-            raise VisionError(f"{path} has frames larger than the limit, which is 4K.")
+            self._refuse("has frames larger than the limit, which is 4K")
         rate = self._get(cv2.CAP_PROP_FPS)
         self._interval = 1 / (rate if 0 < rate < 1000 else _USUAL_RATE)
         self.frame_count = max(0, round(self._get(cv2.CAP_PROP_FRAME_COUNT)))
@@ -52,9 +52,10 @@ class Film:
             if found:
                 yielded_at = at
                 yield Frame(image, at)
-        played = max(at, count * self._interval)
-        if count == 0 or played < self.frame_count * self._interval - _MISSING_SECONDS:
-            raise VisionError(f"{self._path} is damaged: it breaks off at {max(at, 0):.1f} s.")
+        if count == 0 or not self._is_whole(max(at, count * self._interval)):
+            self._refuse(f"is damaged: it breaks off at {max(at, 0):.1f} s")
+        if count == 1:
+            self._refuse("holds a single picture, and is not a film")
 
     def close(self) -> None:
         self._capture.release()
@@ -64,6 +65,18 @@ class Film:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _is_whole(self, played: float) -> bool:
+        if played > self.frame_count * self._interval - _ROUNDING:
+            return True
+        from vision.sources.container import was_played_whole  # slow to load, and seldom needed
+
+        return was_played_whole(self._path, played, _ROUNDING)
+
+    def _refuse(self, complaint: str) -> NoReturn:
+        self.close()
+        complaint = "is a picture, not a film" if is_picture(self._path) else complaint
+        raise VisionError(f"{self._path} {complaint}.")
 
     def _get(self, setting: int) -> float:
         return self._capture.get(setting)
