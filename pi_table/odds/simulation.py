@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pi_table.game.dice import MOST_DICE
+from pi_table.odds.leaps import leap
 from pi_table.odds.throws import WAYS, throws
 
 _SIGMAS = 3
@@ -46,9 +47,9 @@ def _play(
     start: tuple[int, ...], games: int, rng: np.random.Generator, wins: NDArray[np.int64]
 ) -> int:
     """Plays the games out, adds their winners to `wins`, and counts their rolls."""
-    seats, rolls = len(start), 0
     chips = np.repeat(np.array(start, dtype=np.int16)[:, None], games, axis=1)
-    in_play = np.full(games, sum(start), dtype=np.int16)
+    seats, rolls = len(start), leap(chips, rng)
+    in_play = chips.sum(axis=0, dtype=np.int16)
     while in_play.size:
         luck = rng.integers(WAYS, size=chips.shape, dtype=np.int16)
         for seat, held in enumerate(chips):

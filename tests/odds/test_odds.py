@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import cache
 from itertools import product
 
+import numpy as np
 import pytest
 
 from pi_table.errors import PiTableError
@@ -11,6 +12,7 @@ from pi_table.game import rules
 from pi_table.game.dice import PLAIN_DIE
 from pi_table.game.state import Roll
 from pi_table.odds.chances import QUICK, Effort, odds
+from pi_table.odds.leaps import leap
 from pi_table.odds.live import LiveOdds
 from tests.game.play import play, position, setup
 
@@ -83,6 +85,21 @@ def test_a_position_is_worth_the_average_of_what_the_rules_make_of_it(seed):
 def test_two_players_with_very_many_chips(chips, exact):
     found = odds(position(chips), Effort(1_000_000, 0.03))
     assert (found.exact, sum(found.win)) == (exact, pytest.approx(1))
+
+
+@pytest.mark.parametrize("chips", [[76, 36], [30, 12, 25]])
+def test_games_that_leap_agree_with_the_exact_odds(chips):
+    exact, found = odds(position(chips)), odds(position(chips), Effort(0, 0.003))
+    assert exact.exact
+    assert found.win == pytest.approx(exact.win, abs=0.003)
+    assert found.rolls == pytest.approx(exact.rolls, rel=0.003)
+
+
+def test_a_leap_sends_a_sixth_of_the_dice_to_the_pot():
+    chips = np.full((3, 4000), 400, np.int16)
+    dice = 3 * leap(chips, np.random.default_rng(0))
+    assert 400 * chips.size - chips.sum() == pytest.approx(dice / 6, rel=0.001)
+    assert 0 < chips.min() <= chips.min(axis=0).max() <= 9
 
 
 def test_an_estimate_never_claims_to_be_certain():

@@ -16,7 +16,19 @@ from pi_table.odds import exact, simulation  # noqa: F401  (loaded before the cl
 from pi_table.odds.chances import QUICK, THOROUGH, Effort, Odds, odds
 from pi_table.odds.live import LiveOdds
 
-COMMAND = [(3,) * 5, (4,) * 4, (5,) * 3, (10,) * 2, (3,) * 6, (3,) * 12, (3,) * 64, (20,) * 64]
+COMMAND = [
+    (3,) * 5,
+    (4,) * 4,
+    (5,) * 3,
+    (10,) * 2,
+    (3,) * 6,
+    (3,) * 12,
+    (3,) * 64,
+    (20,) * 64,
+    (640,) * 2,
+    (426,) * 3,
+    (160,) * 8,
+]
 LIVE = [
     (10,) * 2,
     (10,) * 3,
