@@ -83,7 +83,7 @@ def _load_with_pillow(path: Path) -> Image:
 
 def _is_heic(path: Path) -> bool:
     with path.open("rb") as file:
-        return pi_heif.get_file_mimetype(file.read(64)).startswith("image/hei")
+        return str(pi_heif.get_file_mimetype(file.read(64))).startswith("image/hei")
 
 
 def _load_heic(path: Path) -> Image:

@@ -3,13 +3,14 @@
 import csv
 import io
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from itertools import groupby
 from pathlib import Path
 
 from pi_table.cli.results import Result, columns, outcome
 from pi_table.errors import PiTableError
+from pi_table.game.players import without_direction_marks
 from pi_table.storage.pictures import Pictures
 from pi_table.table.evening import Evening, winnings
 from pi_table.table.match import Match
@@ -49,12 +50,13 @@ def as_json(match: Match) -> str:
     )
 
 
-def as_text(matches: Iterable[Match], currency: str) -> str:
-    """Evening by evening: the games, the standings, and who pays whom."""
-    parts = []
+def as_text(matches: Iterable[Match], currency: str) -> Iterator[str]:
+    """For each evening: the games, the standings, and who pays whom."""
     for number, group in groupby(matches, lambda match: match.started.evening):
-        games = list(group)
-        evening = Evening(games[-1].started.standings).after(games[-1].state)
+        games = []
+        for match in group:
+            games.append(_game_words(match))
+        evening = Evening(match.started.standings).after(match.state)
         standings = [
             [each.name, f"won {each.wins} of {each.games}"]
             + [money(each.cents, currency, signed=True)] * evening.has_money
@@ -64,9 +66,8 @@ def as_text(matches: Iterable[Match], currency: str) -> str:
             f"{pays(each.payer, each.payee)} {money(each.cents, currency)}"
             for each in evening.payments
         ]
-        table = columns([_game_words(match) for match in games])
-        parts += [f"Evening {number}\n{table}", columns(standings), "\n".join(payments)]
-    return "\n\n".join(filter(None, parts))
+        parts = [f"Evening {number}\n{columns(games)}", columns(standings), "\n".join(payments)]
+        yield without_direction_marks("\n\n".join(filter(None, parts)))
 
 
 def _game_words(match: Match) -> list[str]:
@@ -81,10 +82,13 @@ def _game_words(match: Match) -> list[str]:
     ]
 
 
-def as_csv(matches: Iterable[Match]) -> bytes:
+def as_csv(matches: Iterable[Match]) -> Iterator[bytes]:
     """A row for each player in each game."""
-    rows: list[list[object]] = []
+    header = "number evening started game status seat player computer rolls chips pot won cents"
+    # The byte-order mark is how Excel knows that accented names are UTF-8.
+    pending = _csv([header.split()]).encode("utf-8-sig")
     for match in matches:
+        rows = []
         state, started = match.state, started_at(match)
         when = f"{started:%Y-%m-%d %H:%M:%S}" if started else ""
         game = [match.number, match.started.evening, when, match.setup.game, status(match)]
@@ -94,26 +98,26 @@ def as_csv(matches: Iterable[Match]) -> bytes:
             who = [seat + 1, _as_text(player.name), int(player.computer)]
             how = [rolls, state.chips[seat], state.pot, int(seat == state.winner), cents]
             rows.append([*game, *who, *how])
-    header = "number evening started game status seat player computer rolls chips pot won cents"
-    # The byte-order mark is how Excel knows that accented names are UTF-8.
-    return _csv(header, rows).encode("utf-8-sig")
+        yield pending + _csv(rows).encode()
+        pending = b""
+    yield pending
 
 
 def _as_text(name: str) -> str:
     """With an apostrophe before anything that a spreadsheet would calculate or convert."""
     # Where a semicolon separates cells, a formula could also begin after one.
-    name = re.sub(r";(?=[\s\"]*[-=+@])", ";'", name)
+    name = re.sub(r";(?=[\s\"]*[-=+@])", ";'", without_direction_marks(name))
     return f"'{name}" if _NOT_TEXT.match(name) else name
 
 
 def export_pictures(matches: Iterable[Match], home: Path, target: Path) -> int:
     """Copies the pictures that were corrected or in doubt, with labels.csv. Gives their number."""
     pictures, labels = Pictures(home), target / "labels.csv"
-    header = "file faces read sure dice"
+    header = ["file", "faces", "read", "sure", "dice"]
     rows: list[list[object]] = []
     try:
         target.mkdir(parents=True, exist_ok=True)
-        if labels.exists() and not labels.read_bytes().startswith(_csv(header, []).encode()):
+        if labels.exists() and not labels.read_bytes().startswith(_csv([header]).encode()):
             raise PiTableError(f"{labels} is not an earlier export. Choose another folder.")
         for played in (played for match in matches for played in match.rolls):
             name, seen = played.picture, played.sighting
@@ -121,13 +125,13 @@ def export_pictures(matches: Iterable[Match], home: Path, target: Path) -> int:
                 (target / name).write_bytes(jpeg)
                 faces = [" ".join(sorted(each)) for each in (played.roll.faces, seen.faces)]
                 rows.append([name, *faces, int(seen.sure), _as_text(seen.dice_set)])
-        labels.write_bytes(_csv(header, rows).encode())
+        labels.write_bytes(_csv([header, *rows]).encode())
     except OSError as error:
         raise PiTableError(f"Cannot write to {target}: {error.strerror}.") from None
     return len(rows)
 
 
-def _csv(header: str, rows: Iterable[Iterable[object]]) -> str:
+def _csv(rows: Iterable[Iterable[object]]) -> str:
     text = io.StringIO()
-    csv.writer(text).writerows([header.split(), *rows])
+    csv.writer(text).writerows(rows)
     return text.getvalue()

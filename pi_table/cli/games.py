@@ -173,10 +173,13 @@ def history(as_json: bool, as_csv: bool, pictures: Path | None) -> None:
         count = exports.export_pictures(matches, data_folder(), pictures)
         click.echo(f"Pictures copied to {pictures}: {count}. Their faces are in labels.csv.")
     elif as_csv:
-        click.echo(exports.as_csv(matches), nl=False)
+        for rows in exports.as_csv(matches):
+            click.echo(rows, nl=False)
     elif as_json:
         for match in matches:
             click.echo(exports.as_json(match))
     else:
-        text = exports.as_text(matches, settings_with_warnings().currency)
-        click.echo(text or f"No games are saved in {data_folder()}.")
+        evenings = exports.as_text(matches, settings_with_warnings().currency)
+        click.echo(next(evenings, f"No games are saved in {data_folder()}."))
+        for evening in evenings:
+            click.echo(f"\n{evening}")

@@ -1,17 +1,22 @@
 """The SQLite file: making it, writing to it, and reading it without changing it."""
 
+import re
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from pi_table.errors import PiTableError
+from pi_table.storage import wal
 from pi_table.storage.entries import SinceVersion2
 from pi_table.storage.records import STEPS_A_GAME, Record, decode, encode, pick_out
 
 FORMAT = 2
 FILE_NAME = "games.db"
 
+# From SQLite's file format. A version past 255 is no release's, but a damaged header's.
+_HEADER = re.compile(rb"SQLite format 3\0.{44}\0\0\0(?P<version>.)", re.DOTALL)
+_HEADER_BYTES = 100
 _LOG_PAGES = 100  # about a game; start-up reads the whole log
 _LOCK_WAIT_SECONDS = 0.2  # for another program's lock; the screen stands still meanwhile
 # Errors that are the disk's or another program's. Any other means that the file is damaged.
@@ -34,22 +39,23 @@ class DamageError(Exception):
 class NewerFormatError(PiTableError):
     """The file is a later release's, and must be left alone."""
 
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path} is from a newer pi-table. Upgrade pi-table to use it.")
+
 
 def exists(path: Path) -> bool:
-    return path.exists() or log_of(path).exists()
+    return path.exists() or wal.path_of(path).exists()
 
 
 def read(path: Path, *, last_game: bool = False) -> Iterator[Record]:
     """The records in order. Raises NewerFormatError, DamageError or OSError."""
     if not exists(path):
         return
-    logged = {record.row_id for record in pick_out(contents(log_of(path)))}
+    logged = {record.row_id for record in pick_out(wal.contents(path))}
     with sorting_errors(), closing(open_to_read(path)) as db:
         (version,) = db.execute("PRAGMA user_version").fetchone()
         if version > FORMAT:
-            raise NewerFormatError(
-                f"{path} is from a newer pi-table (format {version}). Upgrade pi-table to use it."
-            )
+            raise NewerFormatError(path) if version <= 255 else DamageError
         if last_game:
             (last,) = db.execute("SELECT coalesce(max(id), 0) FROM entries").fetchone()
             first = last - last % STEPS_A_GAME
@@ -70,15 +76,34 @@ def read(path: Path, *, last_game: bool = False) -> Iterator[Record]:
         raise DamageError
 
 
+def check_headers(path: Path) -> bool:
+    """Whether a damaged file or its log still states a version. Raises NewerFormatError."""
+    starts = [wal.contents(path)]
+    with suppress(FileNotFoundError), path.open("rb") as file:
+        starts.append(file.read(_HEADER_BYTES))
+    versions = [ord(version) for start in starts for version in _HEADER.findall(start)]
+    if max(versions, default=0) > FORMAT:
+        raise NewerFormatError(path)
+    return bool(versions)
+
+
+def first_game(path: Path) -> int:
+    with sorting_errors(), closing(open_to_read(path)) as db:
+        (row_id,) = db.execute("SELECT coalesce(min(id), 0) FROM entries").fetchone()
+    return int(row_id) // STEPS_A_GAME
+
+
 def open_to_write(path: Path) -> sqlite3.Connection:
     if not exists(path):
         build(path, []).replace(path)
     with sorting_errors():
-        db = sqlite3.connect(path, timeout=_LOCK_WAIT_SECONDS)
+        db = sqlite3.connect(path, timeout=_LOCK_WAIT_SECONDS, check_same_thread=False)
         try:
             db.execute("PRAGMA journal_mode = WAL")
             db.execute("PRAGMA synchronous = FULL")  # anything less loses rolls in a power cut
             db.execute(f"PRAGMA wal_autocheckpoint = {_LOG_PAGES}")
+            # A crash may have left a roll written but not synced, and it is about to be shown.
+            db.execute("PRAGMA wal_checkpoint")
         except BaseException:
             db.close()
             raise
@@ -110,32 +135,30 @@ def build(path: Path, records: Sequence[Record]) -> Path:
 
 
 def open_to_read(path: Path) -> sqlite3.Connection:
-    if not path.exists() or not path.stat().st_size:
-        raise DamageError  # SQLite would take this for a new database, and delete its log
-    address = f"{path.absolute().as_uri()}?mode=ro"
-    if not log_of(path).exists() and not Path(f"{path}-journal").exists():
-        # Nobody is writing. Said outright, this keeps SQLite from making files beside it.
-        return sqlite3.connect(f"{address}&immutable=1", uri=True)
-    db = sqlite3.connect(address, uri=True)
+    if not wal.path_of(path).exists() and not Path(f"{path}-journal").exists():
+        return open_without_locks(path)  # nobody is writing
+    db = _connect_to_read(path)
     try:
         db.execute("PRAGMA user_version")
     except sqlite3.Error:
         db.close()
-        # A full or read-only disk has no room for the log's index, so keep that in memory.
-        db = sqlite3.connect(f"{address}&vfs=unix-none", uri=True)
-        db.execute("PRAGMA locking_mode = EXCLUSIVE")
+        return open_without_locks(path)  # a full or read-only disk has no room for the log's index
     return db
 
 
-def contents(path: Path) -> bytes:
-    try:
-        return path.read_bytes()
-    except FileNotFoundError:
-        return b""
+def open_without_locks(path: Path) -> sqlite3.Connection:
+    """Makes no file beside it."""
+    if not wal.has_a_commit(path):  # SQLite would delete such a log, and all that is left in it
+        return _connect_to_read(path, "&immutable=1")
+    db = _connect_to_read(path, "&vfs=unix-none")
+    db.execute("PRAGMA locking_mode = EXCLUSIVE")  # keeps the log's index in memory
+    return db
 
 
-def log_of(path: Path) -> Path:
-    return Path(f"{path}-wal")
+def _connect_to_read(path: Path, options: str = "") -> sqlite3.Connection:
+    if not path.exists() or not path.stat().st_size:
+        raise DamageError  # SQLite would take this for a new database, and delete its log
+    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro{options}", uri=True)
 
 
 @contextmanager

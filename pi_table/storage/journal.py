@@ -6,24 +6,25 @@ import shutil
 import sqlite3
 import threading
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import groupby
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 
 from pi_table.errors import PiTableError
-from pi_table.storage import database, rescue
+from pi_table.storage import database, rescue, wal
+from pi_table.storage.chores import Chores
 from pi_table.storage.database import DamageError, NewerFormatError
 from pi_table.storage.entries import Entry, Started
 from pi_table.storage.lock import lock
 from pi_table.storage.records import Record
+from pi_table.storage.wreck import salvage
 from pi_table.wording import say
 
 _log = logging.getLogger(__name__)
 
 _AS_GOOD_AS_FULL = 100_000  # bytes free
 _NOTICE_ENTRIES = 20  # for how many entries the news of a rescue stays on the screen
-
-_INSPECT_AFTER = 10.0  # seconds; sooner, the check would compete with the first screen
+_RESCUED_AT_ONCE = 200  # games; any before them follow in the background
 
 
 class Journal:
@@ -31,22 +32,23 @@ class Journal:
 
     def __init__(self, folder: Path | None) -> None:
         self.latest: list[Record] = []  # the latest game
-        self._path: Path | None = None  # None while nothing may be written
+        self._path = folder and folder / database.FILE_NAME  # None if nothing may be written
         self._lock: int | None = None
         self._db: sqlite3.Connection | None = None
         self._unsaved: list[Record] = []
         self._trouble: str | None = None
         self._notice: str | None = None
         self._notice_left = 0
+        self._is_read = False  # until then, a write could land on an earlier game
         self._damaged = False
-        self._inspector: threading.Thread | None = None
-        self._closing = threading.Event()
-        if folder is not None:
-            self._open(folder)
+        self._salvaged = False  # the latest games of the damaged file are among the unsaved
+        self._writing = threading.Lock()
+        self._chores: Chores | None = None
+        self._save()
 
     @property
     def owns_folder(self) -> bool:
-        return self._path is not None
+        return self._path is not None and self._is_read
 
     @property
     def warning(self) -> str | None:
@@ -66,90 +68,108 @@ class Journal:
         self._notice_left -= 1
         if self._path:
             self._unsaved.append(self.latest[-1])
-            self._save(self._path)
+            self._save()
 
     def close(self) -> None:
-        self._closing.set()
-        if self._inspector:
-            self._inspector.join()
-        if self._path and (self._unsaved or self._damaged):
-            self._save(self._path)
+        self._stop_chores()
+        if self._unsaved or self._damaged:
+            self._save()
+            self._stop_chores()
         self._disconnect()
         if self._lock is not None:
             os.close(self._lock)
         self._path = self._lock = None
 
-    def _open(self, folder: Path) -> None:
-        path = folder / database.FILE_NAME
+    def _save(self) -> None:
+        if not (path := self._path):
+            return
         try:
-            folder.mkdir(parents=True, exist_ok=True)
-            self._lock = lock(folder)
+            if not self._is_read:
+                self._read(path)
             try:
-                self.latest = list(database.read(path, last_game=True))
-            except DamageError:
-                rescued = rescue.salvage(path)
-                self.latest = [record for record in rescued if record.game == rescued[-1].game]
-                self._damaged = True
-        except NewerFormatError:
-            self._warn(say("Games are not being saved: the saved ones are from a newer pi-table."))
-        except OSError as error:
-            # Without knowing what the file holds, a write could land on an earlier game.
-            self._warn(_not_saving(folder, error))
-        else:
-            self._path = path
-            self._save(path)
-            # Earlier games are checked on the side, so that a long history does not slow start-up.
-            self._inspector = threading.Thread(target=self._inspect, args=(path,), daemon=True)
-            self._inspector.start()
-
-    def _inspect(self, path: Path) -> None:
-        self._closing.wait(_INSPECT_AFTER)
-        try:
-            for _ in database.read(path):
-                pass
-        except DamageError:
-            self._damaged = True
-        except OSError as error:
-            _log.warning("%s could not be checked: %s", path, error)
-
-    def _save(self, path: Path) -> None:
-        try:
-            try:
-                self._write(path)
+                self._write(path, self._unsaved)
             except DamageError:
                 self._rescue(path)
-                self._write(path)
+        except NewerFormatError:
+            self._path = None
+            self._warn(say("Games are not being saved: the saved ones are from a newer pi-table."))
         except (OSError, DamageError) as error:
             self._warn(_not_saving(path.parent, error))
             self._disconnect()  # a file that was opened read-only would stay so
+        except PiTableError as error:  # another kiosk has the folder
+            if not self.latest:
+                raise
+            self._warn(str(error))
         else:
-            self._trouble = None
+            self._unsaved, self._trouble = [], None
+            if not self._chores or self._chores.worth_another_try:
+                self._chores = Chores(path, partial(self._write, path))
 
-    def _write(self, path: Path) -> None:
-        if self._damaged:
-            raise DamageError
-        self._db = self._db or database.open_to_write(path)
-        database.write(self._db, self._unsaved)
-        self._unsaved.clear()
+    def _read(self, path: Path) -> None:
+        """Takes the folder, and finds its latest game."""
+        path.parent.mkdir(parents=True, exist_ok=True)
+        self._lock = lock(path.parent) if self._lock is None else self._lock
+        rescue.complete_swap(path)
+        saved = self._latest_saved(path)
+        if self.latest and saved:  # games that were played meanwhile come after it
+            self._unsaved = [record.moved_on(saved[0].game) for record in self._unsaved]
+            self.latest = self._unsaved[-len(self.latest) :]
+        self.latest, self._is_read = self.latest or saved, True
+
+    def _latest_saved(self, path: Path) -> list[Record]:
+        saved = None
+        with suppress(DamageError):
+            saved = list(database.read(path, last_game=True))
+        if saved is not None and not wal.is_cut(path):
+            return saved
+        with salvage([path, *rescue.unfinished(path)]) as wreckage:
+            found = next(wreckage.games(newest_first=True), [])
+        if found == saved:
+            self._announce(say("The saved games end abruptly. Check the last roll."))
+        self._damaged = found != saved
+        return found
+
+    def _write(self, path: Path, records: list[Record]) -> None:
+        with self._writing:
+            if self._damaged or (self._chores and self._chores.found_damage):
+                raise DamageError
+            self._db = self._db or database.open_to_write(path)
+            database.write(self._db, records)
 
     def _rescue(self, path: Path) -> None:
-        if self._inspector:
-            self._inspector.join()
-        self._path = None  # a rescue is slow, so one that fails is not tried again at every roll
-        # Read before closing: that would fold the log into the damaged file.
-        records = rescue.salvage(path, [*self._unsaved, *self.latest])
-        self._disconnect()
-        aside = rescue.replace_damaged(path, records)
-        self._path, self._damaged = path, False
-        games = len({record.game for record in records})
-        self._notice = say("The saved games were damaged. Games rescued: {count}.", count=games)
-        self._notice_left = _NOTICE_ENTRIES
-        _log.warning("%s The damaged file is in %s.", self._notice, aside)
+        self._damaged = True
+        self._stop_chores()
+        rescue.complete_swap(path)  # of a try that failed half-way
+        if not self._salvaged:  # once, for it is slow, and a full disk makes us try at every roll
+            with salvage([path, *rescue.unfinished(path)]) as wreckage:
+                games = islice(wreckage.games(newest_first=True), _RESCUED_AT_ONCE)
+                self._unsaved = [*chain.from_iterable(games), *self._unsaved, *self.latest]
+            self._salvaged = True
+        aside = rescue.replace_damaged(path, self._unsaved)
+        self._disconnect()  # only now: sooner, SQLite would fold its log into the damaged file
+        self._damaged = self._salvaged = False
+        if (kept := len({record.game for record in self._unsaved})) < _RESCUED_AT_ONCE:
+            rescue.mark_finished(rescue.unfinished(path))
+            self._announce(say("The saved games were damaged. Games rescued: {count}.", count=kept))
+        else:
+            self._announce(say("The saved games were damaged, and are being rescued."))
+        _log.warning("The damaged file is in %s.", aside)
+
+    def _stop_chores(self) -> None:
+        if self._chores:
+            self._chores.stop()
+            self._damaged |= self._chores.found_damage
+        self._chores = None
 
     def _disconnect(self) -> None:
-        if self._db:
-            self._db.close()
-        self._db = None
+        with self._writing:
+            if self._db:
+                self._db.close()
+            self._db = None
+
+    def _announce(self, notice: str) -> None:
+        _log.warning("%s", notice)
+        self._notice, self._notice_left = notice, _NOTICE_ENTRIES
 
     def _warn(self, trouble: str) -> None:
         if trouble != self._trouble:
@@ -166,23 +186,3 @@ def _not_saving(folder: Path, error: Exception) -> str:
         if shutil.disk_usage(folder).free < _AS_GOOD_AS_FULL:
             return say("Games are not being saved: the disk is full.")
     return say("Games are not being saved: {reason}.", reason=reason)
-
-
-@dataclass(frozen=True)
-class SavedGames:
-    games: dict[int, list[Entry]]  # by number, oldest first
-    damaged: bool  # then these are the games that could be rescued
-
-
-def read_saved_games(folder: Path) -> SavedGames:
-    """Changes nothing, and works beside a running kiosk. Raises PiTableError."""
-    path = folder / database.FILE_NAME
-    try:
-        try:
-            records, damaged = list(database.read(path)), False
-        except DamageError:
-            records, damaged = rescue.salvage(path), True
-    except OSError as error:
-        raise PiTableError(f"Cannot read {path}: {error.strerror or error}.") from None
-    games = groupby(records, lambda record: record.game)
-    return SavedGames({game: [each.entry for each in steps] for game, steps in games}, damaged)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 import msgspec
 
-from pi_table.storage.entries import Entry
+from pi_table.storage.entries import Entry, PassedOver, Rolled
 
 STEPS_A_GAME = 1_000_000
 
@@ -25,6 +25,13 @@ class Record(msgspec.Struct, frozen=True):
     def row_id(self) -> int:
         return self.game * STEPS_A_GAME + self.step
 
+    def moved_on(self, games: int) -> "Record":
+        """For a later game, whose pictures go by other names."""
+        entry = self.entry
+        if isinstance(entry, Rolled | PassedOver):
+            entry = msgspec.structs.replace(entry, picture=None)
+        return Record(self.game + games, self.step, entry)
+
 
 _DECODER = msgspec.json.Decoder(Record)
 
@@ -34,14 +41,15 @@ def encode(record: Record) -> str:
     return f"{zlib.crc32(body):08x} {body.decode()}\n"
 
 
+def is_sound(line: bytes) -> bool:
+    return line[:8] == b"%08x" % zlib.crc32(line[9:-1])
+
+
 def decode(line: bytes) -> Record | None:
     """None for a line that is damaged."""
-    body = line[9:-1]
-    if line[:8] != b"%08x" % zlib.crc32(body):
-        return None
     try:
-        return _DECODER.decode(body)
-    except msgspec.DecodeError:
+        return _DECODER.decode(line[9:-1]) if is_sound(line) else None
+    except (ValueError, RecursionError, msgspec.DecodeError):
         return None
 
 

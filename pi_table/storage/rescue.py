@@ -1,61 +1,50 @@
-"""Saves what can be saved from a damaged journal."""
+"""Sets a damaged journal aside, and puts a sound one in its place.
 
-import shutil
-from collections.abc import Iterable, Sequence
-from contextlib import closing, suppress
+The new journal begins with the latest games, so that play need not wait. Earlier games follow from
+the `damaged-N` folder, which is marked as unfinished until they have. A power cut at any point
+loses nothing: the next start goes on from there.
+"""
+
+from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
-from pi_table.files import replace_file
-from pi_table.storage.database import (
-    DamageError,
-    build,
-    contents,
-    log_of,
-    open_to_read,
-    sorting_errors,
-)
-from pi_table.storage.records import Record, pick_out
+from pi_table.storage import wal
+from pi_table.storage.database import build
+from pi_table.storage.records import Record
 
-
-def salvage(path: Path, known: Iterable[Record] = ()) -> list[Record]:
-    """Every record that can still be had from a damaged file, with those that are `known`."""
-    found: list[Record] = []
-    # SQLite alone can join up a record that is longer than a page.
-    with suppress(DamageError, OSError), sorting_errors(), closing(open_to_read(path)) as db:
-        for (line,) in db.execute("SELECT CAST(record AS BLOB) FROM entries"):
-            found += pick_out(line or b"")
-    for part in path, log_of(path):
-        found += pick_out(contents(part))
-    return _unbroken([*found, *known])
+_UNFINISHED = "rescue-unfinished"
+_REPLACEMENT = "replacement.db"
 
 
 def replace_damaged(path: Path, records: Sequence[Record]) -> Path:
-    """Sets the files aside together, and puts these records in their place.
-
-    Gives the folder that now holds the damaged files.
-    """
+    """Gives the folder that now holds the damaged files."""
     fresh = build(path, records)
     names = (path.with_name(f"damaged-{number}") for number in count(1))
     aside = next(name for name in names if not name.exists())
     aside.mkdir()
-    try:
-        # Copied, not moved, so that a power cut just now still leaves something to rescue.
-        for part in filter(Path.exists, (path, log_of(path))):
-            replace_file(aside / part.name, part.read_bytes())
-    except OSError:
-        shutil.rmtree(aside)
-        raise
-    log_of(path).unlink(missing_ok=True)
-    Path(f"{path}-shm").unlink(missing_ok=True)
-    fresh.replace(path)
+    (aside / _UNFINISHED).touch()
+    fresh.replace(aside / _REPLACEMENT)  # from here on, the swap is bound to be completed
+    complete_swap(path)
     return aside
 
 
-def _unbroken(records: Iterable[Record]) -> list[Record]:
-    """In order, and each game only as far as its first missing step."""
-    kept: dict[int, Record] = {}
-    for record in sorted(records, key=lambda record: record.row_id):
-        if record.step == 0 or record.row_id - 1 in kept:
-            kept[record.row_id] = record
-    return list(kept.values())
+def complete_swap(path: Path) -> None:
+    """The damaged files are moved, not copied, so this needs no room on the disk."""
+    for replacement in path.parent.glob(f"damaged-*/{_REPLACEMENT}"):
+        for part in filter(Path.exists, (wal.path_of(path), path)):
+            part.replace(replacement.with_name(part.name))
+        Path(f"{path}-shm").unlink(missing_ok=True)
+        replacement.replace(path)
+
+
+def unfinished(path: Path) -> list[Path]:
+    """The damaged journals that may hold games which this one lacks, the latest first."""
+    marks = path.parent.glob(f"damaged-*/{_UNFINISHED}")
+    wrecks = [mark.with_name(path.name) for mark in marks]
+    return sorted(wrecks, key=lambda wreck: (len(str(wreck)), wreck), reverse=True)
+
+
+def mark_finished(wrecks: Sequence[Path]) -> None:
+    for wreck in wrecks:
+        wreck.with_name(_UNFINISHED).unlink(missing_ok=True)

@@ -8,9 +8,9 @@ from pi_table.flow.inputs import Choose, Edge, Key
 from pi_table.kiosk.controller import Controller
 from pi_table.paths import data_folder
 from pi_table.settings import Settings
-from pi_table.storage.journal import read_saved_games
 from pi_table.table.match import restore
 from pi_table.table.table import Table
+from tests.storage.saved import read_saved_games
 from tools.scripted_camera import ScriptedCamera
 
 now, shown, dice = 0.0, [], random.Random(1)

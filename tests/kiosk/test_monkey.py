@@ -13,10 +13,10 @@ from pi_table.game import rules
 from pi_table.game.catalogue import GAMES
 from pi_table.game.state import Player
 from pi_table.settings import Settings
-from pi_table.storage.journal import read_saved_games
 from pi_table.table.commands import Start
 from pi_table.table.match import restore
 from tests.kiosk.by_hand import ledger_by_hand
+from tests.storage.saved import read_saved_games
 from tools.rehearsal import Rehearsal
 from tools.scripted_camera import ScriptedCamera
 from vision.results import FACES, Flaw, Verdict

@@ -54,5 +54,5 @@ def test_half_a_film_is_damaged(tmp_path, name, filler):
     whole = make_film(path := tmp_path / name).read_bytes()
     half = len(whole) // 2
     path.write_bytes(whole[:half] + filler * half)
-    with pytest.raises(VisionError, match="is damaged: it breaks off at [23]"):
+    with pytest.raises(VisionError, match=r"is damaged: it breaks off at [23]"):
         count_frames(path)

@@ -4,26 +4,29 @@ import os
 import random
 import resource
 import shutil
-import signal
 import sqlite3
 import subprocess
 import sys
 import tempfile
 import threading
+import time
+import zlib
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
 from pi_table.errors import PiTableError
-from pi_table.storage import database, records
-from pi_table.storage.journal import read_saved_games
+from pi_table.game import rules
+from pi_table.storage import database, journal, records, rescue
+from pi_table.storage.entries import Rolled
 from pi_table.storage.lock import kiosk_is_running
 from pi_table.table.history import saved_matches
 from pi_table.table.table import Table
 from tests.game.play import setup
-from tests.storage.victim import Seeds, act
+from tests.storage.saved import read_saved_games
 from tests.table.tables import finish, rematch, roll, roll_virtual
 
 PAGE = 4096
@@ -49,31 +52,11 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
 
 
-def test_kill_9_at_200_random_moments_loses_and_doubles_nothing(home):
-    command = [sys.executable, "-m", "tests.storage.victim", str(home), "200"]
-    root = Path(__file__).parents[2]
-    lives = subprocess.run(command, cwd=root, capture_output=True, text=True, check=True).stdout
-    twin, history = Table(rng=Seeds()), {}
-
-    def fingerprint_at(step):
-        """What an undisturbed table shows after as many actions."""
-        while len(history) <= step:
-            history[len(history)] = act(twin, len(history))
-        return history[step]
-
-    shown = -1
-    for life in lives.splitlines():
-        status, *seen = life.split()
-        assert int(status) == -signal.SIGKILL
-        for index, (step, fingerprint) in enumerate(each.split(":") for each in seen):
-            # A life begins where the last was shown, or on an action saved but not yet shown.
-            assert int(step) - shown in ((0, 1) if index == 0 else (1,))
-            shown = int(step)
-            assert shown < 0 or fingerprint == fingerprint_at(shown)
-    assert len(lives.splitlines()) == 200
-    assert shown > 200
-    assert not read_saved_games(home).damaged
-    assert not list(home.glob("damaged-*"))
+def test_kills_and_power_cuts_at_200_random_moments_lose_and_double_nothing():
+    command = [sys.executable, "-m", "tools.power_cuts", "--kills", "200"]
+    done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert "unsynced writes torn" in done.stdout
 
 
 def test_every_commit_is_synced(home):
@@ -141,6 +124,29 @@ def test_rolls_behind_a_bad_page_of_the_log_are_rescued(home, tmp_path, offset):
         assert "damaged" in resumed.view.warning
 
 
+@pytest.mark.parametrize("offset", [0, 100, 2 * PAGE], ids=["header", "first", "second commit"])
+def test_reading_a_damaged_log_leaves_it_as_it_is(home, tmp_path, offset):
+    with Table(tmp_path) as table:
+        table.start(setup())
+        roll(table, "L L C", "R . .", ". . .")
+        pull_the_plug(tmp_path, home)
+    overwrite(home / "games.db-wal", offset, b"\xee" * 8)
+    before = contents(home)
+    with no_room():
+        assert list(saved_matches(home, [].append)) == [table.view.match]
+    assert contents(home).items() >= before.items()
+
+
+def test_a_record_longer_than_a_page_is_rescued_from_the_log(home, tmp_path):
+    with Table(tmp_path) as table:
+        table.start(rules.new_setup(f"{seat:064}" for seat in range(64)))
+        roll(table, "L L C", "R . .")
+        pull_the_plug(tmp_path, home)
+    cut_log(home)
+    with Table(home) as resumed:
+        assert resumed.view.match.setup == table.view.match.setup
+
+
 def test_a_commit_torn_by_a_power_cut_is_no_damage(home, tmp_path):
     with Table(tmp_path) as table:
         table.start(setup())
@@ -196,6 +202,166 @@ def test_play_goes_on_when_the_disk_fills_and_is_saved_when_there_is_room(home):
     first, second = saved_matches(home, pytest.fail)
     assert first.state.over
     assert second == table.view.match
+
+
+def damage_header(home):
+    overwrite(home / "games.db", 0, bytes(100))
+
+
+def cut_log(home):
+    os.truncate(log := home / "games.db-wal", log.stat().st_size - 1000)
+
+
+def damage_last_game(home):
+    log = home / "games.db-wal"
+    log.write_bytes(log.read_bytes().replace(b'"game":3,"step":1,', b'"game":3,"step":7,'))
+
+
+def damage_first_game(home):
+    log = home / "games.db-wal"
+    log.write_bytes(log.read_bytes().replace(b'"game":1,"step":1,', b'"game":1,"step":7,'))
+
+
+def lose_folder(home):
+    shutil.rmtree(home)
+
+
+@contextmanager
+def no_folders():
+    """A full disk has no room for a new folder either."""
+    with no_room(), pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Path, "mkdir", Mock(side_effect=OSError(28, "No space left on device")))
+        yield
+
+
+@contextmanager
+def no_reading():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Path, "open", Mock(side_effect=OSError(5, "Input/output error")))
+        yield
+
+
+@pytest.mark.parametrize("trouble", [no_room, no_folders, no_reading])
+@pytest.mark.parametrize(
+    "damage", [damage_header, cut_log, damage_last_game, damage_first_game, lose_folder]
+)
+def test_no_pair_of_faults_loses_a_roll(home, tmp_path, damage, trouble):
+    with Table(tmp_path) as table:
+        for _ in range(3):
+            table.start(setup())
+            roll(table, "L L C", "R . .")
+        pull_the_plug(tmp_path, home)
+    damage(home)
+    with trouble():
+        table = Table(home)
+        table.start(setup())
+        roll(table, "L L C", "R . .")
+        assert "not being saved" in table.view.warning
+    with table:
+        roll(table, ". . .")
+        roll_virtual(table)
+        assert "not being saved" not in (table.view.warning or "")
+        pull_the_plug(home, tmp_path / "after")
+    *earlier, last = saved_matches(tmp_path / "after", [].append)
+    assert last.rolls == table.view.match.rolls
+    assert len(last.rolls) == 4
+    assert len(earlier) >= (0 if damage is lose_folder else 2)
+
+
+def test_a_damaged_game_goes_on_through_a_full_disk(home):
+    play_games(home, 2)
+    damage_header(home)
+    with no_room():
+        table = Table(home)
+        roll_virtual(table), roll_virtual(table)
+    with table:
+        roll_virtual(table), roll_virtual(table)
+        assert table.view.warning == "The saved games were damaged. Games rescued: 3."
+        assert list(saved_matches(home, pytest.fail))[-1] == table.view.match
+    assert len(table.view.match.rolls) == 5
+
+
+@pytest.mark.parametrize("cut", [1, 100, PAGE - 1, PAGE + 10, 2 * PAGE + 500])
+def test_a_log_cut_inside_a_page_is_never_passed_in_silence(home, tmp_path, cut):
+    with Table(tmp_path) as table:
+        table.start(setup())
+        roll(table, "L L C", "R . .", ". . .")
+        pull_the_plug(tmp_path, home)
+    os.truncate(log := home / "games.db-wal", log.stat().st_size - cut)
+    assert read_saved_games(home).damaged
+    with Table(home) as resumed:
+        rolls = resumed.view.match.rolls
+        assert rolls == table.view.match.rolls[: len(rolls)]
+        assert "The saved games" in resumed.view.warning
+
+
+def long_history(home, games=300):
+    play_games(home, 1)
+    first = [record for record in database.read(home / "games.db") if record.game == 1][:3]
+    with closing(database.open_to_write(home / "games.db")) as db:
+        database.write(db, [each.moved_on(more) for more in range(2, games) for each in first])
+    return read_saved_games(home).games
+
+
+def await_rescue(home):
+    while rescue.unfinished(home / "games.db"):
+        time.sleep(0.01)
+
+
+def test_a_long_history_is_rescued_behind_the_game_even_if_damaged_again(home, monkeypatch):
+    games = long_history(home)
+    for _ in range(2):
+        damage_header(home)
+        with monkeypatch.context() as patch:
+            patch.setattr(journal, "Chores", Mock(return_value=None))  # cut short each time
+            with Table(home) as table:
+                assert "being rescued" in table.view.warning
+                games[300].append(Rolled(roll_virtual(table).roll, virtual=True))
+        assert read_saved_games(home).games == games
+    with Table(home):
+        await_rescue(home)
+    assert vars(read_saved_games(home)) == {"games": games, "damaged": False}
+
+
+@pytest.mark.parametrize("moves", range(4))
+def test_a_power_cut_in_the_middle_of_a_rescue_loses_nothing(home, tmp_path, monkeypatch, moves):
+    with Table(tmp_path) as table:
+        table.start(setup())
+        roll(table, "L L C", "R . .", ". . .")
+        pull_the_plug(tmp_path, home)
+    overwrite(home / "games.db-wal", 0, b"\xee" * 8)
+    done, move = [], Path.replace
+
+    def move_or_die(path, target):
+        if len(done) == moves:
+            raise KeyboardInterrupt
+        done.append(move(path, target))
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
+        patch.setattr(Path, "replace", move_or_die)
+        patch.setattr(journal, "lock", Mock())
+        Table(home)
+    assert list(saved_matches(home, [].append)) == [table.view.match]
+    with Table(home) as resumed:
+        assert resumed.view.match == table.view.match
+
+
+@pytest.mark.parametrize("header_survives", [True, False])
+def test_a_damaged_journal_from_a_newer_release_is_left_untouched(home, header_survives):
+    play_games(home, 3)
+    body = b'{"game":9,"step":0,"entry":{"type":"invented later"}}'
+    line = f"{zlib.crc32(body):08x} {body.decode()}\n"
+    with closing(sqlite3.connect(path := home / "games.db")) as db, db:
+        db.execute("INSERT INTO entries VALUES (9000000, ?)", [line])
+        db.execute("PRAGMA user_version = 3")
+    os.truncate(path, path.stat().st_size - 2 * PAGE) if header_survives else damage_header(home)
+    before = contents(home)
+    with Table(home) as table:
+        table.start(setup())
+        assert "newer pi-table" in table.view.warning
+    with pytest.raises(PiTableError, match="newer pi-table"):
+        read_saved_games(home)
+    assert contents(home) == before
 
 
 @pytest.fixture(params=["closed", "unplugged"])

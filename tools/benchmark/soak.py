@@ -24,7 +24,7 @@ from pi_table.camera import messages as m
 from pi_table.game import rules
 from pi_table.paths import bundled
 from pi_table.settings import Settings
-from pi_table.storage.journal import read_saved_games
+from pi_table.storage.saved_games import saved_games
 from pi_table.table.commands import Start
 from tools.rehearsal import Rehearsal
 from tools.scripted_camera import ScriptedCamera
@@ -48,7 +48,7 @@ def main(games: int) -> None:
         # In turns, so that both meet the same load.
         starts = [(_start_up_seconds(folder / "new"), _start_up_seconds(folder)) for _ in range(7)]
         first_start, last_start = map(min, zip(*starts, strict=True))
-        saved = len(read_saved_games(folder).games)
+        saved = sum(1 for _ in saved_games(folder, print))
         disk = sum(path.stat().st_size for path in folder.rglob("*")) / 2**20
     print(f"Saved: {saved} games, {disk:.0f} MB with their pictures.")
     print(f"Start-up: {first_start:.2f} s with no history, {last_start:.2f} s with all of it.")

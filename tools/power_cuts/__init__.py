@@ -1,0 +1,1 @@
+"""Kills the kiosk and cuts its power at random moments, to see that no shown roll is lost."""
