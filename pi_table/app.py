@@ -14,8 +14,9 @@ from pi_table.display.controls import Controls
 from pi_table.display.display import Display
 from pi_table.display.sound import Speaker
 from pi_table.display.window import NoScreenError, open_window
-from pi_table.flow.inputs import Choose, Edge, Key, Wiring
+from pi_table.flow.inputs import Choose, Edge, Key, SoundOutputs, Wiring
 from pi_table.hardware.buttons import Buttons
+from pi_table.hardware.sound_cards import sound_outputs
 from pi_table.hardware.systemd import Notifier
 from pi_table.kiosk.controller import Controller
 from pi_table.kiosk.demo import Demo
@@ -24,6 +25,7 @@ from pi_table.settings import Settings
 
 TICKS_A_SECOND = 60  # at most; a tick on a still screen costs next to nothing
 SCREEN_RETRY_SECONDS = 1.0
+OUTPUTS_SECONDS = 3.0
 
 log = logging.getLogger(__name__)
 
@@ -40,6 +42,8 @@ class App:
         self.kiosk, self.display, self.speaker = kiosk, Display(), Speaker()
         self._clock, self._controls = clock, Controls(self.display)
         self._logged: set[str] = set()
+        self._outputs_due = -math.inf
+        self._settings = settings
         self._buttons = Buttons(settings, kiosk.post, clock)
         kiosk.post(Wiring(self._buttons.has(Key.MAIN), tuple(self._buttons.problems)))
         if self._buttons.is_down(Key.MAIN):
@@ -48,10 +52,16 @@ class App:
 
     def tick(self) -> None:
         shown = self.display.snapshot
+        if self._clock() >= self._outputs_due:  # a loudspeaker may be plugged in at any time
+            self._outputs_due = self._clock() + OUTPUTS_SECONDS
+            self.kiosk.post(SoundOutputs(sound_outputs()))
         for event in self._controls.poll(self._clock()):
             # A row means only what it meant when it was drawn.
             self.kiosk.post(event, shown.revision if shown and isinstance(event, Choose) else None)
         self.kiosk.tick()
+
+    def open_speaker(self) -> None:
+        self.speaker.open(self._settings.speaker)
 
     def close(self) -> None:
         self._buttons.close()
@@ -125,7 +135,7 @@ def run(app: App, lifetime: Lifetime, screenshot: Path | None = None) -> None:
         app.tick()
         notifier.ready()
         notifier.status(f"Showing the table through {pygame.display.get_driver()}")
-        app.speaker.open()  # after the first picture, since audio can be slow to start
+        app.open_speaker()  # after the first picture, since audio can be slow to start
         while app.kiosk.running and not lifetime.is_over:
             pace.tick(TICKS_A_SECOND)
             notifier.alive(lifetime.clock())

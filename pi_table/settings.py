@@ -52,6 +52,7 @@ class Settings:
     reduced_motion: bool = False
     volume: int = 70
     mute: bool = False
+    speaker: str = "auto"
 
     def region_for(self, camera: str) -> Region:
         """A region chosen for one camera's picture means nothing in another's."""
@@ -276,4 +277,5 @@ _RULES = {
     "reduced_motion": _SWITCH,
     "volume": _between(0, 100),
     "mute": _SWITCH,
+    "speaker": _Rule('"auto", or a sound card, such as "Headphones"', _letters(1, 64), _text),
 }

@@ -18,6 +18,7 @@ import pygame
 
 from pi_table.camera import messages as m
 from pi_table.dice_sets import find_dice_set
+from pi_table.flow.inputs import SoundOutput, SoundOutputs
 from pi_table.flow.page import Action
 from pi_table.game import rules
 from pi_table.game.state import Player, Roll, State
@@ -25,6 +26,7 @@ from pi_table.kiosk.demo import FILM
 from pi_table.odds.chances import QUICK, Odds, has_odds, odds
 from pi_table.settings import Settings
 from pi_table.table.commands import Score, Start
+from pi_table.wording import say
 from tools.rehearsal import Rehearsal
 from tools.scripted_camera import ScriptedCamera
 from vision.dice_set import load_dice_set
@@ -191,7 +193,15 @@ def sitting_down(size: Size) -> Iterator[str]:
         it.camera.reports.append(m.CameraStatus(m.CameraState.FAILED, "No camera was found."))
         it.menu("Settings")
         yield "settings"
-        it.choose("Back", "Warnings")
+        it.choose("Sound output")
+        outputs = (
+            SoundOutput("Headphones", say("Headphone jack")),
+            SoundOutput("vc4hdmi0", say("HDMI {port}", port=0)),
+        )
+        it.kiosk.post(SoundOutputs(outputs))
+        it.wait()
+        yield "sound-output"
+        it.choose("Back", "Back", "Warnings")
         yield "warnings"
 
 

@@ -14,6 +14,7 @@ Image: TypeAlias = NDArray[Any]
 class Frame:
     image: Image  # height × width × 3 bytes: blue, green, red
     at: float  # seconds, on any clock that never runs backwards
+    exposure: float | None = None  # microseconds times gain, if the camera lets it be set
 
 
 class Source(Protocol):

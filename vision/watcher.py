@@ -63,6 +63,11 @@ class Watcher:
         """Why it cannot see, while it cannot."""
         return self._scene.sight.flaw if self._scene else None
 
+    @property
+    def lying(self) -> tuple[Die, ...]:
+        """The dice that lay in the tray at the last look, thrown or not."""
+        return tuple(map(self._scene.die, self._scene.tray.tracks)) if self._scene else ()
+
     def expect(self, count: int | None) -> None:
         """How many dice make the next roll. With None any number does, and with 0 none."""
         if count != self._expected:

@@ -13,6 +13,7 @@ from pi_table.dice_sets import learn_from_throw, load_dice
 from pi_table.errors import PiTableError
 from pi_table.settings import Settings
 from pi_table.wording import say
+from vision.adjusting import Adjuster, Optics
 from vision.errors import VisionError
 from vision.frames import Frame, Image
 from vision.quality import is_black, judge_view
@@ -43,10 +44,11 @@ class Observer:
         self.opened("")
         self._load_dice()
 
-    def opened(self, name: str) -> None:
+    def opened(self, name: str, optics: Optics | None = None) -> None:
         """A camera has just been opened. Whatever lies in the tray now is never scored."""
         self.blind_seconds = 0.0
         self._name = name
+        self._adjuster = Adjuster(optics) if optics else None
         self._watcher: Watcher | None = None
         self._image: Image | None = None
         self._shape: tuple[int, ...] = ()
@@ -63,6 +65,8 @@ class Observer:
         image = frame.image
         if image.ndim != 3 or image.shape[2] != 3 or min(image.shape[:2]) < 32:
             return self._blind(frame.at, say("The camera gives misshapen pictures."), None)
+        if self._adjuster:
+            self._adjuster.see(frame, self._region, self._watcher, self._order.whole_picture)
         if max(cv2.mean(image[::64, ::64])) < SURELY_LIT and is_black(image):
             why = say("The camera's picture is black. Uncover the lens, or light the tray.")
             reports = [*self._preview(frame), *self._blind(frame.at, why, Flaw.DARK)]

@@ -45,9 +45,9 @@ def watch(
     observer = Observer(settings)
     while True:
         try:
-            name, source = opener(settings)
+            name, source, optics = opener(settings)
             with contextlib.closing(source):
-                observer.opened(name)
+                observer.opened(name, optics)
                 for frame in source:
                     yield m.Batch([], m.Deadline.WORK)
                     for order in orders(0):

@@ -25,11 +25,14 @@ class Controls:
     def __init__(self, display: Display) -> None:
         self._display = display
         self._clicked_at = -math.inf
+        self._finger: int | None = None  # the first one down; any others are ignored
 
     def poll(self, now: float) -> Iterator[inputs.Input]:
         shown = self._display.snapshot
         typing = bool(shown and shown.is_typing)
         for event in pygame.event.get():
+            if getattr(event, "touch", False):
+                continue  # a desktop reports each touch as a mouse too; the console does not
             match event.type:
                 case pygame.QUIT:
                     yield inputs.Quit()
@@ -41,7 +44,7 @@ class Controls:
                     yield Edge(Key.SPACE, False, now)
                 case pygame.TEXTINPUT if typing or event.text != " ":
                     yield inputs.Typed(event.text)
-                case pygame.MOUSEMOTION if any(event.rel) and not getattr(event, "touch", False):
+                case pygame.MOUSEMOTION if any(event.rel):
                     pygame.mouse.set_visible(True)
                 case pygame.MOUSEWHEEL if event.y:
                     yield inputs.Move(-event.y)
@@ -50,6 +53,13 @@ class Controls:
                 case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_LEFT:
                     yield from self._click(event.pos, now)
                 case pygame.MOUSEBUTTONUP if event.button == pygame.BUTTON_LEFT:
+                    yield Edge(Key.POINTER, False, now)
+                case pygame.FINGERDOWN if self._finger in (None, event.finger_id):
+                    self._finger = event.finger_id
+                    width, height = pygame.display.get_surface().get_size()
+                    yield from self._click((int(event.x * width), int(event.y * height)), now)
+                case pygame.FINGERUP if event.finger_id == self._finger:
+                    self._finger = None
                     yield Edge(Key.POINTER, False, now)
 
     def _key(self, event: pygame.event.Event, now: float, typing: bool) -> Iterator[inputs.Input]:

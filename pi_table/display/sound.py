@@ -8,10 +8,13 @@ from contextlib import contextmanager
 import pygame
 
 from pi_table.display.playback import playback
+from pi_table.flow.inputs import SoundOutput
 from pi_table.flow.scenes import Tabletop
+from pi_table.hardware.sound_cards import outputs_to_try
 from pi_table.kiosk.snapshot import Cue, Snapshot
 from pi_table.paths import bundled
 
+TEST_SOUND = "win"
 _TOO_LATE_SECONDS = 1.0
 
 log = logging.getLogger(__name__)
@@ -19,23 +22,35 @@ log = logging.getLogger(__name__)
 
 class Speaker:
     def __init__(self) -> None:
+        self.output: SoundOutput | None = None  # None for the system's default
+        self._speaker: str | None = None  # the setting, once opened
         self._roll_at: float | None = None
         self._due: list[tuple[float, str]] = []  # that roll's sounds, with their times
         self._sounds: dict[str, pygame.mixer.Sound] = {}
 
-    def open(self) -> None:
-        try:
-            with _quietly():
-                pygame.mixer.init(buffer=1024)
-            files = bundled("assets", "sounds").glob("*.wav")
-            self._sounds = {file.stem: pygame.mixer.Sound(str(file)) for file in files}
-        except (pygame.error, NotImplementedError) as error:  # the latter: built without a mixer
-            log.info("There is no sound: %s", error)
+    def open(self, speaker: str) -> None:
+        """`speaker` is the setting. If that output fails, it tries the screen's, then any."""
+        self.close()
+        self._speaker = speaker
+        for output in *outputs_to_try(speaker), None:
+            try:
+                with _quietly(), _through(output):
+                    pygame.mixer.init(buffer=1024)
+                files = bundled("assets", "sounds").glob("*.wav")
+                self._sounds = {file.stem: pygame.mixer.Sound(str(file)) for file in files}
+            except (pygame.error, NotImplementedError) as error:  # the latter: there is no mixer
+                log.info("There is no sound from %s: %s", output or "the default output", error)
+            else:
+                self.output = output
+                return
 
     def follow(self, snapshot: Snapshot) -> None:
         """Plays the snapshot's cues, and the sounds of the last roll that have fallen due."""
         names: set[str] = {each for each in snapshot.news if isinstance(each, Cue)}
         scene, settings = snapshot.scene, snapshot.settings
+        if self._speaker not in (None, settings.speaker):
+            self.open(settings.speaker)
+            self.play(TEST_SOUND, settings.volume)
         if isinstance(scene, Tabletop) and (last := scene.last):
             if last.at is None:  # it was undone
                 self._due = []
@@ -60,6 +75,22 @@ class Speaker:
         if self._sounds:
             self._sounds = {}
             pygame.mixer.quit()
+
+
+@contextmanager
+def _through(output: SoundOutput | None) -> Iterator[None]:
+    """SDL takes its device from the environment. A Pi's HDMI fails with `plughw`."""
+    before = dict(os.environ)
+    if output:
+        os.environ["AUDIODEV"] = f"sysdefault:CARD={output.card}"
+        os.environ.setdefault("SDL_AUDIODRIVER", "alsa")
+    try:
+        yield
+    finally:
+        for name in "AUDIODEV", "SDL_AUDIODRIVER":
+            os.environ.pop(name, None)
+            if name in before:
+                os.environ[name] = before[name]
 
 
 @contextmanager

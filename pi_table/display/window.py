@@ -1,5 +1,6 @@
 """Opens the screen, and refuses one that nobody could see."""
 
+import math
 import os
 
 import pygame
@@ -21,6 +22,7 @@ class NoScreenError(PiTableError):
 
 def open_window(windowed: bool, size: tuple[int, int] = WINDOW) -> Surface:
     """One try. An invisible driver is accepted only when SDL_VIDEODRIVER asks for it."""
+    os.environ.setdefault("SDL_RENDER_VSYNC", "1")  # or a Pi's picture tears, and may garble
     try:
         pygame.display.init()
         driver = pygame.display.get_driver().lower()
@@ -36,6 +38,9 @@ def open_window(windowed: bool, size: tuple[int, int] = WINDOW) -> Surface:
             fitting = (min(size[0], desktop[0]), min(size[1], desktop[1]))
             return pygame.display.set_mode(fitting, pygame.RESIZABLE)
         pygame.mouse.set_visible(False)
+        is_console, is_large = driver == "kmsdrm", math.prod(desktop) > math.prod(LARGEST)
+        if is_console and is_large and LARGEST in pygame.display.list_modes():
+            return pygame.display.set_mode(LARGEST, pygame.FULLSCREEN)  # SCALED would stay in 4K
         if min(desktop) >= 2 * LARGEST[1]:
             half = (desktop[0] // 2, desktop[1] // 2)
             return pygame.display.set_mode(half, pygame.FULLSCREEN | pygame.SCALED)

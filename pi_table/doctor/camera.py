@@ -16,6 +16,7 @@ from pi_table.errors import PiTableError
 from pi_table.paths import bundled
 from pi_table.settings import Settings
 from pi_table.wording.throws import flaw_advice
+from vision.adjusting import Adjuster
 from vision.errors import VisionError
 from vision.frames import Image
 from vision.quality import is_black, judge_view
@@ -26,6 +27,7 @@ from vision.watcher import Watcher
 
 WARM_UP_FRAMES = 20  # a webcam's exposure needs them
 SHORTEST_LOOK_SECONDS, LONGEST_LOOK_SECONDS = 2.5, 12.0
+ADJUSTING_SECONDS = 4.0  # in which exposure and focus become what they would be in play
 DICE_AT_REST = 3.0  # seconds into the demo's film
 SLOWEST_READING_MS = 1500  # beyond this, guests pick the dice up before they are scored
 
@@ -38,14 +40,19 @@ class Look(NamedTuple):
 
 def take_look(settings: Settings) -> Look:
     """Watches until the tray is at rest, since flicker and shaking show in no single picture."""
-    name, source = open_camera(settings)
-    watcher = Watcher(_reader(Settings.dice), settings.region_for(name))
+    name, source, optics = open_camera(settings)
+    region, adjuster = settings.region_for(name), Adjuster(optics) if optics else None
+    watcher = Watcher(_reader(Settings.dice), region)
     with closing(source):
         frames = iter(source)
         *_, frame = islice(frames, WARM_UP_FRAMES)
         began = frame.at
         for frame in frames:
             watcher.see(frame)
+            if adjuster:
+                adjuster.see(frame, region, watcher, aiming=False)
+                if frame.at - began < ADJUSTING_SECONDS:
+                    continue
             if watcher.flaw or (frame.at - began >= SHORTEST_LOOK_SECONDS and not watcher.busy):
                 break
             if frame.at - began >= LONGEST_LOOK_SECONDS:

@@ -5,14 +5,14 @@ from ctypes.util import find_library
 
 import pygame
 
-from pi_table.display.sound import Speaker
+from pi_table.display.sound import TEST_SOUND, Speaker
 from pi_table.display.window import NoScreenError, open_window
 from pi_table.doctor.diagnosis import Diagnosis, bad, good, unchecked
+from pi_table.hardware.sound_cards import sound_outputs
 from pi_table.settings import Settings
 
 # SDL needs these without a desktop. When only GL is missing, it draws black and reports no error.
 PACKAGE_OF_LIBRARY = {"EGL": "libegl1", "GLESv2": "libgles2", "GL": "libgl1"}
-TEST_SOUND = "win"
 TEST_SOUND_MS = 1000
 
 
@@ -42,7 +42,7 @@ def check_sound(settings: Settings, listen: bool) -> Iterator[Diagnosis]:
         yield unchecked("Switched off by mute or volume.")
         return
     speaker = Speaker()
-    speaker.open()
+    speaker.open(settings.speaker)
     if not pygame.mixer.get_init():
         yield bad("There is no audio device. Connect a loudspeaker, or set mute = true.")
         return
@@ -50,4 +50,10 @@ def check_sound(settings: Settings, listen: bool) -> Iterator[Diagnosis]:
         speaker.play(TEST_SOUND, settings.volume)
         pygame.time.wait(TEST_SOUND_MS)
     speaker.close()
-    yield good("A tune was played." if listen else "There is an audio device.")
+    output = speaker.output
+    place = output.name if output else "the system's default output"
+    if settings.speaker.lower() not in ("auto", output and output.card.lower()):
+        yield bad(f"The speaker {settings.speaker!r} is absent or busy, so {place} is used.")
+    yield good(f"A tune was played on {place}." if listen else f"Sound goes to {place}.")
+    if others := [f'{each.name} ("{each.card}")' for each in sound_outputs() if each != output]:
+        yield unchecked(f"The setting speaker can also be: {', '.join(others)}.")

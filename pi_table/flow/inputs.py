@@ -77,4 +77,19 @@ class Wiring:
     problems: tuple[str, ...]
 
 
-Input = Edge | Tap | Hold | Move | Choose | Escape | UndoPress | Typed | Quit | Wiring
+@dataclass(frozen=True)
+class SoundOutput:
+    card: str  # ALSA's id for it
+    name: str  # for people
+
+
+@dataclass(frozen=True)
+class SoundOutputs:
+    """Those that the machine has now."""
+
+    outputs: tuple[SoundOutput, ...]
+
+
+Input = (
+    Edge | Tap | Hold | Move | Choose | Escape | UndoPress | Typed | Quit | Wiring | SoundOutputs
+)

@@ -10,6 +10,7 @@ from pi_table.camera.messages import (
     ThrowSeen,
 )
 from pi_table.dice_sets import KnownSet
+from pi_table.flow.inputs import SoundOutput
 from pi_table.game import rules
 from pi_table.game.dice import WILD
 from pi_table.odds.chances import Odds
@@ -60,6 +61,7 @@ class KioskState:
     warnings: tuple[str, ...] = ()
     skips_set_up: bool = False
     can_shut_down: bool = False
+    sound_outputs: tuple[SoundOutput, ...] = ()
 
     @property
     def match(self) -> Match:

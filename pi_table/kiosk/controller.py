@@ -13,7 +13,7 @@ from pi_table.errors import PiTableError
 from pi_table.flow import commands as c
 from pi_table.flow import inputs, throws
 from pi_table.flow.navigation import Flow, navigate
-from pi_table.flow.page import Action, Page, Throws
+from pi_table.flow.page import ALL, Action, Page, Throws
 from pi_table.flow.scenes import Picture
 from pi_table.flow.screens.camera import trial_throw
 from pi_table.flow.screens.evening import new_evening
@@ -83,9 +83,8 @@ class Controller:
             skips_set_up=skips_set_up,
             can_shut_down=shut_down is not None,
         )
-        if table.view.long_break and table.view.evening.standings and not skips_set_up:
-            self.flow = self.flow.after(Action(to=new_evening), self._now)
         self.page: Page = self.flow.page(self.state)
+        self._ask_after_a_break()
         self._direct_camera()
 
     def post(self, event: inputs.Input | m.Report, revision: int | None = None) -> None:
@@ -94,6 +93,7 @@ class Controller:
 
     def tick(self) -> None:
         self._now = now = self._clock()
+        self._ask_after_a_break()
         for report in self.camera.poll(now):
             self.post(report)
         while not self._inbox.empty():
@@ -125,6 +125,11 @@ class Controller:
             self.state = replace(self.state, typed="", shown=(), lesson=lesson)
         self._update()
 
+    def _ask_after_a_break(self) -> None:
+        is_over = self.table.breaks.one_has_passed() and not self.state.skips_set_up
+        if is_over and self.table.view.evening.standings:
+            self.act(Action(to=new_evening, close=ALL))
+
     def _update(self, **changes: Any) -> None:
         self.state = replace(self.state, **changes)
         self.page = self.flow.page(self.state)
@@ -140,6 +145,8 @@ class Controller:
                 self._update(typed=typed.lstrip()[:LONGEST_NAME])
             case inputs.Wiring():
                 self._notices.wired(event)
+            case inputs.SoundOutputs(outputs):
+                self._update(sound_outputs=outputs)
             case inputs.Quit():
                 self.running = False
             case m.Preview():

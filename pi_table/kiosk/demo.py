@@ -46,7 +46,7 @@ class Demo:
     def post(self, event: inputs.Input, revision: int | None = None) -> None:
         if isinstance(event, inputs.Wiring):
             return  # a PC has no GPIO pins, and needs none for this
-        if isinstance(event, inputs.Quit) or not self._shows_film:
+        if isinstance(event, inputs.Quit | inputs.SoundOutputs) or not self._shows_film:
             self.controller.post(event, revision)
         elif not isinstance(event, inputs.Typed | inputs.Move):
             self._wants_film = False

@@ -37,6 +37,7 @@ class Started(_Entry, frozen=True, tag="started"):
     standings: tuple[Standing, ...] = ()
     evening: int = 1
     earlier_names: tuple[str, ...] = ()  # of people at earlier tables, the most recent first
+    boot: str = ""  # the machine's boot id
 
 
 class Rolled(_Entry, frozen=True, tag="rolled"):

@@ -26,14 +26,13 @@ from pi_table.storage.entries import (
 )
 from pi_table.storage.journal import Journal
 from pi_table.storage.pictures import Pictures, picture_name
+from pi_table.table.breaks import Breaks
 from pi_table.table.commands import Listed, PassOver, Redraft, Remember, Score, Start, TableCommand
 from pi_table.table.match import Match, restore
 from pi_table.table.unanswered import Unanswered
 from pi_table.table.view import Pending, TableView
 from pi_table.wording import say
 from vision.results import Verdict
-
-_LONG_BREAK = 8 * 3600  # seconds since the last game began
 
 
 class Table:
@@ -51,6 +50,7 @@ class Table:
         self._pictures = Pictures(folder if self._journal.owns_folder else None)
         self._unanswered = Unanswered()
         self.view = self._resume()
+        self.breaks = Breaks(wall_clock, self.view.match.started if self.view.match else None)
 
     def apply(self, command: TableCommand) -> list[Listed]:
         """Gives what was added to the list of throws, which may be a question left unanswered."""
@@ -75,6 +75,7 @@ class Table:
             standings=self.view.evening.standings,
             evening=last.started.evening + last.ended_evening if last else 1,
             earlier_names=self.view.earlier_names,
+            boot=self.breaks.boot,
         )
         self._journal.append(started)
         self._publish(Match(self._journal.game, started), Pending())
@@ -103,9 +104,7 @@ class Table:
             match = restore(self._journal.game, entries)
         except PiTableError as error:
             return TableView(warning=say("The last game cannot be resumed. {why}", why=error))
-        idle = self._wall_clock() - match.started.clock
-        long_break = idle > _LONG_BREAK and not match.ended_evening
-        return TableView(0, match, self._journal.warning, long_break)
+        return TableView(0, match, self._journal.warning)
 
     def _leave_behind(self, successor: ThrowSeen | None, is_question: bool) -> list[Listed]:
         if (seen := self._unanswered.replace(successor, is_question)) is None:
@@ -158,4 +157,5 @@ class Table:
 
     def _publish(self, match: Match, pending: Pending) -> None:
         revision, draft = self.view.revision + 1, self.view.changed_draft
-        self.view = TableView(revision, match, self._journal.warning, False, pending, draft)
+        self.view = TableView(revision, match, self._journal.warning, pending, draft)
+        self.breaks.note_play()

@@ -26,7 +26,6 @@ class TableView:
     revision: int = 0  # rises when the ledger changes, so that a late input can be told apart
     match: Match | None = None  # the latest game, in play or not
     warning: str | None = None  # trouble with storage, to keep on the screen
-    long_break: bool = False  # the clock suggests a new evening; it may be wrong, so ask
     pending: Pending = Pending()
     changed_draft: Draft | None = None  # the next game, if it is not just the same again
     planning: bool = False  # the draft has been changed since the last game ended

@@ -39,7 +39,7 @@ def hanging_camera(settings):
         yield from itertools.takewhile(lambda frame: frame.at < 3, Film(settings.camera))
         threading.Event().wait()
 
-    return "hanging", frames()
+    return "hanging", frames(), None
 
 
 def frozen_camera(settings):

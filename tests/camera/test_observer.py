@@ -157,7 +157,7 @@ def test_an_absent_unplugged_or_black_camera_is_opened_again(frames):
     def opener(_):
         if (source := next(attempts)) is None:
             raise VisionError("Absent.")
-        return "webcam", source
+        return "webcam", source, None
 
     waiting = [expect(3)]
     batches = watch(Settings(), lambda _: [waiting.pop() for _ in list(waiting)], opener)

@@ -179,7 +179,7 @@ def test_each_chip_is_heard_once_unless_muted(mute, heard, monkeypatch):
 
     monkeypatch.setattr(pygame.mixer, "Sound", Sound)
     with Rehearsal(settings=Settings(mute=mute)) as it:
-        it.app.speaker.open()
+        it.app.open_speaker()
         it.do(Start(THREE))
         roll(it, "L C dot")
         it.wait(3, step=0.1)
@@ -189,7 +189,7 @@ def test_each_chip_is_heard_once_unless_muted(mute, heard, monkeypatch):
 def test_without_an_audio_device_it_plays_on_in_silence(monkeypatch, capfd):
     monkeypatch.setenv("SDL_AUDIODRIVER", "nonesuch")
     with Rehearsal() as it:
-        it.app.speaker.open()
+        it.app.open_speaker()
         it.do(Start(THREE))
         it.tap()
         it.wait(3, step=0.5)

@@ -156,6 +156,34 @@ def test_a_touch_rolls_and_chooses_however_the_screen_is_turned(rotation, size, 
         assert it.match.rolls == ()
 
 
+def finger(it, kind, x, y, number=0):
+    post(it, kind, finger_id=number, x=x / 800, y=y / 480)
+
+
+def test_on_the_console_fingers_come_with_no_mouse_events():
+    with seated(options=LONG) as it:
+        for seconds in 0.1, 1:
+            it.wait(1)
+            finger(it, pygame.FINGERDOWN, 400, 240)
+            finger(it, pygame.FINGERDOWN, 100, 100, number=1)  # a palm
+            finger(it, pygame.FINGERUP, 100, 100, number=1)
+            it.wait(seconds)
+            finger(it, pygame.FINGERUP, 400, 240)
+            it.wait(0.5)
+        assert (len(it.match.rolls), it.page.menu[1].label) == (1, "Undo")
+        finger(it, pygame.FINGERDOWN, 640, 150)
+        assert it.match.rolls == ()
+
+
+def test_a_desktop_s_mouse_events_for_a_touch_are_ignored():
+    with seated() as it:
+        it.wait(1)
+        for kind in pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP:
+            post(it, kind, button=1, pos=(400, 240), touch=True)
+            it.wait(0.1)
+        assert it.match.rolls == ()
+
+
 def test_touch_alone_reaches_every_row_of_a_long_menu():
     with seated([f"Guest {number}" for number in range(30)]) as it:
         it.menu("Someone")

@@ -1,12 +1,17 @@
 """The evening of a table that has only the one button."""
 
+import time
+
 import pytest
 
 from pi_table.camera.messages import CameraState
 from pi_table.errors import PiTableError
+from pi_table.flow.page import ALL, Action
 from pi_table.game import rules
 from pi_table.game.state import Player, Roll
+from pi_table.kiosk.controller import Controller
 from pi_table.settings import Settings, load_settings
+from pi_table.table import breaks
 from pi_table.table.commands import Score, Start
 from pi_table.table.history import saved_matches
 from pi_table.table.table import Table
@@ -112,6 +117,33 @@ def test_after_a_long_break_it_asks_about_the_evening(home, answer, players_toni
     with Rehearsal(folder=home) as it:
         it.choose(answer)
         assert len(it.kiosk.state.table.evening.standings) == players_tonight
+
+
+def finished_game(home, wall_clock):
+    with Table(home, wall_clock=wall_clock) as table:
+        table.start(rules.new_setup(["Ann", "Bo"], options={"stake": 25}))
+        table.apply(Score(Roll(("C", "C", "C"))))
+
+
+def test_after_a_boot_it_asks_although_no_time_seems_to_have_passed(home, tmp_path, monkeypatch):
+    finished_game(home, time.time)
+    monkeypatch.setattr(breaks, "BOOT_ID", tmp_path / "boot_id")
+    breaks.BOOT_ID.write_text("another")
+    with Rehearsal(folder=home) as it:
+        assert it.title == "A new evening?"
+
+
+def test_it_asks_once_when_the_clock_is_set_and_again_after_a_night_left_on(home):
+    clock, asked = [0], []
+    finished_game(home, lambda: clock[0])
+    with Table(home, wall_clock=lambda: clock[0]) as table:
+        kiosk = Controller(table, ScriptedCamera(), Settings())
+        for hours in 0, 7 * 24, 0, 7 * 24, 5, 5:
+            clock[0] += hours * 3600
+            kiosk.tick()
+            asked.append(kiosk.page.headline.title == "A new evening?")
+            kiosk.act(Action(close=ALL))
+    assert asked == [False, True, False, False, False, True]
 
 
 def test_a_newcomer_joins_the_next_game_and_the_computer_rolls_for_a_leaver():

@@ -76,7 +76,7 @@ def driver(monkeypatch, tmp_path):
 
 
 def test_a_webcam_is_opened_by_its_stable_name_at_the_size_it_really_has(driver):
-    name, _ = open_source("usb")
+    name = open_source("usb").name
     assert (driver.device, driver.backend) == (str(driver.path), cv2.CAP_V4L2)
     assert name == "webcam usb-Maker_Cam-video-index0 64x48"
 

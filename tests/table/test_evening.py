@@ -122,7 +122,7 @@ def test_a_long_break_is_only_a_hint(home, hours, long_break):
         table.start(setup())
         finish(table)
     with Table(home, wall_clock=lambda: 1.8e9 + hours * 3600) as table:
-        assert table.view.long_break is long_break
+        assert table.breaks.one_has_passed() is long_break
         assert len(table.view.evening.standings) == 3
 
 

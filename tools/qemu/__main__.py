@@ -10,6 +10,7 @@ from pathlib import Path
 
 import click
 import cv2
+import PIL.Image
 
 from tools.qemu import image
 from tools.qemu.guest import Guest
@@ -25,9 +26,42 @@ KEY_SECONDS = 5
 MOST_LOOKS = 20
 
 
-def install(guest: Guest) -> None:
-    print(guest.run(INSTALLER))
+def install_the_first_release(guest: Guest) -> None:
+    guest.run(f"{image.RELEASE_IN_GUEST}/systemd/install.sh")
     _look(guest, "1-installed")
+
+
+def upgrade(guest: Guest) -> None:
+    files = "cd /var/lib/pi-table && cksum config.toml"
+    before = guest.run(f"{files}; pi-table history --json")
+    kiosk = _kiosk(guest)
+    guest.run(INSTALLER)
+    guest.wait_until(f"test ! -e /proc/{kiosk}")
+    _look(guest, "2-upgraded")
+    _require(guest.run(f"{files}; pi-table history --json") == before, "The upgrade lost data.")
+
+
+def play_by_touch(guest: Guest) -> None:
+    games = guest.run("pi-table history --json")
+    guest.run(f"python3 {image.SOURCE_IN_GUEST}/tools/qemu/touch.py")
+    _require(guest.run("pi-table history --json") != games, "A touch did not roll.")
+
+
+def press_ctrl_alt_del(guest: Guest) -> None:
+    kiosk = _kiosk(guest)
+    guest.press("ctrl", "alt", "delete")
+    time.sleep(DRAWING_SECONDS)
+    _require(_kiosk(guest) == kiosk, "Ctrl+Alt+Del stopped the kiosk.")
+
+
+def choose_a_sound_card(guest: Guest) -> None:
+    guest.run(f"""echo 'speaker = "Second"' >>{CONFIG}; systemctl restart pi-table""")
+    guest.wait_until("grep -q RUNNING /proc/asound/Second/pcm0p/sub*/status")
+
+
+def read_a_phones_picture(guest: Guest) -> None:
+    guest.run(f"cp {image.SOURCE_IN_GUEST}/tests/vision/samples/*.heic /tmp/a.HEIC")
+    _require("R R dot" in guest.run("pi-table read /tmp/a.HEIC"), "HEIC was not read.")
 
 
 def use_a_camera(guest: Guest) -> None:
@@ -42,7 +76,7 @@ def play_by_keyboard(guest: Guest) -> None:
     for key in [*["ret"] * 4, "esc", *["ret"] * 4]:
         guest.press(key)
         time.sleep(KEY_SECONDS)
-    _look(guest, "2-playing")
+    _look(guest, "1-playing")
     _require('"faces"' in guest.run("pi-table history --json"), "The keyboard never rolled.")
 
 
@@ -92,20 +126,17 @@ def see_the_doctor(guest: Guest) -> None:
     print(guest.attempt("pi-table doctor")[1])
 
 
-def upgrade_and_remove(guest: Guest) -> None:
-    files = "cd /var/lib/pi-table && cksum config.toml"
-    before = guest.run(f"{files}; pi-table history --json")
-    guest.run(INSTALLER)
-    _look(guest, "9-upgraded")
-    _require(guest.run(f"{files}; pi-table history --json") == before, "The upgrade lost data.")
+def remove(guest: Guest) -> None:
     guest.run(f"{INSTALLER} --uninstall")
     guest.run(
         "! pgrep -u pi-table && test ! -e /opt/pi-table && test -s /var/lib/pi-table/games.db"
     )
 
 
-def boot_again(guest: Guest) -> None:
+def boot_on_a_4k_screen(guest: Guest) -> None:
     _look(guest, "8-after-power-cut")
+    width = PIL.Image.open(guest.screenshot("8-after-power-cut")).width
+    _require(width == 1920, f"The screen is driven {width} pixels wide.")
     guest.run("""pi-table history --json | grep -q '"faces"'""")
 
 
@@ -139,11 +170,16 @@ def _require(condition: bool, complaint: str) -> None:
         raise RuntimeError(complaint)
 
 
-# The plug is pulled after each list.
-BOOTS: list[list[Callable[[Guest], None]]] = [
-    [
-        install,
+# By the size of the screen. The plug is pulled after each list.
+BOOTS: dict[tuple[int, int], list[Callable[[Guest], None]]] = {
+    (800, 480): [
+        install_the_first_release,
         play_by_keyboard,
+        upgrade,
+        play_by_touch,
+        press_ctrl_alt_del,
+        choose_a_sound_card,
+        read_a_phones_picture,
         kill,
         freeze,
         use_a_camera,
@@ -151,8 +187,8 @@ BOOTS: list[list[Callable[[Guest], None]]] = [
         switch_the_screen_on_late,
         ask_for_permissions,
     ],
-    [boot_again, see_the_doctor, upgrade_and_remove],
-]
+    (3840, 2160): [boot_on_a_4k_screen, see_the_doctor, remove],
+}
 
 
 @click.command(help=__doc__)
@@ -163,8 +199,8 @@ def main(folder: Path, suite: str, accel: str) -> None:
     folder = folder / suite
     folder.mkdir(parents=True, exist_ok=True)
     image.build(folder, suite)
-    for steps in BOOTS:
-        guest = Guest(folder, accel)
+    for screen, steps in BOOTS.items():
+        guest = Guest(folder, accel, screen)
         try:
             guest.wait_for_boot()
             for step in steps:

@@ -12,7 +12,7 @@ _END = "end-of-command "
 
 
 class Guest:
-    def __init__(self, folder: Path, accelerator: str) -> None:
+    def __init__(self, folder: Path, accelerator: str, screen: tuple[int, int]) -> None:
         self._folder = folder
         shell, shell_end = socket.socketpair()
         monitor, monitor_end = socket.socketpair()
@@ -26,7 +26,7 @@ class Guest:
             ("-append", "root=/dev/vda rw console=ttyS0"),
             ("-drive", f"file={folder}/disk.img,format=raw,if=virtio"),
             ("-vga", "none"),
-            ("-device", "virtio-vga,xres=800,yres=480"),
+            ("-device", f"virtio-vga,xres={screen[0]},yres={screen[1]}"),
             ("-display", "none"),
             ("-nic", "none"),
             ("-serial", f"file:{folder}/boot.log"),
@@ -77,8 +77,8 @@ class Guest:
         self._ask("screendump", filename=str(path), format="png")
         return path
 
-    def press(self, key: str) -> None:
-        self._ask("send-key", keys=[{"type": "qcode", "data": key}])
+    def press(self, *keys: str) -> None:
+        self._ask("send-key", keys=[{"type": "qcode", "data": key} for key in keys])
 
     def pull_the_plug(self) -> None:
         self._qemu.kill()

@@ -1,6 +1,6 @@
 """A Raspberry Pi camera module on a ribbon cable, through Picamera2.
 
-Exposure, colour and focus settle and are then locked, so that a hand does not change the picture.
+Exposure and colour settle and are then locked, so that a hand does not change the picture.
 """
 
 import contextlib
@@ -9,19 +9,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Self
 
 from vision.errors import VisionError
-from vision.frames import Frame, Image
+from vision.frames import Frame
+from vision.results import Region
+from vision.sources.shutter import flicker_period, time_and_gain
 
 HEIGHT = 720
 CAPTURE_SECONDS = 3.0  # without a limit, Picamera2 waits for ever on a loose cable
 SETTLE_FRAMES = 60  # two seconds. Waiting for the camera to say that it has settled can hang.
-USUAL_FOCUS_CM = 30  # when the autofocus finds nothing to focus on
-# The exposure is set afresh when the picture stays this many times brighter or darker, for so many
-# frames. Lower values would let an arm over the tray do it.
-LIGHT_CHANGE = 1.7
-LIGHT_CHANGE_FRAMES = 150
+FIRST_STOPS = -2.0  # from what the camera's own meter would choose, which burns out white dice
+MOST_WINDOWS = 10  # to focus on
 
 # libcamera's enumerations
-_FOCUS_MANUAL, _FOCUS_CONTINUOUS, _FOCUSED, _FLICKER_MANUAL = 0, 2, 2, 1
+_FOCUS_MANUAL, _FOCUS_CONTINUOUS, _SCANNING, _ON_WINDOWS, _FLICKER_MANUAL = 0, 2, 1, 1, 1
 
 
 class NoModuleError(VisionError):
@@ -32,13 +31,15 @@ class CameraModule:
     """Closing can hang, so use it in a process that can be killed."""
 
     def __init__(self, mains_hz: int = 50, focus_cm: int | None = None) -> None:
-        self._flicker = 1_000_000 // (2 * mains_hz)  # microseconds; lamps flash twice a cycle
+        self._flicker = flicker_period(mains_hz)
+        self._focus_cm = focus_cm
+        self._metadata: Mapping[str, Any] = {}  # of the latest frame
         self._camera: Any = None
         try:
             with _explained():
                 self._camera, model = _first_module()
                 self.name = f"module {model} {self._configure()}"
-                self._settle(focus_cm)
+                self._settle()
         except VisionError:
             self.close()
             raise
@@ -46,12 +47,37 @@ class CameraModule:
     def __iter__(self) -> Iterator[Frame]:
         with _explained():
             while True:
-                yield from self._while_the_light_holds()
-                self._set(ExposureTime=0, AnalogueGain=0)  # zero means automatic
-                for _ in range(SETTLE_FRAMES):
-                    frame, metadata = self._capture()
-                    yield frame
-                self._lock_exposure(metadata)
+                yield self._capture()
+
+    def expose(self, exposure: float) -> None:
+        least, most, _ = self._camera.camera_controls["AnalogueGain"]
+        microseconds, gain = time_and_gain(exposure, self._flicker, (least, most))
+        self._set(ExposureTime=microseconds, AnalogueGain=gain)
+
+    def free_focus(self, on: Sequence[Region]) -> None:
+        if self._focus_cm:
+            return
+        width, height = self._view
+        windows = [
+            (
+                round(part.left * width),
+                round(part.top * height),
+                round((part.right - part.left) * width),
+                round((part.bottom - part.top) * height),
+            )
+            for part in on[:MOST_WINDOWS]
+        ]
+        if windows:
+            self._set(AfMetering=_ON_WINDOWS, AfWindows=windows)
+        self._set(AfMode=_FOCUS_CONTINUOUS)
+
+    def lock_focus(self) -> bool:
+        metadata = self._metadata
+        if metadata.get("AfState") == _SCANNING:
+            return False
+        if "LensPosition" in metadata and not self._focus_cm:
+            self._set(AfMode=_FOCUS_MANUAL, LensPosition=metadata["LensPosition"])
+        return True
 
     def close(self) -> None:
         camera, self._camera = self._camera, None
@@ -72,6 +98,7 @@ class CameraModule:
         # Reading the modes reconfigures the camera, so it comes first.
         mode = _widest_view(self._camera.sensor_modes)
         width, height = mode["size"]
+        self._view = mode["crop_limits"][2:]  # in the sensor's own pixels
         self._camera.configure(
             self._camera.create_video_configuration(
                 # RGB888 has its bytes in OpenCV's order: blue, green, red.
@@ -85,46 +112,25 @@ class CameraModule:
         )
         return f"{width}x{height}"
 
-    def _settle(self, focus_cm: int | None) -> None:
+    def _settle(self) -> None:
         self._set(AeFlickerMode=_FLICKER_MANUAL, AeFlickerPeriod=self._flicker)
-        if focus_cm:
-            self._set(AfMode=_FOCUS_MANUAL, LensPosition=100 / focus_cm)
-        else:
-            self._set(AfMode=_FOCUS_CONTINUOUS)
+        self._set(ExposureValue=FIRST_STOPS)
+        self.free_focus(())
+        if self._focus_cm:
+            self._set(AfMode=_FOCUS_MANUAL, LensPosition=100 / self._focus_cm)
         self._camera.start()
-        for _frame in range(SETTLE_FRAMES):
-            _, metadata = self._capture()
-        self._lock_exposure(metadata)
-        if "ColourGains" in metadata:
-            self._set(ColourGains=metadata["ColourGains"])
-        if not focus_cm:
-            found = metadata.get("AfState") == _FOCUSED
-            dioptres = metadata["LensPosition"] if found else 100 / USUAL_FOCUS_CM
-            self._set(AfMode=_FOCUS_MANUAL, LensPosition=dioptres)
+        for _ in range(SETTLE_FRAMES):
+            self._capture()
+        self.expose(_exposure(self._metadata) * self._metadata.get("DigitalGain", 1.0))
+        if "ColourGains" in self._metadata:
+            self._set(ColourGains=self._metadata["ColourGains"])
 
-    def _lock_exposure(self, metadata: Mapping[str, Any]) -> None:
-        exposure = metadata["ExposureTime"]
-        light = exposure * metadata["AnalogueGain"] * metadata.get("DigitalGain", 1.0)
-        # Whole flashes of the lamps. The sensor reports a little less than it was asked for.
-        exposure = int(exposure / self._flicker + 0.02) * self._flicker or exposure
-        self._set(ExposureTime=exposure, AnalogueGain=max(1.0, light / exposure))
-
-    def _while_the_light_holds(self) -> Iterator[Frame]:
-        locked_at = None
-        changed_frames = 0
-        while changed_frames < LIGHT_CHANGE_FRAMES:
-            frame, _ = self._capture()
-            yield frame
-            brightness = _brightness(frame.image)
-            locked_at = locked_at or brightness
-            holds = 1 / LIGHT_CHANGE < brightness / locked_at < LIGHT_CHANGE
-            changed_frames = 0 if holds else changed_frames + 1
-
-    def _capture(self) -> tuple[Frame, dict[str, Any]]:
+    def _capture(self) -> Frame:
         request = self._camera.capture_request(wait=CAPTURE_SECONDS)
         try:
+            self._metadata = request.get_metadata()
             # make_array copies the buffer, without the padding of its rows.
-            return Frame(request.make_array("main"), time.monotonic()), request.get_metadata()
+            return Frame(request.make_array("main"), time.monotonic(), _exposure(self._metadata))
         finally:
             request.release()
 
@@ -160,8 +166,8 @@ def _widest_view(modes: Sequence[Mapping[str, Any]]) -> Mapping[str, Any]:
     return min(whole, key=lambda mode: (mode["size"][1] < HEIGHT, mode["size"], -mode["bit_depth"]))
 
 
-def _brightness(image: Image) -> float:
-    return float(image[::16, ::16].mean()) + 1  # never zero
+def _exposure(metadata: Mapping[str, Any]) -> float:
+    return float(metadata["ExposureTime"] * metadata["AnalogueGain"])
 
 
 @contextlib.contextmanager

@@ -10,6 +10,7 @@ import cv2
 
 from vision.errors import VisionError
 from vision.frames import Frame, Image
+from vision.sources.webcam_optics import WebcamOptics
 
 # These names follow the camera; /dev/videoN numbers move, and on a Pi most are not cameras.
 STABLE_NAMES = Path("/dev/v4l/by-id")
@@ -27,7 +28,7 @@ def find_webcams() -> list[str | int]:
 class Webcam:
     """A read can hang, so use it in a process that can be killed."""
 
-    def __init__(self, device: str | int) -> None:
+    def __init__(self, device: str | int, mains_hz: int = 50) -> None:
         backend = cv2.CAP_ANY
         if isinstance(device, str):
             backend = cv2.CAP_V4L2
@@ -47,6 +48,7 @@ class Webcam:
         self._width = int(self._capture.get(cv2.CAP_PROP_FRAME_WIDTH))
         self._height = int(self._capture.get(cv2.CAP_PROP_FRAME_HEIGHT))
         self.name = f"webcam {Path(str(device)).name} {self._width}x{self._height}"
+        self.optics = WebcamOptics(device, mains_hz) if isinstance(device, str) else None
 
     def __iter__(self) -> Iterator[Frame]:
         bad_frames = 0
@@ -55,13 +57,16 @@ class Webcam:
             # OpenCV 4.11 can return a whole picture as one long row.
             if raw is not None and raw.size == self._height * self._width * 3:
                 bad_frames = 0
-                yield Frame(raw.reshape(self._height, self._width, 3), time.monotonic())
+                image = raw.reshape(self._height, self._width, 3)
+                yield Frame(image, time.monotonic(), self.optics.exposure if self.optics else None)
             else:
                 bad_frames += 1
         fault = "was unplugged, or has stopped" if raw is None else "gives misshapen pictures"
         raise VisionError(f"The camera {fault}.")
 
     def close(self) -> None:
+        if self.optics:
+            self.optics.close()
         self._capture.release()
 
     def _read(self) -> Image | None:

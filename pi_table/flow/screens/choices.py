@@ -84,6 +84,7 @@ def preferences(kiosk: KioskState) -> Page:
         BACK,
         switch(say("Mute"), "mute"),
         several(say("Volume"), "volume", _VOLUMES, "%"),
+        Action(say("Sound output"), to=_speakers, value=_speaker_names(kiosk)[settings.speaker]),
         switch(
             say("Reduced motion"),
             "reduced_motion",
@@ -100,6 +101,23 @@ def preferences(kiosk: KioskState) -> Page:
         ),
     )
     return Page(Headline(say("Settings")), tabletop(kiosk), menu)
+
+
+def _speakers(kiosk: KioskState) -> Page:
+    """It stays open, so that the host can try each in turn."""
+    present = kiosk.settings.speaker
+    rows = [
+        Action(name, (Configure({"speaker": card}),), value=say("now") if card == present else "")
+        for card, name in _speaker_names(kiosk).items()
+    ]
+    headline = Headline(say("Sound output"), say("A tune plays on the one that you choose."))
+    return Page(headline, tabletop(kiosk), (BACK, *rows))
+
+
+def _speaker_names(kiosk: KioskState) -> dict[str, str]:
+    names = {"auto": say("Automatic")} | {each.card: each.name for each in kiosk.sound_outputs}
+    names.setdefault(kiosk.settings.speaker, kiosk.settings.speaker)  # it may be unplugged
+    return names
 
 
 def _setting(kiosk: KioskState, label: str, key: str, values: tuple[Any, ...], unit: str) -> Page:
