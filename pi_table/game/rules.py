@@ -32,6 +32,20 @@ def new_setup(
     return Setup(rules.name, seated, values, parse_pips(pips), adults, starter)
 
 
+def check_saved(setup: Setup) -> None:
+    """Raises PiTableError for a setup that `new_setup` could not have made."""
+    same = new_setup(
+        setup.players,
+        setup.game,
+        setup.options,
+        pips=setup.pips,
+        adults=setup.adults,
+        starter=setup.starter,
+    )
+    if (same.options, same.pips) != (setup.options, setup.pips) or setup.carried < 0:
+        raise PiTableError("The game's options are not ones that this release knows.")
+
+
 def needs_adults(game: str, options: Mapping[str, int]) -> bool:
     rules = find_game(game)
     return rules.for_adults or any(each.adults and options.get(each.key) for each in rules.options)

@@ -183,5 +183,5 @@ def restore(number: int, entries: Sequence[Entry]) -> Match:
     started, *later = entries
     if not isinstance(started, Started):
         raise PiTableError("The game has no beginning.")
-    rules.game_of(started.setup)
+    rules.check_saved(started.setup)
     return reduce(Match.after, later, Match(number, started))

@@ -169,7 +169,7 @@ def test_an_absent_unplugged_or_black_camera_is_opened_again(frames):
 
 
 def test_a_slow_reading_gets_more_deadline_than_a_silent_camera(frames):
-    batches = watch(Settings(), lambda _: [], lambda _: ("webcam", (f for f in frames)))
+    batches = watch(Settings(), lambda _: [], lambda _: ("webcam", (f for f in frames), None))
     before_reading, before_next_frame = next(batches), next(batches)
     assert (before_reading.deadline, before_next_frame.deadline) == (180, 8)
 

@@ -5,6 +5,9 @@ import io
 import json
 import re
 import shlex
+import subprocess
+import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -14,7 +17,7 @@ from pi_table.cli.main import cli
 from pi_table.cli.results import Result
 from pi_table.errors import PiTableError
 from pi_table.game import rules
-from pi_table.game.state import Roll
+from pi_table.game.state import Player, Roll
 from pi_table.storage.entries import Corrected
 from pi_table.table.table import Table
 from tests.game.play import setup
@@ -168,6 +171,26 @@ def test_a_name_stays_text_in_a_spreadsheet(home):
     rows = list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"))))
     assert [row["player"] for row in rows] == [*(f"'{name}" for name in risky), *plain, "x;'=1+1"]
     assert (rows[0]["game"], rows[0]["status"], rows[0]["chips"]) == ("classic", "playing", "3")
+
+
+def test_a_name_cannot_turn_a_line_back_to_front(home):
+    assert json.loads(run("replay - --players Ann,\u202eBo --json", "LLL"))["chips"]["Bo"] == 6
+    with Table(home) as table:  # as the first release would have stored it
+        table.start(replace(setup(players=2), players=(Player("Ann"), Player("\u202eBo"))))
+        roll(table, "C C C")
+    for output in run("history"), run("history --csv"):
+        assert "Bo" in output
+        assert "\u202e" not in output
+
+
+def test_history_on_a_terminal_that_lacks_a_letter(home, monkeypatch):
+    with Table(home) as table:
+        table.start(rules.new_setup(["Zoë", "李"]))
+    monkeypatch.setenv("PYTHONIOENCODING", "latin-1")
+    command = [Path(sys.executable).with_name("pi-table"), "history"]
+    text = subprocess.run(command, capture_output=True, check=True).stdout.decode("latin-1")
+    assert "Zoë" in text
+    assert "\\u674e" in text
 
 
 def test_corrected_and_doubtful_pictures_are_exported_with_labels(home, tmp_path):

@@ -157,7 +157,8 @@ def test_a_touch_rolls_and_chooses_however_the_screen_is_turned(rotation, size, 
 
 
 def finger(it, kind, x, y, number=0):
-    post(it, kind, finger_id=number, x=x / 800, y=y / 480)
+    pygame.event.post(pygame.event.Event(kind, finger_id=number, x=x / 800, y=y / 480))
+    it.wait()
 
 
 def test_on_the_console_fingers_come_with_no_mouse_events():

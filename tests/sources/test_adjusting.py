@@ -177,7 +177,7 @@ def test_a_view_that_has_become_blurred_is_focused_again(connect):
     evening.sensor.dioptres = 8.0
     assert evening.scores(*DICE) != ["sure: C L R"]
     evening.wait(8)
-    assert evening.scores(*DICE) == ["sure: C L R"]
+    assert evening.reports() == ["sure: C L R"], "the throw that was waiting"
 
 
 @pytest.mark.parametrize(("mains_hz", "choice"), [(50, 1), (60, 2)])
