@@ -36,6 +36,7 @@ class Settings:
     adult_games: bool = False
     swigs: int = 10
     show_odds: bool = True
+    child_lock: bool = False
     camera: str = "auto"
     dice: str = "lcr"
     cup: bool = False
@@ -249,6 +250,7 @@ _RULES = {
     "adult_games": _SWITCH,
     "swigs": _between(1, 50),
     "show_odds": _SWITCH,
+    "child_lock": _SWITCH,
     "camera": _Rule(
         '"auto", "module", "usb", "none", or a path that starts with /',
         _letters(1, 1000),

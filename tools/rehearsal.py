@@ -95,7 +95,9 @@ class Rehearsal:
         self.wait(SETTLE_SECONDS + 0.001)
 
     def tap(self, times: int = 1) -> None:
+        """As a guest who lets each roll be seen before making the next."""
         for _ in range(times):
+            self.now = max(self.now, self.page.tap.not_before if self.page.tap else 0)
             self.press(0.08)
 
     def hold(self) -> None:

@@ -18,7 +18,7 @@ import pygame
 
 from pi_table.camera import messages as m
 from pi_table.dice_sets import find_dice_set
-from pi_table.flow.inputs import SoundOutput, SoundOutputs
+from pi_table.flow.inputs import SoundOutput, SoundOutputs, Typed
 from pi_table.flow.page import Action
 from pi_table.game import rules
 from pi_table.game.state import Player, Roll, State
@@ -162,20 +162,24 @@ def first_time(size: Size) -> Iterator[str]:
 
 
 def sitting_down(size: Size) -> Iterator[str]:
-    with Evening(size, _SET_UP, camera=False) as it:
+    with Evening(size, replace(_SET_UP, names=()), camera=False) as it:
         yield "welcome"
         it.tap(6)
         yield "seating"
         it.hold()
+        yield "seated"
+        it.choose("Back")
         yield "ready"
         it.menu("Players")
         yield "players"
         it.choose("Sky")
         yield "seat"
-        it.choose("Name")
-        it.light("Bo")
-        yield "name"
-        it.choose("Bo", "Add a player")
+        it.choose("Name", "A B C", "B", "o p q")
+        it.light("o")
+        yield "keyboard-row"
+        it.hold()
+        yield "keyboard"
+        it.choose("Use Bo", "Add a player")
         it.light("Left of Bo")
         yield "newcomer"
         it.wait(200)
@@ -264,6 +268,7 @@ def a_game(size: Size) -> Iterator[str]:
             it.tap()
         it.roll_on(1000)
         it.menu("Undo")
+        it.wait(200)
         it.tap()
         it.wait(3.6)
         yield "winner"
@@ -291,6 +296,8 @@ def a_lost_throw(size: Size) -> Iterator[str]:
         it.choose("That is right")
         yield "deal-again"
         it.choose("Yes")
+        yield "chips-to-move"
+        it.tap()
         it.menu("The rolls", "3.")
         yield "one-roll"
         it.wait(40)
@@ -314,12 +321,74 @@ def a_lost_throw(size: Size) -> Iterator[str]:
         yield "could-not-see"
 
 
+def regulars_and_money(size: Size) -> Iterator[str]:
+    with Evening(size, replace(_SET_UP, stake_cents=100), camera=False) as it:
+        it.tap()
+        it.choose(*GUESTS[:3])
+        yield "regulars"
+        it.choose(*GUESTS[3:6], "Start")
+        yield "buy-in"
+        it.roll_on(1000)
+        it.tap(2)
+        it.menu("Undo the last win")
+        yield "undo-the-win"
+        it.choose("Yes")
+        it.wait(200)
+        it.menu("Redo")
+        it.wait(200)
+        it.wait(8)
+        it.tap()
+        it.roll_on(1000)
+        it.tap()
+        it.do(Score(Roll(("C", "dot", "dot"))))
+        it.menu("Correct", "Die 1", "Left")
+        yield "corrected"
+        it.menu("Someone", "Someone arrives", "Left of Bo", "Gus", "Eli")
+        yield "leaver"
+        it.choose("Mark")
+        yield "waiting"
+        it.menu("Tonight")
+        it.menu("Settle up")
+        it.light("Eli")
+        yield "settle-up"
+        it.choose("Back", "The games")
+        it.tap()
+        yield "the-games"
+        it.hold()
+        yield "strike-out"
+        it.choose("No", "Back", "End the", "Yes")
+        it.menu("Earlier evenings")
+        yield "earlier-evenings"
+        it.choose("All time")
+        yield "all-time"
+        it.tap()
+        it.tap()
+        it.hold()
+        yield "an-earlier-evening"
+        it.wait(200)
+        it.menu("Players", "Add a player", "Left of Ann")
+        yield "name"
+        it.kiosk.post(Typed("Eli"))
+        it.wait()
+        it.choose("Use Eli")
+        yield "same-guest"
+        it.choose("Yes", "The regulars", "Cy")
+        yield "hidden"
+        it.wait(200)
+        it.menu("Settings", "Child lock")
+        it.hold()
+        it.tap(2)
+        yield "child-lock"
+
+
 def other_games(size: Size) -> Iterator[str]:
     with Evening(size, _SET_UP) as it:
         it.start(GUESTS[:5], "commitment", stake=25)
         it.throw("C L")
         it.tap()
         yield "commitment"
+        it.menu("Commit how")
+        yield "bets"
         it.start(GUESTS[:4], "wild")
         it.throw("wild L .")
         yield "wild"
@@ -346,6 +415,7 @@ SCRIPTS: tuple[Script, ...] = (
     sitting_down,
     a_game,
     a_lost_throw,
+    regulars_and_money,
     other_games,
     tables_of_every_size,
 )

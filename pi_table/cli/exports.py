@@ -2,19 +2,25 @@
 
 import csv
 import io
+import json
 import re
-from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime
-from itertools import groupby
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from pi_table.cli.results import Result, columns, outcome
 from pi_table.errors import PiTableError
 from pi_table.game.players import without_direction_marks
+from pi_table.game.state import State
+from pi_table.storage.entries import Standing
 from pi_table.storage.pictures import Pictures
-from pi_table.table.evening import Evening, winnings
+from pi_table.table.archive import Archive
+from pi_table.table.evening import winnings
 from pi_table.table.match import Match
-from pi_table.wording.amounts import money, pays
+from pi_table.table.roster import Roster
+from pi_table.wording.amounts import money, paid, pays
+from pi_table.wording.dates import local_time
 from pi_table.wording.games import GAME_WORDS
 
 # What a spreadsheet would take for a formula, a number, a date or a truth value.
@@ -26,22 +32,14 @@ _NOT_TEXT = re.compile(
 
 
 def status(match: Match) -> str:
-    if match.state.over:
+    if match.state.over and not match.struck:
         return "carried" if match.state.winner is None else "won"
     return "playing" if match.in_play else "void"
 
 
-def started_at(match: Match) -> datetime | None:
-    """Local time, by the kiosk's clock. None if that showed no possible date."""
-    try:
-        return datetime.fromtimestamp(match.started.clock, UTC).astimezone()
-    except (OverflowError, OSError, ValueError):
-        return None
-
-
 def as_json(match: Match) -> str:
-    started = started_at(match)
-    return Result(match.rolls, match.state).as_json(
+    started = local_time(match.started.clock)
+    return Result(match.rolls, _counted(match)).as_json(
         number=match.number,
         evening=match.started.evening,
         started=started and started.isoformat(),
@@ -50,34 +48,60 @@ def as_json(match: Match) -> str:
     )
 
 
-def as_text(matches: Iterable[Match], currency: str) -> Iterator[str]:
+def as_text(matches: Iterable[Match], roster: Roster, currency: str) -> Iterator[str]:
     """For each evening: the games, the standings, and who pays whom."""
-    for number, group in groupby(matches, lambda match: match.started.evening):
-        games = []
-        for match in group:
-            games.append(_game_words(match))
-        evening = Evening(match.started.standings).after(match.state)
-        standings = [
-            [each.name, f"won {each.wins} of {each.games}"]
-            + [money(each.cents, currency, signed=True)] * evening.has_money
-            for each in evening.standings
-        ]
+    archive, games = Archive(), defaultdict(list)
+    for match in matches:
+        archive = archive.after(match)
+        if match.is_listed:
+            games[match.started.evening].append(_game_words(match))
+    for number, rows in games.items():
+        evening = archive.evenings[number].totals.under(roster)
         payments = [
-            f"{pays(each.payer, each.payee)} {money(each.cents, currency)}"
-            for each in evening.payments
+            f"{words(evening.standing(each.payer).name, evening.standing(each.payee).name)} "
+            + money(each.cents, currency)
+            for words, listed in ((paid, evening.paid), (pays, evening.payments))
+            for each in listed
         ]
-        parts = [f"Evening {number}\n{columns(games)}", columns(standings), "\n".join(payments)]
+        standings = _standings(evening.standings, currency)
+        parts = [f"Evening {number}\n{columns(rows)}", standings, "\n".join(payments)]
         yield without_direction_marks("\n\n".join(filter(None, parts)))
 
 
+def guests_as_text(standings: Iterable[Standing], roster: Roster, currency: str) -> str:
+    shown = [each for each in standings if not roster.hides(each.guest)]
+    return without_direction_marks(_standings(shown, currency))
+
+
+def guest_as_json(standing: Standing, roster: Roster) -> str:
+    fields = {key: getattr(standing, key) for key in ("name", "games", "wins", "cents")}
+    return json.dumps(fields | {"id": standing.guest, "hidden": roster.hides(standing.guest)})
+
+
+def _standings(standings: Sequence[Standing], currency: str) -> str:
+    has_money = any(each.cents for each in standings)
+    rows = [
+        [each.name, f"won {each.wins} of {each.games}"]
+        + [money(each.cents, currency, signed=True)] * has_money
+        for each in standings
+    ]
+    return columns(rows)
+
+
+def _counted(match: Match) -> State:
+    """Nobody has won a game that was struck out."""
+    return replace(match.state, winner=None) if match.struck else match.state
+
+
 def _game_words(match: Match) -> list[str]:
-    started, rolls = started_at(match), len(match.rolls)
+    started, rolls = local_time(match.started.clock), len(match.rolls)
+    void = "Struck out" if match.struck else "Not finished"
     return [
         f"{match.number}.",
         f"{started:%Y-%m-%d %H:%M}" if started else "",
         GAME_WORDS[match.setup.game].title,
         f"{rolls} roll{'' if rolls == 1 else 's'}",
-        "Not finished" if status(match) == "void" else outcome(match.state),
+        void if status(match) == "void" else outcome(match.state),
         f"({', '.join(match.setup.names)})",
     ]
 
@@ -89,7 +113,7 @@ def as_csv(matches: Iterable[Match]) -> Iterator[bytes]:
     pending = _csv([header.split()]).encode("utf-8-sig")
     for match in matches:
         rows = []
-        state, started = match.state, started_at(match)
+        state, started = _counted(match), local_time(match.started.clock)
         when = f"{started:%Y-%m-%d %H:%M:%S}" if started else ""
         game = [match.number, match.started.evening, when, match.setup.game, status(match)]
         for seat, cents in enumerate(winnings(state)):

@@ -1,16 +1,14 @@
-"""The commands that need neither screen nor camera: replay, odds and history."""
+"""The commands that work a game out: replay and odds."""
 
 import json
 import re
 from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
-from pathlib import Path
 from typing import Any
 
 import click
 
-from pi_table.cli import exports
 from pi_table.cli.common import json_flag, settings_with_warnings, warn
 from pi_table.cli.results import Result, columns
 from pi_table.errors import PiTableError
@@ -20,8 +18,6 @@ from pi_table.game.options import CHIPS, STAKE
 from pi_table.game.players import MOST_PLAYERS, check_count, parse_players
 from pi_table.game.state import State
 from pi_table.odds import chances
-from pi_table.paths import data_folder
-from pi_table.table.history import saved_matches
 from pi_table.table.match import Played
 from pi_table.wording.amounts import money
 from pi_table.wording.games import OPTION_WORDS
@@ -153,33 +149,3 @@ def _odds_text(found: chances.Odds) -> str:
     how = "Exact." if found.exact else f"An estimate, to within {found.error * 100:.2f} points."
     table = columns([["Seat", "Chance"], *rows])
     return f"{table}\n\nSeat 1 rolls first. {found.rolls:.1f} rolls to go, on average. {how}"
-
-
-@click.command()
-@json_flag
-@click.option("--csv", "as_csv", is_flag=True, help="Print a table for a spreadsheet.")
-@click.option(
-    "--pictures",
-    type=click.Path(path_type=Path),
-    metavar="FOLDER",
-    help="Copy out the pictures that were corrected or in doubt, with labels.csv.",
-)
-def history(as_json: bool, as_csv: bool, pictures: Path | None) -> None:
-    """List the saved games, oldest first."""
-    if as_json + as_csv + (pictures is not None) > 1:
-        raise PiTableError("Choose one of --json, --csv and --pictures.")
-    matches = saved_matches(data_folder(), warn)
-    if pictures is not None:
-        count = exports.export_pictures(matches, data_folder(), pictures)
-        click.echo(f"Pictures copied to {pictures}: {count}. Their faces are in labels.csv.")
-    elif as_csv:
-        for rows in exports.as_csv(matches):
-            click.echo(rows, nl=False)
-    elif as_json:
-        for match in matches:
-            click.echo(exports.as_json(match))
-    else:
-        evenings = exports.as_text(matches, settings_with_warnings().currency)
-        click.echo(next(evenings, f"No games are saved in {data_folder()}."))
-        for evening in evenings:
-            click.echo(f"\n{evening}")

@@ -6,7 +6,8 @@ import sys
 from pi_table.cli.camera import read, score
 from pi_table.cli.dice import dice
 from pi_table.cli.doctor import doctor
-from pi_table.cli.games import history, odds, replay
+from pi_table.cli.games import odds, replay
+from pi_table.cli.history import history
 from pi_table.cli.play import demo, kiosk
 from pi_table.cli.teach import teach
 from pi_table.errors import PiTableError

@@ -4,11 +4,11 @@ import math
 
 from pygame import Rect
 
-from pi_table.display import layout, panels, pictures, sheets
+from pi_table.display import keys, layout, panels, pictures, sheets
 from pi_table.display.canvas import Canvas
 from pi_table.display.playback import Playback, playback
 from pi_table.display.tabletop import TablePainter
-from pi_table.flow.scenes import Headline, Notes, Picture, Sheet, Tabletop
+from pi_table.flow.scenes import Headline, Keyboard, Notes, Picture, Sheet, Tabletop
 from pi_table.kiosk.snapshot import Snapshot
 
 _RING_AFTER = 0.3  # of a hold; any sooner, and the ring would blink at every tap
@@ -42,6 +42,8 @@ def compose(snapshot: Snapshot, size: tuple[int, int]) -> Canvas:
             sheets.sheet(canvas, areas.stage, scene)
         case Notes():
             sheets.notes(canvas, areas.stage, scene)
+        case Keyboard():
+            keys.keyboard(canvas, areas.stage, scene)
     panels.header(canvas, areas.header, headline)
     if menu:
         panels.menu(canvas, areas.side, menu, snapshot.cursor)
@@ -64,4 +66,7 @@ def _beside_the_table(
         rolls.width -= camera.width + gap
     rolls.bottomright = side.bottomright
     pictures.small_view(canvas, camera, snapshot, scene.waiting)
+    if scene.queue:
+        used = panels.queue(canvas, rolls, scene.queue) + gap
+        rolls = Rect(rolls.x, rolls.y + used, rolls.width, rolls.height - used)
     panels.history(canvas, rolls, scene.history[tumbling:], scene.legend)

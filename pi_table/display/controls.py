@@ -25,11 +25,13 @@ class Controls:
     def __init__(self, display: Display) -> None:
         self._display = display
         self._clicked_at = -math.inf
+        self._uses_letter_keys = False
         self._finger: int | None = None  # the first one down; any others are ignored
 
     def poll(self, now: float) -> Iterator[inputs.Input]:
         shown = self._display.snapshot
-        typing = bool(shown and shown.is_typing)
+        # Someone who spells with the space bar as their button needs it to stay one.
+        typing = self._uses_letter_keys = self._uses_letter_keys and bool(shown and shown.is_typing)
         for event in pygame.event.get():
             if getattr(event, "touch", False):
                 continue  # a desktop reports each touch as a mouse too; the console does not
@@ -43,6 +45,7 @@ class Controls:
                 case pygame.KEYUP if event.key == pygame.K_SPACE:
                     yield Edge(Key.SPACE, False, now)
                 case pygame.TEXTINPUT if typing or event.text != " ":
+                    self._uses_letter_keys = True
                     yield inputs.Typed(event.text)
                 case pygame.MOUSEMOTION if any(event.rel):
                     pygame.mouse.set_visible(True)
@@ -67,7 +70,7 @@ class Controls:
         if event.key == pygame.K_SPACE and not typing:
             yield Edge(Key.SPACE, True, now)
         elif event.key == pygame.K_BACKSPACE:
-            yield inputs.Typed("\b")
+            yield inputs.Typed(inputs.RUB_OUT)
         elif control and event.key == pygame.K_z:
             yield inputs.UndoPress()
         elif control and event.key == pygame.K_q:
@@ -81,5 +84,5 @@ class Controls:
         hasty, self._clicked_at = now - self._clicked_at < QUIET_SECONDS, now
         if target is None or isinstance(target, inputs.Tap):
             yield Edge(Key.POINTER, True, now)
-        elif not hasty:  # a double click would also choose from the next page
+        elif not hasty or isinstance(target, inputs.Typed):  # a double click would choose twice
             yield target

@@ -9,7 +9,7 @@ from pi_table.display.canvas import Canvas
 from pi_table.display.palette import CREAM, GOLD, INK, MUTED, PANEL, RAISED
 from pi_table.flow.inputs import Choose, Hold, Move, Tap
 from pi_table.flow.page import Action
-from pi_table.flow.scenes import Headline, ShownRoll
+from pi_table.flow.scenes import Headline, Seat, ShownRoll
 from pi_table.kiosk.snapshot import Snapshot
 from pi_table.wording import say
 
@@ -109,6 +109,18 @@ def small_dice(canvas: Canvas, faces: tuple[str, ...], size: float, right: tuple
     return x
 
 
+def queue(canvas: Canvas, area: Rect, newcomers: tuple[Seat, ...]) -> int:
+    """At the top of the area. Returns the height that it takes."""
+    card = Rect(area.topleft, (area.width, canvas.px(52)))
+    canvas.card(card, 14, PANEL)
+    room = card.width - canvas.px(18)
+    canvas.text(say("Waiting"), 15, MUTED, room, midtop=(card.centerx, card.y + canvas.px(4)))
+    first, spot = newcomers[0], (card.centerx, card.bottom - canvas.px(5))
+    names = first.name + (f" +{len(newcomers) - 1}" if newcomers[1:] else "")
+    canvas.tag(names, 16, palette.seat_colour(first.colour), room, midbottom=spot)
+    return card.height
+
+
 def history(canvas: Canvas, area: Rect, rolls: tuple[ShownRoll, ...], legend: str) -> None:
     canvas.card(area, 14, PANEL)
     inner, step = area.inflate(-canvas.px(18), -canvas.px(12)), canvas.px(29)
@@ -121,6 +133,8 @@ def history(canvas: Canvas, area: Rect, rolls: tuple[ShownRoll, ...], legend: st
     for row, roll in enumerate(rolls[: inner.height // step]):
         y = inner.y + row * step + step // 2
         left = small_dice(canvas, roll.faces, 22, (inner.right, y))
+        if roll.note:
+            left = canvas.text(roll.note, 13, GOLD, inner.width // 3, midright=(left, y)).x
         colour = MUTED if roll.colour is None else palette.seat_colour(roll.colour)
         canvas.text(roll.name, 17, colour, left - inner.x - canvas.px(2), midleft=(inner.x, y))
 

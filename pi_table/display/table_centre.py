@@ -42,9 +42,14 @@ class CentrePainter:
         self._pot(scene, scene.pot - self._playback.still_to_come(POT, self._time), crowned)
         if scene.last is None:
             self._emblem(self._dice)
-            self._lines(scene.title, 28, FELT_TEXT, self._ring.room, self._words, most=1)
         elif self._time >= self._playback.landed:
             self._roll(scene.last)
+        if scene.announcement:
+            self._lines(scene.announcement, 22, GOLD, self._ring.room, self._words, most=2)
+        elif scene.last is None:
+            self._lines(scene.title, 28, FELT_TEXT, self._ring.room, self._words, most=1)
+        elif self._time >= self._playback.landed:
+            self._lines(scene.last.words, 22, CREAM, self._ring.room, self._words, most=2)
 
     def tumble(self, faces: tuple[str, ...], start: Spot) -> None:
         """From the roller's seat, turning over ever more slowly."""
@@ -105,7 +110,6 @@ class CentrePainter:
             if last.meanings and last.meanings[die] != DOT:
                 letter = last.meanings[die][0].upper()
                 canvas.tag(letter, 15 * self._ring.zoom, CREAM, center=self._from(spot, 0, 38))
-        self._lines(last.words, 22, CREAM, self._ring.room, self._words, most=2)
 
     def _emblem(self, spot: Spot) -> None:
         for place, face in enumerate("LCR", start=-1):

@@ -6,6 +6,7 @@ from enum import StrEnum
 
 # A press sooner than this after the last one is mashing. Raising it slows down quick players.
 QUIET_SECONDS = 0.3
+RUB_OUT = "\b"
 
 
 class Key(StrEnum):
@@ -61,7 +62,7 @@ class UndoPress:
 
 @dataclass(frozen=True)
 class Typed:
-    text: str  # "\b" rubs a letter out
+    text: str  # may hold RUB_OUT
 
 
 @dataclass(frozen=True)

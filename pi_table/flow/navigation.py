@@ -6,7 +6,7 @@ from pi_table.flow import inputs
 from pi_table.flow.inputs import QUIET_SECONDS
 from pi_table.flow.page import BACK, Action, Page, Screen
 from pi_table.flow.screens.home import home
-from pi_table.flow.screens.rolls import undo_press
+from pi_table.flow.screens.undo import undo_press
 from pi_table.flow.state import KioskState
 
 
@@ -33,7 +33,7 @@ class Flow:
 
     def is_ready(self, action: Action, at: float) -> bool:
         restless = action.lull and at < self.touched_at + action.lull
-        return at >= self.changed_at + (action.guard or 0) and not restless
+        return at >= max(self.changed_at + (action.guard or 0), action.not_before) and not restless
 
     def lit(self, row: int, now: float) -> "Flow":
         layers = (*self.layers[:-1], Layer(self.layers[-1].screen, row))

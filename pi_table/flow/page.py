@@ -53,6 +53,7 @@ class Action:
     # Ignores a mashed button, and any tap before the page has been up for this many seconds.
     guard: float | None = None
     lull: float = 0.0  # also waits until nobody has pressed anything for this many seconds
+    not_before: float = 0.0  # and until this time
 
 
 BACK = Action(say("Back"), close=1)

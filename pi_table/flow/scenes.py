@@ -36,6 +36,7 @@ class ShownRoll:
     name: str
     colour: int | None  # None for a throw that was passed over
     faces: tuple[str, ...]
+    note: str = ""  # such as the bet
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,8 @@ class Tabletop:
     legend: str = ""  # explains the seats' notes
     history: tuple[ShownRoll, ...] = ()  # the latest first
     waiting: ThrowSeen | None = None  # dice to mark in the small camera view
+    queue: tuple[Seat, ...] = ()  # newcomers who wait for the next game
+    announcement: str = ""  # takes the place of the last roll's words
 
 
 @dataclass(frozen=True)
@@ -110,4 +113,18 @@ class Notes:
     faces: tuple[str, ...] = ()
 
 
-Scene = Tabletop | Picture | Sheet | Notes
+@dataclass(frozen=True)
+class KeyCap:
+    label: str
+    text: str  # what it types
+
+
+@dataclass(frozen=True)
+class Keyboard:
+    typed: str
+    keys: tuple[tuple[KeyCap, ...], ...]
+    row: int | None = None  # that is lit
+    column: int | None = None  # with None, the whole row is
+
+
+Scene = Tabletop | Picture | Sheet | Notes | Keyboard

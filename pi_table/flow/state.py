@@ -1,6 +1,7 @@
 """The kiosk's state: everything that a screen may look at."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from pi_table.camera.messages import (
     CameraState,
@@ -13,6 +14,7 @@ from pi_table.dice_sets import KnownSet
 from pi_table.flow.inputs import SoundOutput
 from pi_table.game import rules
 from pi_table.game.dice import WILD
+from pi_table.game.state import Player
 from pi_table.odds.chances import Odds
 from pi_table.settings import Settings
 from pi_table.table.match import Match
@@ -47,6 +49,8 @@ class KioskState:
     settings: Settings
     rolled_at: float | None = None  # None after an undo or a restart, which replay nothing
     tumbling: bool = False  # that roll's dice have yet to be seen landing
+    moves_shown: int = 0  # of that roll's effects, those played out before the roller's choice
+    announcement: str = ""  # of the undo or correction since
     odds: Odds | None = None
 
     camera: CameraStatus = NO_CAMERA
@@ -77,9 +81,18 @@ class KioskState:
     def in_play(self) -> bool:
         return self.table.match is not None and self.table.match.in_play
 
-    @property
+    @cached_property
     def draft(self) -> Draft:
-        return self.table.changed_draft or same_again(self.table.match, self.settings)
+        table = self.table
+        return table.up_to_date(table.changed_draft or same_again(table.match, self.settings))
+
+    @property
+    def waiting(self) -> tuple[Player, ...]:
+        """Those who have a seat in the next game, but none in the latest."""
+        if not (self.table.changed_draft and self.table.match):
+            return ()
+        playing = {each.guest for each in self.table.company.as_now(self.match.setup.players)}
+        return tuple(each for each in self.draft.players if each.guest not in playing)
 
     @property
     def has_camera(self) -> bool:

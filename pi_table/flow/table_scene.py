@@ -9,14 +9,14 @@ from pi_table.flow.state import KioskState
 from pi_table.game import rules
 from pi_table.game.effects import POT, Effect, Kind
 from pi_table.game.options import STAKE
-from pi_table.game.state import State
+from pi_table.game.state import Roll, State
 from pi_table.storage.entries import Reason
-from pi_table.table.evening import winnings
+from pi_table.table.evening import buy_in, winnings
 from pi_table.table.match import Match, Played
-from pi_table.table.seating import Draft, colours
+from pi_table.table.seating import Draft
 from pi_table.wording import say
 from pi_table.wording.amounts import money
-from pi_table.wording.games import GAME_WORDS, OPTION_WORDS, option_value
+from pi_table.wording.games import GAME_WORDS, OPTION_WORDS, bet, option_value
 from pi_table.wording.rolls import summary
 
 _HISTORY_ROLLS = 12  # more than any screen has room for
@@ -27,7 +27,7 @@ def tabletop(kiosk: KioskState) -> Tabletop:
     if kiosk.table.match is None or kiosk.table.match.closed or kiosk.table.planning:
         return seating_plan(kiosk)
     match = kiosk.match
-    state, setup = match.state, match.setup
+    state, setup = kiosk.table.state_so_far, match.setup
     prize = _prize(state)
     pot = state.pot - prize
     seats = _seats(kiosk, state)
@@ -41,24 +41,26 @@ def tabletop(kiosk: KioskState) -> Tabletop:
         setup.stake,
         kiosk.settings.currency,
         lit=state.winner if state.over else state.turn,
-        next_up=rules.next_up(state),
+        next_up=rules.next_up(match.state),
         winner=state.winner,
         last=_last_roll(kiosk),
         title=GAME_WORDS[setup.game].title,
         legend=_legend(kiosk),
         waiting=kiosk.pending.seen,
         history=tuple(islice(_history(match), _HISTORY_ROLLS)),
+        queue=tuple(Seat(each.name, each.colour or 0, 0) for each in kiosk.waiting),
+        announcement=kiosk.announcement,
     )
 
 
 def seating_plan(kiosk: KioskState, lit: int | None = None, draft: Draft | None = None) -> Tabletop:
-    draft = draft or kiosk.draft
+    draft = kiosk.table.up_to_date(draft) if draft else kiosk.draft
     game = draft.rules
     setup = draft.unchecked(kiosk.settings)
     each, _ = game.opening(setup)
     seats = tuple(
         Seat(player.name, colour, each, say("computer") if player.computer else "")
-        for player, colour in zip(draft.players, colours(draft.names), strict=True)
+        for player, colour in zip(draft.players, setup.colours, strict=True)
     )
     agreed = [
         OPTION_WORDS[option.key].title
@@ -67,22 +69,25 @@ def seating_plan(kiosk: KioskState, lit: int | None = None, draft: Draft | None 
         for option in game.options
         if draft.value(option) and (option.is_switch or option is STAKE)
     ]
+    if setup.stake and draft.players:
+        each_pays = money(buy_in(rules.start(setup)), kiosk.settings.currency)
+        agreed.insert(1, say("{amount} to play", amount=each_pays))
     title, about = GAME_WORDS[game.name]
     return Tabletop(
         seats, game.tokens(setup), lit=lit, title=title, about=" · ".join(agreed) or about
     )
 
 
-def _shown(before: State, faces: tuple[str, ...]) -> ShownRoll:
-    names = before.setup.names
-    return ShownRoll(names[before.turn], colours(names)[before.turn], faces)
+def _shown(before: State, roll: Roll) -> ShownRoll:
+    setup = before.setup
+    return ShownRoll(setup.names[before.turn], setup.colours[before.turn], roll.faces, bet(roll))
 
 
 def _history(match: Match) -> Iterator[ShownRoll]:
     """Dice that were only passed on are not worth a line."""
     for throw in reversed(match.throws):
         if isinstance(throw, Played):
-            yield _shown(throw.before, throw.faces)
+            yield _shown(throw.before, throw.roll)
         elif throw.faces and throw.reason not in (Reason.UNSEEN, Reason.STRUCK_OUT):
             yield ShownRoll(say("Not scored"), None, throw.faces[:3])
 
@@ -114,7 +119,7 @@ def _seats(kiosk: KioskState, state: State) -> tuple[Seat, ...]:
 
     return tuple(
         Seat(names[seat], colour, state.chips[seat], note(seat), seat in state.out)
-        for seat, colour in enumerate(colours(names))
+        for seat, colour in enumerate(state.setup.colours)
     )
 
 
@@ -131,9 +136,9 @@ def _legend(kiosk: KioskState) -> str:
 
 def _last_roll(kiosk: KioskState) -> LastRoll | None:
     state, rolls = kiosk.match.state, kiosk.match.rolls
-    effects: tuple[Effect, ...] = ()
     if faces := kiosk.pending.faces:
-        before, words = state, ""
+        before, effects = state, kiosk.table.moves_so_far
+        words = summary(before, effects) if effects else ""
     elif rolls:
         before, faces, effects = rolls[-1].before, rolls[-1].faces, rolls[-1].effects
         words = summary(before, effects)
@@ -143,12 +148,12 @@ def _last_roll(kiosk: KioskState) -> LastRoll | None:
         return None
     meanings = tuple(rules.meaning(state.setup, face) for face in faces)
     return LastRoll(
-        _shown(before, faces),
+        _shown(before, Roll(faces)),
         words,
         () if meanings == faces else meanings,
-        effects,
+        effects[kiosk.moves_shown :],
         before.turn,
-        _seats(kiosk, before),
+        _seats(kiosk, rules.part_way(before, effects[: kiosk.moves_shown])),
         kiosk.rolled_at,
         kiosk.tumbling,
     )

@@ -49,6 +49,9 @@ class Commitment(Game):
     def choice(self, state: State, roll: Roll) -> Choice | None:
         if roll.picked(COMMIT):
             return None
-        counts = range(state.chips[state.turn] + 1)
-        answers = tuple(Answer(Pick(COMMIT, count)) for count in counts)
+        dice = self.dice_wanted(state)
+        answers = tuple(
+            Answer(Pick(COMMIT, count), can_win=min(_PAYOUT * min(count, dice), state.pot + count))
+            for count in range(state.chips[state.turn] + 1)
+        )
         return Choice(COMMIT, answers, _USUAL_COMMITMENT)

@@ -3,6 +3,7 @@
 import csv
 import unicodedata
 from collections.abc import Iterable
+from dataclasses import replace
 
 from pi_table.errors import PiTableError
 from pi_table.game.state import Player
@@ -53,7 +54,7 @@ def checked_players(players: Iterable[Player | str]) -> tuple[Player, ...]:
         name = clean_name(player.name)
         if name_key(name) in seated:
             raise PiTableError(f"Two players are called {name!r}. Give each a name of their own.")
-        seated[name_key(name)] = Player(name, player.computer)
+        seated[name_key(name)] = replace(player, name=name)
     return tuple(seated.values())
 
 

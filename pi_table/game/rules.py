@@ -1,14 +1,16 @@
 """Sets up and plays any game. Callers need know none of them by name."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from pi_table.errors import PiTableError
 from pi_table.game.base import Game, Tokens
 from pi_table.game.catalogue import USUAL_GAME, find_game
 from pi_table.game.dice import PIPS, SYMBOLS, USUAL_PIPS, parse_pips, pip_meanings
-from pi_table.game.effects import Effect
+from pi_table.game.effects import Effect, Kind
 from pi_table.game.players import checked_players
 from pi_table.game.state import Choice, Player, Roll, Setup, State
+from pi_table.game.turn import Turn
 
 
 def new_setup(
@@ -133,6 +135,15 @@ def play(state: State, roll: Roll) -> tuple[State, tuple[Effect, ...]]:
     turn = game.begin(state, roll)
     game.resolve(turn)
     return turn.finish()
+
+
+def part_way(state: State, effects: Iterable[Effect]) -> State:
+    """The table in the middle of a roll, which has done this much."""
+    turn = Turn(state, Roll(()), ())
+    for effect in effects:
+        if effect.kind is Kind.MOVE:
+            turn.move(effect.source, effect.target, effect.count)
+    return replace(state, chips=tuple(turn.chips), pot=turn.pot)
 
 
 def _check(state: State, roll: Roll) -> None:

@@ -4,12 +4,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from pi_table.game.dice import USUAL_PIPS
+from pi_table.game.effects import Effect
 
 
 @dataclass(frozen=True)
 class Player:
     name: str
     computer: bool = False
+    # The rules ignore these two. A table fills them in when a game starts.
+    guest: str = ""  # an id that outlasts names, seats and evenings
+    colour: int | None = None
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,10 @@ class Setup:
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(player.name for player in self.players)
+
+    @property
+    def colours(self) -> tuple[int, ...]:
+        return tuple(player.colour or 0 for player in self.players)
 
     @property
     def stake(self) -> int:
@@ -82,6 +90,7 @@ class Answer:
     pick: Pick
     seat: int | None = None  # the seat to light up, when the answer is a player
     holds: int = 0  # that player's chips, at this point of the roll
+    can_win: int = 0  # the most that a bet can take from the pot
 
 
 @dataclass(frozen=True)
@@ -91,3 +100,4 @@ class Choice:
     kind: str  # of its picks
     answers: tuple[Answer, ...]
     default: int  # the answer to preselect, which is also what a computer player picks
+    so_far: tuple[Effect, ...] = ()  # what the roll has done before the question

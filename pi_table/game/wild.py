@@ -40,7 +40,7 @@ class Wild(Game):
             return None
         answers = tuple(Answer(Pick(TAKE, seat), seat, turn.chips[seat]) for seat in victims)
         richest = max(victims, key=turn.chips.__getitem__)
-        return Choice(TAKE, answers, victims.index(richest))
+        return Choice(TAKE, answers, victims.index(richest), tuple(turn.effects))
 
 
 def _three_wilds(turn: Turn) -> bool:

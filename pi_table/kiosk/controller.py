@@ -12,14 +12,15 @@ from pi_table.camera import messages as m
 from pi_table.errors import PiTableError
 from pi_table.flow import commands as c
 from pi_table.flow import inputs, throws
+from pi_table.flow.announcements import announce
 from pi_table.flow.navigation import Flow, navigate
 from pi_table.flow.page import ALL, Action, Page, Throws
 from pi_table.flow.scenes import Picture
 from pi_table.flow.screens.camera import trial_throw
 from pi_table.flow.screens.evening import new_evening
+from pi_table.flow.screens.keyboard import after_typing
 from pi_table.flow.screens.unsure_throw import offer_cup
 from pi_table.flow.state import KioskState
-from pi_table.game.players import LONGEST_NAME
 from pi_table.game.state import State
 from pi_table.kiosk.gestures import Presses
 from pi_table.kiosk.learning import Confirmations
@@ -94,6 +95,8 @@ class Controller:
     def tick(self) -> None:
         self._now = now = self._clock()
         self._ask_after_a_break()
+        if self.table.refresh():
+            self._update(table=self.table.view)
         for report in self.camera.poll(now):
             self.post(report)
         while not self._inbox.empty():
@@ -122,10 +125,14 @@ class Controller:
             self.state = replace(self.state, table=self.table.view)
         if action.to or action.close:  # what belonged to the page goes with it
             lesson = self.state.lesson if len(self.flow.layers) > 1 else None
-            self.state = replace(self.state, typed="", shown=(), lesson=lesson)
+            self.state = replace(self.state, shown=(), lesson=lesson)
         self._update()
+        if self.state.typed and not self.page.takes_text:
+            self._update(typed="")
 
     def _ask_after_a_break(self) -> None:
+        if self.state.settings.child_lock:
+            return
         is_over = self.table.breaks.one_has_passed() and not self.state.skips_set_up
         if is_over and self.table.view.evening.standings:
             self.act(Action(to=new_evening, close=ALL))
@@ -140,9 +147,8 @@ class Controller:
                 for gesture in self._presses.edge(event):
                     self._navigate(gesture)
             case inputs.Typed(text) if self.page.takes_text:
-                typed = self.state.typed[:-1] if text == "\b" else self.state.typed + text
                 self.flow = self.flow.reopened(self._now)
-                self._update(typed=typed.lstrip()[:LONGEST_NAME])
+                self._update(typed=after_typing(self.state.typed, text))
             case inputs.Wiring():
                 self._notices.wired(event)
             case inputs.SoundOutputs(outputs):
@@ -223,36 +229,52 @@ class Controller:
         if self.table.view.revision != before.revision:
             # A press made while a slow disk held the kiosk up must not count for the next turn.
             self.flow = replace(self.flow, changed_at=self._clock())
-            self.state = replace(self.state, rolled_at=None)
+            self.state = replace(self.state, rolled_at=None, announcement="")
             if before.pending.seen and not self.table.view.pending.seen:
                 self.camera.send(m.Dismiss())
-        self._follow_up(command, before.pending)
+        self._follow_up(command, before.pending, len(before.moves_so_far))
+        words, page = announce(command, before, self.table.view)
+        if words:
+            self._news.append(Cue.ASKED)
+            self.state = replace(self.state, announcement=words)
+        if page:
+            self.flow = self.flow.after(Action(to=page), self._now)
 
-    def _follow_up(self, command: TableCommand, before: Pending) -> None:
+    def _follow_up(self, command: TableCommand, before: Pending, moves_shown: int) -> None:
         """What a change at the table means for the animation, the sound and the screens."""
         match = self.table.view.match
         match command:
             case Start():
                 self.state = replace(self.state, odds=None)
             case Score(_, virtual, seen) if match:
-                tumbling = virtual and not before.faces
-                self.state = replace(self.state, rolled_at=self._now, tumbling=tumbling)
+                self._play_out(virtual and not before.faces, moves_shown)
                 if seen:
                     self._count_unseen(seen, match.in_play)
             case PassOver(Reason.OUT_OF_TURN):
                 self._news.append(Cue.ASKED)
                 words = say("That throw was out of turn. It is kept in “The rolls so far”.")
                 self._notices.flash(words, self._now)
-            case Remember(pending) if pending.faces != before.faces:
-                rolled_at = self._now if pending.faces else None
-                self.state = replace(self.state, rolled_at=rolled_at, tumbling=pending.virtual)
+            case Remember(pending) if pending.faces:
+                self._play_out(pending.virtual and not before.faces, moves_shown)
+            case Remember() if before.faces:
+                self.state = replace(self.state, rolled_at=None)
             case Remember(Pending(seen=m.ThrowSeen() as seen)) if seen is not before.seen:
                 if seen.throw.verdict is not Verdict.UNSEEN:  # dice are passed on all evening
                     self._news.append(Cue.ASKED)
 
+    def _play_out(self, tumbling: bool, moves_shown: int) -> None:
+        self.state = replace(
+            self.state,
+            rolled_at=self._now,
+            tumbling=tumbling,
+            moves_shown=moves_shown,
+            announcement="",
+        )
+
     def _count_unseen(self, seen: m.ThrowSeen, in_play: bool) -> None:
         taps = self.state.unseen_taps + 1 if seen.throw.verdict is Verdict.UNSEEN else 0
-        is_settled = self.state.settings.cup or self.state.cup_declined
+        settings = self.state.settings
+        is_settled = settings.cup or settings.child_lock or self.state.cup_declined
         if taps >= TAPS_THAT_SUGGEST_A_CUP and in_play and not is_settled:
             self.flow, taps = self.flow.after(Action(to=offer_cup), self._now), 0
         self.state = replace(self.state, unseen_taps=taps)
@@ -294,7 +316,8 @@ class Controller:
         return Snapshot(
             page,
             cursor,
-            tap_is_ready=not (page.tap and page.tap.guard) or self.flow.is_ready(page.tap, now),
+            tap_is_ready=not page.tap
+            or self.flow.is_ready(page.tap, max(now, self.flow.changed_at)),
             press=self._presses.progress(now),
             is_typing=bool(state.typed),
             warning=self._notices.showing(state.warnings, now),

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from pi_table.errors import PiTableError
 from pi_table.storage import wal
-from pi_table.storage.entries import SinceVersion2
+from pi_table.storage.entries import SinceVersion2, SinceVersion3
 from pi_table.storage.records import STEPS_A_GAME, Record, decode, encode, pick_out
 
-FORMAT = 2
+FORMAT = 3
 FILE_NAME = "games.db"
 
 # From SQLite's file format. A version past 255 is no release's, but a damaged header's.
@@ -47,8 +47,8 @@ def exists(path: Path) -> bool:
     return path.exists() or wal.path_of(path).exists()
 
 
-def read(path: Path, *, last_game: bool = False) -> Iterator[Record]:
-    """The records in order. Raises NewerFormatError, DamageError or OSError."""
+def read(path: Path, *, last_games: int = 0) -> Iterator[Record]:
+    """All the games, or the last few. Raises NewerFormatError, DamageError or OSError."""
     if not exists(path):
         return
     logged = {record.row_id for record in pick_out(wal.contents(path))}
@@ -56,9 +56,9 @@ def read(path: Path, *, last_game: bool = False) -> Iterator[Record]:
         (version,) = db.execute("PRAGMA user_version").fetchone()
         if version > FORMAT:
             raise NewerFormatError(path) if version <= 255 else DamageError
-        if last_game:
+        if last_games:
             (last,) = db.execute("SELECT coalesce(max(id), 0) FROM entries").fetchone()
-            first = last - last % STEPS_A_GAME
+            first = (last // STEPS_A_GAME + 1 - last_games) * STEPS_A_GAME
         elif db.execute("PRAGMA quick_check(1)").fetchone() == ("ok",):
             first = 0
         else:
@@ -115,9 +115,16 @@ def write(db: sqlite3.Connection, records: Sequence[Record]) -> None:
     with sorting_errors(), db:
         rows = ((record.row_id, encode(record)) for record in records)
         db.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?)", rows)
-        # The first release would take such an entry for damage. Until then it can read the file.
-        if any(isinstance(record.entry, SinceVersion2) for record in records):
-            db.execute("PRAGMA user_version = 2")
+        # An older release would take a newer entry for damage. Until then it can read the file.
+        needed = max(map(_version_of, records), default=0)
+        if needed > db.execute("PRAGMA user_version").fetchone()[0]:
+            db.execute(f"PRAGMA user_version = {needed}")
+
+
+def _version_of(record: Record) -> int:
+    if isinstance(record.entry, SinceVersion3):
+        return 3
+    return 2 if isinstance(record.entry, SinceVersion2) else 1
 
 
 def build(path: Path, records: Sequence[Record]) -> Path:

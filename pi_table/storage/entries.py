@@ -8,12 +8,28 @@ from pi_table.game.state import Roll, Setup
 
 
 class Standing(msgspec.Struct, frozen=True):
-    """One player's evening."""
+    """One guest's results, over a game, an evening or all time."""
 
     name: str
     games: int = 0
     wins: int = 0
-    cents: int = 0
+    cents: int = 0  # won or lost, whether settled or not
+    guest: str = ""
+    colour: int | None = None
+
+
+class Payment(msgspec.Struct, frozen=True):
+    payer: str  # a guest's id, like the payee
+    payee: str
+    cents: int
+
+
+class Outcome(msgspec.Struct, frozen=True):
+    """What one finished game adds to its evening."""
+
+    game: int
+    evening: int
+    standings: tuple[Standing, ...]
 
 
 class Sighting(msgspec.Struct, frozen=True):
@@ -36,8 +52,9 @@ class Started(_Entry, frozen=True, tag="started"):
     clock: int  # Unix time, for people only: a Pi may have no idea of the date
     standings: tuple[Standing, ...] = ()
     evening: int = 1
-    earlier_names: tuple[str, ...] = ()  # of people at earlier tables, the most recent first
+    earlier_names: tuple[str, ...] = ()  # only read: the first release had no list of guests
     boot: str = ""  # the machine's boot id
+    paid: tuple[Payment, ...] = ()  # tonight, before this game
 
 
 class Rolled(_Entry, frozen=True, tag="rolled"):
@@ -81,6 +98,24 @@ class Undone(_Entry, frozen=True, tag="undone"):
     count: int
 
 
+class Redone(_Entry, frozen=True, tag="redone"):
+    """Brings back what the latest undo took."""
+
+
+class Paid(_Entry, frozen=True, tag="paid"):
+    """Money has changed hands. Negative cents take a payment back."""
+
+    payments: tuple[Payment, ...]
+
+
+class Voided(_Entry, frozen=True, tag="voided"):
+    """Strikes out a finished game, this one or an earlier one. With `void` false, puts it back."""
+
+    outcome: Outcome
+    void: bool = True
+    reopened: bool = False  # this game is a copy of it, and takes its place
+
+
 class Corrected(_Entry, frozen=True, tag="corrected"):
     index: int
     roll: Roll
@@ -103,6 +138,7 @@ class EveningEnded(_Entry, frozen=True, tag="evening ended"):
 
 
 SinceVersion2 = PassedOver | Redealt
+SinceVersion3 = Redone | Paid | Voided
 Entry = (
     Started
     | Rolled
@@ -113,4 +149,5 @@ Entry = (
     | Abandoned
     | EveningEnded
     | SinceVersion2
+    | SinceVersion3
 )

@@ -59,16 +59,24 @@ class Journal:
         """The latest game's number, or 0."""
         return self.latest[0].game if self.latest else 0
 
-    def append(self, entry: Entry) -> None:
-        """Returns once the entry is on the disk. If it cannot be, it waits for the next try."""
-        if isinstance(entry, Started):
-            self.latest = [Record(self.game + 1, 0, entry)]
-        else:
-            self.latest.append(Record(self.game, len(self.latest), entry))
+    def game_before(self) -> list[Entry]:
+        """The one before the latest, or nothing if it cannot be read just now."""
+        with suppress(DamageError, NewerFormatError, OSError):
+            records = database.read(self._path, last_games=2) if self._path else ()
+            return [record.entry for record in records if record.game == self.game - 1]
+        return []
+
+    def append(self, *entries: Entry) -> None:
+        """Returns once they are all on the disk. If they cannot be, they wait for the next try."""
+        for entry in entries:
+            if isinstance(entry, Started):
+                self.latest = [Record(self.game + 1, 0, entry)]
+            else:
+                self.latest.append(Record(self.game, len(self.latest), entry))
+            if self._path:
+                self._unsaved.append(self.latest[-1])
         self._notice_left -= 1
-        if self._path:
-            self._unsaved.append(self.latest[-1])
-            self._save()
+        self._save()
 
     def close(self) -> None:
         self._stop_chores()
@@ -119,7 +127,7 @@ class Journal:
     def _latest_saved(self, path: Path) -> list[Record]:
         saved = None
         with suppress(DamageError):
-            saved = list(database.read(path, last_game=True))
+            saved = list(database.read(path, last_games=1))
         if saved is not None and not wal.is_cut(path):
             return saved
         with salvage([path, *rescue.unfinished(path)]) as wreckage:

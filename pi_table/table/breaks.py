@@ -4,6 +4,7 @@ A Pi with no clock battery wakes at the time when it was switched off, so a new 
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from pi_table.storage.entries import Started
@@ -14,7 +15,9 @@ BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
 
 class Breaks:
     def __init__(self, wall_clock: Callable[[], float], last_game: Started | None) -> None:
-        self.boot = BOOT_ID.read_text().strip() if BOOT_ID.exists() else ""
+        self.boot = ""
+        with suppress(OSError):
+            self.boot = BOOT_ID.read_text().strip()
         self._wall_clock = wall_clock
         self._looked_at = wall_clock()
         self._played_at = last_game.clock if last_game else self._looked_at

@@ -9,10 +9,13 @@ from pi_table.storage.entries import (
     Corrected,
     EveningEnded,
     Left,
+    Paid,
     Redealt,
+    Redone,
     Returned,
     Undone,
 )
+from pi_table.table.roster import Roster
 from pi_table.table.seating import Draft
 from pi_table.table.view import Pending
 
@@ -48,6 +51,40 @@ class Redraft:
     draft: Draft
 
 
-Recorded = Undone | Corrected | Redealt | Left | Returned | Abandoned | EveningEnded
+@dataclass(frozen=True)
+class Reopen:
+    """Gives up the game in play, and undoes the last rolls of the one before it."""
+
+    undone: int
+
+
+@dataclass(frozen=True)
+class StrikeOut:
+    game: int
+    void: bool = True  # false puts it back
+
+
+@dataclass(frozen=True)
+class OpenArchive:
+    """Begins to count the earlier games, which `TableView.archive` will then hold."""
+
+
+@dataclass(frozen=True)
+class ChangeRoster:
+    roster: Roster
+
+
+Amendment = Undone | Redone | Corrected | Redealt | Reopen  # each may move chips that had settled
+Recorded = Left | Returned | Abandoned | EveningEnded | Paid
 Listed = Score | PassOver  # each adds one to the game's list of throws
-TableCommand = Start | Listed | Remember | Redraft | Recorded
+TableCommand = (
+    Start
+    | Listed
+    | Remember
+    | Redraft
+    | Amendment
+    | Recorded
+    | StrikeOut
+    | OpenArchive
+    | ChangeRoster
+)

@@ -6,12 +6,19 @@ from itertools import islice, tee, zip_longest
 from pathlib import Path
 
 from pi_table.errors import PiTableError
+from pi_table.storage.entries import Voided
 from pi_table.storage.saved_games import saved_games
 from pi_table.table.match import Match, restore
 
 
-def saved_matches(folder: Path, warn: Callable[[str], None]) -> Iterator[Match]:
-    """Oldest first. A game that was given up before its first roll is left out."""
+def every_match(folder: Path, warn: Callable[[str], None]) -> Iterator[Match]:
+    """Oldest first. It reads the journal twice, as a later game may strike an earlier one out."""
+    last_word = {
+        entry.outcome.game: entry
+        for _, entries in saved_games(folder, lambda warning: None)
+        for entry in entries
+        if isinstance(entry, Voided)
+    }
     games, followers = tee(saved_games(folder, warn))
     for (number, entries), follower in zip_longest(games, islice(followers, 1, None)):
         try:
@@ -19,7 +26,10 @@ def saved_matches(folder: Path, warn: Callable[[str], None]) -> Iterator[Match]:
         except PiTableError as error:
             warn(f"Game {number} is left out. {error}")
             continue
-        if follower and match.in_play:
-            match = replace(match, abandoned=True)
-        if match.rolls or match.in_play:
-            yield match
+        if voided := last_word.get(number):
+            match = replace(match, struck=voided.void, reopened=voided.reopened)
+        yield replace(match, abandoned=True) if follower and match.in_play else match
+
+
+def saved_matches(folder: Path, warn: Callable[[str], None]) -> Iterator[Match]:
+    return (match for match in every_match(folder, warn) if match.is_listed)

@@ -1,28 +1,32 @@
 """One game from its first entry to its last. Resuming is applying the entries again."""
 
 import hashlib
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 
 from pi_table.errors import PiTableError
 from pi_table.game import rules
 from pi_table.game.effects import Effect
-from pi_table.game.state import Roll, Setup, State
+from pi_table.game.state import Pick, Roll, Setup, State
 from pi_table.storage.entries import (
     Abandoned,
     Corrected,
     Entry,
     EveningEnded,
     Left,
+    Paid,
     PassedOver,
     Redealt,
+    Redone,
     Returned,
     Rolled,
     Sighting,
     Started,
     Undone,
+    Voided,
 )
+from pi_table.table.migration import with_guests
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,12 @@ class Match:
     away: frozenset[int] = frozenset()  # guests who have left: the computer rolls for them
     abandoned: bool = False
     ended_evening: bool = False
+    struck: bool = False  # it was finished, and has been struck out
+    reopened: bool = False  # a later game is a copy of it, and has taken its place
+    undone: tuple[tuple[Played | PassedOver, ...], ...] = ()  # what each undo took, to be redone
+    # What was bet on each virtual throw that has been seen, even if it was then taken back.
+    bets: Mapping[str, tuple[Pick, ...]] = field(default_factory=dict, hash=False)
+    bookkeeping: tuple[Paid | Voided, ...] = ()
 
     @cached_property
     def rolls(self) -> tuple[Played, ...]:
@@ -79,16 +89,30 @@ class Match:
 
     @property
     def closed(self) -> bool:
-        """Nothing more can be done to it, not even an undo."""
-        return self.abandoned or self.ended_evening
+        """Its rolls can no longer be changed."""
+        return self.abandoned or self.ended_evening or self.struck
 
     @property
     def in_play(self) -> bool:
         return not (self.closed or self.state.over)
 
     @property
+    def is_listed(self) -> bool:
+        """In the history."""
+        return bool(self.rolls or self.in_play) and not self.reopened
+
+    @property
     def can_undo(self) -> bool:
         return bool(self.rolls) and not self.closed
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self.undone) and not self.closed
+
+    @property
+    def standing_bet(self) -> tuple[Pick, ...]:
+        """This turn's, if its virtual dice have been seen. Nobody may bet knowing the faces."""
+        return self.bets.get(self._virtual_throw(), ())
 
     def is_computer(self, seat: int) -> bool:
         return self.setup.players[seat].computer or seat in self.away
@@ -100,8 +124,7 @@ class Match:
         So neither an undo nor a pulled plug buys another throw.
         """
         state, die = self.state, rules.game_of(self.setup).die
-        earlier = sum(played.seat == state.turn for played in self.rolls)
-        throw = f"{self.started.seed} {state.turn} {earlier}"
+        throw = f"{self.started.seed} {self._virtual_throw()}"
         return tuple(
             die[int.from_bytes(hashlib.sha256(f"{throw} {place}".encode()).digest()) % len(die)]
             for place in range(rules.dice_wanted(state))
@@ -117,21 +140,26 @@ class Match:
 
     def after(self, entry: Entry) -> "Match":
         """Raises PiTableError if the entry is not legal now."""
-        if self.closed and not isinstance(entry, EveningEnded):
+        if self.closed and not isinstance(entry, EveningEnded | Paid | Voided):
             raise PiTableError("This game has been ended.")
         match entry:
             case Rolled(roll, virtual, sighting, picture):
                 state = self.state
                 played = Played(state, roll, *rules.play(state, roll), virtual, sighting, picture)
-                return self._with(played)
+                return self._with_roll(played)
             case PassedOver():
                 return self._with(entry)
             case Redealt(place, throws):
-                return reduce(Match.after, throws, replace(self, throws=self.throws[:place]))
+                return reduce(Match.after, throws, self._up_to(place))
             case Undone(count):
                 if not 1 <= count <= len(self.rolls):
                     raise PiTableError(f"Cannot undo {count} of {len(self.rolls)} rolls.")
-                return replace(self, throws=self.throws[: self.place_of(len(self.rolls) - count)])
+                place = self.place_of(len(self.rolls) - count)
+                return replace(self._up_to(place), undone=(*self.undone, self.throws[place:]))
+            case Redone():
+                if not self.undone:
+                    raise PiTableError("There is nothing to redo.")
+                return replace(self, throws=self.throws + self.undone[-1], undone=self.undone[:-1])
             case Corrected(index, roll):
                 return self._corrected(index, roll)
             case Left(seat):
@@ -146,11 +174,30 @@ class Match:
                 return replace(self, abandoned=True)
             case EveningEnded():
                 return replace(self, ended_evening=True)
+            case Paid():
+                return replace(self, bookkeeping=(*self.bookkeeping, entry))
+            case Voided(outcome, void):
+                struck = void if outcome.game == self.number else self.struck
+                return replace(self, struck=struck, bookkeeping=(*self.bookkeeping, entry))
             case Started():
                 raise PiTableError("This game has already started.")
 
     def _with(self, throw: Played | PassedOver) -> "Match":
         return replace(self, throws=(*self.throws, throw))
+
+    def _with_roll(self, played: Played) -> "Match":
+        bets = self.bets
+        if played.virtual and played.roll.picks and rules.choice(played.before, Roll(())):
+            bets = {self._virtual_throw(): played.roll.picks, **bets}
+        return replace(self, throws=(*self.throws, played), undone=(), bets=bets)
+
+    def _up_to(self, place: int) -> "Match":
+        return replace(self, throws=self.throws[:place], undone=())
+
+    def _virtual_throw(self) -> str:
+        """The seat whose turn it is, and how often it has rolled."""
+        seat = self.state.turn
+        return f"{seat} {sum(played.seat == seat for played in self.rolls)}"
 
     def _corrected(self, index: int, roll: Roll) -> "Match":
         """Later rolls stand for as long as they are still legal and fall to the same players."""
@@ -160,7 +207,7 @@ class Match:
         if wrong.virtual:
             raise PiTableError("Virtual dice are never misread, so they cannot be corrected.")
         place = self.place_of(index)
-        match = replace(self, throws=self.throws[:place])
+        match = self._up_to(place)
         for later in replace(wrong, roll=roll), *self.throws[place + 1 :]:
             if isinstance(later, PassedOver):
                 match = match._with(later)
@@ -184,4 +231,4 @@ def restore(number: int, entries: Sequence[Entry]) -> Match:
     if not isinstance(started, Started):
         raise PiTableError("The game has no beginning.")
     rules.check_saved(started.setup)
-    return reduce(Match.after, later, Match(number, started))
+    return reduce(Match.after, later, Match(number, with_guests(started)))

@@ -2,20 +2,24 @@
 
 import random
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import reduce
 from pathlib import Path
 from typing import Self
 
 from pi_table.camera.messages import ThrowSeen
 from pi_table.errors import PiTableError
 from pi_table.game.state import Setup
+from pi_table.settings import Settings
 from pi_table.storage.entries import (
     Abandoned,
     Corrected,
     Entry,
     EveningEnded,
     Left,
+    Paid,
     PassedOver,
     Reason,
     Redealt,
@@ -23,12 +27,31 @@ from pi_table.storage.entries import (
     Rolled,
     Sighting,
     Started,
+    Undone,
+    Voided,
 )
+from pi_table.storage.guest_file import GuestFile
 from pi_table.storage.journal import Journal
 from pi_table.storage.pictures import Pictures, picture_name
+from pi_table.table.archivist import Archivist
 from pi_table.table.breaks import Breaks
-from pi_table.table.commands import Listed, PassOver, Redraft, Remember, Score, Start, TableCommand
+from pi_table.table.commands import (
+    ChangeRoster,
+    Listed,
+    OpenArchive,
+    PassOver,
+    Redraft,
+    Remember,
+    Reopen,
+    Score,
+    Start,
+    StrikeOut,
+    TableCommand,
+)
+from pi_table.table.evening import Evening, evening_of, outcome_of
 from pi_table.table.match import Match, restore
+from pi_table.table.roster import Roster, first_roster
+from pi_table.table.seating import same_again
 from pi_table.table.unanswered import Unanswered
 from pi_table.table.view import Pending, TableView
 from pi_table.wording import say
@@ -48,14 +71,17 @@ class Table:
         self._wall_clock = wall_clock
         self._journal = Journal(folder)
         self._pictures = Pictures(folder if self._journal.owns_folder else None)
+        self._guest_file = GuestFile(folder)
+        self._archivist = Archivist(folder)
         self._unanswered = Unanswered()
+        self._game_before: list[Entry] = []
         self.view = self._resume()
         self.breaks = Breaks(wall_clock, self.view.match.started if self.view.match else None)
 
     def apply(self, command: TableCommand) -> list[Listed]:
         """Gives what was added to the list of throws, which may be a question left unanswered."""
         listed: list[Listed] = [command] if isinstance(command, Listed) else []
-        if isinstance(command, Score | Start | Abandoned | EveningEnded):
+        if isinstance(command, Score | Start | Reopen | Abandoned | EveningEnded):
             # First, so that the list keeps the order of events.
             seen = command.seen if isinstance(command, Score) else None
             listed = self._leave_behind(seen, is_question=False) + listed
@@ -67,27 +93,23 @@ class Table:
 
     def start(self, setup: Setup) -> None:
         """Begins a game. One that is still in play is abandoned."""
-        last = self.view.match
-        started = Started(
-            replace(setup, carried=self.view.carried_into(setup)),
-            seed=f"{self._rng.getrandbits(128):032x}",
-            clock=int(self._wall_clock()),
-            standings=self.view.evening.standings,
-            evening=last.started.evening + last.ended_evening if last else 1,
-            earlier_names=self.view.earlier_names,
-            boot=self.breaks.boot,
-        )
-        self._journal.append(started)
-        self._publish(Match(self._journal.game, started), Pending())
-        self.view = replace(self.view, changed_draft=None)
-        if last:
-            keep = {played.picture for played in last.rolls if played.worth_reporting}
-            self._pictures.thin_out(last.number, keep)
+        setup = replace(setup, players=self.view.company.seat(setup.players))
+        self._change_roster(self.view.roster.after_game(setup.players))
+        setup = replace(setup, carried=self.view.carried_into(setup))
+        self._begin(setup, f"{self._rng.getrandbits(128):032x}")
+
+    def refresh(self) -> bool:
+        """Takes up the earlier games, once they have been counted. True if that is news."""
+        if is_news := (archive := self._archivist.archive) is not self.view.earlier_games:
+            self.view = replace(self.view, earlier_games=archive)
+        return is_news
 
     def picture(self, name: str) -> bytes | None:
         return self._pictures.load(name)
 
     def close(self) -> None:
+        self._archivist.close()
+        self._change_roster(self.view.roster)
         self._journal.close()
 
     def __enter__(self) -> Self:
@@ -97,14 +119,73 @@ class Table:
         self.close()
 
     def _resume(self) -> TableView:
-        entries = [record.entry for record in self._journal.latest]
-        if not entries:
-            return TableView(warning=self._journal.warning)
+        match, before, warning = None, None, self._warning
         try:
-            match = restore(self._journal.game, entries)
+            match = restore(self._journal.game, self._entries) if self._entries else None
         except PiTableError as error:
-            return TableView(warning=say("The last game cannot be resumed. {why}", why=error))
-        return TableView(0, match, self._journal.warning)
+            warning = say("The last game cannot be resumed. {why}", why=error)
+        self._game_before = self._journal.game_before() if match and not match.state.over else []
+        with suppress(PiTableError):
+            before = (
+                restore(self._journal.game - 1, self._game_before) if self._game_before else None
+            )
+        saved = self._guest_file.guests
+        roster = first_roster(match) if saved is None else Roster(saved)
+        return TableView(0, match, warning, roster=roster, match_before=before)
+
+    @property
+    def _entries(self) -> list[Entry]:
+        return [record.entry for record in self._journal.latest]
+
+    @property
+    def _warning(self) -> str | None:
+        return self._journal.warning or self._guest_file.warning
+
+    def _begin(self, setup: Setup, seed: str, entries: Sequence[Entry] = ()) -> None:
+        last = self.view.match
+        evening = evening_of(last) if last and not last.ended_evening else Evening()
+        started = Started(
+            setup,
+            seed,
+            clock=int(self._wall_clock()),
+            standings=evening.guests,
+            evening=last.started.evening + last.ended_evening if last else 1,
+            boot=self.breaks.boot,
+            paid=evening.paid,
+        )
+        self._game_before = self._entries
+        self._journal.append(started, *entries)
+        self._publish(reduce(Match.after, entries, Match(self._journal.game, started)), Pending())
+        self.view = replace(self.view, changed_draft=None, match_before=last)
+        if last:
+            self._archivist.add(last)
+            self.refresh()
+            keep = {played.picture for played in last.rolls if played.worth_reporting}
+            self._pictures.thin_out(last.number, keep)
+
+    def _reopen(self, undone: int) -> None:
+        """The journal is only added to, so the game goes on as a copy that replaces it."""
+        given_up, earlier = self.view.match, self.view.reopenable
+        if not (given_up and earlier and undone in range(1, len(earlier.rolls) + 1)):
+            raise PiTableError("The last game can no longer be reopened.")
+        next_game = self.view.changed_draft or same_again(given_up, Settings())
+        play = [each for each in self._game_before if not isinstance(each, Started | Paid | Voided)]
+        ending = Voided(outcome_of(earlier), reopened=True), Undone(undone)
+        self._begin(earlier.setup, earlier.started.seed, [*play, *ending])
+        if next_game != same_again(earlier, Settings()):  # so that newcomers wait again
+            self.view = replace(self.view, changed_draft=next_game)
+
+    def _strike_out(self, number: int, void: bool) -> None:
+        game = self.view.archive.game(number) if self.view.archive else None
+        if game is None:
+            raise PiTableError(f"There is no finished game {number}.")
+        if game.struck != void:
+            self._record(Voided(game.outcome, void))
+
+    def _change_roster(self, roster: Roster) -> None:
+        if self._journal.owns_folder:
+            self._guest_file.save(roster.guests)
+        self.view = replace(self.view, roster=roster, warning=self._warning)
 
     def _leave_behind(self, successor: ThrowSeen | None, is_question: bool) -> list[Listed]:
         if (seen := self._unanswered.replace(successor, is_question)) is None:
@@ -130,6 +211,15 @@ class Table:
                 # A blind stretch is listed once, however often the light comes and goes.
                 if seen or not match or match.throws[-1:] != (entry,):
                     self._record(entry, seen)
+            case Reopen(undone):
+                self._reopen(undone)
+            case StrikeOut(number, void):
+                self._strike_out(number, void)
+            case OpenArchive():
+                self._archivist.begin(self._journal.game)
+                self.refresh()
+            case ChangeRoster(roster):
+                self._change_roster(roster)
             case EveningEnded() if not match or match.ended_evening:
                 pass
             case _:
@@ -149,13 +239,20 @@ class Table:
         self._journal.append(entry)
         if seen and picture:
             self._pictures.save(picture, seen.jpeg)
-        if isinstance(entry, PassedOver):  # it is still the same turn, and the same revision
-            self.view = replace(self.view, match=match, warning=self._journal.warning)
+        if isinstance(entry, PassedOver | Paid | Voided):  # the same turn, and the same revision
+            self.view = replace(self.view, match=match, warning=self._warning)
         else:  # a guest who comes or goes does not interrupt the turn
             pending = self.view.pending if isinstance(entry, Left | Returned) else Pending()
             self._publish(match, pending)
 
     def _publish(self, match: Match, pending: Pending) -> None:
-        revision, draft = self.view.revision + 1, self.view.changed_draft
-        self.view = TableView(revision, match, self._journal.warning, pending, draft)
+        self._change_roster(self.view.roster)  # saves it, if that has failed before
+        self.view = replace(
+            self.view,
+            revision=self.view.revision + 1,
+            match=match,
+            warning=self._warning,
+            pending=pending,
+            planning=False,
+        )
         self.breaks.note_play()

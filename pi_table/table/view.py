@@ -1,13 +1,19 @@
 """A frozen picture of the table, for screens to read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from pi_table.camera.messages import ThrowSeen
 from pi_table.game import rules
-from pi_table.game.players import MOST_PLAYERS, name_key
-from pi_table.game.state import Pick, Setup
-from pi_table.table.evening import Evening
+from pi_table.game.effects import Effect
+from pi_table.game.players import name_key
+from pi_table.game.state import Pick, Roll, Setup, State
+from pi_table.storage.entries import Voided
+from pi_table.table.archive import Archive
+from pi_table.table.company import Company
+from pi_table.table.evening import Evening, evening_of
 from pi_table.table.match import Match
+from pi_table.table.roster import Roster
 from pi_table.table.seating import Draft
 
 
@@ -29,23 +35,53 @@ class TableView:
     pending: Pending = Pending()
     changed_draft: Draft | None = None  # the next game, if it is not just the same again
     planning: bool = False  # the draft has been changed since the last game ended
+    roster: Roster = field(default_factory=Roster)
+    match_before: Match | None = None
+    earlier_games: Archive | None = None
 
-    @property
-    def earlier_names(self) -> tuple[str, ...]:
-        """Of people who have played here, the most recent first."""
-        if self.match is None:
-            return ()
-        seated = [player.name for player in self.match.setup.players if not player.computer]
-        names: dict[str, str] = {}
-        for name in *seated, *self.match.started.earlier_names:
-            names.setdefault(name_key(name), name)
-        return tuple(names.values())[:MOST_PLAYERS]
-
-    @property
+    @cached_property
     def evening(self) -> Evening:
         if self.match is None or self.match.ended_evening:
             return Evening()
-        return Evening(self.match.started.standings).after(self.match.state)
+        return evening_of(self.match).under(self.roster)
+
+    @cached_property
+    def company(self) -> Company:
+        return Company(self.roster, self.evening.guests, self.match.number + 1 if self.match else 1)
+
+    @cached_property
+    def archive(self) -> Archive | None:
+        """None until the earlier games have been counted."""
+        earlier = self.earlier_games
+        return earlier.after(self.match) if earlier and self.match else earlier
+
+    @property
+    def reopenable(self) -> Match | None:
+        """The game before this one, if its end can still be undone."""
+        match, before = self.match, self.match_before
+        if not (match and before and before.state.over) or match.state.over or match.ended_evening:
+            return None
+        void = before.struck
+        for entry in match.bookkeeping:
+            if isinstance(entry, Voided) and entry.outcome.game == before.number:
+                void = entry.void
+        return None if void or before.ended_evening else before
+
+    @property
+    def moves_so_far(self) -> tuple[Effect, ...]:
+        """Those of a roll that is waiting for the roller's choice."""
+        if not (self.match and self.pending.faces):
+            return ()
+        asked = rules.choice(self.match.state, Roll(self.pending.faces, self.pending.picks))
+        return asked.so_far if asked else ()
+
+    @property
+    def state_so_far(self) -> State:
+        assert self.match
+        return rules.part_way(self.match.state, self.moves_so_far)
+
+    def up_to_date(self, draft: Draft) -> Draft:
+        return replace(draft, players=self.company.as_now(draft.players))
 
     def can_resume(self, names: tuple[str, ...]) -> bool:
         """Whether a game is in play between these players, in this order."""
@@ -58,9 +94,12 @@ class TableView:
         if self.match is None or self.match.ended_evening:
             return 0
         last, state = self.match.setup, self.match.state
-        same_players = set(map(name_key, last.names)) == set(map(name_key, setup.names))
+        then, now = (self.company.as_now(each.players) for each in (last, setup))
+        same_players = {each.guest for each in then} == {each.guest for each in now}
         if not (same_players and last.stake == setup.stake):
             return 0
         if not rules.game_of(setup).takes_carried_pot or state.winner is not None:
+            return 0
+        if self.match.struck:
             return 0
         return state.pot if state.over else last.carried

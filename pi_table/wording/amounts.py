@@ -24,6 +24,35 @@ def pays(payer: str, payee: str) -> str:
     return say("{payer} pays {payee}", payer=payer, payee=payee)
 
 
+def paid(payer: str, payee: str) -> str:
+    return say("{payer} paid {payee}", payer=payer, payee=payee)
+
+
+def balance(name: str, cents: int, currency: str) -> str:
+    amount = money(abs(cents), currency)
+    if not cents:
+        return say("Nothing to settle for {name}", name=name)
+    if _is_solo_player(name) and cents < 0:
+        return say("You owe {amount}", amount=amount)
+    if _is_solo_player(name):
+        return say("You are owed {amount}", amount=amount)
+    if cents < 0:
+        return say("{name} owes {amount}", name=name, amount=amount)
+    return say("{name} is owed {amount}", name=name, amount=amount)
+
+
+def hands_over(giver: str | None, taker: str | None, count: int) -> str:
+    """Chips that must be moved. None is the pot."""
+    if giver is None:
+        if _is_solo_player(taker):
+            return say("You take {count} from the pot", count=count)
+        return say("{name} takes {count} from the pot", name=taker, count=count)
+    taker = taker or say("the pot")
+    if _is_solo_player(giver):
+        return say("You give {taker} {count}", taker=taker, count=count)
+    return say("{giver} gives {taker} {count}", giver=giver, taker=taker, count=count)
+
+
 def wins(name: str, cents: int, currency: str) -> str:
     """What follows the winner's name plate."""
     amount = money(cents, currency)
@@ -32,6 +61,6 @@ def wins(name: str, cents: int, currency: str) -> str:
     return say("wins {amount}!", amount=amount) if cents else say("wins!")
 
 
-def _is_solo_player(name: str) -> bool:
+def _is_solo_player(name: str | None) -> bool:
     """That seat is spoken to, not of."""
     return name == SOLO[0].name

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from pi_table.game.commitment import COMMIT
 from pi_table.game.options import STAKE, Option
-from pi_table.game.state import Answer, Choice, Setup, State
+from pi_table.game.state import Answer, Choice, Roll, Setup, State
 from pi_table.wording import say
 from pi_table.wording.amounts import money
 
@@ -109,10 +109,12 @@ def answer_label(state: State, answer: Answer) -> str:
     return state.setup.names[answer.seat]
 
 
-def answer_note(state: State, answer: Answer) -> str:
-    """Until a roll is complete, the ledger shows neither its passes nor its first take."""
-    if answer.seat is None:
-        return ""
-    if answer.holds == state.chips[answer.seat]:
+def answer_note(answer: Answer) -> str:
+    if answer.seat is not None:
         return say("has {count}", count=answer.holds)
-    return say("now has {count}", count=answer.holds)
+    return say("can win {count}", count=answer.can_win) if answer.can_win else ""
+
+
+def bet(roll: Roll) -> str:
+    """Empty in a game without bets."""
+    return "".join(say("bet {count}", count=count) for count in roll.picked(COMMIT))

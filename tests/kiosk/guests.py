@@ -3,16 +3,41 @@
 import pygame
 
 from pi_table.game import rules
-from pi_table.table.commands import Start
+from pi_table.game.state import Roll
+from pi_table.table.commands import Score, Start
 from tools.rehearsal import Rehearsal
 
 THREE = ["Ann", "Bo", "Cy"]
+DOLLAR = {"chips": 1, "stake": 100}
 
 
 def seated(players=THREE, game="classic", options=None, **keywords):
     it = Rehearsal(**keywords)
     it.do(Start(rules.new_setup(players, game, options, adults=True)))
     return it
+
+
+def lose(it, players):
+    """With a chip each, this many in turn lose theirs to the pot."""
+    for _ in range(players):
+        it.do(Score(Roll(("C",))))
+
+
+def rematch(it):
+    it.wait(3)
+    it.tap()
+
+
+def balances(it):
+    return {each.name: each.cents for each in it.kiosk.state.table.evening.standings}
+
+
+def spell(it, name):
+    """On the on-screen keyboard, with the button."""
+    for letter in name:
+        it.choose(
+            next(row.label for row in it.page.menu[1:] if letter in row.label.split()), letter
+        )
 
 
 def post(it, kind, **details):

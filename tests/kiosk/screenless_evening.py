@@ -51,6 +51,7 @@ with Table(data_folder(), random.Random(2)) as table:
     for _ in range(4):
         press()
     press(1)
+    choose("Back to the table")
     for game in range(3):
         press()
         while table.view.match.in_play:
@@ -67,7 +68,7 @@ with Table(data_folder(), random.Random(2)) as table:
     press(1)
     choose("Tonight")
     press(1)
-    choose("Yes, end it")
+    choose("End the evening", "Yes, end it")
     press(1)
     choose("Quit", "Yes, quit")
     assert not kiosk.running

@@ -90,7 +90,9 @@ def test_the_lamp_is_lit_only_when_a_press_is_wanted():
         it.tap()
         lit.append(it.pins.pin(22).state)
         it.wait(3)
-        assert [*lit, it.pins.pin(22).state] == [1, 0, 1]
+        lit.append(it.pins.pin(22).state)  # while the computer's roll is being seen
+        it.wait(2)
+        assert [*lit, it.pins.pin(22).state] == [1, 0, 0, 1]
 
 
 def test_after_a_win_the_lamp_lights_once_a_tap_would_start_the_rematch():
@@ -106,7 +108,7 @@ def test_the_keyboard_seats_names_rolls_undoes_and_quits():
         key(it, pygame.K_SPACE)
         key(it, pygame.K_RETURN)
         key(it, pygame.K_SPACE, seconds=1)
-        for code in pygame.K_ESCAPE, pygame.K_DOWN, pygame.K_RETURN, pygame.K_DOWN, pygame.K_DOWN:
+        for code in *[pygame.K_DOWN] * 4, pygame.K_RETURN, pygame.K_DOWN, pygame.K_DOWN:
             key(it, code)
         key(it, pygame.K_RETURN)
         key(it, pygame.K_RETURN)
@@ -125,13 +127,12 @@ def test_the_keyboard_seats_names_rolls_undoes_and_quits():
         assert not it.kiosk.running
 
 
-def test_a_name_that_is_taken_cannot_be_typed():
+def test_the_space_bar_stays_the_button_for_someone_who_spells_with_it():
     with seated() as it:
         it.menu("End this game", "Yes")
-        it.menu("Players", "Ann", "Name")
-        post(it, pygame.TEXTINPUT, text="BO")
-        assert "Another player" in it.page.headline.detail
-        assert [row.label for row in it.page.menu] == ["Keep Ann"]
+        it.menu("Players", "Ann", "Name", "A B", "A")
+        key(it, pygame.K_SPACE)
+        assert (it.kiosk.state.typed, it.shown.cursor) == ("A", 1)
 
 
 @pytest.mark.parametrize(

@@ -44,14 +44,14 @@ def test_a_whole_game_by_button_is_scored_and_saved(home):
 
 def test_an_evening_from_sitting_down_to_going_home(home):
     shut_downs = []
-    settings = Settings(names=("Ann", "Bo"))
-    with Rehearsal(settings=settings, folder=home, shut_down=lambda: shut_downs.append(1)) as it:
+    with Rehearsal(folder=home, shut_down=lambda: shut_downs.append(1)) as it:
         began = it.now
         it.tap(8)
         it.hold()
-        assert it.page.tap.label == "Start"
+        assert it.page.menu[it.shown.cursor].label == "Start the game"
         assert it.now - began < 10
-        it.menu("Players", "Sky", "Name", "Bo", "Back", "Game and", "Stake", "$1", "Start the")
+        it.choose("Names and", "Sky", "Name", "A B C", "B", "o p q", "o", "Use Bo", "Back")
+        it.choose("Game and", "Stake", "$1", "Start the")
         assert it.match.setup.names[:3] == ("Coral", "Bo", "Sunny")
 
         it.tap(3)
@@ -71,6 +71,7 @@ def test_an_evening_from_sitting_down_to_going_home(home):
         winners = [it.title]
         it.menu("Undo")
         assert it.match.in_play
+        it.wait(200)  # in case the chips to move have a page of their own
         it.tap(2)  # the second is the next player's, too late: it must not start a game
         assert it.title == winners[0]
 
@@ -85,8 +86,7 @@ def test_an_evening_from_sitting_down_to_going_home(home):
         for row in standings.rows:
             assert row.note == {0: "-$6", 1: "+$18", 2: "+$42"}[winners.count(row.label)]
         assert {row.label.split(" pays ")[1] for row in payments.rows} == set(winners)
-        it.hold()
-        it.choose("Yes")
+        it.menu("End the evening", "Yes")
         assert it.kiosk.state.table.evening.standings == ()
         it.menu("Shut down")
         assert not shut_downs
@@ -148,7 +148,7 @@ def test_it_asks_once_when_the_clock_is_set_and_again_after_a_night_left_on(home
 
 def test_a_newcomer_joins_the_next_game_and_the_computer_rolls_for_a_leaver():
     with seated() as it:
-        it.menu("Someone", "Someone arrives", "Left of Bo", "Mint")
+        it.menu("Someone", "Someone arrives", "Left of Bo", "Keep Violet")
         it.choose("Ann")
         assert it.match.setup.names == tuple(THREE)
         it.wait(6)
@@ -156,7 +156,7 @@ def test_a_newcomer_joins_the_next_game_and_the_computer_rolls_for_a_leaver():
         play_out(it)
         it.wait(3)
         it.tap()
-        assert it.match.setup.names == ("Bo", "Mint", "Cy")
+        assert it.match.setup.names == ("Bo", "Violet", "Cy")
 
 
 def test_solo_the_computers_roll_by_themselves_and_undo_goes_back_to_you():
@@ -166,7 +166,8 @@ def test_solo_the_computers_roll_by_themselves_and_undo_goes_back_to_you():
         it.tap(2)
         it.wait(5, step=0.5)
         assert [played.player for played in it.match.rolls] == ["You", "Lefty", "Righty"]
-        it.menu("Undo")
+        it.menu("Undo", "Yes")
+        it.wait(200)
         assert (it.match.rolls, it.title) == ((), "You")
 
 
@@ -182,7 +183,7 @@ def test_solo_the_computers_roll_by_themselves_and_undo_goes_back_to_you():
 def test_every_game_can_be_chosen_and_played(game, options):
     with Rehearsal(settings=Settings(swigs=3)) as it:
         it.tap(3)
-        it.hold()
+        it.menu("Back to")
         it.menu("Settings", "Adult games", "Back", "Game and", "Game", game, *options, "Start the")
         if game == "Drinks" or "Sips" in options:
             assert it.kiosk.state.table.match is None
@@ -238,16 +239,6 @@ def test_two_wilds_take_from_the_players_chosen():
         assert it.match.state.chips == (5, 2, 2)
 
 
-def test_a_wild_is_offered_what_each_player_holds_after_the_passes():
-    camera = ScriptedCamera(CameraState.WATCHING)
-    with seated(game="wild", camera=camera) as it:
-        camera.throw(["wild", "wild", "L"])
-        it.wait()
-        assert [row.value for row in it.page.menu[:2]] == ["now has 4", "has 3"]
-        it.choose("Cy")
-        assert [row.value for row in it.page.menu[:2]] == ["now has 4", "now has 2"]
-
-
 def test_the_last_holder_is_told_on_every_turn_what_it_takes_to_win():
     with seated(["Ann", "Bo"], options={"dots_to_win": 1}) as it:
         for faces in ("C", "C", "C"), ("C", "dot", "dot"):
@@ -259,7 +250,9 @@ def test_the_history_undoes_several_rolls():
     with seated(options={"chips": 9}) as it:
         it.tap(5)
         it.menu("The rolls", "3.", "Undo back")
-        assert (len(it.match.rolls), it.title) == (2, "Cy")
+        assert (len(it.match.rolls), it.title) == (5, "Undo 3 rolls?")
+        it.choose("Yes")
+        assert (len(it.match.rolls), it.match.state.turn) == (2, 2)
 
 
 def test_a_correction_that_takes_later_rolls_back_asks_first():

@@ -7,14 +7,17 @@ import pygame
 import pytest
 
 from pi_table.camera import messages as m
+from pi_table.flow.commands import Configure
 from pi_table.flow.inputs import Choose
 from pi_table.flow.page import Throws
 from pi_table.game import rules
 from pi_table.game.catalogue import GAMES
+from pi_table.game.players import SOLO
 from pi_table.game.state import Player
 from pi_table.settings import Settings
-from pi_table.table.commands import Start
+from pi_table.table.commands import Redraft, Start
 from pi_table.table.match import restore
+from pi_table.table.seating import Draft
 from tests.kiosk.by_hand import ledger_by_hand
 from tests.storage.saved import read_saved_games
 from tools.rehearsal import Rehearsal
@@ -122,7 +125,8 @@ class Monkey:
         assert restore(number, saved.games[number]) == shown
         assert (shown.state.chips, shown.state.pot) == ledger_by_hand(shown)
         scene = self.it.page.scene
-        if getattr(scene, "pot", None) is not None and shown.in_play:
+        is_mid_roll = self.it.kiosk.state.pending.faces
+        if getattr(scene, "pot", None) is not None and shown.in_play and not is_mid_roll:
             assert (tuple(seat.count for seat in scene.seats), scene.pot) == (
                 shown.state.chips,
                 shown.state.pot,
@@ -134,13 +138,18 @@ class Monkey:
         it.set_button(False)
         it.wait(200)
         it.wait(200)
+        if it.kiosk.state.settings.child_lock:
+            it.do(Configure({"child_lock": False}))
         revision = it.kiosk.table.view.revision
         for _ in range(14):
             labels = [row.label for row in it.page.menu]
-            useful = [each for each in labels if each.startswith(("Roll on", "Yes", "Carry"))]
+            useful = [
+                each for each in labels if each.startswith(("Roll on", "Yes", "Carry", "Start"))
+            ]
             if it.title == "Players":  # they do not fit the game
                 it.choose("Back")
-                it.menu("Another table", "Play the computer")
+                it.wait(200)
+                it.do(Redraft(Draft(SOLO)))
             elif labels:
                 it.choose(*useful[:1] or labels[:1])
             elif it.page.tap and not it.page.tap.label.endswith(("Add a seat", "instead")):

@@ -216,5 +216,5 @@ def test_a_newcomer_can_be_seated_while_the_others_play_on(it):
     throw(it, "C dot dot")
     it.choose("Left of Bo")
     throw(it, "C dot dot")
-    it.choose("Mint")
-    assert (it.match.state.pot, it.kiosk.state.draft.names) == (2, ("Ann", "Bo", "Mint", "Cy"))
+    it.choose("A B C", "D", "Use D")
+    assert (it.match.state.pot, it.kiosk.state.draft.names) == (2, ("Ann", "Bo", "D", "Cy"))

@@ -40,13 +40,20 @@ def test_format_1_resumes(folder):
         view = table.view
         assert roll_virtual(table).roll.faces == ("C", "C")
     match = view.match
-    assert match.setup.players == (Player("Ann"), Player("Zoë"), Player("Lefty", computer=True))
+    assert match.setup.players == (
+        Player("Ann", False, "ann", 0),
+        Player("Zoë", False, "zoë", 1),
+        Player("Lefty", True, "lefty", 2),
+    )
     assert (match.state.chips, match.state.pot, match.state.turn) == ((1, 5, 2), 1, 2)
     assert match.away == {0}
     assert match.rolls[0].sighting == Sighting(("1", "1", "2"), False, "pips")
     assert match.rolls[0].picture == "000004-000001.jpg"
-    assert view.evening.payments == (Payment("Ann", "Bo", 50),)
-    assert (view.earlier_names, view.warning) == (("Ann", "Zoë", "Bo"), None)
+    assert view.evening.payments == (Payment("ann", "bo", 50),)
+    assert ([each.name for each in view.roster.guests], view.warning) == (
+        ["Ann", "Zoë", "Bo"],
+        None,
+    )
 
 
 def version(folder):

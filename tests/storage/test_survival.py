@@ -353,7 +353,7 @@ def test_a_damaged_journal_from_a_newer_release_is_left_untouched(home, header_s
     line = f"{zlib.crc32(body):08x} {body.decode()}\n"
     with closing(sqlite3.connect(path := home / "games.db")) as db, db:
         db.execute("INSERT INTO entries VALUES (9000000, ?)", [line])
-        db.execute("PRAGMA user_version = 3")
+        db.execute("PRAGMA user_version = 4")
     os.truncate(path, path.stat().st_size - 2 * PAGE) if header_survives else damage_header(home)
     before = contents(home)
     with Table(home) as table:
@@ -424,7 +424,7 @@ def test_play_goes_on_without_a_folder(home):
 def test_a_newer_database_is_left_untouched(home):
     play_games(home, 1)
     with closing(sqlite3.connect(home / "games.db")) as db:
-        db.executescript("PRAGMA user_version = 3; ALTER TABLE entries RENAME TO moves")
+        db.executescript("PRAGMA user_version = 4; ALTER TABLE entries RENAME TO moves")
     before = contents(home)
     with Table(home) as table:
         table.start(setup())

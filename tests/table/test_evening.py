@@ -27,7 +27,7 @@ def test_eight_players_with_three_dollar_chips():
     winner, *others = table.view.evening.standings
     assert (winner.cents, winner.wins) == (2100, 1)
     assert [(other.cents, other.wins) for other in others] == [(-300, 0)] * 7
-    assert set(table.view.evening.payments) == {Payment(o.name, winner.name, 300) for o in others}
+    assert set(table.view.evening.payments) == {Payment(o.guest, winner.guest, 300) for o in others}
 
 
 def test_in_commitment_each_also_pays_for_two_chips_of_the_pot():
@@ -38,7 +38,7 @@ def test_in_commitment_each_also_pays_for_two_chips_of_the_pot():
 def test_an_unfinished_game_is_void():
     table = table_with(setup(stake=100), "C C C")
     table.start(setup(stake=100))
-    assert table.view.evening == Evening()
+    assert table.view.evening.standings == ()
 
 
 def test_a_carried_pot_goes_to_the_next_winner():
@@ -78,7 +78,7 @@ def test_ending_the_evening_clears_the_standings_and_the_carried_pot():
     table = table_with(CARRYING, "C", "C")
     table.apply(EveningEnded())
     rematch(table)
-    assert (table.view.evening, table.view.match.state.pot) == (Evening(), 0)
+    assert (table.view.evening.standings, table.view.match.state.pot) == ((), 0)
     assert table.view.match.started.evening == 2
 
 
@@ -97,7 +97,9 @@ def test_money_sums_to_zero(games, seed):
 @given(st.lists(st.integers(-2000, 2000), max_size=10))
 def test_a_short_list_of_payments_settles_everyone(gains):
     owed = {str(seat): cents for seat, cents in enumerate([*gains, -sum(gains)])}
-    payments = Evening(tuple(Standing(name, cents=cents) for name, cents in owed.items())).payments
+    payments = Evening(
+        tuple(Standing(name, cents=cents, guest=name) for name, cents in owed.items())
+    ).payments
     assert len(payments) < len(owed)
     for payment in payments:
         assert owed[payment.payer] <= -payment.cents < 0 < payment.cents <= owed[payment.payee]

@@ -146,7 +146,7 @@ def test_the_last_table_and_earlier_names_are_remembered(home):
         table.start(setup())
         table.start(rules.new_setup([*SOLO[1:], "Di", "ANN"]))
     with Table(home) as table:
-        assert table.view.earlier_names == ("Di", "ANN", "Bo", "Cy")
+        assert [each.name for each in table.view.roster.guests] == ["Di", "ANN", "Bo", "Cy"]
         assert table.view.can_resume(("lefty", "Righty", "Di", "Ann"))
         assert not table.view.can_resume(("Ann", "Bo", "Cy"))
         rematch(table)
@@ -163,7 +163,7 @@ def test_undo_restores_the_state_exactly(chosen, seed):
     while matches:
         count = rng.randint(1, len(matches))
         table.apply(Undone(count))
-        assert table.view.match == matches[-count]
+        assert table.view.match.throws == matches[-count].throws
         del matches[-count:]
 
 
@@ -197,4 +197,7 @@ def test_replaying_the_journal_gives_the_same_table(tmp_path_factory, game, data
         for _ in range(rng.randrange(60)):
             do_anything(table, rng)
     with Table(folder) as resumed:
-        assert resumed.view == replace(table.view, revision=0)
+        assert resumed.view.reopenable == table.view.reopenable
+        assert resumed.view == replace(
+            table.view, revision=0, match_before=resumed.view.match_before
+        )

@@ -25,9 +25,9 @@ def main() -> None:
     time.sleep(NOTICING_SECONDS)
     middle = [(AXIS, axis, SIDE // 2) for axis in (FINGER_X, FINGER_Y, X, Y)]
     down, up = [(AXIS, FINGER, 1), *middle, (KEY, TOUCH, 1)], [(AXIS, FINGER, -1), (KEY, TOUCH, 0)]
-    for events in down, up:
-        os.write(screen, b"".join(struct.pack("16xHHi", *e) for e in [*events, (SYNC, 0, 0)]))
-        time.sleep(0.1)
+    # With any pause between the two, a slow guest could take the tap for a hold.
+    events = [*down, (SYNC, 0, 0), *up, (SYNC, 0, 0)]
+    os.write(screen, b"".join(struct.pack("16xHHi", *event) for event in events))
     time.sleep(NOTICING_SECONDS)
 
 

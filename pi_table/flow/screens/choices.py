@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from pi_table.flow.commands import Configure
-from pi_table.flow.page import BACK, PATIENT, Action, Page, route
+from pi_table.flow.page import ALL, BACK, PATIENT, Action, Page, route
 from pi_table.flow.scenes import Headline, Scene
-from pi_table.flow.screens import lobby
+from pi_table.flow.screens import players, starting
 from pi_table.flow.state import KioskState
 from pi_table.flow.table_scene import seating_plan, tabletop
 from pi_table.game.catalogue import GAMES, OPTIONS
@@ -34,14 +34,14 @@ def game_and_options(kiosk: KioskState) -> Page:
             menu.append(replace(row, commands=(Redraft(draft.with_option(option.key, 1 - value)),)))
         else:
             menu.append(replace(row, to=route(_values, key=option.key)))
-    menu.append(lobby.start(kiosk, say("Start the game")))
+    menu.append(starting.start(kiosk, say("Start the game")))
     return Page(Headline(say("Game and stakes")), seating_plan(kiosk), tuple(menu), timeout=PATIENT)
 
 
 def _games(kiosk: KioskState) -> Page:
     names = [game.name for game in GAMES if kiosk.settings.adult_games or not game.for_adults]
     rows = {
-        name: lobby.redraft(kiosk, GAME_WORDS[name].title, replace(kiosk.draft, game=name))
+        name: players.redraft(kiosk, GAME_WORDS[name].title, replace(kiosk.draft, game=name))
         for name in names
     }
     return pick_one(Headline(say("Which game?")), seating_plan(kiosk), rows, kiosk.draft.game)
@@ -51,7 +51,7 @@ def _values(kiosk: KioskState, key: str) -> Page:
     draft, option, currency = kiosk.draft, OPTIONS[key], kiosk.settings.currency
     values = sorted({*option.menu, draft.value(option), house_draft(kiosk.settings).value(option)})
     rows = {
-        n: lobby.redraft(kiosk, option_value(option, n, currency), draft.with_option(key, n))
+        n: players.redraft(kiosk, option_value(option, n, currency), draft.with_option(key, n))
         for n in values
     }
     return pick_one(Headline(*OPTION_WORDS[key]), seating_plan(kiosk), rows, draft.value(option))
@@ -98,6 +98,12 @@ def preferences(kiosk: KioskState) -> Page:
         several(say("Rotation"), "rotation", _ROTATIONS, "°"),
         switch(
             say("Adult games"), "adult_games", say("Offers the games and options with drinking.")
+        ),
+        Action(
+            say("Child lock"),
+            (Configure({"child_lock": True}),),
+            close=ALL,
+            help=say("Only rolls work. To open it, hold, and do what the screen says."),
         ),
     )
     return Page(Headline(say("Settings")), tabletop(kiosk), menu)

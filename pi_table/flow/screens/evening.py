@@ -1,16 +1,16 @@
-"""Pages to read: how to play, everyone's chips, tonight's standings and who pays whom."""
+"""Pages to read: how to play, everyone's chips, and tonight's standings."""
 
 from pi_table.flow import table_scene
-from pi_table.flow.page import ALL, BACK, NO, PATIENT, Action, Page, Screen, route
-from pi_table.flow.scenes import Column, Headline, Notes, Row, Scene, Sheet
+from pi_table.flow.page import ALL, BACK, NO, PATIENT, Action, Page, route
+from pi_table.flow.scenes import Headline, Notes, Row, Sheet
+from pi_table.flow.screens import money, records
+from pi_table.flow.screens.reading import flowing, onward, reading
+from pi_table.flow.screens.standings import evening_sheet
 from pi_table.flow.state import KioskState
 from pi_table.game import rules
 from pi_table.storage.entries import EveningEnded
-from pi_table.table.seating import colours
-from pi_table.wording import games, say, say_count
-from pi_table.wording.amounts import money, pays
+from pi_table.wording import games, say
 
-_ROWS = 8  # to a column
 _WARNINGS = 4  # to a page
 
 
@@ -22,39 +22,16 @@ def how_to_play(kiosk: KioskState) -> Page:
         pips = dict(zip(("left", "centre", "right"), setup.pips, strict=True))
         lines += (say("With ordinary dice, {left} is L, {centre} is C and {right} is R.", **pips),)
     headline = Headline(say("How to play {game}", game=games.GAME_WORDS[game.name].title))
-    return _reading(headline, Notes(lines, game.die))
+    return reading(headline, Notes(lines, game.die))
 
 
 def tonight(kiosk: KioskState, page: int = 0) -> Page:
-    evening, currency = kiosk.table.evening, kiosk.settings.currency
-    names = kiosk.table.match.setup.names if kiosk.table.match else ()
-    colour = dict(zip(names, colours(names), strict=True))
-    standings = [
-        Row(
-            each.name,
-            say_count("{count} win", "{count} wins", each.wins),
-            money(each.cents, currency, signed=True) if evening.has_money else "",
-            colour.get(each.name),
-        )
-        for each in evening.standings
-    ]
-    payments = [
-        Row(
-            pays(each.payer, each.payee), money(each.cents, currency), colour=colour.get(each.payer)
-        )
-        for each in evening.payments
-    ]
-    if payments:
-        columns = [
-            _column(say("Standings"), standings, page),
-            _column(say("Who pays whom"), payments, page),
-        ]
-        more = len(standings) > (page + 1) * _ROWS
-    else:
-        columns, more = _flowing(say("Standings"), standings, page)
-    end = Action(say("End the evening"), to=_end_evening) if standings else BACK
-    tap = _more(route(tonight, page=page + 1)) if more else BACK
-    return _reading(Headline(say("Tonight")), Sheet(tuple(columns)), tap, end)
+    evening = kiosk.table.evening
+    sheet, has_more = evening_sheet(evening, kiosk.settings.currency, page)
+    label = say("Settle up, or end it") if evening.has_money else say("The games, or end it")
+    hold = Action(label, to=_tonights_business) if evening.guests else BACK
+    tap = onward(has_more, route(tonight, page=page + 1))
+    return reading(Headline(say("Tonight")), sheet, tap, hold)
 
 
 def everyone(kiosk: KioskState, page: int = 0) -> Page:
@@ -64,16 +41,16 @@ def everyone(kiosk: KioskState, page: int = 0) -> Page:
         Row(each.name, str(each.count), each.note.replace("\n", " "), each.colour)
         for each in table.seats
     ]
-    columns, more = _flowing(say("In playing order"), rows, page)
-    tap = _more(route(everyone, page=page + 1)) if more else BACK
-    return _reading(Headline(say("Everyone"), aside=table.legend), Sheet(tuple(columns)), tap)
+    sheet, has_more = flowing(say("In playing order"), rows, page)
+    tap = onward(has_more, route(everyone, page=page + 1))
+    return reading(Headline(say("Everyone"), aside=table.legend), sheet, tap)
 
 
 def warnings(kiosk: KioskState, page: int = 0) -> Page:
     lines = kiosk.warnings[page * _WARNINGS :]
-    tap = _more(route(warnings, page=page + 1)) if len(lines) > _WARNINGS else BACK
+    tap = onward(len(lines) > _WARNINGS, route(warnings, page=page + 1))
     scene = Notes(lines[:_WARNINGS] or (say("All is well now."),))
-    return _reading(Headline(say("Warnings")), scene, tap)
+    return reading(Headline(say("Warnings")), scene, tap)
 
 
 def new_evening(kiosk: KioskState) -> Page:
@@ -84,36 +61,28 @@ def new_evening(kiosk: KioskState) -> Page:
             say("Start afresh"),
             (EveningEnded(),),
             close=ALL,
-            help=say("Clears these wins and this money."),
+            help=say("These wins and this money go to “Earlier evenings”."),
         ),
     )
     return Page(Headline(say("A new evening?")), tonight(kiosk).scene, menu, timeout=None)
 
 
+def _tonights_business(kiosk: KioskState) -> Page:
+    evening, menu = kiosk.table.evening, [BACK]
+    if evening.has_money:
+        about = say("Mark what has been paid.")
+        menu.append(Action(say("Settle up"), to=money.settle_up, help=about))
+    menu.append(records.open_games(kiosk.match.started.evening))
+    menu.append(Action(say("End the evening"), to=_end_evening))
+    scene = Sheet(evening_sheet(evening, kiosk.settings.currency)[0].columns[:1])
+    return Page(Headline(say("Tonight")), scene, tuple(menu), timeout=PATIENT)
+
+
 def _end_evening(kiosk: KioskState) -> Page:
-    detail = say("Settle up first: this clears the wins and the money.")
+    detail = say("These wins and this money go to “Earlier evenings”.")
     if kiosk.in_play:
         detail = say(
-            "Settle up first: this clears the wins and the money. The game in play is void."
+            "These wins and this money go to “Earlier evenings”. The game in play is void."
         )
     yes = Action(say("Yes, end it"), (EveningEnded(),), close=ALL)
     return Page(Headline(say("End the evening?"), detail), tonight(kiosk).scene, (NO, yes))
-
-
-def _reading(headline: Headline, scene: Scene, tap: Action = BACK, hold: Action = BACK) -> Page:
-    return Page(headline, scene, tap=tap, hold=hold, timeout=PATIENT)
-
-
-def _more(screen: Screen) -> Action:
-    return Action(say("More"), to=screen, close=1)
-
-
-def _column(heading: str, rows: list[Row], page: int) -> Column:
-    shown = tuple(rows[page * _ROWS : (page + 1) * _ROWS])
-    return Column(heading, shown, "" if rows else say("No game has been finished yet."))
-
-
-def _flowing(heading: str, rows: list[Row], page: int) -> tuple[list[Column], bool]:
-    """Up to two columns of one list, and whether more follows."""
-    first, second = _column(heading, rows, 2 * page), _column("", rows, 2 * page + 1)
-    return [first, second] if second.rows else [first], len(rows) > (page + 1) * 2 * _ROWS

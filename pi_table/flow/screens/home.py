@@ -5,11 +5,10 @@ from dataclasses import replace
 from pi_table.flow import table_scene
 from pi_table.flow.page import ALL, Action, Page, Timeout, route
 from pi_table.flow.scenes import Headline
-from pi_table.flow.screens import camera, evening, lobby, menus, turn, unsure_throw
+from pi_table.flow.screens import camera, evening, lobby, menus, starting, turn, unsure_throw
 from pi_table.flow.state import KioskState
 from pi_table.game import rules
 from pi_table.table.evening import winnings
-from pi_table.table.seating import colours
 from pi_table.wording import say, say_count
 from pi_table.wording.amounts import held, wins
 
@@ -18,7 +17,7 @@ IDLE_IN_PLAY_SECONDS = 240.0
 IDLE_PAGE_SECONDS = 15.0
 # The win is still being played out, and the next player's press was meant to roll.
 CELEBRATION_SECONDS = 3.0
-# A rematch puts the winning roll beyond undo, so it waits for the tapping to stop.
+# A rematch waits for the tapping to stop, so that nobody misses who has won.
 LULL_SECONDS = 2.0
 
 
@@ -28,7 +27,9 @@ def home(kiosk: KioskState) -> Page:
         seconds = IDLE_IN_PLAY_SECONDS if kiosk.in_play else IDLE_SECONDS
         page = replace(page, timeout=Timeout(seconds, Action(to=_idle)))
     if page.menu:
-        return replace(page, menu=(*page.menu, menus.OPEN))
+        return replace(page, menu=(*page.menu, menus.opener(kiosk)))
+    if kiosk.settings.child_lock and not kiosk.in_play:
+        return replace(page, tap=None, hold=menus.opener(kiosk), wants_press=False)
     return replace(page, hold=page.hold or menus.on_hold(kiosk))
 
 
@@ -56,14 +57,14 @@ def _result(kiosk: KioskState) -> Page:
         name, rolls = state.setup.names[state.winner], len(kiosk.match.rolls)
         headline = Headline(
             name,
-            colour=colours(state.setup.names)[state.winner],
+            colour=state.setup.colours[state.winner],
             call=wins(name, winnings(state)[state.winner], kiosk.settings.currency),
             aside=say_count("after {count} roll", "after {count} rolls", rolls)
             if rolls > 1
             else "",
         )
     label = say("Start the next game") if kiosk.table.changed_draft else say("Rematch")
-    tap = replace(lobby.start(kiosk, label), guard=CELEBRATION_SECONDS, lull=LULL_SECONDS)
+    tap = replace(starting.start(kiosk, label), guard=CELEBRATION_SECONDS, lull=LULL_SECONDS)
     return Page(headline, table_scene.tabletop(kiosk), tap=tap, timeout=None)
 
 

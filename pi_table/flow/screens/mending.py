@@ -11,9 +11,8 @@ from pi_table.game.state import Roll
 from pi_table.storage.entries import PassedOver, Reason
 from pi_table.table.match import Match
 from pi_table.table.mending import Mend, redeal, state_at
-from pi_table.table.seating import colours
 from pi_table.wording import say, say_count
-from pi_table.wording.games import answer_label, prompt
+from pi_table.wording.games import answer_label, bet, prompt
 
 _ROWS = 8  # to a column of the preview
 
@@ -64,11 +63,11 @@ def _preview(match: Match, mend: Mend) -> Page:
     redealt = redeal(match, mend)
     mended = match.after(redealt)
     names, state = match.setup.names, mended.state
-    colour = colours(names)
+    colour = match.setup.colours
     rolls = [
         Row(say("Not scored"), faces=each.faces)
         if isinstance(each, PassedOver)
-        else Row(each.player, colour=colour[each.seat], faces=each.faces)
+        else Row(each.player, bet(each.roll), colour=colour[each.seat], faces=each.faces)
         for each in mended.throws[mend.place :]
         if not isinstance(each, PassedOver) or each.reason == Reason.NO_LONGER_FITS
     ]

@@ -7,11 +7,23 @@ from pi_table.flow import table_scene
 from pi_table.flow.commands import SwitchOff
 from pi_table.flow.page import ALL, BACK, NO, Action, Page, confirm, route
 from pi_table.flow.scenes import MOST_SEATS_IN_RING, Headline
-from pi_table.flow.screens import choices, dice, evening, lobby, rolls, turn, unsure_throw
+from pi_table.flow.screens import (
+    child_lock,
+    choices,
+    dice,
+    evening,
+    players,
+    records,
+    rolls,
+    seating,
+    turn,
+    undo,
+    unsure_throw,
+)
 from pi_table.flow.state import KioskState
 from pi_table.storage.entries import Abandoned
 from pi_table.wording import say
-from pi_table.wording.games import GAME_WORDS, prompt
+from pi_table.wording.games import GAME_WORDS, answer_note, prompt
 
 
 def main_menu(kiosk: KioskState) -> Page:
@@ -20,18 +32,19 @@ def main_menu(kiosk: KioskState) -> Page:
     return Page(Headline(say("Menu")), table_scene.tabletop(kiosk), menu)
 
 
-OPEN = Action(say("Menu"), to=main_menu)
+def opener(kiosk: KioskState) -> Action:
+    return child_lock.unlock() if kiosk.settings.child_lock else Action(say("Menu"), to=main_menu)
 
 
 def on_hold(kiosk: KioskState) -> Action:
     """Where a tap rolls, a choice that comes before every roll must be nearer than the menu."""
     choice = _choice_before_the_throw(kiosk)
-    return choice if choice and not turn.uses_real_dice(kiosk) else OPEN
+    return choice if choice and not turn.uses_real_dice(kiosk) else opener(kiosk)
 
 
 def _choice_before_the_throw(kiosk: KioskState) -> Action | None:
     asked = turn.awaits_a_person(kiosk) and turn.choice_before_throw(kiosk)
-    return Action(prompt(asked), to=_before_the_throw) if asked else None
+    return Action(prompt(asked), to=_before_the_throw) if asked and asked.answers[1:] else None
 
 
 def _during_a_game(kiosk: KioskState) -> Iterator[Action]:
@@ -46,7 +59,7 @@ def _during_a_game(kiosk: KioskState) -> Iterator[Action]:
             to=unsure_throw.enter_faces,
             help=say("For dice that no camera saw."),
         )
-    yield Action(say("Someone comes or goes"), to=lobby.guests)
+    yield Action(say("Someone comes or goes"), to=players.comings_and_goings)
     if len(kiosk.match.setup.players) > MOST_SEATS_IN_RING:
         yield Action(say("Everyone at the table"), to=evening.everyone)
     detail = say("Nobody wins it, and no money changes hands.")
@@ -57,32 +70,36 @@ def _during_a_game(kiosk: KioskState) -> Iterator[Action]:
 
 def _between_games(kiosk: KioskState) -> Iterator[Action]:
     yield from _amends(kiosk)
-    yield Action(say("Players"), to=lobby.players, value=str(len(kiosk.draft.players)))
+    yield seating.begin(kiosk, say("Seat new players"), replace(kiosk.draft, players=()))
+    yield Action(say("Players"), to=players.players, value=str(len(kiosk.draft.players)))
     yield Action(
         say("Game and stakes"),
         to=choices.game_and_options,
         value=GAME_WORDS[kiosk.draft.game].title,
     )
-    yield Action(
-        say("Another table"), to=lobby.another_table, help=say("New players, or the computer.")
-    )
 
 
 def _amends(kiosk: KioskState) -> Iterator[Action]:
     match = kiosk.table.match
-    if (kiosk.pending.faces and not kiosk.pending.virtual) and (undo := rolls.undo_press(kiosk)):
-        yield replace(undo, label=say("Undo"), faces=kiosk.pending.faces, close=ALL)
+    if (kiosk.pending.faces and not kiosk.pending.virtual) and (drop := undo.undo_press(kiosk)):
+        yield replace(drop, label=say("Undo"), faces=kiosk.pending.faces, close=ALL)
     elif match and match.can_undo:
-        index = rolls.last_by_a_person(match)
-        yield rolls.undo_to(match, index, say("Undo"))
+        index = undo.last_by_a_person(match)
+        yield undo.undo_to(kiosk, index, say("Undo"))
         if not match.rolls[index].virtual:
             yield Action(say("Correct a face"), to=route(rolls.correct, index=index))
+    if match and match.can_redo:
+        yield undo.redo(match)
     if match and match.throws and not match.closed:
         yield rolls.open_history(kiosk)
+    # After the first round, it is at the end of the rolls so far.
+    if match and (match.closed or len(match.rolls) <= len(match.setup.players)):
+        yield from filter(None, [undo.undo_the_win(kiosk)])
 
 
 def _at_any_time(kiosk: KioskState) -> Iterator[Action]:
     yield Action(say("Tonight"), to=evening.tonight, help=say("The standings, and who pays whom."))
+    yield records.open_evenings()
     yield Action(say("How to play"), to=evening.how_to_play)
     yield Action(say("Dice and camera"), to=dice.dice_menu)
     yield Action(say("Settings"), to=choices.preferences)
@@ -113,6 +130,9 @@ def _good_night(kiosk: KioskState) -> Page:
 def _before_the_throw(kiosk: KioskState) -> Page:
     asked = turn.choice_before_throw(kiosk)
     assert asked
-    answers = (turn.answer_before_throw(kiosk, answer) for answer in asked.answers)
-    menu = (*answers, replace(OPEN, close=ALL))
+    answers = (
+        replace(turn.answer_before_throw(kiosk, answer), value=answer_note(answer))
+        for answer in asked.answers
+    )
+    menu = (*answers, replace(opener(kiosk), close=ALL))
     return Page(Headline(prompt(asked)), table_scene.tabletop(kiosk), menu, asked.default)

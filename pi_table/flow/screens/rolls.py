@@ -6,52 +6,21 @@ from itertools import count
 from pi_table.camera.messages import Dismiss
 from pi_table.flow.page import ALL, BACK, Action, Page, confirm, route
 from pi_table.flow.scenes import Headline, Picture
-from pi_table.flow.screens import mending
+from pi_table.flow.screens import mending, undo
 from pi_table.flow.screens.faces import with_face
 from pi_table.flow.state import KioskState
 from pi_table.game import rules
 from pi_table.game.state import Roll
-from pi_table.storage.entries import Corrected, PassedOver, Undone
+from pi_table.storage.entries import Corrected, PassedOver
 from pi_table.table.commands import Remember
-from pi_table.table.match import Match, Played
+from pi_table.table.match import Played
 from pi_table.table.mending import Mend, may_yet_fit, state_at
-from pi_table.table.view import Pending
 from pi_table.wording import say, say_count
-from pi_table.wording.games import answer_label, face_name, prompt
+from pi_table.wording.games import answer_label, bet, face_name, prompt
 from pi_table.wording.rolls import summary
 from pi_table.wording.throws import why_passed_over
 
 _LISTED_THROWS = 100  # as far back as anyone will tap
-
-
-def last_by_a_person(match: Match) -> int:
-    """Undoing a computer's roll alone would only make it roll the same again."""
-    places = reversed(range(len(match.rolls)))
-    by_people = (index for index in places if not match.is_computer(match.rolls[index].seat))
-    return next(by_people, len(match.rolls) - 1)
-
-
-def undo_to(match: Match, index: int, label: str) -> Action:
-    undone = len(match.rolls) - index
-    played = match.rolls[index]
-    words = say("Takes back the roll by {name}.", name=played.player)
-    if undone > 1:
-        words = say_count(
-            "Takes back the roll by {name}, and the one after it.",
-            "Takes back the roll by {name}, and the {count} after it.",
-            undone - 1,
-            name=played.player,
-        )
-    return Action(label, (Undone(undone),), close=ALL, faces=played.roll.faces, help=words)
-
-
-def undo_press(kiosk: KioskState) -> Action | None:
-    match = kiosk.table.match
-    if match is None:
-        return None
-    if kiosk.pending.seen or kiosk.pending.faces:
-        return Action(commands=(Remember(Pending()),))
-    return undo_to(match, last_by_a_person(match), "") if match.can_undo else None
 
 
 def open_history(kiosk: KioskState) -> Action:
@@ -69,18 +38,20 @@ def _history(kiosk: KioskState) -> Page:
         throw = throws[place]
         if isinstance(throw, Played):
             index = next(numbers) - 1
-            label, to = f"{index + 1}. {throw.player}", route(_one_roll, index=index)
+            label, value = f"{index + 1}. {throw.player}", bet(throw.roll)
+            to = route(_one_roll, index=index)
         else:
-            label = say("Not scored") if throw.faces else say("Could not see")
+            label, value = say("Not scored") if throw.faces else say("Could not see"), ""
             to = route(_passed_over, place=place)
-        menu.append(Action(label, to=to, faces=throw.faces[:4], scene=_picture(throw)))
+        menu.append(Action(label, to=to, value=value, faces=throw.faces[:4], scene=_picture(throw)))
+    menu += filter(None, [undo.undo_the_win(kiosk)])
     headline = Headline(say("The rolls so far"), say("Choose one to undo it or to put it right."))
     return _mending(headline, Picture(kept=""), tuple(menu), cursor=1)
 
 
 def _one_roll(kiosk: KioskState, index: int) -> Page:
     played, place = kiosk.match.rolls[index], kiosk.match.place_of(index)
-    menu = [BACK, replace(undo_to(kiosk.match, index, say("Undo back to here")), faces=())]
+    menu = [BACK, replace(undo.undo_to(kiosk, index, say("Undo back to here")), faces=())]
     if not played.virtual:
         menu += [Action(say("Correct a face"), to=route(correct, index=index)), _strike_out(place)]
     if not state_at(kiosk.match, place).over:

@@ -6,14 +6,16 @@ from pi_table.camera.messages import ThrowSeen
 from pi_table.flow import table_scene
 from pi_table.flow.page import ALL, Action, Page, Timeout
 from pi_table.flow.scenes import Headline
+from pi_table.flow.screens import child_lock
 from pi_table.flow.state import KioskState
 from pi_table.game import rules
 from pi_table.game.dice import PIPS
 from pi_table.game.state import Answer, Choice, Pick, Roll, State
 from pi_table.table.commands import Remember, Score
-from pi_table.table.seating import colours
+from pi_table.table.evening import buy_in
 from pi_table.table.view import Pending
 from pi_table.wording import say, say_count
+from pi_table.wording.amounts import money
 from pi_table.wording.games import answer_label, answer_note, call, face_name
 from pi_table.wording.throws import flaw_advice
 
@@ -22,6 +24,7 @@ COMPUTER_WAKING_SECONDS = 5.0  # after an undo or a restart, time to reach for t
 SECOND_TAP_SECONDS = 6.0
 # While something moves in the tray, even a second tap waits this long for it to land.
 LANDING_SECONDS = 2.0
+SEEN_SECONDS = 1.2  # after a roll, before a tap makes the next. Lowering it lets turns go unseen.
 
 
 def turn(kiosk: KioskState) -> Page:
@@ -29,9 +32,11 @@ def turn(kiosk: KioskState) -> Page:
     state, scene = match.state, table_scene.tabletop(kiosk)
     wanted = rules.dice_wanted(state)
     headline = _headline(state, say_count("roll {count} die", "roll {count} dice", wanted), wanted)
+    if not match.rolls and match.setup.stake:
+        headline = replace(headline, detail=_buy_in(kiosk))
     if match.is_computer(state.turn):
-        roll = Score(rules.with_defaults(state, Roll(match.virtual_faces())), virtual=True)
-        go = Action(say("Hurry the computer"), (roll,), guard=0)
+        roll = rules.with_defaults(state, Roll(match.virtual_faces(), _picks(kiosk)))
+        go = _paced(kiosk, Action(say("Hurry the computer"), (Score(roll, virtual=True),)))
         pause = COMPUTER_WAKING_SECONDS if kiosk.rolled_at is None else COMPUTER_SECONDS
         headline = replace(
             headline, call=say_count("rolls {count} die", "rolls {count} dice", wanted)
@@ -45,11 +50,13 @@ def turn(kiosk: KioskState) -> Page:
     if asked := choice_before_throw(kiosk):
         chosen = asked.answers[asked.default]
         other = asked.answers[(asked.default + 1) % len(asked.answers)]
-        headline = replace(headline, aside=answer_label(state, chosen), aside_is_chosen=True)
-        if real:
+        detail = headline.detail or _about_the_bet(kiosk, chosen)
+        aside = answer_label(state, chosen)
+        headline = replace(headline, detail=detail, aside=aside, aside_is_chosen=True)
+        if real and other is not chosen:
             label = say("Commit {count} instead", count=other.pick.value)
             tap = replace(answer_before_throw(kiosk, other), label=label)
-        else:
+        elif not real:
             tap = replace(tap, label=say("Commit {count} and roll", count=chosen.pick.value))
     return Page(headline, scene, tap=tap, timeout=None, wants_press=not real)
 
@@ -65,9 +72,8 @@ def uses_real_dice(kiosk: KioskState) -> bool:
 def roll_virtually(kiosk: KioskState) -> Action:
     faces = kiosk.match.virtual_faces()
     action = accept(kiosk, Pending(_picks(kiosk), faces=faces, virtual=True))
-    return replace(
-        action, label=say_count("Roll {count} die", "Roll {count} dice", len(faces)), guard=0
-    )
+    label = say_count("Roll {count} die", "Roll {count} dice", len(faces))
+    return _paced(kiosk, replace(action, label=label))
 
 
 def accept_faces(kiosk: KioskState, faces: tuple[str, ...], seen: ThrowSeen | None) -> Action:
@@ -93,7 +99,7 @@ def question(kiosk: KioskState) -> Page:
         replace(
             accept(kiosk, replace(pending, picks=(*pending.picks, answer.pick))),
             label=answer_label(state, answer),
-            value=answer_note(state, answer),
+            value=answer_note(answer),
             scene=None if answer.seat is None else replace(scene, lit=answer.seat, next_up=None),
         )
         for answer in asked.answers
@@ -109,6 +115,9 @@ def choice_before_throw(kiosk: KioskState) -> Choice | None:
     """Its default is the answer that stands: the roller's, or else the one preselected."""
     if not (asked := rules.choice(kiosk.match.state, Roll(()))):
         return None
+    if bets := kiosk.match.standing_bet:  # or as much of it as the roller now holds
+        same = next((each for each in asked.answers if each.pick in bets), asked.answers[-1])
+        return replace(asked, answers=(same,), default=0)
     chosen = (index for index, each in enumerate(asked.answers) if each.pick in kiosk.pending.picks)
     return replace(asked, default=next(chosen, asked.default))
 
@@ -140,10 +149,33 @@ def _second_tap(kiosk: KioskState) -> Page:
         if busy
         else say("Tap again, or just throw."),
     )
-    tap = replace(roll_virtually(kiosk), guard=LANDING_SECONDS if busy else 0)
+    tap = replace(roll_virtually(kiosk), guard=LANDING_SECONDS if busy else 0, lull=0)
     hold = Action(say("Back"), close=ALL)
     scene, timeout = table_scene.tabletop(kiosk), Timeout(SECOND_TAP_SECONDS)
     return Page(headline, scene, tap=tap, hold=hold, timeout=timeout)
+
+
+def _paced(kiosk: KioskState, roll: Action) -> Action:
+    seen_at = 0.0 if kiosk.rolled_at is None else kiosk.rolled_at + SEEN_SECONDS
+    lull = child_lock.PAUSE_SECONDS if kiosk.settings.child_lock else 0.0
+    return replace(roll, guard=0, lull=lull, not_before=seen_at)
+
+
+def _buy_in(kiosk: KioskState) -> str:
+    cents, currency = buy_in(kiosk.match.state), kiosk.settings.currency
+    return say(
+        "The buy-in is {each} each. The winner takes {all}.",
+        each=money(cents, currency),
+        all=money(cents * len(kiosk.match.setup.players), currency),
+    )
+
+
+def _about_the_bet(kiosk: KioskState, bet: Answer) -> str:
+    if kiosk.match.standing_bet:
+        return say("These dice have been seen, so the bet stands.")
+    if not bet.can_win:
+        return say("With no bet, a C wins nothing.")
+    return say("This bet can win {count} from the pot.", count=bet.can_win)
 
 
 def _headline(state: State, words: str, dice: int = 0) -> Headline:
@@ -151,7 +183,9 @@ def _headline(state: State, words: str, dice: int = 0) -> Headline:
     aside = (
         say("All dots to win") if following is None else say("Next: {name}", name=names[following])
     )
-    return Headline(names[state.turn], "", colours(names)[state.turn], words, dice, aside=aside)
+    return Headline(
+        names[state.turn], "", state.setup.colours[state.turn], words, dice, aside=aside
+    )
 
 
 def _picks(kiosk: KioskState) -> tuple[Pick, ...]:

@@ -91,13 +91,16 @@ def offer_cup(kiosk: KioskState) -> Page:
 
 def ways_on(kiosk: KioskState) -> Page:
     throw_again = (Dismiss(), Remember(replace(kiosk.pending, seen=None)))
-    menu = (
+    roll = replace(turn.roll_virtually(kiosk), label=say("Roll on screen"))
+    menu: tuple[Action, ...] = (
         BACK,
         Action(say("Set the faces"), to=enter_faces, close=1),
-        replace(turn.roll_virtually(kiosk), label=say("Roll on screen")),
+        roll,
         Action(say("Forget this throw"), throw_again, close=ALL),
         replace(rolls.open_history(kiosk), close=ALL),
     )
+    if kiosk.settings.child_lock:
+        menu = (BACK, roll)
     return Page(Headline(say("What now?")), _picture(kiosk, _faces_seen(kiosk)), menu, cursor=1)
 
 

@@ -1,0 +1,63 @@
+"""Says what an undo or a correction means for the real chips on the table."""
+
+from collections import Counter
+
+from pi_table.flow.page import Page, Screen, route
+from pi_table.flow.scenes import Headline, Row
+from pi_table.flow.screens.reading import flowing, onward, reading
+from pi_table.flow.state import KioskState
+from pi_table.game import rules
+from pi_table.storage.entries import Corrected, Redealt, Redone
+from pi_table.table.commands import Amendment, Remember, TableCommand
+from pi_table.table.evening import handovers
+from pi_table.table.view import TableView
+from pi_table.wording import say
+from pi_table.wording.amounts import hands_over, held
+
+_LONGEST = 56  # letters that fit in the middle of the table
+
+
+def announce(
+    command: TableCommand, before: TableView, after: TableView
+) -> tuple[str, Screen | None]:
+    """Words for the middle of the table, and a page if they are too many for it."""
+    drops_a_roll = (
+        isinstance(command, Remember) and before.pending.faces and not after.pending.faces
+    )
+    if not (isinstance(command, Amendment) or drops_a_roll) or not after.match:
+        return "", None
+    title, tokens = _title(command), rules.tokens(after.match.setup)
+    if tokens.look != "chips":  # a swig cannot be handed back
+        return title, None
+    old, new = _holdings(before), _holdings(after)
+    if old.keys() != new.keys() or old.total() != new.total():  # it is another game's table
+        rows = [Row(name or say("The pot"), held(tokens, count)) for name, count in new.items()]
+        return title, route(_list, title=title, heading=say("Lay the chips out again"), rows=rows)
+    moves = [hands_over(*each) for each in handovers({key: new[key] - old[key] for key in new})]
+    words = say("{what}: {moves}", what=title, moves=", ".join(moves) or say("no chips move"))
+    if len(words) <= _LONGEST:
+        return words, None
+    return title, route(
+        _list, title=title, heading=say("Move these chips"), rows=[*map(Row, moves)]
+    )
+
+
+def _title(command: TableCommand) -> str:
+    if isinstance(command, Corrected | Redealt):
+        return say("Corrected")
+    return say("Redone") if isinstance(command, Redone) else say("Undone")
+
+
+def _holdings(view: TableView) -> Counter[str | None]:
+    """By name, as the screen shows them. The pot is None, and a winner has collected it."""
+    state = view.state_so_far
+    holdings: Counter[str | None] = Counter(dict(zip(state.setup.names, state.chips, strict=True)))
+    holdings[None] = 0
+    holdings[None if state.winner is None else state.setup.names[state.winner]] += state.pot
+    return holdings
+
+
+def _list(kiosk: KioskState, title: str, heading: str, rows: list[Row], page: int = 0) -> Page:
+    sheet, has_more = flowing(heading, rows, page)
+    more = route(_list, title=title, heading=heading, rows=rows, page=page + 1)
+    return reading(Headline(title), sheet, onward(has_more, more))

@@ -1,0 +1,126 @@
+"""Saying who sits in a seat. Each of these pages takes the place of the one before it."""
+
+from dataclasses import replace
+
+from pi_table.errors import PiTableError
+from pi_table.flow.commands import Adjust
+from pi_table.flow.page import BACK, PATIENT, Action, Page, route
+from pi_table.flow.scenes import Headline
+from pi_table.flow.screens.keyboard import keyboard
+from pi_table.flow.state import KioskState
+from pi_table.flow.table_scene import seating_plan
+from pi_table.game.players import clean_name, name_key
+from pi_table.game.state import Player
+from pi_table.table.commands import ChangeRoster, Redraft
+from pi_table.table.seating import Draft
+from pi_table.wording import say
+
+_SUGGESTIONS = 2
+
+
+def regulars(kiosk: KioskState, draft: Draft) -> list[Player]:
+    """Those without a seat, the most recent first. The names in the settings come last."""
+    company, seated = kiosk.table.company, set(map(name_key, draft.names))
+    listed = {name_key(name): Player(name) for name in kiosk.settings.names}
+    everyone = [*company.regulars(), *(p for p in listed.values() if not company.known(p.name))]
+    return [each for each in everyone if name_key(each.name) not in seated]
+
+
+def who_sits_here(kiosk: KioskState, seat: int) -> Page:
+    if kiosk.typed or not (offered := regulars(kiosk, kiosk.draft)):
+        return spell(kiosk, seat)
+    menu = (
+        _keep(kiosk, seat),
+        Action(say("Type a name"), to=route(spell, seat=seat), close=1),
+        *(_pick(kiosk, seat, each) for each in offered),
+    )
+    headline = Headline(say("Who sits here?"), say("Choose a name, or type one."))
+    scene = seating_plan(kiosk, seat)
+    return Page(headline, scene, menu, timeout=PATIENT, stays_open=True, takes_text=True)
+
+
+def spell(kiosk: KioskState, seat: int) -> Page:
+    player, typed = kiosk.draft.players[seat], name_key(kiosk.typed)
+    is_nameless = kiosk.table.roster.is_nameless(player)
+    offered = regulars(kiosk, kiosk.draft) if typed and is_nameless else []
+    like = [each for each in offered if name_key(each.name).startswith(typed)]
+    suggestions = [_pick(kiosk, seat, each) for each in like if name_key(each.name) != typed]
+    question = say("Who sits here?") if is_nameless else say("Rename {name}", name=player.name)
+    keep, use = _keep(kiosk, seat), _use_typed(kiosk, seat)
+    others = (*suggestions[:_SUGGESTIONS], keep) if use else ()
+    return keyboard(kiosk, question, use or keep, others, route(spell, seat=seat))
+
+
+def _keep(kiosk: KioskState, seat: int) -> Action:
+    return Action(say("Keep {name}", name=kiosk.draft.names[seat]), close=1)
+
+
+def _use_typed(kiosk: KioskState, seat: int) -> Action | None:
+    try:
+        name = clean_name(kiosk.typed)
+    except PiTableError:
+        return None
+    company, players = kiosk.table.company, kiosk.draft.players
+    if name_key(name) in (name_key(each.name) for each in players if each != players[seat]):
+        numbered = company.numbered(name, players)
+        about = say("Another player is called {name}.", name=name)
+        return replace(_rename(kiosk, seat, numbered), help=about)
+    if (known := company.known(name)) and known.guest != players[seat].guest:
+        ask = route(_same_guest, seat=seat, known=known)
+        return Action(say("Use {name}", name=name), to=ask, close=1)
+    return _rename(kiosk, seat, name)
+
+
+def _pick(kiosk: KioskState, seat: int, regular: Player) -> Action:
+    if not regular.guest:  # only a name from the settings
+        return replace(_rename(kiosk, seat, regular.name), label=regular.name)
+    if _has_played(kiosk, kiosk.draft.players[seat].guest):
+        return Action(regular.name, to=route(_same_guest, seat=seat, known=regular), close=1)
+    return _takes_seat(kiosk, seat, regular, regular.name)
+
+
+def _same_guest(kiosk: KioskState, seat: int, known: Player) -> Page:
+    draft, roster, name = kiosk.draft, kiosk.table.roster, known.name
+    present, regular = draft.players[seat], roster.find(known.guest)
+    menu = [replace(BACK, commands=(Adjust({"typed": name}),), to=route(spell, seat=seat))]
+    if not _has_played(kiosk, present.guest):
+        menu.append(_takes_seat(kiosk, seat, known, say("Yes, the same {name}", name=name)))
+    else:
+        two = {"old": present.name, "name": name}
+        # Someone who has had another seat tonight cannot have been in this one all along.
+        if regular and roster.is_nameless(present) and not _has_played(kiosk, known.guest):
+            merge = ChangeRoster(roster.merged(present.guest, regular)), Redraft(draft)
+            about = say("The games and money of {old} go to {name}.", **two)
+            menu.append(Action(say("Yes, {old} is {name}", **two), merge, close=1, help=about))
+        row = _takes_seat(kiosk, seat, known, say("{name} takes the seat", name=name))
+        menu.append(replace(row, help=say("{old} leaves, and keeps their games and money.", **two)))
+    numbered = kiosk.table.company.numbered(name, draft.players)
+    menu.append(replace(_rename(kiosk, seat, numbered), label=say("No, use {name}", name=numbered)))
+    headline = Headline(
+        say("Is it the same {name}?", name=name), say("A guest of that name has been here before.")
+    )
+    return Page(headline, seating_plan(kiosk, seat), tuple(menu), timeout=PATIENT, stays_open=True)
+
+
+def _takes_seat(kiosk: KioskState, seat: int, guest: Player, label: str) -> Action:
+    draft = kiosk.draft.with_player(seat, replace(guest, colour=kiosk.draft.players[seat].colour))
+    return Action(label, (Redraft(draft),), close=1)
+
+
+def _rename(kiosk: KioskState, seat: int, name: str) -> Action:
+    """The same person, unless the seat had neither a name nor a game."""
+    draft, roster = kiosk.draft, kiosk.table.roster
+    player = draft.players[seat]
+    if roster.is_nameless(player) and not _has_played(kiosk, player.guest):
+        draft = kiosk.table.up_to_date(
+            draft.with_player(seat, replace(player, name=name, guest=""))
+        )
+    commands = ChangeRoster(roster.renamed(draft.players[seat].guest, name)), Redraft(draft)
+    return Action(say("Use {name}", name=name), commands, close=1)
+
+
+def _has_played(kiosk: KioskState, guest: str) -> bool:
+    """Tonight, or at the last table."""
+    last = kiosk.table.match.setup.players if kiosk.table.match else ()
+    tonight = {each.guest for each in kiosk.table.evening.guests}
+    return guest in tonight | {each.guest for each in last}

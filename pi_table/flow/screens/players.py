@@ -1,0 +1,149 @@
+"""Changing the seats of the next game, and guests who come or go while one is on."""
+
+from dataclasses import replace
+
+from pi_table.flow.page import ALL, BACK, PATIENT, Action, Page, Screen, route
+from pi_table.flow.scenes import Headline
+from pi_table.flow.screens import money, names, regulars
+from pi_table.flow.state import KioskState
+from pi_table.flow.table_scene import seating_plan, tabletop
+from pi_table.game.players import FEWEST_PLAYERS, MOST_PLAYERS
+from pi_table.game.state import Player
+from pi_table.storage.entries import Left, Returned
+from pi_table.table.commands import Redraft
+from pi_table.table.seating import Draft
+from pi_table.wording import say
+from pi_table.wording.games import GAME_WORDS
+
+
+def redraft(kiosk: KioskState, label: str, draft: Draft, seat: int | None = None) -> Action:
+    """A row that shows, while it is lit, the table that choosing it would give."""
+    return Action(label, (Redraft(draft),), close=1, scene=seating_plan(kiosk, seat, draft))
+
+
+def objection(kiosk: KioskState) -> str | None:
+    """Why the next game cannot start, if it cannot."""
+    draft = kiosk.draft
+    if len(draft.players) < FEWEST_PLAYERS:
+        return say("A game needs at least {count} players.", count=FEWEST_PLAYERS)
+    if not draft.rules.seats_computers and any(each.computer for each in draft.players):
+        return say("{game} cannot have computer players.", game=GAME_WORDS[draft.game].title)
+    return None
+
+
+def players(kiosk: KioskState) -> Page:
+    draft = kiosk.draft
+    menu = [BACK]
+    if len(draft.players) < MOST_PLAYERS:
+        menu.append(Action(say("Add a player"), to=_newcomer))
+    menu += [
+        Action(
+            player.name,
+            to=route(_seat, seat=seat),
+            value=say("computer") if player.computer else "",
+            scene=seating_plan(kiosk, lit=seat),
+        )
+        for seat, player in enumerate(draft.players)
+    ]
+    if kiosk.table.roster.guests:
+        about = say("Hide a guest from the lists, or show them again.")
+        menu.append(Action(say("The regulars"), to=regulars.everyone, help=about))
+    headline = Headline(
+        say("Players"), objection(kiosk) or say("Choose a seat to name it or take it away.")
+    )
+    return Page(headline, seating_plan(kiosk), tuple(menu), timeout=PATIENT)
+
+
+def comings_and_goings(kiosk: KioskState) -> Page:
+    match, scene = kiosk.match, tabletop(kiosk)
+    menu = [BACK]
+    if len(kiosk.draft.players) < MOST_PLAYERS:
+        about = say("They join the next game.")
+        menu.append(Action(say("Someone arrives"), to=_newcomer, help=about))
+    for seat, player in enumerate(match.setup.players):
+        if not player.computer:
+            row = _returns(kiosk, seat) if seat in match.away else _leaves(kiosk, seat)
+            lit = replace(scene, lit=seat, next_up=None)
+            menu.append(replace(row, label=player.name, close=ALL, scene=lit))
+    menu += [
+        Action(
+            player.name,
+            (Redraft(kiosk.draft.without(player.guest)),),
+            close=ALL,
+            value=say("waiting"),
+            help=say("Choose this if they will not join the next game after all."),
+        )
+        for player in kiosk.waiting
+    ]
+    return Page(Headline(say("Who comes or goes?")), scene, tuple(menu), stays_open=True)
+
+
+def _leaves(kiosk: KioskState, seat: int) -> Action:
+    player = kiosk.match.setup.players[seat]
+    next_game = (Redraft(kiosk.draft.without(player.guest)),) if kiosk.table.changed_draft else ()
+    return Action(
+        commands=(Left(seat), *next_game),
+        to=_farewell(kiosk, player),
+        value=say("leaves"),
+        help=say("The computer rolls for them until this game ends."),
+    )
+
+
+def _returns(kiosk: KioskState, seat: int) -> Action:
+    """They take their old place in the next game too."""
+    draft, seated = kiosk.draft, kiosk.match.setup.players
+    is_missing = draft.seat_of(seated[seat].guest) is None and len(draft.players) < MOST_PLAYERS
+    if not (kiosk.table.changed_draft and is_missing):
+        return Action(commands=(Returned(seat),), value=say("is back"))
+    before = (draft.seat_of(each.guest) for each in reversed(seated[:seat]))
+    place = next((each + 1 for each in before if each is not None), 0)
+    next_game = Redraft(draft.with_new_seat(place, seated[seat]))
+    return Action(commands=(Returned(seat), next_game), value=say("is back"))
+
+
+def _farewell(kiosk: KioskState, player: Player) -> Screen | None:
+    """Whoever leaves is told where they stand, if there is money in it."""
+    has_money = kiosk.table.evening.owed[player.guest] or money.at_stake(kiosk, player.guest)
+    return route(money.account, guest=player.guest) if has_money else None
+
+
+def _newcomer(kiosk: KioskState) -> Page:
+    draft = kiosk.draft
+    menu, stranger = [BACK], kiosk.table.company.nameless(draft.players)
+    for seat in range(1, len(draft.players) + 1) if draft.players else [0]:
+        label = say("Left of {name}", name=draft.names[seat - 1]) if seat else say("The first seat")
+        row = redraft(kiosk, label, draft.with_new_seat(seat, stranger), seat)
+        menu.append(replace(row, to=route(names.who_sits_here, seat=seat)))
+    headline = Headline(
+        say("Where do they sit?"), say("They join the next game.") if kiosk.in_play else ""
+    )
+    return Page(headline, seating_plan(kiosk), tuple(menu), timeout=PATIENT, stays_open=True)
+
+
+def _seat(kiosk: KioskState, seat: int) -> Page:
+    draft = kiosk.draft
+    player = draft.players[seat]
+    switched = draft.with_player(seat, replace(player, computer=not player.computer))
+    is_nameless = kiosk.table.roster.is_nameless(player)
+    menu = (
+        BACK,
+        Action(
+            say("Name"),
+            to=route(names.who_sits_here if is_nameless else names.spell, seat=seat),
+            close=1,
+            value=player.name,
+            help=say("Their games and money stay with them."),
+        ),
+        Action(
+            say("Take this seat away"),
+            (Redraft(draft.without(player.guest)),),
+            _farewell(kiosk, player),
+            close=1,
+        ),
+        Action(
+            say("Played by"),
+            (Redraft(switched),),
+            value=say("computer") if player.computer else say("a guest"),
+        ),
+    )
+    return Page(Headline(player.name), seating_plan(kiosk, seat), menu, 1, timeout=PATIENT)
