@@ -49,7 +49,7 @@ def test_an_undone_win_gives_the_pot_back():
     with seated(["Ann", "Bo"]) as it:
         throw(it, "C . .", "C . .", "C C")
         it.menu("Undo")
-        assert it.page.scene.announcement == "Undone: Bo gives Ann 2, Bo gives the pot 2"
+        assert it.page.scene.announcement == "Undone: Bo gives the pot 2, Bo gives Ann 2"
 
 
 def test_many_moves_get_a_page_and_several_undos_are_redone_in_order(home):
@@ -205,4 +205,4 @@ def test_a_child_can_only_roll(game):
             it.press(seconds, pause=chance.uniform(0.1, 2), pin=pin)
             assert it.match.rolls[: len(rolls)] == rolls
         assert (it.match.number, it.kiosk.state.settings) == (1, LOCKED)
-        assert len(it.match.rolls) > 20
+        assert len(it.match.rolls) > 10

@@ -134,20 +134,7 @@ def test_the_all_time_table_follows_a_rename_and_keeps_a_hidden_guest_s_games(it
     it.choose("Use Al", "The regulars", "Cy", "Back", "Back", "Earlier evenings")
     counted(it)
     assert rows(it) == [("Ann", "1 of 2", "+$1"), ("Al", "0 of 2", "-$2")]
-    assert history("--guests").split() == [
-        "Ann",
-        "won",
-        "1",
-        "of",
-        "2",
-        "+$1",
-        "Al",
-        "won",
-        "0",
-        "of",
-        "2",
-        "-$2",
-    ]
+    assert " ".join(history("--guests").split()) == "Ann won 1 of 2 +$1 Al won 0 of 2 -$2"
     assert sorted(lines("--guests"), key=lambda each: each["name"]) == [
         {"name": "Al", "games": 2, "wins": 0, "cents": -200, "id": "bo", "hidden": False},
         {"name": "Ann", "games": 2, "wins": 1, "cents": 100, "id": "ann", "hidden": False},
