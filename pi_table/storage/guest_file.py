@@ -42,29 +42,44 @@ class GuestFile:
         self.guests: tuple[Guest, ...] | None = None  # None if there is no list yet
         self.warning: str | None = None
         self._path = folder and folder / FILE_NAME  # None if nothing may be written
-        self._is_damaged = self._is_unsaved = False
+        self._is_read = self._is_damaged = self._is_unsaved = False
+        self._try_to_read()
+
+    def save(self, guests: tuple[Guest, ...]) -> tuple[Guest, ...]:
+        """Gives them back, joined by those of a file that could not be read until now.
+
+        It does nothing if they are saved already, so call it often to try again after trouble.
+        """
+        if not self._is_read:
+            self.guests = None
+            self._try_to_read()
+            known = {each.id for each in self.guests or ()}
+            guests = (*(each for each in guests if each.id not in known), *(self.guests or ()))
+        self._is_unsaved |= guests != (self.guests or ())
+        self.guests = guests
+        if self._path and self._is_read and self._is_unsaved:
+            self._try_to_write(self._path, guests)
+        return guests
+
+    def _try_to_read(self) -> None:
+        self._is_read, self.warning = True, None
         try:
             if self._path:
                 self._load(self._path)
         except (FileNotFoundError, NotADirectoryError):
             pass
         except OSError as error:
-            self._path, self.warning = None, _not_saving(error)
+            self._is_read, self.warning = False, _not_saving(error)
         except (msgspec.DecodeError, PiTableError, RecursionError, ValueError):
             self._is_damaged = True
             self.warning = say("The list of guests is damaged. Their games and money are safe.")
 
-    def save(self, guests: tuple[Guest, ...]) -> None:
-        """Does nothing if they are saved already, so call it often to try again after trouble."""
-        self._is_unsaved |= guests != (self.guests or ())
-        self.guests = guests
-        if not (self._path and self._is_unsaved):
-            return
+    def _try_to_write(self, path: Path, guests: tuple[Guest, ...]) -> None:
         try:
             if self._is_damaged:
-                self._set_aside(self._path)
+                self._set_aside(path)
             contents = msgspec.json.encode(_Contents(FORMAT, guests))
-            replace_file(self._path, msgspec.json.format(contents))
+            replace_file(path, msgspec.json.format(contents))
         except OSError as error:
             self.warning = _not_saving(error)
         else:

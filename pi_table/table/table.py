@@ -184,7 +184,7 @@ class Table:
 
     def _change_roster(self, roster: Roster) -> None:
         if self._journal.owns_folder:
-            self._guest_file.save(roster.guests)
+            roster = Roster(self._guest_file.save(roster.guests))
         self.view = replace(self.view, roster=roster, warning=self._warning)
 
     def _leave_behind(self, successor: ThrowSeen | None, is_question: bool) -> list[Listed]:

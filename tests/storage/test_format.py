@@ -1,16 +1,21 @@
 """What one release saved opens in every later one. Never make a sample again."""
 
+import json
 import shutil
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 from pi_table.cli.exports import status
+from pi_table.cli.main import cli
 from pi_table.game.state import Player
-from pi_table.storage.entries import PassedOver, Sighting
-from pi_table.table.commands import PassOver
+from pi_table.storage.entries import Paid, PassedOver, Sighting
+from pi_table.table.commands import ChangeRoster, PassOver
 from pi_table.table.evening import Payment
 from pi_table.table.history import saved_matches
 from pi_table.table.table import Table
@@ -61,7 +66,7 @@ def version(folder):
         return db.execute("PRAGMA user_version").fetchone()[0]
 
 
-def test_format_1_becomes_2_only_when_it_must_and_keeps_every_game(folder):
+def test_format_1_moves_on_only_when_it_must_and_keeps_every_game(folder):
     with Table(folder) as table:
         roll_virtual(table)
     before = [match.rolls for match in saved_matches(folder, pytest.fail)]
@@ -69,7 +74,38 @@ def test_format_1_becomes_2_only_when_it_must_and_keeps_every_game(folder):
     with Table(folder) as table:
         table.apply(PassOver("too dark", 0.0))
     assert version(folder) == 2
+    with Table(folder) as table:
+        table.apply(Paid(table.view.evening.payments))
+    assert version(folder) == 3
     assert [match.rolls for match in saved_matches(folder, pytest.fail)] == before
+
+
+def all_time():
+    lines = CliRunner().invoke(cli, ["history", "--guests", "--json"]).stdout.splitlines()
+    return {g["name"]: (g["games"], g["wins"], g["cents"]) for g in map(json.loads, lines)}
+
+
+def test_in_format_1_one_name_is_one_guest_who_can_then_be_renamed(folder):
+    assert all_time() == {"Ann": (2, 1, -50), "Bo": (2, 1, 50)}
+    with Table(folder) as table:
+        table.apply(ChangeRoster(table.view.roster.renamed("bo", "Al")))
+    assert all_time() == {"Ann": (2, 1, -50), "Al": (2, 1, 50)}
+
+
+@pytest.mark.parametrize("step", ["fsync", "replace"])
+def test_a_power_cut_cannot_spoil_the_migration_of_format_1(folder, step):
+    """The list of guests is all that it writes."""
+    journal = (folder / "games.db").read_bytes()
+    dying = f"""if True:
+        import os, pathlib
+        from pi_table.table.table import Table
+        os.{step} = lambda *_: os._exit(9)
+        Table(pathlib.Path({str(folder)!r})).close()"""
+    assert subprocess.run([sys.executable, "-c", dying]).returncode == 9
+    assert (folder / "games.db").read_bytes() == journal
+    with Table(folder) as table:
+        assert [each.name for each in table.view.roster.guests] == ["Ann", "Zoë", "Bo"]
+    assert all_time() == {"Ann": (2, 1, -50), "Bo": (2, 1, 50)}
 
 
 def test_format_2_resumes(home):
@@ -79,3 +115,13 @@ def test_format_2_resumes(home):
     assert (struck.reason, struck.faces) == ("struck out", ("C", "C", "C"))
     assert (first.player, first.faces) == ("Ann", ("L", "dot", "dot"))
     assert lost == PassedOver("too few", ("R",), Sighting(("R",), True, "lcr"), "000001-000003.jpg")
+
+
+def test_format_3_and_the_first_list_of_guests_open(home):
+    shutil.copytree(Path(__file__).with_name("format-3"), home, dirs_exist_ok=True)
+    listed = [(match.number, status(match)) for match in saved_matches(home, pytest.fail)]
+    assert listed == [(1, "won"), (2, "void"), (5, "won")]
+    assert all_time() == {"Ann": (2, 0, -200), "Al": (2, 1, 100), "Cy": (2, 1, 100)}
+    with Table(home) as table:
+        assert table.view.evening.payments == (Payment("ann", "cy", 100),)
+        assert [each.name for each in table.view.company.regulars()] == ["Ann", "Al"]
