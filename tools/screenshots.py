@@ -52,6 +52,7 @@ AWKWARD = (
 IN_THE_DOCS = {
     "turn": ("table", (1280, 720)),
     "seating": ("seating", (800, 480)),
+    "keyboard-row": ("keyboard", (800, 480)),
     "menu": ("menu", (800, 480)),
     "leaning": ("doubt", (800, 480)),
     "deal-again": ("deal-again", (800, 480)),
