@@ -36,7 +36,7 @@ def main(sizes: tuple[int, ...]) -> None:
         with tempfile.TemporaryDirectory() as home:
             path = _journal_of(games, Path(home))
             print(f"{games:,} games, {path.stat().st_size / 2**20:.0f} MB")
-            for flags in [], ["--json"], ["--csv"]:
+            for flags in [], ["--json"], ["--csv"], ["--guests"]:
                 with _measured(path.parent, "history", *flags):
                     pass
             _spoil_last_roll(path)
