@@ -53,8 +53,9 @@ class GuestFile:
         if not self._is_read:
             self.guests = None
             self._try_to_read()
-            known = {each.id for each in self.guests or ()}
-            guests = (*(each for each in guests if each.id not in known), *(self.guests or ()))
+            saved: tuple[Guest, ...] = self.guests or ()
+            known = {each.id for each in saved}
+            guests = (*(each for each in guests if each.id not in known), *saved)
         self._is_unsaved |= guests != (self.guests or ())
         self.guests = guests
         if self._path and self._is_read and self._is_unsaved:
