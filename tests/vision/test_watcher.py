@@ -91,6 +91,14 @@ def test_spare_dice_that_are_put_back_do_not_spoil_the_throw():
     assert take.reports() == ["sure: R"]
 
 
+def test_a_die_that_is_uncovered_beside_spares_is_offered():
+    take = scored_take(1)
+    take.gather()
+    take.reach(-1, 0, leave=[L.moved(1, 1, 30), C.moved(0, 0.5, 20)])
+    take.reach(3, -2, leave=[Cube("R", 3, -2)], wait=1.2)
+    assert take.reports() == ["not seen to tumble: R"]
+
+
 def test_dice_that_are_set_down_are_offered_until_they_are_picked_up():
     take = Take(2)
     take.reach(0, 0, leave=[C, C.moved(-1.3, -0.6, 30)], wait=1.2)
@@ -109,6 +117,13 @@ def test_the_same_faces_twice_running():
     take = scored_take(3)
     take.gather()
     take.throw(*ELSEWHERE)
+    assert take.reports() == ["sure: C L dot"]
+
+
+def test_a_die_lands_exactly_where_a_like_one_lay():
+    take = scored_take(3)
+    take.gather()
+    take.throw(*ELSEWHERE[:2], DOT)
     assert take.reports() == ["sure: C L dot"]
 
 

@@ -74,12 +74,17 @@ class Tray:
             elif same.sureness > track.die.sureness:
                 track.die = same
         old = [track for track in missing if track.role is Role.LYING]
+        back = {die: track for die in arrivals if (track := self._take_back(die))}
+        rolled_back = [track for die, track in back.items() if arrivals[die] is Arrival.TUMBLED]
         arrivals = {
             die: Arrival.SLID if any(_unmoved(track, die, JOLT) for track in old) else how
             for die, how in arrivals.items()
-            if not self._comes_back(die)
+            if die not in back
         }
         with_a_throw = Arrival.TUMBLED in arrivals.values()
+        for track in rolled_back:
+            if with_a_throw and track.role is Role.LYING:  # it may have landed where a like one lay
+                track.role, track.landed = Role.PERHAPS_THROWN, at
         for die, how in arrivals.items():
             former = _former_self(die, how, missing)
             role = _role(die, how, former, with_a_throw)
@@ -95,13 +100,13 @@ class Tray:
                 if track.role is Role.LYING:
                     self._gathered_at = at
 
-    def _comes_back(self, die: Finding) -> bool:
+    def _take_back(self, die: Finding) -> Track | None:
         back = next((track for track in self._vanished if _unmoved(track, die)), None)
         if back:
             self._vanished.remove(back)
             self.tracks.append(back)
             back.hidden = False
-        return back is not None
+        return back
 
     def throw(self, expected: int | None) -> list[Track]:
         """The dice of the throw so far. Where some may be old, the number expected decides."""
@@ -112,6 +117,9 @@ class Tray:
             last = max(track.landed for track in thrown)  # a stray was left when others were taken
             accounts.append([track for track in thrown + perhaps if track.landed == last])
         accounts.append(thrown + perhaps + placed)
+        if placed and not thrown:  # the earlier ones may be spares that were put back
+            last = max(track.landed for track in placed)
+            accounts.append([track for track in placed if track.landed == last])
         if expected is None:
             return thrown + perhaps or placed
         return next((each for each in accounts if len(each) == expected), thrown or perhaps)
