@@ -120,10 +120,10 @@ def test_the_same_faces_twice_running():
     assert take.reports() == ["sure: C L dot"]
 
 
-def test_a_die_lands_exactly_where_a_like_one_lay():
+def test_a_die_lands_where_a_like_one_lay():
     take = scored_take(3)
     take.gather()
-    take.throw(*ELSEWHERE[:2], DOT)
+    take.throw(*ELSEWHERE[:2], DOT.moved(0.1, 0.1, 8))
     assert take.reports() == ["sure: C L dot"]
 
 

@@ -13,7 +13,7 @@ GLIMPSED = 0.35  # seconds before its landing; more cost time
 TOGETHER = 0.45  # seconds between the landings of one throw; raising it takes in spares put back
 # Thrown dice skid too, so the chance of a slide counts only in part against that of a tumble.
 AGAINST_TUMBLE = 0.4  # lowering it scores dice that were pushed
-ROCKING = 0.17  # chance of a tumble that is enough in plain view; lowering it scores dice put down
+ROCKING = 0.14  # chance of a tumble that is enough in plain view; lowering it scores dice put down
 UNDER_WAY = 0.75  # chance of either, from which a die that is neither held nor flat is tumbling
 REACH = 1.0  # widths within which a hand may be pushing it; raising it misses throws
 
