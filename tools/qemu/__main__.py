@@ -154,6 +154,7 @@ def _look(guest: Guest, name: str, camera: bool | None = None) -> None:
     """Waits for the kiosk to show, with or without the virtual camera's colour bars."""
     guest.wait_until("systemctl is-active pi-table")
     for _ in range(MOST_LOOKS):
+        guest.press("down")  # only keeps a slow guest from idling into "How to play"
         time.sleep(DRAWING_SECONDS)
         path = guest.screenshot(name)
         picture = load_picture(path)

@@ -24,7 +24,7 @@ _FILES = {
     "etc/pip.conf": "[global]\nno-index = true\nfind-links = /root/wheels\n",
     "etc/apt/apt.conf.d/offline": 'Acquire::Retries "0";\n',
     "etc/systemd/system/pi-table.service.d/slow.conf": (
-        f"[Service]\nWatchdogSec={WATCHDOG_SECONDS}\nTimeoutStartSec=300\n"
+        f"[Service]\nWatchdogSec={WATCHDOG_SECONDS}\nTimeoutSec=300\n"
     ),
     "etc/systemd/system/remote.service": (
         "[Service]\n"
