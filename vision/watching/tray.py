@@ -74,7 +74,7 @@ class Tray:
             elif same.sureness > track.die.sureness:
                 track.die = same
         old = [track for track in missing if track.role is Role.LYING]
-        back = {die: track for die in arrivals if (track := self._take_back(die))}
+        back = {die: known for die in arrivals if (known := self._take_back(die))}
         rolled_back = [track for die, track in back.items() if arrivals[die] is Arrival.TUMBLED]
         arrivals = {
             die: Arrival.SLID if any(_unmoved(track, die, JOLT) for track in old) else how
