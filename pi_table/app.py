@@ -21,6 +21,7 @@ from pi_table.hardware.systemd import Notifier
 from pi_table.kiosk.controller import Controller
 from pi_table.kiosk.demo import Demo
 from pi_table.kiosk.snapshot import Snapshot
+from pi_table.phones.service import Phones
 from pi_table.settings import Settings
 
 TICKS_A_SECOND = 60  # at most; a tick on a still screen costs next to nothing
@@ -31,13 +32,14 @@ log = logging.getLogger(__name__)
 
 
 class App:
-    """The buttons and keys post inputs. The display, the speaker and the lamp subscribe."""
+    """Buttons, keys and phones post inputs. The display, speaker, lamp and phones subscribe."""
 
     def __init__(
         self,
         kiosk: Controller | Demo,
         settings: Settings,
         clock: Callable[[], float] = time.monotonic,
+        phones: Phones | None = None,
     ) -> None:
         self.kiosk, self.display, self.speaker = kiosk, Display(), Speaker()
         self._clock, self._controls = clock, Controls(self.display)
@@ -49,6 +51,10 @@ class App:
         if self._buttons.is_down(Key.MAIN):
             kiosk.post(Edge(Key.MAIN, True, -math.inf))
         kiosk.subscribers += [self._light_lamp, self.speaker.follow, self.display.show, self._log]
+        self.phones = phones
+        if phones:
+            phones.plug_into(kiosk.post)
+            kiosk.subscribers.append(phones.follow)
 
     def tick(self) -> None:
         shown = self.display.snapshot
@@ -58,6 +64,8 @@ class App:
         for event in self._controls.poll(self._clock()):
             # A row means only what it meant when it was drawn.
             self.kiosk.post(event, shown.revision if shown and isinstance(event, Choose) else None)
+        if self.phones:
+            self.phones.poll()
         self.kiosk.tick()
 
     def open_speaker(self) -> None:

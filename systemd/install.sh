@@ -29,10 +29,13 @@ HAD_DESKTOP=$VENV/booted-to-desktop
 # SDL asks for none of the GL libraries, and without libgl1 the screen stays black in silence.
 PACKAGES=(
   python3-venv python3-av python3-opencv python3-numpy python3-pil python3-pygame python3-gpiozero
-  libsdl2-2.0-0 libegl1 libgles2 libgl1 libgl1-mesa-dri
-  fontconfig fonts-dejavu-core fonts-noto-core fonts-droid-fallback
+  python3-aiohttp libsdl2-2.0-0 libegl1 libgles2 libgl1 libgl1-mesa-dri
+  fontconfig fonts-dejavu-core fonts-noto-core fonts-droid-fallback fonts-wqy-microhei
+  fonts-noto-color-emoji
 )
 SHUT_DOWN_PACKAGES=(dbus polkitd)
+# avahi answers to <hostname>.local, and wireless-tools tells the Wi-Fi's name.
+PHONE_PACKAGES=(avahi-daemon wireless-tools)
 PI_PACKAGES=(python3-picamera2 python3-lgpio)
 DEVICE_GROUPS=(video render input audio gpio)
 
@@ -68,7 +71,7 @@ check_machine() {
 }
 
 install_packages() {
-  local package wanted=("${PACKAGES[@]}" "${SHUT_DOWN_PACKAGES[@]}")
+  local package wanted=("${PACKAGES[@]}" "${SHUT_DOWN_PACKAGES[@]}" "${PHONE_PACKAGES[@]}")
   export DEBIAN_FRONTEND=noninteractive
   run apt-get update || echo "Going on with the package lists from before."
   for package in "${PI_PACKAGES[@]}"; do
@@ -84,7 +87,7 @@ install_packages() {
 # The project's requirements, less those that came from apt.
 pypi_requirements() {
   sed -n '/^dependencies = \[/,/^]/s/^ *"\(.*\)",.*/\1/p' "$SOURCE/pyproject.toml" |
-    grep -vE '^(av|gpiozero|numpy|opencv-python|pillow|pygame)[<>=]'
+    grep -vE '^(aiohttp|av|gpiozero|numpy|opencv-python|pillow|pygame)[<>=]'
 }
 
 make_venv() {

@@ -19,6 +19,7 @@ from pi_table.kiosk.controller import Controller
 from pi_table.kiosk.demo import Demo
 from pi_table.kiosk.gestures import SETTLE_SECONDS
 from pi_table.kiosk.snapshot import Snapshot
+from pi_table.phones.service import Phones
 from pi_table.settings import Settings
 from pi_table.table.match import Match
 from pi_table.table.table import Table
@@ -37,6 +38,7 @@ class Rehearsal:
         size: tuple[int, int] = (800, 480),
         seed: int = 0,
         build: Callable[[Callable[[], float]], Demo] | None = None,
+        phones: Phones | None = None,
         **options: Any,
     ) -> None:
         self.now = 1000.0
@@ -50,7 +52,7 @@ class Rehearsal:
         else:
             table, camera = Table(folder, random.Random(seed)), camera or ScriptedCamera()
             kiosk = Controller(table, camera, settings, clock=lambda: self.now, **options)
-        self.app = App(kiosk, settings, lambda: self.now)
+        self.app = App(kiosk, settings, lambda: self.now, phones)
         self.app.tick()
 
     @property
@@ -128,6 +130,8 @@ class Rehearsal:
 
     def close(self) -> None:
         self.app.close()
+        if self.app.phones:
+            self.app.phones.close()
         self.kiosk.table.close()
         self.pins.reset()
         Device.pin_factory = None

@@ -12,28 +12,22 @@ from functools import cache
 from pathlib import Path
 
 import click
-import cv2
 import PIL.Image
 import pygame
 
 from pi_table.camera import messages as m
-from pi_table.dice_sets import find_dice_set
 from pi_table.flow.inputs import SoundOutput, SoundOutputs, Typed
 from pi_table.flow.page import Action
 from pi_table.game import rules
 from pi_table.game.state import Player, Roll, State
-from pi_table.kiosk.demo import FILM
 from pi_table.odds.chances import QUICK, Odds, has_odds, odds
 from pi_table.settings import Settings
 from pi_table.table.commands import Score, Start
 from pi_table.wording import say
+from tools.filmed import preview, seen_throw
 from tools.rehearsal import Rehearsal
 from tools.scripted_camera import ScriptedCamera
-from vision.dice_set import load_dice_set
-from vision.frames import Image
-from vision.reader import Reader
-from vision.results import Doubt, Flaw, Throw, Verdict
-from vision.sources.film import Film
+from vision.results import Flaw, Verdict
 
 Size = tuple[int, int]
 
@@ -59,7 +53,6 @@ IN_THE_DOCS = {
     "winner": ("winner", (800, 480)),
     "tonight": ("tonight", (800, 480)),
 }
-_FRAME_WITH_DICE = 5.4  # seconds into the film
 
 
 class OddsAtOnce:
@@ -67,19 +60,6 @@ class OddsAtOnce:
     @cache
     def get(state: State) -> Odds | None:
         return odds(state, QUICK) if has_odds(state) else None
-
-
-@cache
-def _film_frame() -> Image:
-    with Film(FILM) as film:
-        return next(frame.image for frame in film if frame.at >= _FRAME_WITH_DICE)
-
-
-def preview() -> m.Preview:
-    height, width = _film_frame().shape[:2]
-    size = (320, 320 * height // width)
-    small = cv2.resize(_film_frame(), size, interpolation=cv2.INTER_AREA)
-    return m.Preview(cv2.cvtColor(small, cv2.COLOR_BGR2RGB).tobytes(), size, (width, height))
 
 
 class Evening(Rehearsal):
@@ -102,15 +82,7 @@ class Evening(Rehearsal):
 
     def really_throw(self, verdict: Verdict, count: int = 3) -> None:
         """The dice in the film's frame, as the reader finds them."""
-        image = _film_frame()
-        first, *others = Reader(load_dice_set(find_dice_set("lcr"))).read(image).dice[:count]
-        first = replace(first, doubt=Doubt.COCKED if verdict is Verdict.COCKED else None)
-        throw, jpeg = (
-            Throw((first, *others), 0.0, verdict),
-            cv2.imencode(".jpg", image)[1].tobytes(),
-        )
-        revision = self.camera.expected.revision
-        self.camera.reports.append(m.ThrowSeen(throw, jpeg, preview().frame_size, revision))
+        self.camera.reports.append(seen_throw(self.camera.expected, verdict, count=count))
         self.wait()
 
     def roll_on(self, rolls: int) -> None:

@@ -21,6 +21,7 @@ def doctor(camera: str | None) -> None:
     from pi_table.doctor.camera import check_camera, check_speed
     from pi_table.doctor.diagnosis import Diagnosis, Health, unchecked
     from pi_table.doctor.files import check_settings, check_storage
+    from pi_table.doctor.phones import check_phones
     from pi_table.doctor.screen import check_display, check_sound
     from pi_table.paths import data_folder
     from pi_table.settings import load_settings
@@ -35,13 +36,14 @@ def doctor(camera: str | None) -> None:
         "Camera": lambda: check_camera(settings),
         "Button": lambda: check_buttons(settings, wait),
     }
-    if kiosk_is_running(data_folder()):
+    if is_running := kiosk_is_running(data_folder()):
         busy = (
             "The running kiosk holds the display, sound, camera and button. "
             "To check them, stop it first: sudo systemctl stop pi-table"
         )
         devices = {"Devices": lambda: [unchecked(busy)]}
-    checks = {"Settings": check_settings, "Storage": check_storage, **devices, "Speed": check_speed}
+    checks = {"Settings": check_settings, "Storage": check_storage, **devices}
+    checks |= {"Phones": lambda: check_phones(settings, is_running), "Speed": check_speed}
 
     colours = {Health.GOOD: "green", Health.BAD: "red"}
     faults = 0

@@ -4,15 +4,20 @@ import logging
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
+from ipaddress import ip_address
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from pi_table.cli.camera import score
-from pi_table.cli.common import settings_with_warnings
+from pi_table.cli.common import settings_with_warnings, warn
 from pi_table.errors import PiTableError
-from pi_table.settings import CAMERA_KINDS, load_settings
+from pi_table.settings import load_settings
+from pi_table.settings_rules import CAMERA_KINDS
+
+if TYPE_CHECKING:
+    from pi_table.phones.service import Phones
 
 
 def _run_options(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -25,7 +30,26 @@ def _run_options(command: Callable[..., Any]) -> Callable[..., Any]:
         callback=_checked_screenshot,
         help="Save the last frame as this PNG or JPEG file.",
     )
-    return seconds(screenshot(command))
+    phones = click.option(
+        "--phones",
+        metavar="HOST:PORT",
+        help="Let phones join at this address, such as 0.0.0.0:8080, and print their link.",
+    )
+    return phones(seconds(screenshot(command)))
+
+
+def _open_phones(typed: str | None, folder: Path | None) -> "Phones":
+    from pi_table.phones.network import find_network, parse_address
+    from pi_table.phones.service import Phones
+
+    if typed is None:
+        return Phones(folder)
+    address = parse_address(typed)
+    if ip_address(address.host).is_loopback:
+        warn(f"Only this machine can reach {address.host}. For phones, use 0.0.0.0.")
+    elif ip_address(address.host).is_unspecified and not find_network():
+        warn("There is no network. The link will be printed once there is one.")
+    return Phones(folder, address, on_link=click.echo)
 
 
 def _checked_screenshot(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
@@ -65,6 +89,7 @@ def _play(
     players: str | None,
     camera: str | None,
     windowed: bool,
+    phones: str | None,
     seconds: float | None,
     screenshot: Path | None,
 ) -> None:
@@ -82,9 +107,15 @@ def _play(
     settings, problems = load_settings()
     if camera is not None:
         settings = replace(settings, camera=_camera(camera))
+    if phones is not None:
+        settings = replace(settings, phones=True)
     draft = None if players is None else house_draft(settings, parse_players(players))
     lifetime = Lifetime(seconds)
-    with lifetime.catching_signals(), Table(data_folder()) as table:
+    with (
+        lifetime.catching_signals(),
+        Table(data_folder()) as table,
+        closing(_open_phones(phones, data_folder())) as guests,
+    ):
         if not wait_for_screen(windowed, lifetime):
             return
         if draft and not table.view.can_resume(draft.names):
@@ -99,7 +130,7 @@ def _play(
                 odds=odds,
                 shut_down=systemd.shut_down if systemd.is_appliance() else None,
             )
-            run(App(controller, settings), lifetime, screenshot)
+            run(App(controller, settings, phones=guests), lifetime, screenshot)
 
 
 def _camera(typed: str) -> str:
@@ -123,7 +154,7 @@ def _camera(typed: str) -> str:
 
 @click.command()
 @_run_options
-def demo(seconds: float | None, screenshot: Path | None) -> None:
+def demo(phones: str | None, seconds: float | None, screenshot: Path | None) -> None:
     """Watch a filmed game being scored. Space stops the film, and then rolls."""
     from pi_table.app import App, Lifetime, run
     from pi_table.display.window import NoScreenError, open_window
@@ -140,10 +171,11 @@ def demo(seconds: float | None, screenshot: Path | None) -> None:
         click.get_current_context().invoke(score, film=FILM, players=",".join(PLAYERS))
         return
     lifetime = Lifetime(seconds)
-    settings = settings_with_warnings()
+    settings = replace(settings_with_warnings(), phones=phones is not None)
     with (
         lifetime.catching_signals(),
         closing(LiveOdds()) as odds,
+        closing(_open_phones(phones, None)) as guests,
         closing(Demo(settings, odds=odds)) as shown,
     ):
-        run(App(shown, settings), lifetime, screenshot)
+        run(App(shown, settings, phones=guests), lifetime, screenshot)

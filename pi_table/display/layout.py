@@ -24,7 +24,7 @@ def unit_of(size: tuple[int, int]) -> float:
     return min(max(size) / 800, min(size) / 480)
 
 
-def divide(size: tuple[int, int], menu: bool, side: bool = True) -> Areas:
+def divide(size: tuple[int, int], wide: bool, side: bool = True) -> Areas:
     unit = unit_of(size)
     gap = round(8 * unit)
     page = Rect((0, 0), size).inflate(-2 * gap, 0)
@@ -35,11 +35,11 @@ def divide(size: tuple[int, int], menu: bool, side: bool = True) -> Areas:
     stage = Rect(page.x, header.bottom, page.width, footer.top - header.bottom)
     panel = stage.copy()
     if upright:
-        panel.height = round((276 if menu else 132) * unit) * side
+        panel.height = round((276 if wide else 132) * unit) * side
         panel.bottom = stage.bottom
         stage.height -= panel.height + gap * side
     else:
-        panel.width = round((292 if menu else 164) * unit) * side
+        panel.width = round((292 if wide else 164) * unit) * side
         panel.right = stage.right
         stage.width -= panel.width + gap * side
     return Areas(header, stage, panel, footer)

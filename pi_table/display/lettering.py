@@ -14,6 +14,7 @@ import pygame
 import pygame.freetype
 from pygame import Surface
 
+from pi_table.display import emoji
 from pi_table.display.palette import Colour
 from pi_table.display.shapes import blank
 
@@ -22,10 +23,12 @@ if TYPE_CHECKING:  # most evenings need no Pillow, so it loads on first use
 
 _HOUSE_FONT: str = font_fredoka_one.FredokaOne
 _PYGAME_FONT = str(Path(pygame.__file__).with_name(pygame.font.get_default_font()))
+_EMOJI = "emoji"  # stands for a font's file
 _RIGHT_TO_LEFT = "[\u0590-\u08ff]"  # such words stay together, so that their order is turned too
 _BETWEEN_WORDS = re.compile(
     rf"(?!(?<={_RIGHT_TO_LEFT}) {_RIGHT_TO_LEFT})([\s0-9…{re.escape(string.punctuation)}]+)"
 )
+_MAYBE_UNSEEN = re.compile(r"[^\w -~]")
 _SMALLEST_SHARE = 0.62  # of the size asked for; below it, text is cut short instead
 
 
@@ -42,7 +45,9 @@ def line(text: str, size: int, colour: Colour, width: int | None = None) -> Surf
     surface = blank(measure(text, size), house.get_height())
     left = 0
     for path, run in _runs(text):
-        if path != _HOUSE_FONT:
+        if path == _EMOJI and (picture := emoji.picture(run, size)):
+            surface.blit(picture, picture.get_rect(x=left, centery=house.get_height() // 2))
+        elif path != _HOUSE_FONT:
             surface.blit(_shaped(path, run, size, colour), (left, 0))
         elif _advance(path, run, size):  # pygame refuses to render text without width
             surface.blit(house.render(run, True, colour), (left, 0))
@@ -56,6 +61,8 @@ def measure(text: str, size: int) -> int:
 
 
 def _advance(path: str, run: str, size: int) -> int:
+    if path == _EMOJI and (picture := emoji.picture(run, size)):
+        return picture.get_width()
     if path == _HOUSE_FONT:
         return _house_font(size).size(run)[0]
     return round(_other_font(path, size).getlength(run)) + 2 * _stroke(path, size)
@@ -99,10 +106,23 @@ def wrap(text: str, size: int, width: int, most: int | None = None) -> tuple[str
 
 
 def _runs(text: str) -> list[tuple[str, str]]:
-    # A font for another script may lack even the comma.
-    printable = "".join(filter(str.isprintable, unicodedata.normalize("NFC", text)))
-    words = filter(None, _BETWEEN_WORDS.split(printable))
-    return [(path, "".join(run)) for path, run in groupby(words, font_for)]
+    """The text in parts, each with the font for it."""
+    runs = []
+    for part in emoji.RUN.split(unicodedata.normalize("NFC", text)):
+        if emoji.RUN.fullmatch(part) and emoji.picture(part, 16):
+            runs.append((_EMOJI, part))
+            continue
+        # A font for another script may lack even the comma.
+        words = filter(None, _BETWEEN_WORDS.split(_MAYBE_UNSEEN.sub(_if_it_shapes, part)))
+        runs += [(path, "".join(run)) for path, run in groupby(words, font_for)]
+    return runs
+
+
+def _if_it_shapes(found: re.Match[str]) -> str:
+    """Persian and Hindi need their invisible joiners. Anything else unprintable would be a box."""
+    letter, before = found[0], found.string[found.start() - 1 : found.start()]
+    shapes = letter in "\u200c\u200d" and "\u0600" <= before <= "\u0dff"
+    return letter if shapes or letter.isprintable() else ""
 
 
 @lru_cache(maxsize=1024)
@@ -121,7 +141,8 @@ def _missing(path: str, word: str) -> str:
         metrics = pygame.freetype.Font(path, 12).get_metrics(word)
     except (OSError, pygame.error):
         return word
-    return "".join(letter for letter, found in zip(word, metrics, strict=False) if not found)
+    lacking = (letter for letter, found in zip(word, metrics, strict=False) if not found)
+    return "".join(filter(str.isprintable, lacking))
 
 
 @lru_cache(maxsize=256)

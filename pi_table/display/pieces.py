@@ -180,6 +180,14 @@ def crown(width: int) -> Surface:
     return sketch.finish()
 
 
+@lru_cache(maxsize=32)
+def phone(width: int, case: Colour, screen: Colour) -> Surface:
+    sketch = Sketch(width, 1.7)
+    sketch.box(case, (0, 0, 1, 1.7), 0.22)
+    sketch.box(screen, (0.16, 0.2, 0.68, 1.14), 0.05)
+    return sketch.finish()
+
+
 @lru_cache(maxsize=128)
 def confetti(colour: Colour, size: int, angle: int) -> Surface:
     scrap = blank(size, size / 2)

@@ -21,8 +21,12 @@ def plate(seat: Seat, tokens: Tokens, size: tuple[int, int]) -> Surface:
     shade = colour if seat.count else mix(colour, PANEL, 0.88 if seat.out else 0.68)
     surface.blit(shapes.card(size, _radius(size), shade), band, band)
     ink = INK if seat.count else MUTED if seat.out else CREAM
-    name = lettering.line(seat.name, round(height * 0.34), ink, round(width * 0.92))
+    room = round(width * (0.74 if seat.on_a_phone else 0.92))
+    name = lettering.line(seat.name, round(height * 0.34), ink, room)
     surface.blit(name, name.get_rect(center=band.center))
+    if seat.on_a_phone:
+        phone = pieces.phone(round(width * 0.07), ink, shade)
+        surface.blit(phone, phone.get_rect(center=(round(width * 0.925), band.centery)))
 
     body = Rect(0, band.bottom, width, height - band.bottom).inflate(-width * 0.12, -height * 0.09)
     held = _holding(seat.count, tokens, body.height)

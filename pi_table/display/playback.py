@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from pi_table.flow.scenes import LastRoll
+from pi_table.flow.scenes import TUMBLE_SECONDS, LastRoll
 from pi_table.game.effects import Effect, Kind
 from pi_table.wording.rolls import announcement
 
-TUMBLE_SECONDS = 0.55
 FLIGHT_SECONDS = 0.42
 MOMENT_SECONDS = 1.3
 CONFETTI_SECONDS = 5.0

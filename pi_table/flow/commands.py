@@ -36,5 +36,25 @@ class SwitchOff:
     """Shuts an appliance down. On any other computer it only quits."""
 
 
+@dataclass(frozen=True)
+class Restart:
+    """Quits, so that systemd starts the kiosk again."""
+
+
+@dataclass(frozen=True)
+class Admit:
+    """Grants what a phone has asked for."""
+
+    number: int  # of its `Knock`
+
+
+@dataclass(frozen=True)
+class NewLink:
+    """Shuts every phone out until it has scanned the code again."""
+
+
+PhoneCommand = Admit | NewLink
 DiceCommand = RenameDice | DeleteDice | Forget
-Command = TableCommand | DiceCommand | Configure | Adjust | SwitchOff | Order
+Command = (
+    TableCommand | DiceCommand | PhoneCommand | Configure | Adjust | SwitchOff | Restart | Order
+)

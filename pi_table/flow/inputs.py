@@ -91,6 +91,26 @@ class SoundOutputs:
     outputs: tuple[SoundOutput, ...]
 
 
+@dataclass(frozen=True)
+class PhoneStatus:
+    has_network: bool = False
+    wifi: str = ""  # its name, if that is known
+    link: str = ""  # that guests open, while they can
+    trouble: str = ""  # why there is no link, though phones are on and there is a network
+    guests: frozenset[str] = frozenset()  # those who are on a phone
+
+
 Input = (
-    Edge | Tap | Hold | Move | Choose | Escape | UndoPress | Typed | Quit | Wiring | SoundOutputs
+    Edge
+    | Tap
+    | Hold
+    | Move
+    | Choose
+    | Escape
+    | UndoPress
+    | Typed
+    | Quit
+    | Wiring
+    | SoundOutputs
+    | PhoneStatus
 )

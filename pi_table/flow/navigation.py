@@ -1,13 +1,15 @@
 """The open screens, and what an input does on the topmost."""
 
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from pi_table.flow import inputs
 from pi_table.flow.inputs import QUIET_SECONDS
-from pi_table.flow.page import BACK, Action, Page, Screen
+from pi_table.flow.page import ALL, BACK, Action, Page, Route, Screen, Throws
 from pi_table.flow.screens.home import home
 from pi_table.flow.screens.undo import undo_press
 from pi_table.flow.state import KioskState
+from pi_table.table.view import TableView
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,7 @@ class Layer:
 
 @dataclass(frozen=True)
 class Flow:
-    """The open screens, the topmost last. The first is always `home`."""
+    """The open screens, the topmost last. The first is never closed."""
 
     layers: tuple[Layer, ...] = (Layer(home),)
     changed_at: float = 0.0  # when the page last changed its meaning
@@ -46,8 +48,19 @@ class Flow:
     def after(self, action: Action, now: float) -> "Flow":
         layers = self.layers[: max(1, len(self.layers) - action.close)]
         if len(layers) == 1:
-            layers = (Layer(home),)  # what home shows may change, so it keeps no cursor
+            layers = (Layer(layers[0].screen),)  # what it shows may change, so it keeps no cursor
         return Flow((*layers, Layer(action.to)) if action.to else layers, now, now)
+
+    def overtaken(self, page: Page, before: TableView, after: TableView, now: float) -> "Flow":
+        """Closes the screens that no longer hold, now that someone else has changed the table."""
+        outlasts_a_turn = page.stays_open or page.throws is not Throws.SCORED
+        if not after.follows_on(before) or (after.turn != before.turn and not outlasts_a_turn):
+            return self.after(Action(close=ALL), now)
+        if after.arrangements != before.arrangements:
+            # A route's arguments, such as a seat's number, were true of the old arrangements.
+            plain = takewhile(lambda layer: not isinstance(layer.screen, Route), self.layers)
+            return self.after(Action(close=len(self.layers) - len(list(plain))), now)
+        return self
 
 
 def navigate(

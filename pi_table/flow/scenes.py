@@ -8,6 +8,7 @@ from pi_table.game.effects import Effect
 from vision.results import Region
 
 MOST_SEATS_IN_RING = 12
+TUMBLE_SECONDS = 0.55  # of virtual dice
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Seat:
     count: int
     note: str = ""
     out: bool = False
+    on_a_phone: bool = False
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,14 @@ class LastRoll:
 
 
 @dataclass(frozen=True)
+class Invitation:
+    """How to join by phone."""
+
+    link: str  # drawn as a code to scan; it may be empty
+    lines: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Tabletop:
     seats: tuple[Seat, ...]
     tokens: Tokens = field(default_factory=Tokens)
@@ -69,6 +79,7 @@ class Tabletop:
     waiting: ThrowSeen | None = None  # dice to mark in the small camera view
     queue: tuple[Seat, ...] = ()  # newcomers who wait for the next game
     announcement: str = ""  # takes the place of the last roll's words
+    invitation: Invitation | None = None  # stands beside the table
 
 
 @dataclass(frozen=True)
@@ -127,4 +138,4 @@ class Keyboard:
     column: int | None = None  # with None, the whole row is
 
 
-Scene = Tabletop | Picture | Sheet | Notes | Keyboard
+Scene = Tabletop | Picture | Sheet | Notes | Keyboard | Invitation

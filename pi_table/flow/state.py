@@ -11,7 +11,7 @@ from pi_table.camera.messages import (
     ThrowSeen,
 )
 from pi_table.dice_sets import KnownSet
-from pi_table.flow.inputs import SoundOutput
+from pi_table.flow.inputs import PhoneStatus, SoundOutput
 from pi_table.game import rules
 from pi_table.game.dice import WILD
 from pi_table.game.state import Player
@@ -23,6 +23,7 @@ from pi_table.table.view import Pending, TableView
 from vision.results import Flaw
 
 NO_CAMERA = CameraStatus(CameraState.OFF)
+NO_PHONES = PhoneStatus()
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,15 @@ class Lesson:
         if report.step != self.step:  # it answers a tap that was repeated
             return self
         return replace(self, step=self.step + report.is_new, saw_no_change=not report.is_new)
+
+
+@dataclass(frozen=True)
+class Knock:
+    """A phone asks for something that only the kiosk's own button can grant."""
+
+    number: int  # the phone shows it too
+    name: str  # of its guest, or of the guest whom it wants to be
+    wants_to_host: bool
 
 
 @dataclass(frozen=True)
@@ -66,6 +76,8 @@ class KioskState:
     skips_set_up: bool = False
     can_shut_down: bool = False
     sound_outputs: tuple[SoundOutput, ...] = ()
+    phones: PhoneStatus = NO_PHONES
+    knock: Knock | None = None  # the latest
 
     @property
     def match(self) -> Match:

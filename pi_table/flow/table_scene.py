@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from pi_table.flow.scenes import LastRoll, Seat, ShownRoll, Tabletop
+from pi_table.flow.scenes import Invitation, LastRoll, Seat, ShownRoll, Tabletop
 from pi_table.flow.state import KioskState
 from pi_table.game import rules
 from pi_table.game.effects import POT, Effect, Kind
@@ -15,7 +15,7 @@ from pi_table.table.evening import buy_in, winnings
 from pi_table.table.match import Match, Played
 from pi_table.table.seating import Draft
 from pi_table.wording import say
-from pi_table.wording.amounts import money
+from pi_table.wording.amounts import money, percent
 from pi_table.wording.games import GAME_WORDS, OPTION_WORDS, bet, option_value
 from pi_table.wording.rolls import summary
 
@@ -50,6 +50,7 @@ def tabletop(kiosk: KioskState) -> Tabletop:
         history=tuple(islice(_history(match), _HISTORY_ROLLS)),
         queue=tuple(Seat(each.name, each.colour or 0, 0) for each in kiosk.waiting),
         announcement=kiosk.announcement,
+        invitation=_invitation(kiosk) if kiosk.phones.link else None,
     )
 
 
@@ -59,7 +60,13 @@ def seating_plan(kiosk: KioskState, lit: int | None = None, draft: Draft | None 
     setup = draft.unchecked(kiosk.settings)
     each, _ = game.opening(setup)
     seats = tuple(
-        Seat(player.name, colour, each, say("computer") if player.computer else "")
+        Seat(
+            player.name,
+            colour,
+            each,
+            say("computer") if player.computer else "",
+            on_a_phone=player.guest in kiosk.phones.guests,
+        )
         for player, colour in zip(draft.players, setup.colours, strict=True)
     )
     agreed = [
@@ -74,8 +81,23 @@ def seating_plan(kiosk: KioskState, lit: int | None = None, draft: Draft | None 
         agreed.insert(1, say("{amount} to play", amount=each_pays))
     title, about = GAME_WORDS[game.name]
     return Tabletop(
-        seats, game.tokens(setup), lit=lit, title=title, about=" · ".join(agreed) or about
+        seats,
+        game.tokens(setup),
+        lit=lit,
+        title=title,
+        about=" · ".join(agreed) or about,
+        invitation=_invitation(kiosk),
     )
+
+
+def _invitation(kiosk: KioskState) -> Invitation | None:
+    phones = kiosk.phones
+    if phones.link:
+        wifi = say("Wi-Fi: {name}", name=phones.wifi) if phones.wifi else ""
+        return Invitation(phones.link, tuple(filter(None, (say("Scan to join"), wifi))))
+    if phones.has_network and not (kiosk.settings.phones or kiosk.draft.players):
+        return Invitation("", (say("Guests can join on their phones. Hold, and choose “Phones”."),))
+    return None
 
 
 def _shown(before: State, roll: Roll) -> ShownRoll:
@@ -99,7 +121,6 @@ def _prize(state: State) -> int:
 
 
 def _seats(kiosk: KioskState, state: State) -> tuple[Seat, ...]:
-    names = state.setup.names
     gains = winnings(state)
     odds = None if state.over else kiosk.odds
 
@@ -108,7 +129,7 @@ def _seats(kiosk: KioskState, state: State) -> tuple[Seat, ...]:
             return money(gains[seat], kiosk.settings.currency, signed=True)
         if seat in state.out:
             return say("out")
-        chance = _percent(odds.win[seat]) if odds else ""
+        chance = percent(odds.win[seat]) if odds else ""
         if not state.chips[seat] and not state.over:
             status = say("still in")
         elif kiosk.match.is_computer(seat):
@@ -118,13 +139,16 @@ def _seats(kiosk: KioskState, state: State) -> tuple[Seat, ...]:
         return "\n".join(filter(None, (status, chance)))
 
     return tuple(
-        Seat(names[seat], colour, state.chips[seat], note(seat), seat in state.out)
-        for seat, colour in enumerate(state.setup.colours)
+        Seat(
+            player.name,
+            player.colour or 0,
+            state.chips[seat],
+            note(seat),
+            seat in state.out,
+            player.guest in kiosk.phones.guests,
+        )
+        for seat, player in enumerate(state.setup.players)
     )
-
-
-def _percent(chance: float) -> str:
-    return "<1%" if chance < 0.005 else f"{min(chance, 0.99):.0%}"
 
 
 def _legend(kiosk: KioskState) -> str:

@@ -25,6 +25,7 @@ from pi_table.game.state import State
 from pi_table.kiosk.gestures import Presses
 from pi_table.kiosk.learning import Confirmations
 from pi_table.kiosk.notices import Notices
+from pi_table.kiosk.remote import Remote
 from pi_table.kiosk.snapshot import Cue, News, Snapshot, Subscriber
 from pi_table.odds.chances import Odds
 from pi_table.settings import Settings, save_settings
@@ -39,6 +40,9 @@ from vision.results import Verdict
 ODDS_DELAY_SECONDS = 1.2
 TAPS_THAT_SUGGEST_A_CUP = 2
 _SHOWN_THROWS = 20  # that a page may look back on; each holds its picture
+
+
+Event = inputs.Input | m.Report | Remote
 
 
 class OddsSource(Protocol):
@@ -66,8 +70,7 @@ class Controller:
         self.running = True
         self._odds, self._shut_down, self._clock = odds, shut_down, clock
         self._changes_files = changes_files  # the host's settings and dice sets
-        self._inbox: queue.SimpleQueue[tuple[inputs.Input | m.Report, int | None]]
-        self._inbox = queue.SimpleQueue()
+        self._inbox: queue.SimpleQueue[tuple[Event, int | None]] = queue.SimpleQueue()
         self._now = clock()
         self._news: list[News] = []
         self._presses = Presses(settings.hold_seconds)
@@ -88,7 +91,7 @@ class Controller:
         self._ask_after_a_break()
         self._direct_camera()
 
-    def post(self, event: inputs.Input | m.Report, revision: int | None = None) -> None:
+    def post(self, event: Event, revision: int | None = None) -> None:
         """For any thread. With the `revision` that the sender saw, a late input is dropped."""
         self._inbox.put((event, revision))
 
@@ -141,7 +144,7 @@ class Controller:
         self.state = replace(self.state, **changes)
         self.page = self.flow.page(self.state)
 
-    def _take(self, event: inputs.Input | m.Report) -> None:
+    def _take(self, event: Event) -> None:
         match event:
             case inputs.Edge():
                 for gesture in self._presses.edge(event):
@@ -153,6 +156,10 @@ class Controller:
                 self._notices.wired(event)
             case inputs.SoundOutputs(outputs):
                 self._update(sound_outputs=outputs)
+            case inputs.PhoneStatus():
+                self._update(phones=event)
+            case Remote():
+                self._serve(event)
             case inputs.Quit():
                 self.running = False
             case m.Preview():
@@ -172,6 +179,25 @@ class Controller:
                         self.camera.send(m.Teach(lesson.name, lesson.faces))
             case _:
                 self._navigate(event)
+
+    def _serve(self, remote: Remote) -> None:
+        """Whoever is using the kiosk's own screen keeps their place, as far as it still exists."""
+        before, refusal, open_already = self.table.view, "", len(self.flow.layers)
+        try:
+            action = remote.decide(self.state, self.page)
+            for command in action.commands:
+                self._carry_out(command)
+                self.state = replace(self.state, table=self.table.view)
+        except PiTableError as error:
+            action, refusal = Action(), str(error)
+        layers = self.flow.layers
+        flow = replace(self.flow, layers=layers[:open_already])
+        flow = flow.overtaken(self.page, before, self.table.view, self._now)
+        self.flow = replace(flow, layers=flow.layers + layers[open_already:])
+        self._update(table=self.table.view)
+        if action.to or action.close:
+            self.act(replace(action, commands=()))
+        remote.answer(self.state, refusal)
 
     def _navigate(self, event: inputs.Input) -> None:
         before = self.flow
@@ -215,7 +241,9 @@ class Controller:
                 self._change_dice_sets(command)
             case c.SwitchOff() if self._shut_down:
                 self._shut_down()
-            case c.SwitchOff():
+            case c.Admit() | c.NewLink():
+                self._news.append(command)
+            case c.SwitchOff() | c.Restart():
                 self.running = False
             case _:
                 self.camera.send(command)
@@ -330,4 +358,5 @@ class Controller:
             revision=state.table.revision,
             now=now,
             news=tuple(self._news),
+            state=state,
         )

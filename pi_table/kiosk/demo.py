@@ -10,6 +10,7 @@ from pi_table.flow import inputs
 from pi_table.flow.page import Action
 from pi_table.game import rules
 from pi_table.kiosk.controller import Controller, OddsSource
+from pi_table.kiosk.remote import Remote
 from pi_table.kiosk.snapshot import Snapshot, Subscriber
 from pi_table.paths import bundled
 from pi_table.settings import Settings
@@ -43,10 +44,15 @@ class Demo:
     def running(self) -> bool:
         return self.controller.running
 
-    def post(self, event: inputs.Input, revision: int | None = None) -> None:
+    def post(self, event: inputs.Input | Remote, revision: int | None = None) -> None:
         if isinstance(event, inputs.Wiring):
             return  # a PC has no GPIO pins, and needs none for this
-        if isinstance(event, inputs.Quit | inputs.SoundOutputs) or not self._shows_film:
+        if isinstance(event, Remote) and self._shows_film:  # a phone takes over, as Space does
+            self._wants_film = False
+            self.close()
+            self._new_game()
+        is_status = isinstance(event, inputs.Quit | inputs.SoundOutputs | inputs.PhoneStatus)
+        if is_status or not self._shows_film:
             self.controller.post(event, revision)
         elif not isinstance(event, inputs.Typed | inputs.Move):
             self._wants_film = False

@@ -28,6 +28,7 @@ class Notices:
             say("The button is stuck, or something is standing on it.") if button_is_stuck else "",
             kiosk.camera.why if kiosk.camera.state is CameraState.FAILED else "",
             flaw_advice(kiosk.flaw) if kiosk.flaw else "",
+            kiosk.phones.trouble,
             *self._problems,
         )
         return tuple(filter(None, warnings))

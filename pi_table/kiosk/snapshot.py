@@ -5,8 +5,10 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from pi_table.camera.messages import CameraStatus, Preview
+from pi_table.flow.commands import PhoneCommand
 from pi_table.flow.page import Page
 from pi_table.flow.scenes import Headline, Scene
+from pi_table.flow.state import KioskState
 from pi_table.settings import Settings
 from pi_table.table.commands import Listed
 
@@ -19,7 +21,7 @@ class Cue(StrEnum):
     ASKED = "ask"
 
 
-News = Cue | Listed
+News = Cue | Listed | PhoneCommand
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ class Snapshot:
     revision: int = field(compare=False)  # the table's, to send back with an input
     now: float = field(compare=False)
     news: tuple[News, ...] = field(compare=False)  # since the snapshot before
+    state: KioskState = field(compare=False, repr=False)  # for outputs with pages of their own
     camera_label: str = ""  # for one that is no real camera
 
     @property

@@ -80,6 +80,24 @@ class TableView:
         assert self.match
         return rules.part_way(self.match.state, self.moves_so_far)
 
+    @property
+    def turn(self) -> object:
+        """Differs between two views if a roll or a choice lies between them."""
+        return self.revision, self.pending.picks, self.pending.faces
+
+    @property
+    def arrangements(self) -> object:
+        """Likewise for a change of seats, names, options or payments."""
+        return self.changed_draft, self.roster, self.match and self.match.bookkeeping
+
+    def follows_on(self, earlier: "TableView") -> bool:
+        """It is the same game, and no throw has been taken back or changed."""
+        old, new = earlier.match, self.match
+        if not (old and new):
+            return old is new
+        is_same_game = (old.number, old.closed) == (new.number, new.closed)
+        return is_same_game and new.throws[: len(old.throws)] == old.throws
+
     def up_to_date(self, draft: Draft) -> Draft:
         return replace(draft, players=self.company.as_now(draft.players))
 

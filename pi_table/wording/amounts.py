@@ -12,6 +12,11 @@ def money(cents: int, currency: str = "", signed: bool = False) -> str:
     return f"{sign}{currency}{whole}" + (f".{part:02}" if part else "")
 
 
+def percent(chance: float) -> str:
+    """Never 0 or 100, while the game is on."""
+    return "<1%" if chance < 0.005 else f"{min(chance, 0.99):.0%}"
+
+
 def held(tokens: Tokens, count: int) -> str:
     if tokens.look == "chips":
         return say_count("{count} chip", "{count} chips", count)

@@ -62,7 +62,7 @@ def test_native_libraries_come_from_apt_and_pip_cannot_replace_them(dry_run, rel
     assert all("--no-deps" in command for command in plan if "pip" in command)
 
     native = {"numpy": "numpy", "opencv-python": "opencv", "pygame": "pygame", "pillow": "pil"}
-    native |= {"gpiozero": "gpiozero", "av": "av"}
+    native |= {"gpiozero": "gpiozero", "av": "av", "aiohttp": "aiohttp"}
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     for requirement in project["dependencies"]:
         name = re.match(r"[\w-]+", requirement)[0]
@@ -113,4 +113,4 @@ def test_the_unit_restarts_for_ever_and_leaves_the_devices_in_reach():
     assert (service["Type"], service["Restart"]) == ("notify", "always")
     assert int(service["WatchdogSec"]) > 2 * (FEED_SECONDS + SHUT_DOWN_SECONDS)
     assert not any(key in service for key in ("PrivateDevices", "DeviceAllow", "ProcSubset"))
-    assert "AF_NETLINK" in service["RestrictAddressFamilies"]
+    assert {"AF_NETLINK", "AF_INET"} <= set(service["RestrictAddressFamilies"].split())

@@ -13,14 +13,16 @@ import time
 from collections.abc import Callable
 
 from pi_table.camera.messages import CameraState, Preview
-from pi_table.display.playback import FLIGHT_SECONDS, TUMBLE_SECONDS
+from pi_table.display.playback import FLIGHT_SECONDS
+from pi_table.flow.scenes import TUMBLE_SECONDS
 from pi_table.game import rules
 from pi_table.game.state import State
 from pi_table.odds.chances import Odds
 from pi_table.settings import Settings
 from pi_table.table.commands import Start
+from tools.filmed import preview
 from tools.rehearsal import Rehearsal
-from tools.screenshots import GUESTS, preview
+from tools.screenshots import GUESTS
 from tools.scripted_camera import ScriptedCamera
 
 FRAME_SECONDS = 1 / 30

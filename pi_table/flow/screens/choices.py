@@ -17,7 +17,7 @@ from pi_table.wording import say
 from pi_table.wording.games import GAME_WORDS, OPTION_WORDS, on_or_off, option_value
 
 _VOLUMES = (20, 40, 70, 100)
-_ROTATIONS = (0, 90, 180, 270)
+ROTATIONS = (0, 90, 180, 270)
 
 
 def game_and_options(kiosk: KioskState) -> Page:
@@ -66,15 +66,19 @@ def pick_one(headline: Headline, scene: Scene, rows: Mapping[Any, Action], prese
     return Page(headline, scene, menu, list(rows).index(present) if present in rows else 0)
 
 
+def configure(kiosk: KioskState, key: str, value: object) -> tuple[Configure | Redraft, ...]:
+    """Without adult games, the next game cannot be one."""
+    if key == "adult_games" and not value and kiosk.draft.needs_adults:
+        return Configure({key: value}), Redraft(house_draft(kiosk.settings, kiosk.draft.players))
+    return (Configure({key: value}),)
+
+
 def preferences(kiosk: KioskState) -> Page:
     settings = kiosk.settings
 
     def switch(label: str, key: str, about: str = "") -> Action:
         on = getattr(settings, key)
-        changes: tuple[Configure | Redraft, ...] = (Configure({key: not on}),)
-        if key == "adult_games" and on and kiosk.draft.needs_adults:
-            changes += (Redraft(house_draft(settings, kiosk.draft.players)),)
-        return Action(label, changes, value=on_or_off(on), help=about)
+        return Action(label, configure(kiosk, key, not on), value=on_or_off(on), help=about)
 
     def several(label: str, key: str, values: tuple[int, ...], unit: str) -> Action:
         screen = route(_setting, label=label, key=key, values=values, unit=unit)
@@ -84,7 +88,7 @@ def preferences(kiosk: KioskState) -> Page:
         BACK,
         switch(say("Mute"), "mute"),
         several(say("Volume"), "volume", _VOLUMES, "%"),
-        Action(say("Sound output"), to=_speakers, value=_speaker_names(kiosk)[settings.speaker]),
+        Action(say("Sound output"), to=_speakers, value=speaker_names(kiosk)[settings.speaker]),
         switch(
             say("Reduced motion"),
             "reduced_motion",
@@ -95,7 +99,7 @@ def preferences(kiosk: KioskState) -> Page:
             "show_odds",
             say("Each seat's chance to win, in games that have odds."),
         ),
-        several(say("Rotation"), "rotation", _ROTATIONS, "°"),
+        several(say("Rotation"), "rotation", ROTATIONS, "°"),
         switch(
             say("Adult games"), "adult_games", say("Offers the games and options with drinking.")
         ),
@@ -114,13 +118,13 @@ def _speakers(kiosk: KioskState) -> Page:
     present = kiosk.settings.speaker
     rows = [
         Action(name, (Configure({"speaker": card}),), value=say("now") if card == present else "")
-        for card, name in _speaker_names(kiosk).items()
+        for card, name in speaker_names(kiosk).items()
     ]
     headline = Headline(say("Sound output"), say("A tune plays on the one that you choose."))
     return Page(headline, tabletop(kiosk), (BACK, *rows))
 
 
-def _speaker_names(kiosk: KioskState) -> dict[str, str]:
+def speaker_names(kiosk: KioskState) -> dict[str, str]:
     names = {"auto": say("Automatic")} | {each.card: each.name for each in kiosk.sound_outputs}
     names.setdefault(kiosk.settings.speaker, kiosk.settings.speaker)  # it may be unplugged
     return names

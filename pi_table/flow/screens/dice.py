@@ -20,7 +20,7 @@ def dice_menu(kiosk: KioskState) -> Page:
         switch = Adjust({"virtual_only": not kiosk.virtual_only})
         menu += [
             Action(say("Play with"), (switch,), value=dice),
-            Action(say("Our dice"), to=_choose_set, value=_title(settings.dice)),
+            Action(say("Our dice"), to=_choose_set, value=title(settings.dice)),
             Action(
                 say("Dice cup"),
                 (Configure({"cup": not settings.cup}),),
@@ -44,7 +44,7 @@ def dice_menu(kiosk: KioskState) -> Page:
 
 def _choose_set(kiosk: KioskState) -> Page:
     names = [each.name for each in kiosk.dice_sets]
-    rows = {name.lower(): Action(_title(name), (Configure({"dice": name}),)) for name in names}
+    rows = {name.lower(): Action(title(name), (Configure({"dice": name}),)) for name in names}
     headline = Headline(say("What do they show?"))
     return choices.pick_one(headline, camera.live_view(kiosk), rows, kiosk.settings.dice.lower())
 
@@ -54,9 +54,7 @@ def _changeable(kiosk: KioskState) -> list[KnownSet]:
 
 
 def _changeable_sets(kiosk: KioskState) -> Page:
-    rows = (
-        Action(_title(each.name), to=route(_one_set, known=each)) for each in _changeable(kiosk)
-    )
+    rows = (Action(title(each.name), to=route(_one_set, known=each)) for each in _changeable(kiosk))
     return Page(Headline(say("Which dice?")), camera.live_view(kiosk), (BACK, *rows))
 
 
@@ -72,7 +70,7 @@ def _one_set(kiosk: KioskState, known: KnownSet) -> Page:
         yes = Action(say("Yes, delete"), (DeleteDice(name),), close=3)
         ask = confirm(say("Delete {name}?", name=name), detail, scene, yes)
         menu += [Action(say("Rename"), to=route(_rename, name=name)), Action(say("Delete"), to=ask)]
-    return Page(Headline(_title(name)), scene, tuple(menu))
+    return Page(Headline(title(name)), scene, tuple(menu))
 
 
 def _rename(kiosk: KioskState, name: str) -> Page:
@@ -112,7 +110,7 @@ def _spelt(pips: tuple[int, ...]) -> str:
     return ", ".join(map(str, pips))
 
 
-def _title(name: str) -> str:
+def title(name: str) -> str:
     built_in = {
         "lcr": say("Letters"),
         "words": say("Words"),

@@ -22,10 +22,10 @@ LULL_SECONDS = 2.0
 
 
 def home(kiosk: KioskState) -> Page:
-    page = _at_the_table(kiosk)
+    page = at_the_table(kiosk)
     if page.timeout is None and not kiosk.pending.faces:
         seconds = IDLE_IN_PLAY_SECONDS if kiosk.in_play else IDLE_SECONDS
-        page = replace(page, timeout=Timeout(seconds, Action(to=_idle)))
+        page = replace(page, timeout=Timeout(seconds, Action(to=route(_idle))))
     if page.menu:
         return replace(page, menu=(*page.menu, menus.opener(kiosk)))
     if kiosk.settings.child_lock and not kiosk.in_play:
@@ -33,7 +33,7 @@ def home(kiosk: KioskState) -> Page:
     return replace(page, hold=page.hold or menus.on_hold(kiosk))
 
 
-def _at_the_table(kiosk: KioskState) -> Page:
+def at_the_table(kiosk: KioskState) -> Page:
     match = kiosk.table.match
     if kiosk.in_play:
         if kiosk.pending.faces:

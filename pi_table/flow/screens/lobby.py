@@ -16,7 +16,8 @@ def lobby(kiosk: KioskState) -> Page:
     draft = kiosk.draft
     if len(draft.players) < FEWEST_PLAYERS:
         tap = seating.begin(kiosk, say("Take a seat"), draft)
-        headline = Headline(say("Left, Center, Right"), tap.help)
+        detail = say("Scan the code to take a seat, or tap.") if kiosk.phones.link else tap.help
+        headline = Headline(say("Left, Center, Right"), detail)
         return Page(headline, seating_plan(kiosk), tap=tap, timeout=None)
     title = (
         say_count("{count} player, ready?", "{count} players, ready?", len(draft.players))

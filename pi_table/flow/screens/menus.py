@@ -12,6 +12,7 @@ from pi_table.flow.screens import (
     choices,
     dice,
     evening,
+    phones,
     players,
     records,
     rolls,
@@ -28,8 +29,10 @@ from pi_table.wording.games import GAME_WORDS, answer_note, prompt
 
 def main_menu(kiosk: KioskState) -> Page:
     rows = _during_a_game(kiosk) if kiosk.in_play else _between_games(kiosk)
-    menu = (Action(say("Back to the table"), close=ALL), *rows, *_at_any_time(kiosk))
-    return Page(Headline(say("Menu")), table_scene.tabletop(kiosk), menu)
+    menu = [Action(say("Back to the table"), close=ALL), *rows, *_at_any_time(kiosk)]
+    is_offered = kiosk.phones.has_network and not (kiosk.in_play or kiosk.draft.players)
+    menu.insert(1 if is_offered else -1, phones.opener(kiosk))
+    return Page(Headline(say("Menu")), table_scene.tabletop(kiosk), tuple(menu))
 
 
 def opener(kiosk: KioskState) -> Action:
@@ -50,26 +53,31 @@ def _choice_before_the_throw(kiosk: KioskState) -> Action | None:
 def _during_a_game(kiosk: KioskState) -> Iterator[Action]:
     if choice := _choice_before_the_throw(kiosk):
         yield choice
-    yield from _amends(kiosk)
+    yield from amends(kiosk)
     if turn.awaits_a_person(kiosk):
         if turn.uses_real_dice(kiosk):
             yield replace(turn.roll_virtually(kiosk), label=say("Roll on screen"))
-        yield Action(
-            say("Enter a throw"),
-            to=unsure_throw.enter_faces,
-            help=say("For dice that no camera saw."),
-        )
+        yield enter_a_throw()
     yield Action(say("Someone comes or goes"), to=players.comings_and_goings)
     if len(kiosk.match.setup.players) > MOST_SEATS_IN_RING:
         yield Action(say("Everyone at the table"), to=evening.everyone)
+    yield end_the_game(kiosk)
+
+
+def enter_a_throw() -> Action:
+    about = say("For dice that no camera saw.")
+    return Action(say("Enter a throw"), to=unsure_throw.enter_faces, help=about)
+
+
+def end_the_game(kiosk: KioskState) -> Action:
     detail = say("Nobody wins it, and no money changes hands.")
     yes = Action(say("Yes, end it"), (Abandoned(),), close=ALL)
     ask = confirm(say("End this game?"), detail, table_scene.tabletop(kiosk), yes)
-    yield Action(say("End this game"), to=ask)
+    return Action(say("End this game"), to=ask)
 
 
 def _between_games(kiosk: KioskState) -> Iterator[Action]:
-    yield from _amends(kiosk)
+    yield from amends(kiosk)
     yield seating.begin(kiosk, say("Seat new players"), replace(kiosk.draft, players=()))
     yield Action(say("Players"), to=players.players, value=str(len(kiosk.draft.players)))
     yield Action(
@@ -79,7 +87,7 @@ def _between_games(kiosk: KioskState) -> Iterator[Action]:
     )
 
 
-def _amends(kiosk: KioskState) -> Iterator[Action]:
+def amends(kiosk: KioskState) -> Iterator[Action]:
     match = kiosk.table.match
     if (kiosk.pending.faces and not kiosk.pending.virtual) and (drop := undo.undo_press(kiosk)):
         yield replace(drop, label=say("Undo"), faces=kiosk.pending.faces, close=ALL)
@@ -105,7 +113,11 @@ def _at_any_time(kiosk: KioskState) -> Iterator[Action]:
     yield Action(say("Settings"), to=choices.preferences)
     if kiosk.warnings:
         yield Action(say("Warnings"), to=evening.warnings, value=str(len(kiosk.warnings)))
-    yield Action(say("Shut down") if kiosk.can_shut_down else say("Quit"), to=_switch_off)
+    yield switch_off(kiosk)
+
+
+def switch_off(kiosk: KioskState) -> Action:
+    return Action(say("Shut down") if kiosk.can_shut_down else say("Quit"), to=_switch_off)
 
 
 def _switch_off(kiosk: KioskState) -> Page:

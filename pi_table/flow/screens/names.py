@@ -64,17 +64,17 @@ def _use_typed(kiosk: KioskState, seat: int) -> Action | None:
     if name_key(name) in (name_key(each.name) for each in players if each != players[seat]):
         numbered = company.numbered(name, players)
         about = say("Another player is called {name}.", name=name)
-        return replace(_rename(kiosk, seat, numbered), help=about)
+        return replace(rename(kiosk, seat, numbered), help=about)
     if (known := company.known(name)) and known.guest != players[seat].guest:
         ask = route(_same_guest, seat=seat, known=known)
         return Action(say("Use {name}", name=name), to=ask, close=1)
-    return _rename(kiosk, seat, name)
+    return rename(kiosk, seat, name)
 
 
 def _pick(kiosk: KioskState, seat: int, regular: Player) -> Action:
     if not regular.guest:  # only a name from the settings
-        return replace(_rename(kiosk, seat, regular.name), label=regular.name)
-    if _has_played(kiosk, kiosk.draft.players[seat].guest):
+        return replace(rename(kiosk, seat, regular.name), label=regular.name)
+    if has_played(kiosk, kiosk.draft.players[seat].guest):
         return Action(regular.name, to=route(_same_guest, seat=seat, known=regular), close=1)
     return _takes_seat(kiosk, seat, regular, regular.name)
 
@@ -83,19 +83,19 @@ def _same_guest(kiosk: KioskState, seat: int, known: Player) -> Page:
     draft, roster, name = kiosk.draft, kiosk.table.roster, known.name
     present, regular = draft.players[seat], roster.find(known.guest)
     menu = [replace(BACK, commands=(Adjust({"typed": name}),), to=route(spell, seat=seat))]
-    if not _has_played(kiosk, present.guest):
+    if not has_played(kiosk, present.guest):
         menu.append(_takes_seat(kiosk, seat, known, say("Yes, the same {name}", name=name)))
     else:
         two = {"old": present.name, "name": name}
         # Someone who has had another seat tonight cannot have been in this one all along.
-        if regular and roster.is_nameless(present) and not _has_played(kiosk, known.guest):
+        if regular and roster.is_nameless(present) and not has_played(kiosk, known.guest):
             merge = ChangeRoster(roster.merged(present.guest, regular)), Redraft(draft)
             about = say("The games and money of {old} go to {name}.", **two)
             menu.append(Action(say("Yes, {old} is {name}", **two), merge, close=1, help=about))
         row = _takes_seat(kiosk, seat, known, say("{name} takes the seat", name=name))
         menu.append(replace(row, help=say("{old} leaves, and keeps their games and money.", **two)))
     numbered = kiosk.table.company.numbered(name, draft.players)
-    menu.append(replace(_rename(kiosk, seat, numbered), label=say("No, use {name}", name=numbered)))
+    menu.append(replace(rename(kiosk, seat, numbered), label=say("No, use {name}", name=numbered)))
     headline = Headline(
         say("Is it the same {name}?", name=name), say("A guest of that name has been here before.")
     )
@@ -107,11 +107,11 @@ def _takes_seat(kiosk: KioskState, seat: int, guest: Player, label: str) -> Acti
     return Action(label, (Redraft(draft),), close=1)
 
 
-def _rename(kiosk: KioskState, seat: int, name: str) -> Action:
+def rename(kiosk: KioskState, seat: int, name: str) -> Action:
     """The same person, unless the seat had neither a name nor a game."""
     draft, roster = kiosk.draft, kiosk.table.roster
     player = draft.players[seat]
-    if roster.is_nameless(player) and not _has_played(kiosk, player.guest):
+    if roster.is_nameless(player) and not has_played(kiosk, player.guest):
         draft = kiosk.table.up_to_date(
             draft.with_player(seat, replace(player, name=name, guest=""))
         )
@@ -119,7 +119,7 @@ def _rename(kiosk: KioskState, seat: int, name: str) -> Action:
     return Action(say("Use {name}", name=name), commands, close=1)
 
 
-def _has_played(kiosk: KioskState, guest: str) -> bool:
+def has_played(kiosk: KioskState, guest: str) -> bool:
     """Tonight, or at the last table."""
     last = kiosk.table.match.setup.players if kiosk.table.match else ()
     tonight = {each.guest for each in kiosk.table.evening.guests}

@@ -62,7 +62,7 @@ def comings_and_goings(kiosk: KioskState) -> Page:
         menu.append(Action(say("Someone arrives"), to=_newcomer, help=about))
     for seat, player in enumerate(match.setup.players):
         if not player.computer:
-            row = _returns(kiosk, seat) if seat in match.away else _leaves(kiosk, seat)
+            row = returns(kiosk, seat) if seat in match.away else leaves(kiosk, seat)
             lit = replace(scene, lit=seat, next_up=None)
             menu.append(replace(row, label=player.name, close=ALL, scene=lit))
     menu += [
@@ -78,7 +78,7 @@ def comings_and_goings(kiosk: KioskState) -> Page:
     return Page(Headline(say("Who comes or goes?")), scene, tuple(menu), stays_open=True)
 
 
-def _leaves(kiosk: KioskState, seat: int) -> Action:
+def leaves(kiosk: KioskState, seat: int) -> Action:
     player = kiosk.match.setup.players[seat]
     next_game = (Redraft(kiosk.draft.without(player.guest)),) if kiosk.table.changed_draft else ()
     return Action(
@@ -89,7 +89,7 @@ def _leaves(kiosk: KioskState, seat: int) -> Action:
     )
 
 
-def _returns(kiosk: KioskState, seat: int) -> Action:
+def returns(kiosk: KioskState, seat: int) -> Action:
     """They take their old place in the next game too."""
     draft, seated = kiosk.draft, kiosk.match.setup.players
     is_missing = draft.seat_of(seated[seat].guest) is None and len(draft.players) < MOST_PLAYERS

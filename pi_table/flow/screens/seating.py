@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pi_table.flow.page import ALL, BACK, PATIENT, Action, Page, route
 from pi_table.flow.scenes import Headline
-from pi_table.flow.screens import choices, names, players
+from pi_table.flow.screens import choices, names, phones, players
 from pi_table.flow.screens.starting import start
 from pi_table.flow.state import KioskState
 from pi_table.flow.table_scene import seating_plan
@@ -41,6 +41,8 @@ def who_plays(kiosk: KioskState, lit: str | None = None) -> Page:
         menu.append(Action(say("Game and stakes"), to=choices.game_and_options))
     else:
         menu += _whole_tables(kiosk)
+    if kiosk.phones.has_network:
+        menu.append(replace(phones.opener(kiosk), label=say("Join by phone")))
     menu.append(Action(say("Back to the table"), close=ALL))
     cursor = next((place for place, row in enumerate(menu) if row.label == lit), 0)
     headline = _count(draft, say("Who sits next, going clockwise?") if regulars else "")

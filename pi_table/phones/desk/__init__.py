@@ -1,0 +1,1 @@
+"""Knows who each phone is and what it may do, and turns its requests into actions."""

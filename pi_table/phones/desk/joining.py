@@ -1,0 +1,128 @@
+"""Seats someone who has filled in the form on their phone."""
+
+from dataclasses import replace
+
+from pi_table.errors import PiTableError
+from pi_table.flow.page import Action
+from pi_table.flow.screens import names
+from pi_table.flow.state import KioskState
+from pi_table.game.players import LONGEST_NAME, MOST_PLAYERS, clean_name, name_key
+from pi_table.game.state import Player
+from pi_table.phones.messages import Join
+from pi_table.table.colours import COLOUR_NAMES
+from pi_table.table.commands import ChangeRoster, Redraft
+from pi_table.wording import say
+
+EMOJI = ("🦊", "🐸", "🐼", "🦄", "🐙", "🌵", "🍕", "🍀", "🎸", "🚀", "👑", "🔥")
+
+
+class MaybeRegularError(PiTableError):
+    """The name is that of an earlier guest, who may be someone else."""
+
+
+def everyone_seated(kiosk: KioskState) -> tuple[Player, ...]:
+    """In the next game or in the one in play, under their present names."""
+    playing = kiosk.table.company.as_now(kiosk.match.setup.players) if kiosk.in_play else ()
+    return tuple({each.guest: each for each in (*kiosk.draft.players, *playing)}.values())
+
+
+def without_emoji(name: str) -> str:
+    return name[:-1].rstrip() or name if name.endswith(EMOJI) else name
+
+
+def checked_name(typed: str, emoji: str = "") -> str:
+    try:
+        return clean_name(f"{clean_name(typed)} {emoji if emoji in EMOJI else ''}")
+    except PiTableError:
+        words = say("Type a name of up to {count} letters.", count=LONGEST_NAME)
+        raise PiTableError(words) from None
+
+
+def join(kiosk: KioskState, request: Join, last_time: str = "") -> tuple[Action, Player]:
+    """What seats them, and who they then are. `last_time` is the guest that the phone last was."""
+    seated = {each.guest: each for each in everyone_seated(kiosk)}
+    if request.place != "anywhere" and request.guest not in seated:
+        raise PiTableError(say("That seat has gone. Choose another place."))
+    if request.place != "seat of":
+        return _new_seat(kiosk, request, _who(kiosk, request, last_time))
+    player = seated[request.guest]
+    if player.computer:
+        raise PiTableError(say("The computer plays that seat."))
+    seat = kiosk.draft.seat_of(player.guest)
+    if seat is None or not (kiosk.table.roster.is_nameless(player) and request.name.strip()):
+        return Action(), player
+    return _name_a_seat(kiosk, seat, _who(kiosk, request, last_time))
+
+
+def _who(kiosk: KioskState, request: Join, last_time: str) -> Player:
+    """A newcomer has no id yet. An emoji does not make another person."""
+    name = checked_name(request.name, request.emoji)
+    plain = name_key(without_emoji(name))
+
+    def is_like(other: str) -> bool:
+        return name_key(without_emoji(other)) == plain
+
+    if namesake := next((each for each in everyone_seated(kiosk) if is_like(each.name)), None):
+        words = say(
+            "{name} has a seat already. If that is you, choose it. If not, add your initial.",
+            name=namesake.name,
+        )
+        raise PiTableError(words)
+    known = {each.guest: each.name for each in kiosk.table.evening.guests}
+    known |= {each.id: each.name for each in kiosk.table.roster.guests}
+    alike = {guest: each for guest, each in known.items() if is_like(each)}
+    exact = kiosk.table.company.known(name)
+    guest = exact.guest if exact else last_time if last_time in alike else next(iter(alike), "")
+    if guest and guest != last_time and not request.is_regular:
+        words = say(
+            "{name} has played here before. If that is someone else, add your initial.",
+            name=known[guest],
+        )
+        raise MaybeRegularError(words)
+    return Player(name, guest=guest, colour=_colour(kiosk, request.colour))
+
+
+def _colour(kiosk: KioskState, wanted: int | None) -> int | None:
+    """None leaves the choice to the table, since someone else has been quicker."""
+    is_free = wanted in range(len(COLOUR_NAMES)) and wanted not in colours_taken(kiosk)
+    return wanted if is_free else None
+
+
+def colours_taken(kiosk: KioskState) -> set[int | None]:
+    return {each.colour for each in kiosk.draft.players} | {
+        each.colour for each in kiosk.table.evening.guests
+    }
+
+
+def _new_seat(kiosk: KioskState, request: Join, player: Player) -> tuple[Action, Player]:
+    draft = kiosk.draft
+    if len(draft.players) >= MOST_PLAYERS:
+        raise PiTableError(say("All {count} seats are taken.", count=MOST_PLAYERS))
+    neighbour = None if request.place == "anywhere" else draft.seat_of(request.guest)
+    seat = len(draft.players) if neighbour is None else neighbour + (request.place == "left of")
+    return _sit(kiosk, seat, player, Redraft(draft.with_new_seat(seat, player)))
+
+
+def _name_a_seat(kiosk: KioskState, seat: int, player: Player) -> tuple[Action, Player]:
+    draft, roster = kiosk.draft, kiosk.table.roster
+    nameless = draft.players[seat]
+    if not names.has_played(kiosk, nameless.guest):
+        colour = nameless.colour if player.colour is None else player.colour
+        taken_over = draft.with_player(seat, replace(player, colour=colour))
+        return _sit(kiosk, seat, player, Redraft(taken_over))
+    if not player.guest:
+        return names.rename(kiosk, seat, player.name), replace(nameless, name=player.name)
+    regular = roster.find(player.guest)
+    if regular is None or names.has_played(kiosk, player.guest):
+        raise PiTableError(say("{name} has had another seat. Ask the host.", name=player.name))
+    merge = ChangeRoster(roster.merged(nameless.guest, regular))
+    return Action(commands=(merge, Redraft(draft))), player
+
+
+def _sit(kiosk: KioskState, seat: int, player: Player, change: Redraft) -> tuple[Action, Player]:
+    """A regular may have chosen another emoji."""
+    draft, roster = kiosk.table.up_to_date(change.draft), kiosk.table.roster
+    seated = replace(draft.players[seat], name=player.name)
+    is_renamed = draft.players[seat].name != player.name
+    rename = (ChangeRoster(roster.renamed(seated.guest, player.name)),) if is_renamed else ()
+    return Action(commands=(*rename, Redraft(draft))), seated

@@ -1,0 +1,48 @@
+"""What the host can do to the seats from a phone."""
+
+from dataclasses import replace
+
+from pi_table.errors import PiTableError
+from pi_table.flow.page import Action
+from pi_table.flow.screens import names, players
+from pi_table.flow.state import KioskState
+from pi_table.game.players import name_key
+from pi_table.phones import messages as m
+from pi_table.phones.desk.joining import checked_name, join
+from pi_table.table.commands import Redraft
+from pi_table.wording import say
+
+
+def change_seats(kiosk: KioskState, request: m.SeatRequest) -> Action:
+    if isinstance(request, m.Add):  # the host knows who the regulars are
+        return join(kiosk, m.Join(request.revision, request.name, is_regular=True))[0]
+    draft, playing = kiosk.draft, seat_in_play(kiosk, request.guest)
+    seat = draft.seat_of(request.guest)
+    is_away = playing is not None and playing in kiosk.match.away
+    match request:
+        case m.Return() if playing is not None and is_away:
+            return Action(commands=players.returns(kiosk, playing).commands)
+        case m.Remove() if playing is not None and not kiosk.match.is_computer(playing):
+            return Action(commands=players.leaves(kiosk, playing).commands)
+        case m.Remove() if seat is not None:
+            return Action(commands=(Redraft(draft.without(request.guest)),))
+        case m.Move() if seat is not None:
+            moved = draft.without(request.guest).with_new_seat(request.seat, draft.players[seat])
+            return Action(commands=(Redraft(replace(moved, adults=draft.adults)),))
+        case m.Rename() if seat is not None:
+            return _rename(kiosk, seat, checked_name(request.name))
+    raise PiTableError(say("That seat has gone."))
+
+
+def seat_in_play(kiosk: KioskState, guest: str) -> int | None:
+    playing = kiosk.match.setup.players if kiosk.in_play else ()
+    ids = [kiosk.table.roster.current(each.guest, "")[0] for each in playing]
+    return ids.index(guest) if guest in ids else None
+
+
+def _rename(kiosk: KioskState, seat: int, name: str) -> Action:
+    player = kiosk.draft.players[seat]
+    is_their_own = name_key(name) == name_key(player.name)
+    if not (is_their_own or kiosk.table.company.is_free(name, kiosk.draft.players)):
+        raise PiTableError(say("Another guest is called {name}.", name=name))
+    return names.rename(kiosk, seat, name)

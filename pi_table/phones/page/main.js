@@ -1,0 +1,66 @@
+// Shows each view that the kiosk sends. The page keeps no state of the game's.
+
+import { byId, h, show, words } from "./dom.js";
+import { showJoin } from "./join.js";
+import { follow, nowShowing, steady } from "./kiosk.js";
+import { panel } from "./panel.js";
+import { showSeats } from "./seats.js";
+import { showSettings } from "./settings.js";
+import { showEnded, showTable, showTumble } from "./table.js";
+
+let latest, landing, tab = "table";
+
+function receive(view) {
+  const { tumble } = view.table;
+  if (latest && tumble && tumble.at !== latest.table.tumble?.at) {
+    showTumble(tumble.roll);
+    byId("turn").inert = true;
+    clearTimeout(landing);
+    landing = setTimeout(land, 1000 * tumble.seconds);
+  }
+  latest = view;
+  if (!landing) draw();
+}
+
+function land() {
+  landing = null;
+  byId("turn").inert = false;
+  show(byId("felt"), null);
+  draw();
+}
+
+function draw() {
+  document.documentElement.lang = words.language ?? "en";
+  nowShowing(latest);
+  showTable(latest);
+  showJoin(latest.join);
+  showSeats(latest.host);
+  showSettings(latest.host);
+  for (const name of ["turn", "prompt", "menu"]) {
+    const isNew = show(byId(name), latest.panels[name], (page) => panel(name, page, turnTo));
+    if (isNew && byId(name).offsetHeight) steady();
+  }
+  turnTo(latest.host ? tab : "table");
+}
+
+function turnTo(name) {
+  if (name && name !== tab) scrollTo(0, 0);
+  tab = name || tab;
+  for (const each of document.querySelectorAll(".tab")) each.hidden = each.id !== tab;
+  const isWanted = Boolean(latest?.panels.turn || latest?.panels.prompt?.title);
+  show(byId("tabs"), latest?.host && [tab, isWanted], () =>
+    Object.entries(words.tabs).map(([each, label]) =>
+      h(
+        each === "table" && isWanted ? "button.wanted" : "button",
+        { "data-key": each, "aria-current": each === tab && "page", onclick: () => turnTo(each) },
+        label,
+      ),
+    ),
+  );
+}
+
+follow(receive).then(() => {
+  clearTimeout(landing);
+  turnTo("table");
+  showEnded();
+});

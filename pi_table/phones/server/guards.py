@@ -1,0 +1,131 @@
+"""What every request must pass. Nothing is ever granted by a phone's address."""
+
+import hashlib
+import logging
+import secrets
+import socket
+import time
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING
+from weakref import WeakSet
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from pi_table.phones.server.exchange import Exchange
+from pi_table.wording import say
+
+if TYPE_CHECKING:  # Bookworm's aiohttp has no name for it
+    from aiohttp.typedefs import Middleware
+
+MOST_BODY_BYTES = 64 * 1024
+IDLE_SECONDS = 5.0  # for a request's headers to arrive, and again for its body
+COOKIE = "phone"
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        "font-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; "
+        "frame-ancestors 'none'"
+    ),
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+SPOKEN: WeakSet[object] = WeakSet()  # the connections that have sent a request
+
+_log = logging.getLogger(__name__)
+
+
+class RefusedError(Exception):
+    def __init__(self, status: int, words: str) -> None:
+        super().__init__(words)
+        self.status = status
+
+
+@dataclass(frozen=True)
+class Rate:
+    a_second: float
+    at_once: int
+
+
+PHONE_RATE = Rate(10, 60)
+ADDRESS_RATE = Rate(200, 2000)  # behind a travel router, all the phones have one address
+
+
+class Allowance:
+    """A token bucket."""
+
+    def __init__(self, rate: Rate) -> None:
+        self._rate, self._left, self._at = rate, float(rate.at_once), time.monotonic()
+
+    def spend(self) -> bool:
+        before, self._at = self._at, time.monotonic()
+        self._left = min(self._rate.at_once, self._left + (self._at - before) * self._rate.a_second)
+        self._left -= (can_pay := self._left >= 1)
+        return can_pay
+
+
+@lru_cache(maxsize=4096)
+def _allowance(who: str | None, rate: Rate) -> Allowance:
+    return Allowance(rate)
+
+
+def phone_of(request: web.Request) -> str:
+    """Only a hash is passed on and stored, so a copy of the folder lets nobody in."""
+    if not (cookie := request.cookies.get(COOKIE)):
+        raise RefusedError(401, say("This page needs cookies. Allow them, and reload it."))
+    return hashlib.sha256(cookie.encode(errors="replace")).hexdigest()[:32]
+
+
+def guard(exchange: Exchange) -> "Middleware":
+    @web.middleware
+    async def check(request: web.Request, handler: Handler) -> web.StreamResponse:
+        SPOKEN.add(request.transport or request)
+        try:
+            _check(request, exchange.views.bulletin.secret)
+            return await handler(request)
+        except RefusedError as refusal:
+            return web.Response(status=refusal.status, text=str(refusal))
+        except web.HTTPRequestEntityTooLarge:
+            return web.Response(status=413, text=say("That is too long."))
+        except TimeoutError:
+            return web.Response(status=503, text=say("The kiosk is busy. Try again in a moment."))
+        except (web.HTTPException, ConnectionError):
+            raise
+        except Exception:
+            _log.exception("A phone's request failed.")
+            raise
+
+    return check
+
+
+async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
+    response.headers.update(HEADERS)
+    response.headers.setdefault("Cache-Control", "no-store")
+
+
+def _check(request: web.Request, secret: str) -> None:
+    too_fast = RefusedError(429, say("Too much at once. Wait a moment."))
+    if not _allowance(request.remote, ADDRESS_RATE).spend():
+        raise too_fast
+    host = request.headers.get("Host", "").lower()
+    if host.rsplit(":", 1)[0] not in _own_names(request):
+        raise RefusedError(421, say("Open the address that the kiosk’s screen shows."))
+    given = request.path.split("/")[1].lower() if "/" in request.path else ""
+    if not secrets.compare_digest(given.encode(errors="replace"), secret.encode()):
+        raise RefusedError(404, say("Scan the code on the kiosk’s screen to join."))
+    if COOKIE in request.cookies and not _allowance(phone_of(request), PHONE_RATE).spend():
+        raise too_fast
+    if request.method == "POST":
+        is_our_page = request.headers.get("Origin", "").lower() == f"http://{host}"
+        if not is_our_page or request.content_type != "application/json":
+            raise RefusedError(403, say("Only the kiosk’s own page can do that."))
+        if (request.content_length or 0) > MOST_BODY_BYTES:
+            raise RefusedError(413, say("That is too long."))
+
+
+def _own_names(request: web.Request) -> tuple[str, ...]:
+    """A page from elsewhere can point its own name at this machine, but must still use it."""
+    ours = request.transport and request.transport.get_extra_info("sockname")
+    return (*(ours or ())[:1], f"{socket.gethostname().split('.')[0].lower()}.local")

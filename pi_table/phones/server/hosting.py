@@ -1,0 +1,52 @@
+"""What only a host's phone is sent: the seats to arrange, and the settings."""
+
+from typing import Any
+
+from pi_table.flow.state import KioskState
+from pi_table.game.state import Player
+from pi_table.phones.desk import joining, preferences, seats
+from pi_table.wording import say
+from pi_table.wording.settings import setting_groups
+
+
+def view(kiosk: KioskState, on_phones: set[str]) -> dict[str, Any]:
+    return {
+        "about": say("Changes count from the next game.") if kiosk.in_play else "",
+        "seats": [_seat(kiosk, each, on_phones) for each in joining.everyone_seated(kiosk)],
+        "settings": [
+            (heading, [_setting(kiosk, key, *words) for key, words in group.items()])
+            for heading, group in setting_groups().items()
+        ],
+    }
+
+
+def _seat(kiosk: KioskState, player: Player, on_phones: set[str]) -> dict[str, Any]:
+    playing = seats.seat_in_play(kiosk, player.guest)
+    has_left = kiosk.draft.seat_of(player.guest) is None
+    if has_left:
+        note = say("away")
+    elif kiosk.in_play and playing is None:
+        note = say("waiting")
+    else:
+        note = say("computer") if player.computer else ""
+    return {
+        "guest": player.guest,
+        "name": player.name,
+        "colour": player.colour,
+        "note": note,
+        "hasLeft": has_left,
+        "canReturn": playing is not None and playing in kiosk.match.away,
+        "onPhone": player.guest in on_phones,
+    }
+
+
+def _setting(kiosk: KioskState, key: str, title: str, about: str) -> dict[str, Any]:
+    return {
+        "key": key,
+        "title": title,
+        "about": about,
+        "text": preferences.as_text(kiosk.settings, key),
+        "isSwitch": isinstance(getattr(kiosk.settings, key), bool),
+        "hasLines": key == "names",
+        "values": list(preferences.offered(kiosk, key).items()),
+    }
