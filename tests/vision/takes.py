@@ -59,6 +59,24 @@ class Take:
             self.show(hand)
         self.wait(wait)
 
+    def toss(self, cube, dwell=2, skids=True, take=(), wait=0.8):
+        """A hand covers the place for some frames, and the die skids on as it leaves."""
+        self.wait(0.6, lambda now: [Hand(cube.x + now % 0.2, 3.6)])
+        self.things = [thing for thing in self.things if thing not in take]
+        for _ in range(dwell):
+            self.show(Hand(cube.x, cube.y - 2.8))
+        self.show(cube.moved(0, 0.35 * skids), Hand(cube.x, cube.y + 1.6))
+        self.things.append(cube)
+        self.wait(wait)
+
+    def push_in(self, cube, frames):
+        """Fingertips push a die in from beyond the edge of the view."""
+        for far in np.linspace(5, 0, frames):
+            self.show(cube.moved(0, far), Hand(cube.x - 0.4, cube.y + far + 0.4))
+        self.things.append(cube)
+        self.show(Hand(cube.x - 0.4, cube.y + 2))
+        self.wait()
+
     def slide(self, cube, x, y=0, wait=0.5):
         """Fingertips push a die by so much. Returns it as it then lies."""
         self.show(Hand(cube.x - 0.4, cube.y + 2))

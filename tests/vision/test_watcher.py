@@ -8,11 +8,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pi_table.dice_sets import find_dice_set
+from tests.vision.readers import reader
 from tests.vision.scenes import RED, SKIN, Chip, Cube, Hand, Table
 from tests.vision.takes import Take
 from vision.dice_set import load_dice_set
 from vision.reader import Reader
 from vision.results import Region
+from vision.watching.arrival import Arrival
+from vision.watching.tray import Tray
 
 L, C, DOT = Cube("L", -2.5, -1), Cube("C", 0, 0.5, 70), Cube("dot", 2.5, -0.5, 40)
 THREE = L, C, DOT
@@ -67,6 +70,30 @@ def test_a_new_reader_keeps_the_throw_in_hand():
     take.watcher.read_with(Reader(load_dice_set(find_dice_set("wild"))))
     take.throw(replace(DOT, face="star"))
     assert take.reports() == ["too few: C L", "sure: C C L"]
+
+
+@pytest.mark.parametrize(
+    ("dwell", "skids", "verdict"),
+    [(3, True, "sure"), (9, True, "not seen to tumble"), (3, False, "not seen to tumble")],
+)
+def test_a_die_that_skids_from_under_a_passing_hand_was_thrown(dwell, skids, verdict):
+    take = Take(1)
+    take.toss(Cube("R", 0, -1, 20), dwell, skids)
+    assert take.reports() == [f"{verdict}: R"]
+
+
+@pytest.mark.parametrize("frames", [3, 4, 6, 10])
+def test_a_die_that_is_pushed_into_view_is_only_offered(frames):
+    take = Take(1)
+    take.push_in(Cube("R", 0, -1, 20), frames)
+    assert take.reports() == ["not seen to tumble: R"]
+
+
+def test_a_toss_that_may_be_the_old_die_pushed_along_is_offered():
+    old = Cube("R", 1.8, -1, 60)
+    take = Take(1, lying=[old])
+    take.toss(Cube("R", 0, -1, 20), take=[old])
+    assert take.reports() == ["not seen to tumble: R"]
 
 
 def test_dice_thrown_one_at_a_time():
@@ -385,3 +412,24 @@ def test_an_idle_table_is_not_read(monkeypatch):
     monkeypatch.setattr("vision.reader.Reader.inspect", lambda *_: pytest.fail("it was read"))
     take.wait(5)
     assert take.reports() == []
+
+
+def test_a_dot_that_lands_on_a_like_dot_of_the_cloth():
+    dot, table = Cube("dot", 0, 0, 0), Table(pixels=34, size=(400, 300), noise=0)
+    ink = table.photograph(dot).max(axis=2) < 50
+
+    def room(picture, now):
+        picture[ink] = 20
+        return picture
+
+    take = Take(1, room=room)
+    take.throw(dot)
+    assert take.reports() == ["sure: dot"]
+
+
+def test_a_die_that_the_first_look_missed_completes_the_throw():
+    found = first, missed = reader().inspect(Table().photograph(*THREE[:2])).findings
+    tray = Tray([])
+    tray.update([first], {first: Arrival.TUMBLED}, lambda outline: False, at=1)
+    tray.update(found, {missed: Arrival.LONG_AGO}, lambda outline: False, at=2)
+    assert [len(tray.throw(expected)) for expected in (1, 2)] == [1, 2]

@@ -1,14 +1,17 @@
 """Looks back through the footage, to learn how dice came to lie where they do."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import Enum, auto
+from itertools import dropwhile
 
 from vision.finding.outline import Outline
 from vision.frames import Image
 from vision.watching.footage import Footage, Shot
 from vision.watching.glimpse import PIXELS, WIDTHS, glimpse
+from vision.watching.toss import was_tossed
 
 SAME_FACE = 0.88  # correlation of a face that has not moved; raising it troubles dim, noisy dice
+SAME_DIE = 0.7  # the same for a die with its edges, beside which others may have landed
 GLIMPSED = 0.35  # seconds before its landing; more cost time
 TOGETHER = 0.45  # seconds between the landings of one throw; raising it takes in spares put back
 # Thrown dice skid too, so the chance of a slide counts only in part against that of a tumble.
@@ -18,10 +21,12 @@ UNDER_WAY = 0.75  # chance of either, from which a die that is neither held nor 
 REACH = 1.0  # widths within which a hand may be pushing it; raising it misses throws
 
 _PATCH, _PLAY = 20, 2  # pixels across a face, and by which the camera may tremble
+_WHOLE = 1.6  # face widths across a die with its edges
 
 
 class Arrival(Enum):
     TUMBLED = auto()  # or landed together with a die that did
+    TOSSED = auto()  # it came, still moving, from under a hand that never stopped
     SLID = auto()
     UNCOVERED = auto()  # by a hand or a cup, or after a gap in the footage
     LONG_AGO = auto()  # it has lain there for as long as the footage shows
@@ -50,7 +55,12 @@ def lies_in_both(outline: Outline, one: Shot, other: Shot) -> bool:
 
 def _landing(outline: Outline, footage: Footage) -> Shot:
     face = footage.now.pyramid.grey(outline, 1, _PATCH)
-    return next((shot for shot in footage.shots if _shows(shot, outline, face)), footage.now)
+    shots: Iterable[Shot] = footage.shots
+    whole = footage.now.pyramid.grey(outline, _WHOLE, _PATCH)
+    if footage.shots[0].pyramid.search(whole, outline, _WHOLE, _PLAY)[0] < SAME_DIE:
+        # What looked like its face at first was the cloth's pattern.
+        shots = [*dropwhile(lambda shot: _shows(shot, outline, face), shots)] or shots
+    return next((shot for shot in shots if _shows(shot, outline, face)), footage.now)
 
 
 def _way_in(outline: Outline, landing: Shot, footage: Footage) -> Arrival:
@@ -64,7 +74,7 @@ def _way_in(outline: Outline, landing: Shot, footage: Footage) -> Arrival:
             if seen is Arrival.TUMBLED:
                 return seen
             how = seen or how
-    return how
+    return Arrival.TOSSED if was_tossed(outline, landing, footage) else how
 
 
 def _seen_in(shot: Shot, outline: Outline, now: Shot) -> Arrival | None:

@@ -77,10 +77,9 @@ class Tray:
         back = {die: known for die in arrivals if (known := self._take_back(die))}
         rolled_back = [track for die, track in back.items() if arrivals[die] is Arrival.TUMBLED]
         arrivals = {
-            die: Arrival.SLID if any(_unmoved(track, die, JOLT) for track in old) else how
-            for die, how in arrivals.items()
-            if die not in back
+            die: _in_the_light_of(old, die, how) for die, how in arrivals.items() if die not in back
         }
+        is_under_way = bool(self.having(Role.THROWN))
         with_a_throw = Arrival.TUMBLED in arrivals.values()
         for track in rolled_back:
             if with_a_throw and track.role is Role.LYING:  # it may have landed where a like one lay
@@ -88,6 +87,8 @@ class Tray:
         for die, how in arrivals.items():
             former = _former_self(die, how, missing)
             role = _role(die, how, former, with_a_throw)
+            if is_under_way and how is Arrival.LONG_AGO and former is None:
+                role = Role.PERHAPS_THROWN  # a hand may have hidden it from the first look
             inherited = former and former.role is role and how is not Arrival.TUMBLED
             self.tracks.append(Track(die, role, former.landed if former and inherited else at))
             if former:
@@ -146,10 +147,19 @@ def _unmoved(track: Track, die: Finding, widths: float = SAME_PLACE) -> bool:
     return _widths(track, die) < widths and turn < SAME_ANGLE and _alike(track, die)
 
 
+def _in_the_light_of(gone: list[Track], die: Finding, how: Arrival) -> Arrival:
+    """A toss counts as a tumble only if the die cannot be one that lay there, pushed along."""
+    if any(_unmoved(track, die, JOLT) for track in gone):
+        return Arrival.SLID
+    is_new = _former_self(die, how, gone) is None
+    return Arrival.TUMBLED if how is Arrival.TOSSED and is_new else how
+
+
 def _former_self(die: Finding, how: Arrival, missing: list[Track]) -> Track | None:
     def may_be(track: Track) -> bool:
         if _alike(track, die):
-            return how in (Arrival.SLID, Arrival.LONG_AGO) or _widths(track, die) < NUDGE
+            from_afar = how in (Arrival.TOSSED, Arrival.SLID, Arrival.LONG_AGO)
+            return from_afar or _widths(track, die) < NUDGE
         return how is not Arrival.TUMBLED and _widths(track, die) < TURNED
 
     return min(filter(may_be, missing), key=lambda track: _widths(track, die), default=None)
@@ -161,7 +171,7 @@ def _role(die: Finding, how: Arrival, former: Track | None, with_a_throw: bool) 
         return Role.PERHAPS_THROWN if was_lying else Role.THROWN
     if with_a_throw and how is not Arrival.LONG_AGO and (former is None or was_lying):
         return Role.PERHAPS_THROWN
-    if former is None:
+    if former is None or (was_lying and how is Arrival.TOSSED):
         return Role.LYING if how is Arrival.LONG_AGO else Role.PLACED
     turned = die.match.face != former.die.match.face or bool(former.die.doubt)
     return Role.PLACED if turned and former.role is Role.THROWN else former.role
