@@ -1,6 +1,7 @@
 import math
 import os
 import signal
+import socket
 import sqlite3
 from contextlib import closing
 
@@ -13,7 +14,9 @@ from pi_table.doctor import camera, screen
 from pi_table.doctor.buttons import check_buttons
 from pi_table.doctor.diagnosis import Health
 from pi_table.doctor.files import check_storage
+from pi_table.doctor.phones import check_phones
 from pi_table.game import rules
+from pi_table.phones import network
 from pi_table.paths import bundled
 from pi_table.settings import Settings
 from pi_table.table.table import Table
@@ -41,7 +44,7 @@ def faults(diagnoses):
 def test_a_healthy_machine_passes_and_nothing_is_written(home, pins, any_speed):
     result = CliRunner().invoke(doctor, ["--camera", str(FILM)])
     parts = [line.split()[0] for line in result.output.splitlines() if line[:1].strip()]
-    assert " ".join(parts) == "Settings Storage Display Sound Camera Button Speed Nothing"
+    assert " ".join(parts) == "Settings Storage Display Sound Camera Button Phones Speed Nothing"
     assert "Reading 3 dice takes" in result.output
     assert (result.exit_code, list(home.iterdir())) == (0, [])
 
@@ -138,3 +141,15 @@ def test_a_folder_that_cannot_be_made(home, monkeypatch):
     (home / "file").touch()
     monkeypatch.setitem(os.environ, "PI_TABLE_HOME", str(home / "file" / "games"))
     assert "cannot be saved" in faults(check_storage())
+
+
+def test_phones_need_a_network_and_a_free_port(monkeypatch):
+    monkeypatch.setattr(network, "EVERYWHERE", "127.0.0.1")
+    monkeypatch.setattr(network, "find_network", lambda: network.Network("127.0.0.1"))
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        settings = Settings(phones=True, phones_port=taken.getsockname()[1])
+        assert "another phones_port" in faults(check_phones(settings, kiosk_is_running=False))
+    assert faults(check_phones(settings, kiosk_is_running=False)) == ""
+    monkeypatch.setattr(network, "find_network", lambda: None)
+    assert "no network" in faults(check_phones(settings, kiosk_is_running=False))
+    assert faults(check_phones(Settings(), kiosk_is_running=False)) == ""
