@@ -50,6 +50,10 @@ class Settings:
     volume: int = 70
     mute: bool = False
     speaker: str = "auto"
+    flat: bool = False
+    language: str = "en"
+    caller: str = "turns"
+    voice: str = "auto"
     phones: bool = False
     phones_port: int = 8080
 

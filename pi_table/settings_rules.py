@@ -10,9 +10,11 @@ from msgspec import Meta
 
 from pi_table.errors import PiTableError
 from pi_table.game.players import LONGEST_NAME
+from pi_table.wording import languages
 from vision.results import Region
 
 CAMERA_KINDS = ("auto", "module", "usb", "none")
+CALLER_LEVELS = ("off", "turns", "full")
 
 
 def read_value(key: str, value: Any) -> Any:
@@ -144,6 +146,19 @@ RULES = {
     "volume": _between(0, 100),
     "mute": _SWITCH,
     "speaker": _Rule('"auto", or a sound card, such as "Headphones"', _letters(1, 64), _text),
+    "flat": _SWITCH,
+    "language": _Rule(
+        'a language that there is a file for, such as "en", "es", "fr" or "de"',
+        str,
+        lambda code: languages.best_of([_text(code)]),
+    ),
+    "caller": _Rule(
+        '"off", "turns" or "full"',
+        str,
+        lambda level: _text(level).lower(),
+        lambda level: level in CALLER_LEVELS,
+    ),
+    "voice": _Rule('"auto", "espeak", or the name of a Piper voice', _letters(1, 200), _text),
     "phones": _SWITCH,
     "phones_port": _between(1024, 65535),
 }

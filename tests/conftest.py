@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from pi_table.wording import languages
+
 os.environ["SDL_VIDEODRIVER"] = "dummy"
 os.environ["SDL_AUDIODRIVER"] = "dummy"
 os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
@@ -48,6 +50,13 @@ def shut_downs(tmp_path_factory, monkeypatch):
     (folder / "systemctl").chmod(0o755)
     monkeypatch.setenv("PATH", str(folder), prepend=os.pathsep)
     return lambda: calls.read_text().splitlines()
+
+
+@pytest.fixture(autouse=True)
+def english():
+    """A kiosk sets its whole process's language."""
+    yield
+    languages.use(languages.ENGLISH)
 
 
 @pytest.fixture

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 from pi_table.camera import messages as m
 from pi_table.settings import Settings
 from pi_table.system_libraries import remedy
+from pi_table.wording import languages
 from vision.errors import VisionError
 
 if TYPE_CHECKING:  # OpenCV loads only in the child, which reports it if that fails
@@ -66,15 +67,19 @@ def watch(
 
 
 def main(settings: Settings, opener: Opener, incoming: Connection, reports: Connection) -> None:
+    languages.use(settings.language)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the kiosk's to handle
     inbox: queue.SimpleQueue[m.Order] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(incoming, inbox), daemon=True).start()
 
     def orders(seconds: float) -> Iterator[m.Order]:
         with contextlib.suppress(queue.Empty):
-            yield inbox.get(timeout=seconds)
+            order = inbox.get(timeout=seconds)
             while True:
-                yield inbox.get_nowait()
+                if isinstance(order, m.Watch):
+                    languages.use(order.settings.language)
+                yield order
+                order = inbox.get_nowait()
 
     try:
         import cv2

@@ -21,7 +21,7 @@ from pi_table.table.match import Match
 from pi_table.table.roster import Roster
 from pi_table.wording.amounts import money, paid, pays
 from pi_table.wording.dates import local_time
-from pi_table.wording.games import GAME_WORDS
+from pi_table.wording.games import game_words
 
 # What a spreadsheet would take for a formula, a number, a date or a truth value.
 _NOT_TEXT = re.compile(
@@ -99,7 +99,7 @@ def _game_words(match: Match) -> list[str]:
     return [
         f"{match.number}.",
         f"{started:%Y-%m-%d %H:%M}" if started else "",
-        GAME_WORDS[match.setup.game].title,
+        game_words()[match.setup.game].title,
         f"{rolls} roll{'' if rolls == 1 else 's'}",
         void if status(match) == "void" else outcome(match.state),
         f"({', '.join(match.setup.names)})",

@@ -20,7 +20,7 @@ from pi_table.game.state import State
 from pi_table.odds import chances
 from pi_table.table.match import Played
 from pi_table.wording.amounts import money
-from pi_table.wording.games import OPTION_WORDS
+from pi_table.wording.games import option_words
 
 
 def _game_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -33,7 +33,7 @@ def _game_options(command: Callable[..., None]) -> Callable[..., None]:
             shape = {"is_flag": True}
         elif option is STAKE:
             shape = {"type": _cents, "metavar": "AMOUNT"}
-        described = f"{OPTION_WORDS[option.key].about} For: {games}."
+        described = f"{option_words()[option.key].about} For: {games}."
         command = click.option(flag, default=None, help=described, **shape)(command)
     return command
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from pi_table.cli.camera import score
-from pi_table.cli.common import settings_with_warnings, warn
+from pi_table.cli.common import language_option, settings_with_warnings, warn, with_language
 from pi_table.errors import PiTableError
 from pi_table.settings import load_settings
 from pi_table.settings_rules import CAMERA_KINDS
@@ -35,7 +35,7 @@ def _run_options(command: Callable[..., Any]) -> Callable[..., Any]:
         metavar="HOST:PORT",
         help="Let phones join at this address, such as 0.0.0.0:8080, and print their link.",
     )
-    return phones(seconds(screenshot(command)))
+    return language_option(phones(seconds(screenshot(command))))
 
 
 def _open_phones(typed: str | None, folder: Path | None) -> "Phones":
@@ -89,27 +89,31 @@ def _play(
     players: str | None,
     camera: str | None,
     windowed: bool,
+    language: str | None,
     phones: str | None,
     seconds: float | None,
     screenshot: Path | None,
 ) -> None:
     from pi_table.app import App, Lifetime, run, wait_for_screen
     from pi_table.camera.supervisor import SupervisedCamera
-    from pi_table.game.players import parse_players
+    from pi_table.game.players import SOLO, parse_players
     from pi_table.hardware import systemd
     from pi_table.kiosk.controller import Controller
     from pi_table.odds.live import LiveOdds
     from pi_table.paths import data_folder
     from pi_table.table.seating import house_draft
     from pi_table.table.table import Table
+    from pi_table.wording.amounts import solo
 
     logging.basicConfig(format="%(message)s")
     settings, problems = load_settings()
+    settings = with_language(settings, language)
     if camera is not None:
         settings = replace(settings, camera=_camera(camera))
     if phones is not None:
         settings = replace(settings, phones=True)
-    draft = None if players is None else house_draft(settings, parse_players(players))
+    seated = None if players is None else parse_players(players)
+    draft = house_draft(settings, solo() if seated == SOLO else seated) if seated else None
     lifetime = Lifetime(seconds)
     with (
         lifetime.catching_signals(),
@@ -154,7 +158,9 @@ def _camera(typed: str) -> str:
 
 @click.command()
 @_run_options
-def demo(phones: str | None, seconds: float | None, screenshot: Path | None) -> None:
+def demo(
+    language: str | None, phones: str | None, seconds: float | None, screenshot: Path | None
+) -> None:
     """Watch a filmed game being scored. Space stops the film, and then rolls."""
     from pi_table.app import App, Lifetime, run
     from pi_table.display.window import NoScreenError, open_window
@@ -164,6 +170,8 @@ def demo(phones: str | None, seconds: float | None, screenshot: Path | None) -> 
     logging.basicConfig(format="%(message)s")
     import cv2  # noqa: F401 (without its system libraries there is no demo, so say so at once)
 
+    settings = with_language(settings_with_warnings(), language)
+    settings = replace(settings, phones=phones is not None)
     try:
         open_window(windowed=True)
     except NoScreenError as error:
@@ -171,7 +179,6 @@ def demo(phones: str | None, seconds: float | None, screenshot: Path | None) -> 
         click.get_current_context().invoke(score, film=FILM, players=",".join(PLAYERS))
         return
     lifetime = Lifetime(seconds)
-    settings = replace(settings_with_warnings(), phones=phones is not None)
     with (
         lifetime.catching_signals(),
         closing(LiveOdds()) as odds,

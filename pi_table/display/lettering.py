@@ -100,7 +100,10 @@ def wrap(text: str, size: int, width: int, most: int | None = None) -> tuple[str
                 lines.append(part)
         return tuple(lines)
 
-    by_words, by_clauses = filled(text.split()), filled(re.split("(?<=[,.]) ", text))
+    by_words, by_clauses = (
+        filled(text.split(" ") if text else []),
+        filled(re.split("(?<=[,.]) ", text)),
+    )
     fits = all(measure(each, size) <= width for each in by_clauses)
     return by_clauses if fits and len(by_clauses) <= len(by_words) else by_words
 
@@ -122,7 +125,7 @@ def _if_it_shapes(found: re.Match[str]) -> str:
     """Persian and Hindi need their invisible joiners. Anything else unprintable would be a box."""
     letter, before = found[0], found.string[found.start() - 1 : found.start()]
     shapes = letter in "\u200c\u200d" and "\u0600" <= before <= "\u0dff"
-    return letter if shapes or letter.isprintable() else ""
+    return letter if shapes or letter.isprintable() else " " * letter.isspace()
 
 
 @lru_cache(maxsize=1024)

@@ -92,6 +92,9 @@ def _row(canvas: Canvas, place: Rect, row: Action, lit: bool) -> None:
     if lit:
         canvas.card(place.inflate(0, -canvas.px(2)), 12, GOLD)
     inner = place.inflate(-canvas.px(24), 0)
+    if row.has_globe:
+        globe = canvas.put(pieces.globe(canvas.px(30)), midleft=inner.midleft)
+        inner = Rect(globe.right + canvas.px(8), inner.y, inner.width - canvas.px(38), inner.height)
     right = small_dice(canvas, row.faces, 28, inner.midright)
     if row.value:
         colour = palette.mix(INK, GOLD, 0.2) if lit else GOLD

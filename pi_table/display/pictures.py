@@ -18,19 +18,22 @@ from vision.results import Region
 
 # A picture's mean brightness, of 255. Any more, and a white tray on the screen lights the real one.
 _BRIGHTEST = 130
-_WITHOUT_PICTURE = {
-    CameraState.OFF: say("No camera"),
-    CameraState.STARTING: say("Starting…"),
-    CameraState.WATCHING: say("Starting…"),
-    CameraState.FAILED: say("No camera"),
-    CameraState.ENDED: say("The film has ended"),
-}
+
+
+def _without_picture() -> dict[CameraState, str]:
+    return {
+        CameraState.OFF: say("No camera"),
+        CameraState.STARTING: say("Starting…"),
+        CameraState.WATCHING: say("Starting…"),
+        CameraState.FAILED: say("No camera"),
+        CameraState.ENDED: say("The film has ended"),
+    }
 
 
 def small_view(canvas: Canvas, area: Rect, snapshot: Snapshot, waiting: ThrowSeen | None) -> None:
     canvas.card(area, 14, PANEL)
     if snapshot.preview is None:
-        words = _WITHOUT_PICTURE[snapshot.camera.state]
+        words = _without_picture()[snapshot.camera.state]
         canvas.text(words, 17, MUTED, area.width - canvas.px(16), center=area.center)
         return
     place = canvas.put(_live(snapshot.preview, area.size, canvas.px(14)), center=area.center)
@@ -61,7 +64,7 @@ def large_view(canvas: Canvas, stage: Rect, scene: Picture, snapshot: Snapshot) 
         place = canvas.put(_live(snapshot.preview, room.size, canvas.px(12)), center=room.center)
     else:
         if not scene.faces and scene.kept is None:
-            canvas.text(_WITHOUT_PICTURE[snapshot.camera.state], 28, MUTED, center=room.center)
+            canvas.text(_without_picture()[snapshot.camera.state], 28, MUTED, center=room.center)
         return
     if scene.region and scene.region != Region():
         canvas.put(_mask(place.size, scene.region, canvas.px(3)), center=place.center)

@@ -180,6 +180,17 @@ def crown(width: int) -> Surface:
     return sketch.finish()
 
 
+@lru_cache(maxsize=2)
+def globe(width: int) -> Surface:
+    sketch, sea = Sketch(width), _LETTER_COLOURS["L"]
+    for across in 1.0, 0.5:
+        sketch.oval(CREAM, ((1 - across) / 2, 0, across, 1))
+        sketch.oval(sea, ((1 - across) / 2 + 0.07, 0.07, across - 0.14, 0.86))
+    for y in 0.31, 0.62:
+        sketch.box(CREAM, (0.05, y, 0.9, 0.07))
+    return sketch.finish()
+
+
 @lru_cache(maxsize=32)
 def phone(width: int, case: Colour, screen: Colour) -> Surface:
     sketch = Sketch(width, 1.7)

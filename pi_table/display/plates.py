@@ -8,7 +8,6 @@ from pi_table.display import lettering, palette, pieces, shapes
 from pi_table.display.palette import CREAM, INK, MUTED, PANEL, Colour, mix
 from pi_table.flow.scenes import Seat
 from pi_table.game.base import Tokens
-from pi_table.wording import say_count
 
 
 @lru_cache(maxsize=96)
@@ -48,11 +47,10 @@ def plate(seat: Seat, tokens: Tokens, size: tuple[int, int]) -> Surface:
 
 
 @lru_cache(maxsize=8)
-def crowd(players: int, held: str, size: tuple[int, int]) -> Surface:
+def crowd(more: str, held: str, size: tuple[int, int]) -> Surface:
     """Stands for the seats that are far from the turn."""
     width, height = size
     surface = shapes.card(size, _radius(size), mix(palette.FELT_SHADE, INK, 0.4)).copy()
-    more = say_count("{count} more", "{count} more", players)
     for text, share, y in ((more, 0.32, 0.33), (held, 0.24, 0.7)):
         words = lettering.line(text, round(height * share), palette.FELT_TEXT, round(width * 0.9))
         surface.blit(words, words.get_rect(center=(width // 2, round(height * y))))

@@ -13,7 +13,7 @@ from pi_table.display.playback import CONFETTI_SECONDS, FLIGHT_SECONDS, Flight, 
 from pi_table.display.table_centre import CentrePainter
 from pi_table.flow.scenes import Seat, Tabletop
 from pi_table.game.effects import DRUNK, POT
-from pi_table.wording import say
+from pi_table.wording import say, say_count
 from pi_table.wording.amounts import held
 
 _SCRAPS = 48  # of confetti
@@ -64,7 +64,8 @@ class TablePainter:
     def _crowd(self, place: Rect) -> None:
         far = [each for seat, each in enumerate(self._scene.seats) if seat not in self._in_view]
         tokens = held(self._scene.tokens, sum(each.count for each in far))
-        self._canvas.put(plates.crowd(len(far), tokens, place.size), center=place.center)
+        more = say_count("{count} more", "{count} more", len(far))
+        self._canvas.put(plates.crowd(more, tokens, place.size), center=place.center)
 
     def _seat(self, seat: int, place: Rect) -> None:
         canvas, moment = self._canvas, self._playback.moment(self._time)

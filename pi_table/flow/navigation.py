@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from pi_table.flow import inputs
 from pi_table.flow.inputs import QUIET_SECONDS
-from pi_table.flow.page import ALL, BACK, Action, Page, Route, Screen, Throws
+from pi_table.flow.page import ALL, Action, Page, Route, Screen, Throws, go_back
 from pi_table.flow.screens.home import home
 from pi_table.flow.screens.undo import undo_press
 from pi_table.flow.state import KioskState
@@ -93,9 +93,9 @@ def _action(
         case inputs.Choose(None):
             return _tapped(flow, page.tap, now, hasty=now - flow.touched_at < QUIET_SECONDS)
         case inputs.Escape():
-            return page.hold if at_home else BACK
+            return page.hold if at_home else go_back()
         case inputs.UndoPress():
-            return undo_press(kiosk) if at_home else BACK
+            return undo_press(kiosk) if at_home else go_back()
         case _:
             return None
 

@@ -48,6 +48,7 @@ class Action:
     close: int = 0
     value: str = ""  # stands at the end of a menu's row
     faces: tuple[str, ...] = ()  # likewise
+    has_globe: bool = False  # marks the way to the languages, for those who cannot read the rest
     help: str = ""  # replaces the headline's detail while the row is lit
     scene: Scene | None = None  # replaces the page's scene while the row is lit
     # Ignores a mashed button, and any tap before the page has been up for this many seconds.
@@ -56,9 +57,16 @@ class Action:
     not_before: float = 0.0  # and until this time
 
 
-BACK = Action(say("Back"), close=1)
-NO = Action(say("No, go back"), close=1)
-CANCEL = Action(say("Cancel"), close=ALL)
+def go_back() -> Action:
+    return Action(say("Back"), close=1)
+
+
+def decline() -> Action:
+    return Action(say("No, go back"), close=1)
+
+
+def cancel() -> Action:
+    return Action(say("Cancel"), close=ALL)
 
 
 @dataclass(frozen=True)
@@ -94,7 +102,7 @@ class Page:
 
 def confirm(question: str, detail: str, scene: Scene, yes: Action) -> Screen:
     """Asks before something that cannot be undone, with the harmless answer lit."""
-    return route(_fixed, page=Page(Headline(question, detail), scene, (NO, yes)))
+    return route(_fixed, page=Page(Headline(question, detail), scene, (decline(), yes)))
 
 
 def _fixed(kiosk: KioskState, page: Page) -> Page:

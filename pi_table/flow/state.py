@@ -76,6 +76,7 @@ class KioskState:
     skips_set_up: bool = False
     can_shut_down: bool = False
     sound_outputs: tuple[SoundOutput, ...] = ()
+    voices: tuple[str, ...] = ()  # Piper's
     phones: PhoneStatus = NO_PHONES
     knock: Knock | None = None  # the latest
 

@@ -16,7 +16,7 @@ from pi_table.table.match import Match, Played
 from pi_table.table.seating import Draft
 from pi_table.wording import say
 from pi_table.wording.amounts import money, percent
-from pi_table.wording.games import GAME_WORDS, OPTION_WORDS, bet, option_value
+from pi_table.wording.games import bet, game_words, option_value, option_words
 from pi_table.wording.rolls import summary
 
 _HISTORY_ROLLS = 12  # more than any screen has room for
@@ -44,7 +44,7 @@ def tabletop(kiosk: KioskState) -> Tabletop:
         next_up=rules.next_up(match.state),
         winner=state.winner,
         last=_last_roll(kiosk),
-        title=GAME_WORDS[setup.game].title,
+        title=game_words()[setup.game].title,
         legend=_legend(kiosk),
         waiting=kiosk.pending.seen,
         history=tuple(islice(_history(match), _HISTORY_ROLLS)),
@@ -70,7 +70,7 @@ def seating_plan(kiosk: KioskState, lit: int | None = None, draft: Draft | None 
         for player, colour in zip(draft.players, setup.colours, strict=True)
     )
     agreed = [
-        OPTION_WORDS[option.key].title
+        option_words()[option.key].title
         if option.is_switch
         else option_value(option, draft.value(option), kiosk.settings.currency)
         for option in game.options
@@ -79,7 +79,7 @@ def seating_plan(kiosk: KioskState, lit: int | None = None, draft: Draft | None 
     if setup.stake and draft.players:
         each_pays = money(buy_in(rules.start(setup)), kiosk.settings.currency)
         agreed.insert(1, say("{amount} to play", amount=each_pays))
-    title, about = GAME_WORDS[game.name]
+    title, about = game_words()[game.name]
     return Tabletop(
         seats,
         game.tokens(setup),

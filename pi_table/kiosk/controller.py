@@ -33,7 +33,7 @@ from pi_table.storage.entries import Reason
 from pi_table.table.commands import PassOver, Redraft, Remember, Score, Start, TableCommand
 from pi_table.table.table import Table
 from pi_table.table.view import Pending
-from pi_table.wording import say
+from pi_table.wording import languages, say
 from vision.results import Verdict
 
 # The old odds stay up while a roll is played out, so that the new ones give nothing away.
@@ -65,6 +65,7 @@ class Controller:
         changes_files: bool = True,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
+        languages.use(settings.language)
         self.table, self.camera = table, camera
         self.subscribers: list[Subscriber] = []
         self.running = True
@@ -233,6 +234,7 @@ class Controller:
                 self._change_table(command)
             case c.Configure(changes):
                 self.state = replace(self.state, settings=replace(self.state.settings, **changes))
+                languages.use(self.state.settings.language)
                 if self._changes_files:
                     save_settings(changes)
             case c.Adjust(changes):

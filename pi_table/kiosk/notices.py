@@ -13,12 +13,16 @@ SHOWING_SECONDS = 7.0  # each warning's turn, and how long a refusal stays
 
 class Notices:
     def __init__(self, problems: tuple[str, ...]) -> None:
-        self.remark = say("The space bar is the button.")
+        self._has_button = False
         self._problems = problems  # found at start-up
         self._flash, self._flashed_at = "", -math.inf
 
+    @property
+    def remark(self) -> str:
+        return "" if self._has_button else say("The space bar is the button.")
+
     def wired(self, wiring: Wiring) -> None:
-        self.remark = "" if wiring.has_button else self.remark
+        self._has_button = wiring.has_button
         self._problems += tuple(f"{each} {self.remark}".strip() for each in wiring.problems)
 
     def standing(self, kiosk: KioskState, button_is_stuck: bool) -> tuple[str, ...]:

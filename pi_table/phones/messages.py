@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 from pi_table.camera.messages import Preview
 from pi_table.flow.state import KioskState
 from pi_table.storage.phone_file import Phone
+from pi_table.wording.languages import ENGLISH
 
 PanelName = Literal["turn", "prompt", "menu"]
 Index = Annotated[int, Meta(ge=0, le=10_000)]
@@ -98,6 +99,7 @@ class Call:
     secret: str  # of the link that it came by, which may have ended since
     phone: str  # a hash of its cookie
     wish: Request | Hello | Look
+    language: str = ENGLISH
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from pi_table.phones.desk.desk import Desk
 from pi_table.phones.line import Line
 from pi_table.phones.network import EVERYWHERE, Address, Network, find_network, listen
 from pi_table.storage.phone_file import PhoneFile, Register
+from pi_table.wording import languages
 
 LOOK_SECONDS = 3.0  # between looks at the network, and between tries at a port that is taken
 
@@ -74,6 +75,8 @@ class Phones:
         self._chores.shutdown()
 
     def _open_desk(self, line: Line) -> Desk:
+        for language in languages.available():  # now, or a phone's first call would have to wait
+            self._chores.submit(languages.catalogue_of, language)
         self._saved = self._saved if self._saved.secret else self._file.load()
         return Desk(self._saved, self._post, line.send, self._wall_clock)
 

@@ -8,7 +8,7 @@ from itertools import chain, count
 from pi_table.game.players import LONGEST_NAME, name_key
 from pi_table.game.state import Player
 from pi_table.storage.entries import Standing
-from pi_table.table.colours import COLOUR_NAMES, default_name
+from pi_table.table.colours import NAMELESS, PALETTE, default_name
 from pi_table.table.roster import Roster
 
 
@@ -37,7 +37,7 @@ class Company:
             if self.is_free(default_name(colour), seated)
         )
         colour = next(colours)
-        guest = self._new_id(f"Seat {self.next_game}.{colour}", seated)
+        guest = self._new_id(f"{NAMELESS}{self.next_game}.{colour}", seated)
         return Player(default_name(colour), guest=guest, colour=colour)
 
     def is_free(self, name: str, seated: Sequence[Player]) -> bool:
@@ -85,8 +85,7 @@ class Company:
 
     def _free_colours(self, seated: Sequence[Player]) -> Iterable[int]:
         """Once the palette has begun again, those that look like no seat's come first."""
-        palette = len(COLOUR_NAMES)
         taken = {each.colour for each in self.tonight} | {each.colour for each in seated}
-        in_view = {each.colour % palette for each in seated if each.colour is not None}
-        distinct = (each for each in range(8 * palette) if each % palette not in in_view)
+        in_view = {each.colour % PALETTE for each in seated if each.colour is not None}
+        distinct = (each for each in range(8 * PALETTE) if each % PALETTE not in in_view)
         return (each for each in chain(distinct, count()) if each not in taken)

@@ -9,8 +9,9 @@ from msgspec import structs
 from pi_table.game.players import SOLO, name_key
 from pi_table.game.state import Player
 from pi_table.storage.guest_file import Guest
-from pi_table.table.colours import COLOUR_NAMES, default_name
+from pi_table.table.colours import NAMELESS, default_name, first_release_names
 from pi_table.table.match import Match
+from pi_table.wording.amounts import solo
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,9 @@ class Roster:
         return bool((found := self.find(guest)) and found.hidden)
 
     def is_nameless(self, player: Player) -> bool:
-        stand_ins = (default_name(player.colour or 0), *(each.name for each in SOLO))
-        return player.name in stand_ins and not self.find(player.guest)
+        stand_ins = (default_name(player.colour or 0), *(each.name for each in (*SOLO, *solo())))
+        began_so = player.guest.startswith(NAMELESS) or player.name in stand_ins
+        return began_so and not self.find(player.guest)
 
     def after_game(self, players: Iterable[Player]) -> "Roster":
         """Those who have sat down come first, in playing order."""
@@ -70,6 +72,6 @@ def first_roster(last: Match | None) -> Roster:
         return Roster()
     guests = {name_key(name): name for name in last.started.earlier_names}
     guests |= {each.guest: each.name for each in last.started.standings}
-    stand_ins = (*COLOUR_NAMES, *(each.name for each in SOLO))
+    stand_ins = (*first_release_names(), *(each.name for each in SOLO))
     earlier = (Guest(guest, name) for guest, name in guests.items() if name not in stand_ins)
     return Roster(tuple(earlier)).after_game(last.setup.players)

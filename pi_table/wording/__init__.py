@@ -1,16 +1,15 @@
-"""Every sentence for guests passes through here, whole, so that it can be translated."""
+"""Every sentence for guests passes through here, whole, so that it can be translated.
 
-import gettext
+Call these when the words are needed and never at import, since the language can change.
+"""
 
-from pi_table.paths import bundled
-
-catalogue = gettext.translation("pi-table", bundled("assets", "locale"), fallback=True)
+from pi_table.wording import languages
 
 
 def say(sentence: str, /, **values: object) -> str:
-    return catalogue.gettext(sentence).format(**values)
+    return languages.catalogue().gettext(sentence).format(**values)
 
 
 def say_count(one: str, several: str, count: int, /, **values: object) -> str:
     """A sentence whose form depends on a number, which it may show as `{count}`."""
-    return catalogue.ngettext(one, several, count).format(count=count, **values)
+    return languages.catalogue().ngettext(one, several, count).format(count=count, **values)

@@ -1,20 +1,42 @@
 """Chips, swigs and money, in words."""
 
+from dataclasses import replace
+from decimal import Decimal
+from functools import lru_cache
+
 from pi_table.game.base import Tokens
 from pi_table.game.players import SOLO
-from pi_table.wording import say, say_count
+from pi_table.game.state import Player
+from pi_table.wording import languages, say, say_count
 
 
 def money(cents: int, currency: str = "", signed: bool = False) -> str:
     """Such as "$21" or "-$0.50". With `signed`, a gain has a plus."""
     sign = "-" if cents < 0 else "+" if signed and cents else ""
     whole, part = divmod(abs(cents), 100)
-    return f"{sign}{currency}{whole}" + (f".{part:02}" if part else "")
+    if (language := languages.current()) == languages.ENGLISH:  # Babel is slow to load
+        return f"{sign}{currency}{whole}" + (f".{part:02}" if part else "")
+    return sign + _local_amount(abs(cents), language).replace("§", currency).strip()
+
+
+@lru_cache(maxsize=256)
+def _local_amount(cents: int, language: str) -> str:
+    """With § where the currency goes, since Babel wants a code and the host gives a sign."""
+    from babel import Locale, UnknownLocaleError, numbers
+
+    try:
+        locale = Locale.parse(language)
+    except (UnknownLocaleError, ValueError):
+        locale = Locale(languages.ENGLISH)
+    pattern = locale.currency_formats["standard"].pattern.split(";")[0].replace("¤", "§")
+    pattern = pattern if cents % 100 else pattern.replace(".00", "")
+    return numbers.format_decimal(Decimal(cents) / 100, pattern, locale)
 
 
 def percent(chance: float) -> str:
     """Never 0 or 100, while the game is on."""
-    return "<1%" if chance < 0.005 else f"{min(chance, 0.99):.0%}"
+    number = "<1" if chance < 0.005 else round(100 * min(chance, 0.99))
+    return say("{number}%", number=number)
 
 
 def held(tokens: Tokens, count: int) -> str:
@@ -24,7 +46,7 @@ def held(tokens: Tokens, count: int) -> str:
 
 
 def pays(payer: str, payee: str) -> str:
-    if _is_solo_player(payer):
+    if is_solo_player(payer):
         return say("You pay {payee}", payee=payee)
     return say("{payer} pays {payee}", payer=payer, payee=payee)
 
@@ -37,9 +59,9 @@ def balance(name: str, cents: int, currency: str) -> str:
     amount = money(abs(cents), currency)
     if not cents:
         return say("Nothing to settle for {name}", name=name)
-    if _is_solo_player(name) and cents < 0:
+    if is_solo_player(name) and cents < 0:
         return say("You owe {amount}", amount=amount)
-    if _is_solo_player(name):
+    if is_solo_player(name):
         return say("You are owed {amount}", amount=amount)
     if cents < 0:
         return say("{name} owes {amount}", name=name, amount=amount)
@@ -49,11 +71,11 @@ def balance(name: str, cents: int, currency: str) -> str:
 def hands_over(giver: str | None, taker: str | None, count: int) -> str:
     """Chips that must be moved. None is the pot."""
     if giver is None:
-        if _is_solo_player(taker):
+        if is_solo_player(taker):
             return say("You take {count} from the pot", count=count)
         return say("{name} takes {count} from the pot", name=taker, count=count)
     taker = taker or say("the pot")
-    if _is_solo_player(giver):
+    if is_solo_player(giver):
         return say("You give {taker} {count}", taker=taker, count=count)
     return say("{giver} gives {taker} {count}", giver=giver, taker=taker, count=count)
 
@@ -61,11 +83,15 @@ def hands_over(giver: str | None, taker: str | None, count: int) -> str:
 def wins(name: str, cents: int, currency: str) -> str:
     """What follows the winner's name plate."""
     amount = money(cents, currency)
-    if _is_solo_player(name):
+    if is_solo_player(name):
         return say("win {amount}!", amount=amount) if cents else say("win!")
     return say("wins {amount}!", amount=amount) if cents else say("wins!")
 
 
-def _is_solo_player(name: str | None) -> bool:
+def is_solo_player(name: str | None) -> bool:
     """That seat is spoken to, not of."""
-    return name == SOLO[0].name
+    return name in (SOLO[0].name, say("You"))
+
+
+def solo() -> tuple[Player, ...]:
+    return (replace(SOLO[0], name=say("You")), *SOLO[1:])

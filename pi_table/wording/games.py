@@ -14,27 +14,39 @@ class Described(NamedTuple):
     about: str  # one line for a menu
 
 
-GAME_WORDS = {
-    "classic": Described(
-        say("Classic"), say("Pass chips left, right and to the pot. Keep the last one.")
-    ),
-    "commitment": Described(say("Commitment"), say("Bet chips before you roll. A C pays double.")),
-    "wild": Described(say("Wild"), say("Classic, with a wild face that takes chips from anyone.")),
-    "drinks": Described(say("Drinks"), say("For adults; any drink will do. Make yours last.")),
-}
-OPTION_WORDS = {
-    "chips": Described(say("Starting chips"), say("How many chips each player starts with.")),
-    "stake": Described(say("Stake"), say("What each chip is worth. The winner takes everything.")),
-    "dots_to_win": Described(
-        say("Dots to win"), say("The last player with chips must roll all dots.")
-    ),
-    "sips": Described(say("Sips"), say("Drink when you lose a chip to the pot.")),
-    "wilds_win": Described(say("Three wilds win"), say("Three wilds win the game at once.")),
-    "elimination": Described(say("Elimination"), say("End a turn with no chips, and you are out.")),
-    "one_die": Described(say("One die"), say("Everyone rolls one die instead of two.")),
-    "bottles": Described(say("Bottles"), say("How many bottles each player starts with.")),
-    "swigs": Described(say("Swigs a bottle"), say("How many swigs empty a bottle.")),
-}
+def game_words() -> dict[str, Described]:
+    return {
+        "classic": Described(
+            say("Classic"), say("Pass chips left, right and to the pot. Keep the last one.")
+        ),
+        "commitment": Described(
+            say("Commitment"), say("Bet chips before you roll. A C pays double.")
+        ),
+        "wild": Described(
+            say("Wild"), say("Classic, with a wild face that takes chips from anyone.")
+        ),
+        "drinks": Described(say("Drinks"), say("For adults; any drink will do. Make yours last.")),
+    }
+
+
+def option_words() -> dict[str, Described]:
+    return {
+        "chips": Described(say("Starting chips"), say("How many chips each player starts with.")),
+        "stake": Described(
+            say("Stake"), say("What each chip is worth. The winner takes everything.")
+        ),
+        "dots_to_win": Described(
+            say("Dots to win"), say("The last player with chips must roll all dots.")
+        ),
+        "sips": Described(say("Sips"), say("Drink when you lose a chip to the pot.")),
+        "wilds_win": Described(say("Three wilds win"), say("Three wilds win the game at once.")),
+        "elimination": Described(
+            say("Elimination"), say("End a turn with no chips, and you are out.")
+        ),
+        "one_die": Described(say("One die"), say("Everyone rolls one die instead of two.")),
+        "bottles": Described(say("Bottles"), say("How many bottles each player starts with.")),
+        "swigs": Described(say("Swigs a bottle"), say("How many swigs empty a bottle.")),
+    }
 
 
 def option_value(option: Option, value: int, currency: str) -> str:

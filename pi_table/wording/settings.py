@@ -4,6 +4,10 @@ from pi_table.wording import say
 from pi_table.wording.games import Described
 
 
+def caller_levels() -> dict[str, str]:
+    return {"off": say("Off"), "turns": say("Turns only"), "full": say("Everything")}
+
+
 def setting_words() -> dict[str, Described]:
     return {key: words for group in setting_groups().values() for key, words in group.items()}
 
@@ -32,6 +36,9 @@ def setting_groups() -> dict[str, dict[str, Described]]:
             "child_lock": (say("Child lock"), say("On the kiosk, only rolls work.")),
         },
         say("Screen and sound"): {
+            "language": (say("Language"), say("Each phone follows its own browser.")),
+            "caller": (say("Caller"), say("Says the turns and the rolls aloud.")),
+            "voice": (say("Voice"), ""),
             "mute": (say("Mute"), ""),
             "volume": (say("Volume"), say("From 0 to 100.")),
             "speaker": (say("Sound output"), ""),
@@ -39,6 +46,7 @@ def setting_groups() -> dict[str, dict[str, Described]]:
                 say("Reduced motion"),
                 say("No tumbling dice, flying chips or confetti."),
             ),
+            "flat": (say("Flat on the table"), say("Each seat’s plate faces that seat.")),
             "rotation": (say("Rotation"), ""),
         },
         say("The camera"): {

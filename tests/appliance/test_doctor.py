@@ -16,8 +16,8 @@ from pi_table.doctor.diagnosis import Health
 from pi_table.doctor.files import check_storage
 from pi_table.doctor.phones import check_phones
 from pi_table.game import rules
-from pi_table.phones import network
 from pi_table.paths import bundled
+from pi_table.phones import network
 from pi_table.settings import Settings
 from pi_table.table.table import Table
 from vision.sources.film import Film

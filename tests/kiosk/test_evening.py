@@ -15,7 +15,7 @@ from pi_table.table import breaks
 from pi_table.table.commands import Score, Start
 from pi_table.table.history import saved_matches
 from pi_table.table.table import Table
-from pi_table.wording.games import GAME_WORDS, OPTION_WORDS
+from pi_table.wording.games import game_words, option_words
 from tests.kiosk.by_hand import ledger_by_hand
 from tests.kiosk.guests import THREE, seated
 from tools.rehearsal import Rehearsal
@@ -190,11 +190,11 @@ def test_every_game_can_be_chosen_and_played(game, options):
             it.choose("Yes, all adults")
         rules_in_use = rules.game_of(it.match.setup)
         switched = [
-            OPTION_WORDS[o.key].title
+            option_words()[o.key].title
             for o in rules_in_use.options
             if o.is_switch and it.match.setup.options[o.key]
         ]
-        assert (GAME_WORDS[rules_in_use.name].title, switched) == (game, options)
+        assert (game_words()[rules_in_use.name].title, switched) == (game, options)
         play_out(it)
         assert it.page.tap.label == "Rematch"
 

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from pi_table.game.catalogue import GAMES, OPTIONS
-from pi_table.wording.games import GAME_WORDS, OPTION_WORDS
+from pi_table.wording.games import game_words, option_words
 from tools import screenshots
 
 ROOT = Path(__file__).parents[2]
@@ -57,7 +57,7 @@ def calls():
 
 
 def test_every_game_and_option_has_its_words():
-    assert (set(GAME_WORDS), set(OPTION_WORDS)) == ({each.name for each in GAMES}, set(OPTIONS))
+    assert (set(game_words()), set(option_words())) == ({each.name for each in GAMES}, set(OPTIONS))
 
 
 def test_every_sentence_is_written_out_and_gets_the_values_that_it_names():

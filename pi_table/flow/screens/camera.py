@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pi_table.camera.messages import TrayIsEmpty
 from pi_table.flow.commands import Configure
-from pi_table.flow.page import ALL, BACK, CANCEL, PATIENT, Action, Page, Throws
+from pi_table.flow.page import ALL, PATIENT, Action, Page, Throws, cancel, go_back
 from pi_table.flow.scenes import Headline, Picture
 from pi_table.flow.screens import dice
 from pi_table.flow.state import KioskState
@@ -38,7 +38,7 @@ def welcome(kiosk: KioskState) -> Page:
 
 
 def aim(kiosk: KioskState) -> Page:
-    return replace(welcome(kiosk), hold=BACK, timeout=PATIENT)
+    return replace(welcome(kiosk), hold=go_back(), timeout=PATIENT)
 
 
 def _corners(kiosk: KioskState) -> Page:
@@ -56,7 +56,7 @@ def _corners(kiosk: KioskState) -> Page:
         Headline(say("Show me the tray"), detail),
         replace(live_view(kiosk), region=region or (marks[-1] if marks else None)),
         tap=tap,
-        hold=Action(say("Start again"), to=_corners, close=1) if marks else CANCEL,
+        hold=Action(say("Start again"), to=_corners, close=1) if marks else cancel(),
         timeout=PATIENT,
         throws=Throws.SHOWN,
         whole_picture=True,
@@ -92,7 +92,7 @@ def _empty_tray(kiosk: KioskState) -> Page:
         ),
         replace(live_view(kiosk), region=region),
         tap=Action(say("It is empty"), (TrayIsEmpty(),), trial_throw, close=1, guard=0),
-        hold=CANCEL,
+        hold=cancel(),
         timeout=PATIENT,
         throws=Throws.IGNORED,
     )

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from pi_table.flow.commands import Configure
-from pi_table.flow.page import ALL, BACK, PATIENT, Action, Page, route
+from pi_table.flow.page import ALL, PATIENT, Action, Page, go_back, route
 from pi_table.flow.scenes import Headline, Scene
 from pi_table.flow.screens import players, starting
 from pi_table.flow.state import KioskState
@@ -13,8 +13,9 @@ from pi_table.flow.table_scene import seating_plan, tabletop
 from pi_table.game.catalogue import GAMES, OPTIONS
 from pi_table.table.commands import Redraft
 from pi_table.table.seating import house_draft
-from pi_table.wording import say
-from pi_table.wording.games import GAME_WORDS, OPTION_WORDS, on_or_off, option_value
+from pi_table.wording import languages, say
+from pi_table.wording.games import game_words, on_or_off, option_value, option_words
+from pi_table.wording.settings import caller_levels
 
 _VOLUMES = (20, 40, 70, 100)
 ROTATIONS = (0, 90, 180, 270)
@@ -22,13 +23,13 @@ ROTATIONS = (0, 90, 180, 270)
 
 def game_and_options(kiosk: KioskState) -> Page:
     draft = kiosk.draft
-    title, about = GAME_WORDS[draft.game]
-    menu = [BACK, Action(say("Game"), to=_games, value=title, help=about)]
+    title, about = game_words()[draft.game]
+    menu = [go_back(), Action(say("Game"), to=_games, value=title, help=about)]
     for option in draft.rules.options:
         value = draft.value(option)
         if option.adults and not (kiosk.settings.adult_games or value):
             continue
-        title, about = OPTION_WORDS[option.key]
+        title, about = option_words()[option.key]
         row = Action(title, value=option_value(option, value, kiosk.settings.currency), help=about)
         if option.is_switch:
             menu.append(replace(row, commands=(Redraft(draft.with_option(option.key, 1 - value)),)))
@@ -41,7 +42,7 @@ def game_and_options(kiosk: KioskState) -> Page:
 def _games(kiosk: KioskState) -> Page:
     names = [game.name for game in GAMES if kiosk.settings.adult_games or not game.for_adults]
     rows = {
-        name: players.redraft(kiosk, GAME_WORDS[name].title, replace(kiosk.draft, game=name))
+        name: players.redraft(kiosk, game_words()[name].title, replace(kiosk.draft, game=name))
         for name in names
     }
     return pick_one(Headline(say("Which game?")), seating_plan(kiosk), rows, kiosk.draft.game)
@@ -54,7 +55,7 @@ def _values(kiosk: KioskState, key: str) -> Page:
         n: players.redraft(kiosk, option_value(option, n, currency), draft.with_option(key, n))
         for n in values
     }
-    return pick_one(Headline(*OPTION_WORDS[key]), seating_plan(kiosk), rows, draft.value(option))
+    return pick_one(Headline(*option_words()[key]), seating_plan(kiosk), rows, draft.value(option))
 
 
 def pick_one(headline: Headline, scene: Scene, rows: Mapping[Any, Action], present: Any) -> Page:
@@ -85,10 +86,16 @@ def preferences(kiosk: KioskState) -> Page:
         return Action(label, to=screen, value=f"{getattr(settings, key)}{unit}")
 
     menu = (
-        BACK,
+        go_back(),
         switch(say("Mute"), "mute"),
         several(say("Volume"), "volume", _VOLUMES, "%"),
         Action(say("Sound output"), to=_speakers, value=speaker_names(kiosk)[settings.speaker]),
+        Action(
+            say("Caller"),
+            to=_caller,
+            value=caller_levels()[settings.caller],
+            help=say("Says the turns and the rolls aloud."),
+        ),
         switch(
             say("Reduced motion"),
             "reduced_motion",
@@ -99,6 +106,7 @@ def preferences(kiosk: KioskState) -> Page:
             "show_odds",
             say("Each seat's chance to win, in games that have odds."),
         ),
+        switch(say("Flat on the table"), "flat", say("Each seat’s plate faces that seat.")),
         several(say("Rotation"), "rotation", ROTATIONS, "°"),
         switch(
             say("Adult games"), "adult_games", say("Offers the games and options with drinking.")
@@ -113,6 +121,41 @@ def preferences(kiosk: KioskState) -> Page:
     return Page(Headline(say("Settings")), tabletop(kiosk), menu)
 
 
+def open_languages(kiosk: KioskState) -> Action:
+    code = kiosk.settings.language.upper()
+    return Action(say("Language"), to=_languages, value=code, has_globe=True)
+
+
+def _languages(kiosk: KioskState) -> Page:
+    rows = {
+        each: Action(languages.own_name(each), (Configure({"language": each}),))
+        for each in languages.available()
+    }
+    return pick_one(Headline(say("Language")), tabletop(kiosk), rows, kiosk.settings.language)
+
+
+def _caller(kiosk: KioskState) -> Page:
+    """It stays open, so that the host can hear each in turn."""
+
+    def rows(key: str, names: dict[str, str]) -> list[Action]:
+        present = getattr(kiosk.settings, key)
+        return [
+            Action(name, (Configure({key: each}),), value=say("now") if each == present else "")
+            for each, name in names.items()
+        ]
+
+    voices = rows("voice", voice_names(kiosk)) if kiosk.voices else []
+    headline = Headline(say("Caller"), say("Says the turns and the rolls aloud."))
+    return Page(headline, tabletop(kiosk), (go_back(), *rows("caller", caller_levels()), *voices))
+
+
+def voice_names(kiosk: KioskState) -> dict[str, str]:
+    names = {"auto": say("Automatic voice"), "espeak": say("Robot voice")}
+    return names | {
+        each: each for each in (*kiosk.voices, kiosk.settings.voice) if each not in names
+    }
+
+
 def _speakers(kiosk: KioskState) -> Page:
     """It stays open, so that the host can try each in turn."""
     present = kiosk.settings.speaker
@@ -121,7 +164,7 @@ def _speakers(kiosk: KioskState) -> Page:
         for card, name in speaker_names(kiosk).items()
     ]
     headline = Headline(say("Sound output"), say("A tune plays on the one that you choose."))
-    return Page(headline, tabletop(kiosk), (BACK, *rows))
+    return Page(headline, tabletop(kiosk), (go_back(), *rows))
 
 
 def speaker_names(kiosk: KioskState) -> dict[str, str]:

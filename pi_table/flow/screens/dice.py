@@ -3,7 +3,7 @@
 from pi_table.camera.messages import Forget
 from pi_table.dice_sets import NAME, KnownSet
 from pi_table.flow.commands import Adjust, Configure, DeleteDice, RenameDice
-from pi_table.flow.page import BACK, PATIENT, Action, Page, confirm, route
+from pi_table.flow.page import PATIENT, Action, Page, confirm, go_back, route
 from pi_table.flow.scenes import Headline
 from pi_table.flow.screens import camera, choices, teaching
 from pi_table.flow.state import KioskState
@@ -14,7 +14,7 @@ _USUAL_PIPS = ((4, 5, 6), (1, 2, 3), (5, 4, 6), (1, 5, 3), (1, 3, 2), (3, 4, 5))
 
 
 def dice_menu(kiosk: KioskState) -> Page:
-    settings, menu = kiosk.settings, [BACK]
+    settings, menu = kiosk.settings, [go_back()]
     if kiosk.has_camera:
         dice = say("virtual dice") if kiosk.virtual_only else say("real dice")
         switch = Adjust({"virtual_only": not kiosk.virtual_only})
@@ -55,11 +55,11 @@ def _changeable(kiosk: KioskState) -> list[KnownSet]:
 
 def _changeable_sets(kiosk: KioskState) -> Page:
     rows = (Action(title(each.name), to=route(_one_set, known=each)) for each in _changeable(kiosk))
-    return Page(Headline(say("Which dice?")), camera.live_view(kiosk), (BACK, *rows))
+    return Page(Headline(say("Which dice?")), camera.live_view(kiosk), (go_back(), *rows))
 
 
 def _one_set(kiosk: KioskState, known: KnownSet) -> Page:
-    name, scene, menu = known.name, camera.live_view(kiosk), [BACK]
+    name, scene, menu = known.name, camera.live_view(kiosk), [go_back()]
     if known.has_learnt:
         detail = say("The faces that were confirmed or corrected in play no longer count.")
         yes = Action(say("Yes, forget"), (Forget(name),), close=3)

@@ -1,7 +1,7 @@
 """Pages to read: how to play, everyone's chips, and tonight's standings."""
 
 from pi_table.flow import table_scene
-from pi_table.flow.page import ALL, BACK, NO, PATIENT, Action, Page, route
+from pi_table.flow.page import ALL, PATIENT, Action, Page, decline, go_back, route
 from pi_table.flow.scenes import Headline, Notes, Row, Sheet
 from pi_table.flow.screens import money, records
 from pi_table.flow.screens.reading import flowing, onward, reading
@@ -21,7 +21,7 @@ def how_to_play(kiosk: KioskState) -> Page:
     if kiosk.reads_dice and kiosk.dice_set == "pips":
         pips = dict(zip(("left", "centre", "right"), setup.pips, strict=True))
         lines += (say("With ordinary dice, {left} is L, {centre} is C and {right} is R.", **pips),)
-    headline = Headline(say("How to play {game}", game=games.GAME_WORDS[game.name].title))
+    headline = Headline(say("How to play {game}", game=games.game_words()[game.name].title))
     return reading(headline, Notes(lines, game.die))
 
 
@@ -29,7 +29,7 @@ def tonight(kiosk: KioskState, page: int = 0) -> Page:
     evening = kiosk.table.evening
     sheet, has_more = evening_sheet(evening, kiosk.settings.currency, page)
     label = say("Settle up, or end it") if evening.has_money else say("The games, or end it")
-    hold = Action(label, to=_tonights_business) if evening.guests else BACK
+    hold = Action(label, to=_tonights_business) if evening.guests else go_back()
     tap = onward(has_more, route(tonight, page=page + 1))
     return reading(Headline(say("Tonight")), sheet, tap, hold)
 
@@ -68,7 +68,7 @@ def new_evening(kiosk: KioskState) -> Page:
 
 
 def _tonights_business(kiosk: KioskState) -> Page:
-    evening, menu = kiosk.table.evening, [BACK]
+    evening, menu = kiosk.table.evening, [go_back()]
     if evening.has_money:
         about = say("Mark what has been paid.")
         menu.append(Action(say("Settle up"), to=money.settle_up, help=about))
@@ -85,4 +85,4 @@ def _end_evening(kiosk: KioskState) -> Page:
             "These wins and this money go to “Earlier evenings”. The game in play is void."
         )
     yes = Action(say("Yes, end it"), (EveningEnded(),), close=ALL)
-    return Page(Headline(say("End the evening?"), detail), tonight(kiosk).scene, (NO, yes))
+    return Page(Headline(say("End the evening?"), detail), tonight(kiosk).scene, (decline(), yes))

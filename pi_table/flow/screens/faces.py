@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pi_table.flow.page import BACK, Action, Page, Route, route
+from pi_table.flow.page import Action, Page, Route, go_back, route
 from pi_table.flow.scenes import Headline, Picture
 from pi_table.flow.state import KioskState
 from pi_table.game import rules
@@ -51,7 +51,7 @@ def _choose_face(kiosk: KioskState, scene: Picture, seen: tuple[str, ...], again
     )
     headline = Headline(say("Die {number} shows", number=die + 1))
     # Faces for an earlier throw stay true whatever is thrown meanwhile.
-    return Page(headline, scene, (*menu, BACK), stays_open=scene.kept is not None)
+    return Page(headline, scene, (*menu, go_back()), stays_open=scene.kept is not None)
 
 
 def _choices(kiosk: KioskState, seen: tuple[str, ...]) -> tuple[str, ...]:

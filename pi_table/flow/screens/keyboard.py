@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pi_table.flow.commands import Adjust
 from pi_table.flow.inputs import RUB_OUT
-from pi_table.flow.page import BACK, PATIENT, Action, Page, Screen, route
+from pi_table.flow.page import PATIENT, Action, Page, Screen, go_back, route
 from pi_table.flow.scenes import Headline, Keyboard, KeyCap
 from pi_table.flow.state import KioskState
 from pi_table.game.players import LONGEST_NAME
@@ -62,7 +62,9 @@ def _one_row(kiosk: KioskState, question: str, row: int, again: Screen) -> Page:
         )
         for column, key in enumerate(scene.keys[row])
     )
-    return _page(Headline(question, say("Choose a key.")), scene, (*keys, replace(BACK, to=again)))
+    return _page(
+        Headline(question, say("Choose a key.")), scene, (*keys, replace(go_back(), to=again))
+    )
 
 
 def _page(headline: Headline, scene: Keyboard, menu: tuple[Action, ...]) -> Page:

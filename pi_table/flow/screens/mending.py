@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pi_table.flow.page import ALL, BACK, NO, PATIENT, Action, Page, route
+from pi_table.flow.page import ALL, PATIENT, Action, Page, decline, go_back, route
 from pi_table.flow.scenes import Column, Headline, Picture, Row, Sheet
 from pi_table.flow.screens.faces import UNKNOWN, dice_rows, first_guess
 from pi_table.flow.state import KioskState
@@ -40,7 +40,7 @@ def enter_roll(
         menu += (Action(say("That is right"), to=route(review, mend=mend)),)
     headline = Headline(say("What did {name} throw?", name=state.setup.names[state.turn]))
     cursor = faces.index(UNKNOWN) if UNKNOWN in faces else len(faces)
-    return Page(headline, scene, (*menu, BACK), cursor, timeout=PATIENT, stays_open=True)
+    return Page(headline, scene, (*menu, go_back()), cursor, timeout=PATIENT, stays_open=True)
 
 
 def review(kiosk: KioskState, mend: Mend) -> Page:
@@ -56,7 +56,9 @@ def review(kiosk: KioskState, mend: Mend) -> Page:
         for answer in asked.answers
     )
     headline = Headline(prompt(asked), say("For {name}.", name=state.setup.names[state.turn]))
-    return Page(headline, Picture(kept="", faces=roll.faces), (BACK, *answers), stays_open=True)
+    return Page(
+        headline, Picture(kept="", faces=roll.faces), (go_back(), *answers), stays_open=True
+    )
 
 
 def _preview(match: Match, mend: Mend) -> Page:
@@ -80,7 +82,7 @@ def _preview(match: Match, mend: Mend) -> Page:
         Column(say("From there on"), _shortened(rolls), say("No rolls")),
         Column(say("Then they hold"), _shortened(chips), say("No change")),
     )
-    menu = (NO, Action(say("Yes, deal again"), (redealt,), close=ALL))
+    menu = (decline(), Action(say("Yes, deal again"), (redealt,), close=ALL))
     headline = Headline(say("Deal the throws again?"), _outcome(mended, mend))
     return Page(headline, Sheet(columns), menu, timeout=PATIENT, stays_open=True)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pi_table.flow import table_scene
 from pi_table.flow.commands import SwitchOff
-from pi_table.flow.page import ALL, BACK, NO, Action, Page, confirm, route
+from pi_table.flow.page import ALL, Action, Page, confirm, decline, go_back, route
 from pi_table.flow.scenes import MOST_SEATS_IN_RING, Headline
 from pi_table.flow.screens import (
     child_lock,
@@ -24,7 +24,7 @@ from pi_table.flow.screens import (
 from pi_table.flow.state import KioskState
 from pi_table.storage.entries import Abandoned
 from pi_table.wording import say
-from pi_table.wording.games import GAME_WORDS, answer_note, prompt
+from pi_table.wording.games import answer_note, game_words, prompt
 
 
 def main_menu(kiosk: KioskState) -> Page:
@@ -83,7 +83,7 @@ def _between_games(kiosk: KioskState) -> Iterator[Action]:
     yield Action(
         say("Game and stakes"),
         to=choices.game_and_options,
-        value=GAME_WORDS[kiosk.draft.game].title,
+        value=game_words()[kiosk.draft.game].title,
     )
 
 
@@ -111,6 +111,7 @@ def _at_any_time(kiosk: KioskState) -> Iterator[Action]:
     yield Action(say("How to play"), to=evening.how_to_play)
     yield Action(say("Dice and camera"), to=dice.dice_menu)
     yield Action(say("Settings"), to=choices.preferences)
+    yield choices.open_languages(kiosk)
     if kiosk.warnings:
         yield Action(say("Warnings"), to=evening.warnings, value=str(len(kiosk.warnings)))
     yield switch_off(kiosk)
@@ -128,14 +129,17 @@ def _switch_off(kiosk: KioskState) -> Page:
     )
     detail = say("The game will carry on from here next time.") if kiosk.in_play else ""
     yes = Action(label, (SwitchOff(),), _good_night, close=ALL)
-    return Page(Headline(question, detail), evening.tonight(kiosk).scene, (NO, yes))
+    return Page(Headline(question, detail), evening.tonight(kiosk).scene, (decline(), yes))
 
 
 def _good_night(kiosk: KioskState) -> Page:
     """If the machine refuses, a warning says why and the button still leads back."""
     detail = say("Wait for the screen to go dark before you pull the plug.") * kiosk.can_shut_down
     return Page(
-        Headline(say("Good night"), detail), evening.tonight(kiosk).scene, tap=BACK, hold=BACK
+        Headline(say("Good night"), detail),
+        evening.tonight(kiosk).scene,
+        tap=go_back(),
+        hold=go_back(),
     )
 
 

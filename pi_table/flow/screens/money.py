@@ -2,7 +2,7 @@
 
 from msgspec import structs
 
-from pi_table.flow.page import BACK, PATIENT, Action, Page, route
+from pi_table.flow.page import PATIENT, Action, Page, go_back, route
 from pi_table.flow.scenes import Headline, Sheet
 from pi_table.flow.screens.reading import flowing
 from pi_table.flow.screens.standings import evening_sheet, payment_rows
@@ -15,7 +15,7 @@ from pi_table.wording.amounts import balance, money, paid
 
 def settle_up(kiosk: KioskState) -> Page:
     evening, currency = kiosk.table.evening, kiosk.settings.currency
-    menu = [BACK]
+    menu = [go_back()]
     for guest, cents in evening.owed.items():
         if cents:
             name, value = evening.standing(guest).name, money(cents, currency, signed=True)
@@ -42,7 +42,7 @@ def account(kiosk: KioskState, guest: str, page: int = 0) -> Page:
     theirs = tuple(each for each in evening.payments if guest in (each.payer, each.payee))
     rows = payment_rows(evening, theirs, currency)
     scene, has_more = flowing(say("Who pays whom"), rows, page, say("Nothing so far"))
-    menu = [Action(say("Not now"), close=1) if theirs else BACK]
+    menu = [Action(say("Not now"), close=1) if theirs else go_back()]
     if theirs:
         menu.append(Action(say("Mark as settled"), (Paid(theirs),), close=1))
     if has_more:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pi_table.errors import PiTableError
 from pi_table.flow.commands import Adjust
-from pi_table.flow.page import BACK, PATIENT, Action, Page, route
+from pi_table.flow.page import PATIENT, Action, Page, go_back, route
 from pi_table.flow.scenes import Headline
 from pi_table.flow.screens.keyboard import keyboard
 from pi_table.flow.state import KioskState
@@ -82,7 +82,7 @@ def _pick(kiosk: KioskState, seat: int, regular: Player) -> Action:
 def _same_guest(kiosk: KioskState, seat: int, known: Player) -> Page:
     draft, roster, name = kiosk.draft, kiosk.table.roster, known.name
     present, regular = draft.players[seat], roster.find(known.guest)
-    menu = [replace(BACK, commands=(Adjust({"typed": name}),), to=route(spell, seat=seat))]
+    menu = [replace(go_back(), commands=(Adjust({"typed": name}),), to=route(spell, seat=seat))]
     if not has_played(kiosk, present.guest):
         menu.append(_takes_seat(kiosk, seat, known, say("Yes, the same {name}", name=name)))
     else:

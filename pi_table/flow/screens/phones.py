@@ -1,7 +1,7 @@
 """Turning phones on, the code to scan, and what only the kiosk's own button may grant."""
 
 from pi_table.flow.commands import Admit, Configure, NewLink
-from pi_table.flow.page import ALL, BACK, PATIENT, Action, Page, confirm
+from pi_table.flow.page import ALL, PATIENT, Action, Page, confirm, go_back
 from pi_table.flow.scenes import Headline, Invitation, Notes
 from pi_table.flow.state import KioskState
 from pi_table.wording import say, say_count
@@ -40,7 +40,7 @@ def _phones(kiosk: KioskState) -> Page:
         menu.append(Action(say("Turn phones off"), (Configure({"phones": False}),)))
     else:
         turn_on = Action(say("Turn phones on"), (Configure({"phones": True}),), _phones, close=1)
-        menu = [BACK, turn_on]
+        menu = [go_back(), turn_on]
     if status.link:
         detail = say("Every phone must scan it again, and nobody is host.")
         yes = Action(say("Yes, a new code"), (NewLink(),), close=1)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pi_table.flow.page import ALL, BACK, PATIENT, Action, Page, Screen, route
+from pi_table.flow.page import ALL, PATIENT, Action, Page, Screen, go_back, route
 from pi_table.flow.scenes import Headline
 from pi_table.flow.screens import money, names, regulars
 from pi_table.flow.state import KioskState
@@ -13,7 +13,7 @@ from pi_table.storage.entries import Left, Returned
 from pi_table.table.commands import Redraft
 from pi_table.table.seating import Draft
 from pi_table.wording import say
-from pi_table.wording.games import GAME_WORDS
+from pi_table.wording.games import game_words
 
 
 def redraft(kiosk: KioskState, label: str, draft: Draft, seat: int | None = None) -> Action:
@@ -27,13 +27,13 @@ def objection(kiosk: KioskState) -> str | None:
     if len(draft.players) < FEWEST_PLAYERS:
         return say("A game needs at least {count} players.", count=FEWEST_PLAYERS)
     if not draft.rules.seats_computers and any(each.computer for each in draft.players):
-        return say("{game} cannot have computer players.", game=GAME_WORDS[draft.game].title)
+        return say("{game} cannot have computer players.", game=game_words()[draft.game].title)
     return None
 
 
 def players(kiosk: KioskState) -> Page:
     draft = kiosk.draft
-    menu = [BACK]
+    menu = [go_back()]
     if len(draft.players) < MOST_PLAYERS:
         menu.append(Action(say("Add a player"), to=_newcomer))
     menu += [
@@ -56,7 +56,7 @@ def players(kiosk: KioskState) -> Page:
 
 def comings_and_goings(kiosk: KioskState) -> Page:
     match, scene = kiosk.match, tabletop(kiosk)
-    menu = [BACK]
+    menu = [go_back()]
     if len(kiosk.draft.players) < MOST_PLAYERS:
         about = say("They join the next game.")
         menu.append(Action(say("Someone arrives"), to=_newcomer, help=about))
@@ -109,7 +109,7 @@ def _farewell(kiosk: KioskState, player: Player) -> Screen | None:
 
 def _newcomer(kiosk: KioskState) -> Page:
     draft = kiosk.draft
-    menu, stranger = [BACK], kiosk.table.company.nameless(draft.players)
+    menu, stranger = [go_back()], kiosk.table.company.nameless(draft.players)
     for seat in range(1, len(draft.players) + 1) if draft.players else [0]:
         label = say("Left of {name}", name=draft.names[seat - 1]) if seat else say("The first seat")
         row = redraft(kiosk, label, draft.with_new_seat(seat, stranger), seat)
@@ -126,7 +126,7 @@ def _seat(kiosk: KioskState, seat: int) -> Page:
     switched = draft.with_player(seat, replace(player, computer=not player.computer))
     is_nameless = kiosk.table.roster.is_nameless(player)
     menu = (
-        BACK,
+        go_back(),
         Action(
             say("Name"),
             to=route(names.who_sits_here if is_nameless else names.spell, seat=seat),

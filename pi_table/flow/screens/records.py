@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pi_table.flow.page import BACK, PATIENT, Action, Page, confirm, route
+from pi_table.flow.page import PATIENT, Action, Page, confirm, go_back, route
 from pi_table.flow.scenes import Column, Headline, Notes, Sheet
 from pi_table.flow.screens.reading import column, flowing, onward, reading
 from pi_table.flow.screens.standings import evening_sheet, standing_rows
@@ -12,7 +12,7 @@ from pi_table.table.commands import OpenArchive, StrikeOut
 from pi_table.table.evening import Evening
 from pi_table.wording import say, say_count
 from pi_table.wording.dates import local_time
-from pi_table.wording.games import GAME_WORDS
+from pi_table.wording.games import game_words
 
 _LISTED = 100  # as far back as anyone will tap
 
@@ -32,7 +32,7 @@ def _evenings(kiosk: KioskState) -> Page:
         return _counting()
     played = [(number, each) for number, each in archive.evenings.items() if each.games]
     all_time = Sheet(_all_time_sheet(kiosk, 0)[0].columns[:1])
-    menu = [BACK, Action(say("All time"), to=_all_time)]
+    menu = [go_back(), Action(say("All time"), to=_all_time)]
     for number, evening in reversed(played[-_LISTED:]):
         totals = evening.totals.under(kiosk.table.roster)
         menu.append(
@@ -83,7 +83,7 @@ def _games(kiosk: KioskState, number: int) -> Page:
     headline = Headline(say("The games"), say("Choose one to strike it out, or to put it back."))
     nothing = Sheet((Column("", (), say("No game has been finished yet.")),))
     scene = (rows[-1].scene if rows else None) or nothing
-    return Page(headline, scene, (BACK, *reversed(rows)), timeout=PATIENT)
+    return Page(headline, scene, (go_back(), *reversed(rows)), timeout=PATIENT)
 
 
 def _game(kiosk: KioskState, place: int, game: PastGame) -> Action:
@@ -95,7 +95,7 @@ def _game(kiosk: KioskState, place: int, game: PastGame) -> Action:
             standings, standing_rows(standings, kiosk.settings.currency), strict=True
         )
     ]
-    scene = Sheet((column(GAME_WORDS[game.game].title, rows, 0),))
+    scene = Sheet((column(game_words()[game.game].title, rows, 0),))
     change = StrikeOut(game.outcome.game, void=not game.struck)
     if game.struck:
         question, detail = say("Put this game back?"), say("Its win and its money count again.")

@@ -1,6 +1,6 @@
 """The guests who have given a name, and hiding one from the lists."""
 
-from pi_table.flow.page import BACK, PATIENT, Action, Page
+from pi_table.flow.page import PATIENT, Action, Page, go_back
 from pi_table.flow.scenes import Headline
 from pi_table.flow.state import KioskState
 from pi_table.flow.table_scene import seating_plan
@@ -20,4 +20,4 @@ def everyone(kiosk: KioskState) -> Page:
     )
     detail = say("Choose one to hide them from the lists, or to show them again. Their games stay.")
     headline = Headline(say("The regulars"), detail)
-    return Page(headline, seating_plan(kiosk), (BACK, *rows), timeout=PATIENT)
+    return Page(headline, seating_plan(kiosk), (go_back(), *rows), timeout=PATIENT)

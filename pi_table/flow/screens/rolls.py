@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import count
 
 from pi_table.camera.messages import Dismiss
-from pi_table.flow.page import ALL, BACK, Action, Page, confirm, route
+from pi_table.flow.page import ALL, Action, Page, confirm, go_back, route
 from pi_table.flow.scenes import Headline, Picture
 from pi_table.flow.screens import mending, undo
 from pi_table.flow.screens.faces import with_face
@@ -33,7 +33,7 @@ def open_history(kiosk: KioskState) -> Action:
 
 def _history(kiosk: KioskState) -> Page:
     throws, numbers = kiosk.match.throws, count(len(kiosk.match.rolls), -1)
-    menu = [BACK]
+    menu = [go_back()]
     for place in reversed(range(len(throws))[-_LISTED_THROWS:]):
         throw = throws[place]
         if isinstance(throw, Played):
@@ -51,7 +51,7 @@ def _history(kiosk: KioskState) -> Page:
 
 def _one_roll(kiosk: KioskState, index: int) -> Page:
     played, place = kiosk.match.rolls[index], kiosk.match.place_of(index)
-    menu = [BACK, replace(undo.undo_to(kiosk, index, say("Undo back to here")), faces=())]
+    menu = [go_back(), replace(undo.undo_to(kiosk, index, say("Undo back to here")), faces=())]
     if not played.virtual:
         menu += [Action(say("Correct a face"), to=route(correct, index=index)), _strike_out(place)]
     if not state_at(kiosk.match, place).over:
@@ -63,7 +63,7 @@ def _one_roll(kiosk: KioskState, index: int) -> Page:
 
 
 def _passed_over(kiosk: KioskState, place: int) -> Page:
-    throw, menu = kiosk.match.throws[place], [BACK]
+    throw, menu = kiosk.match.throws[place], [go_back()]
     if not state_at(kiosk.match, place).over:
         menu.append(mending.put_back(kiosk, place))
     if isinstance(throw, PassedOver) and may_yet_fit(throw):
@@ -88,13 +88,13 @@ def correct(kiosk: KioskState, index: int) -> Page:
         )
         for die, face in enumerate(scene.faces)
     )
-    return _mending(Headline(say("Which die is wrong?")), scene, (BACK, *dice))
+    return _mending(Headline(say("Which die is wrong?")), scene, (go_back(), *dice))
 
 
 def _true_face(kiosk: KioskState, index: int, die: int) -> Page:
     played = kiosk.match.rolls[index]
     faces = played.roll.faces
-    menu = [BACK]
+    menu = [go_back()]
     for face in rules.faces_like(kiosk.match.setup, faces[die]):
         if face != faces[die]:
             roll = rules.with_faces(played.before, played.roll, with_face(faces, die, face))
@@ -133,7 +133,9 @@ def _new_choice(kiosk: KioskState, index: int, roll: Roll) -> Page:
     )
     scene = replace(_picture(played), faces=roll.faces, caption="")
     return _mending(
-        Headline(prompt(asked), say("For {name}.", name=played.player)), scene, (BACK, *answers)
+        Headline(prompt(asked), say("For {name}.", name=played.player)),
+        scene,
+        (go_back(), *answers),
     )
 
 

@@ -3,17 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from pi_table.flow.page import ALL, BACK, PATIENT, Action, Page, route
+from pi_table.flow.page import ALL, PATIENT, Action, Page, go_back, route
 from pi_table.flow.scenes import Headline
 from pi_table.flow.screens import choices, names, phones, players
 from pi_table.flow.screens.starting import start
 from pi_table.flow.state import KioskState
 from pi_table.flow.table_scene import seating_plan
-from pi_table.game.players import FEWEST_PLAYERS, MOST_PLAYERS, SOLO
+from pi_table.game.players import FEWEST_PLAYERS, MOST_PLAYERS
 from pi_table.game.state import Player
 from pi_table.table.commands import Redraft
 from pi_table.table.seating import Draft, house_draft, same_again
 from pi_table.wording import say, say_count
+from pi_table.wording.amounts import solo
 
 _NEXT_REGULARS = 5  # offered at once; each more is a tap on the way to "Start the game"
 
@@ -71,7 +72,7 @@ def _all_regulars(kiosk: KioskState) -> Page:
     rows = (_seat(kiosk, each) for each in names.regulars(kiosk, kiosk.draft))
     headline = _count(kiosk.draft, say("Who sits next, going clockwise?"))
     return Page(
-        headline, seating_plan(kiosk), (replace(BACK, to=who_plays), *rows), timeout=PATIENT
+        headline, seating_plan(kiosk), (replace(go_back(), to=who_plays), *rows), timeout=PATIENT
     )
 
 
@@ -116,7 +117,7 @@ def _with_stranger(kiosk: KioskState, draft: Draft) -> Draft:
 
 def _solo(kiosk: KioskState) -> Draft:
     draft = kiosk.draft if kiosk.draft.rules.seats_computers else house_draft(kiosk.settings)
-    return replace(draft, players=SOLO)
+    return replace(draft, players=solo())
 
 
 def _count(draft: Draft, detail: str) -> Headline:

@@ -5,7 +5,7 @@ from itertools import count
 
 from pi_table.camera.messages import Capture
 from pi_table.flow.commands import Adjust
-from pi_table.flow.page import BACK, CANCEL, PATIENT, Action, Page, Throws
+from pi_table.flow.page import PATIENT, Action, Page, Throws, cancel, go_back
 from pi_table.flow.scenes import Headline, Picture
 from pi_table.flow.screens import camera
 from pi_table.flow.state import KioskState, Lesson
@@ -20,7 +20,7 @@ def which_faces(kiosk: KioskState) -> Page:
         say("Those, and a wild"): WILD_DIE,
         say("1 to 6"): PIPS,
     }
-    menu, view = [BACK], camera.live_view(kiosk)
+    menu, view = [go_back()], camera.live_view(kiosk)
     for label, die in kinds.items():
         lesson = Lesson(free_name(kiosk), tuple(dict.fromkeys(die)))
         scene = replace(view, faces=lesson.faces)
@@ -49,7 +49,7 @@ def _lesson(kiosk: KioskState) -> Page:
 def _waiting(lesson: Lesson) -> Page:
     headline = Headline(say("Learning your dice…"), say("This takes a few moments."))
     scene = Picture(faces=lesson.faces)
-    return Page(headline, scene, hold=CANCEL, wants_press=False)
+    return Page(headline, scene, hold=cancel(), wants_press=False)
 
 
 def _step(kiosk: KioskState, lesson: Lesson) -> Page:
@@ -68,14 +68,14 @@ def _step(kiosk: KioskState, lesson: Lesson) -> Page:
         Headline(title, detail, aside=aside),
         scene,
         tap=Action(say("Take the picture"), (Capture(step),), guard=0),
-        hold=_go_to(lesson, step - 1, say("A step back")) if step else CANCEL,
+        hold=_go_to(lesson, step - 1, say("A step back")) if step else cancel(),
     )
 
 
 def _failed(lesson: Lesson) -> Page:
     again = replace(_go_to(lesson, 0, say("Try again")), guard=0)
     scene = Picture(caption=lesson.failure, alarming=True)
-    return Page(Headline(say("That did not work")), scene, tap=again, hold=CANCEL)
+    return Page(Headline(say("That did not work")), scene, tap=again, hold=cancel())
 
 
 def _go_to(lesson: Lesson, step: int, label: str) -> Action:

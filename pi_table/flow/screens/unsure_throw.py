@@ -5,7 +5,7 @@ from dataclasses import replace
 from pi_table.camera.messages import Dismiss
 from pi_table.flow import table_scene
 from pi_table.flow.commands import Adjust, Configure
-from pi_table.flow.page import ALL, BACK, Action, Page, Timeout, route
+from pi_table.flow.page import ALL, Action, Page, Timeout, go_back, route
 from pi_table.flow.scenes import Headline, Picture
 from pi_table.flow.screens import camera, rolls, turn
 from pi_table.flow.screens.faces import UNKNOWN, dice_rows, first_guess
@@ -93,14 +93,14 @@ def ways_on(kiosk: KioskState) -> Page:
     throw_again = (Dismiss(), Remember(replace(kiosk.pending, seen=None)))
     roll = replace(turn.roll_virtually(kiosk), label=say("Roll on screen"))
     menu: tuple[Action, ...] = (
-        BACK,
+        go_back(),
         Action(say("Set the faces"), to=enter_faces, close=1),
         roll,
         Action(say("Forget this throw"), throw_again, close=ALL),
         replace(rolls.open_history(kiosk), close=ALL),
     )
     if kiosk.settings.child_lock:
-        menu = (BACK, roll)
+        menu = (go_back(), roll)
     return Page(Headline(say("What now?")), _picture(kiosk, _faces_seen(kiosk)), menu, cursor=1)
 
 
@@ -111,10 +111,10 @@ def enter_faces(kiosk: KioskState, faces: tuple[str, ...] | None = None) -> Page
     scene = _picture(kiosk, faces)
     dice = dice_rows(scene, seen, route(enter_faces))
     if UNKNOWN in faces:
-        menu, cursor = (*dice, BACK), faces.index(UNKNOWN)
+        menu, cursor = (*dice, go_back()), faces.index(UNKNOWN)
     else:
         doubted = _doubted(kiosk)
-        menu = (*dice, replace(_score(kiosk, faces), label=say("Score these")), BACK)
+        menu = (*dice, replace(_score(kiosk, faces), label=say("Score these")), go_back())
         cursor = doubted if faces == seen and doubted is not None else len(faces)
     return Page(Headline(say("What do the dice show?")), scene, menu, cursor)
 

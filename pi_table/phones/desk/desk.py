@@ -22,9 +22,10 @@ from pi_table.phones.desk.door import Door
 from pi_table.phones.desk.keeping import for_the_server, restored_seating, seating_to_keep
 from pi_table.phones.desk.visit import Visit
 from pi_table.storage.phone_file import Phone, Register
-from pi_table.wording import say
+from pi_table.wording import languages, say
 
 _NOBODY = Phone()
+_UNASKED = -1  # the ticket of a call that the desk makes on a phone's behalf
 
 
 @dataclass
@@ -57,6 +58,17 @@ class Desk:
         self.guests: frozenset[str] = frozenset()  # those who are on a phone
 
     def take(self, call: m.Call) -> None:
+        with languages.speaking(call.language):
+            self._take(call)
+        self._note_language(call)
+
+    def _note_language(self, call: m.Call) -> None:
+        if self._phone(call.phone).tonight:
+            visit = self._visits.setdefault(call.phone, Visit(self._first_revision + 1))
+            self._has_news |= visit.language != call.language
+            visit.language = call.language
+
+    def _take(self, call: m.Call) -> None:
         if call.secret != self.register.secret:
             self._send(m.Reply(call.ticket, say("This link has ended. Scan the code again.")))
         elif isinstance(call.wish, m.Hello):
@@ -65,7 +77,9 @@ class Desk:
             self._show_picture(call, call.wish.panel)
         else:
             outcome = _Outcome()
-            decide = partial(self._decide, call.phone, call.wish, outcome)
+            decide = languages.speaking(call.language)(
+                partial(self._decide, call.phone, call.wish, outcome)
+            )
             self._post(Remote(decide, partial(self._answer, call, outcome)))
 
     def follow(self, snapshot: Snapshot) -> None:
@@ -206,6 +220,8 @@ class Desk:
         if not refusal:
             if outcome.phone is not None:
                 self._keep(books.with_phone(self.register, call.phone, outcome.phone))
+            if call.ticket != _UNASKED:
+                self._note_language(call)
             if visit := self._visits.get(call.phone):
                 visit.revision += 1
             tab = outcome.then(kiosk) if outcome.then else ""
@@ -220,7 +236,7 @@ class Desk:
         if Admit(asker.number) not in snapshot.news:
             return
         if isinstance(request := asker.request, m.Join):
-            outcome, call = _Outcome(), m.Call(-1, self.register.secret, asker.phone, request)
+            outcome, call = _Outcome(), m.Call(_UNASKED, self.register.secret, asker.phone, request)
             self._post(
                 Remote(
                     lambda kiosk, _: self._join(asker.phone, request, outcome, kiosk, None),

@@ -9,7 +9,7 @@ from pi_table.flow.state import KioskState
 from pi_table.game.players import LONGEST_NAME, MOST_PLAYERS, clean_name, name_key
 from pi_table.game.state import Player
 from pi_table.phones.messages import Join
-from pi_table.table.colours import COLOUR_NAMES
+from pi_table.table.colours import PALETTE
 from pi_table.table.commands import ChangeRoster, Redraft
 from pi_table.wording import say
 
@@ -84,7 +84,7 @@ def _who(kiosk: KioskState, request: Join, last_time: str) -> Player:
 
 def _colour(kiosk: KioskState, wanted: int | None) -> int | None:
     """None leaves the choice to the table, since someone else has been quicker."""
-    is_free = wanted in range(len(COLOUR_NAMES)) and wanted not in colours_taken(kiosk)
+    is_free = wanted in range(PALETTE) and wanted not in colours_taken(kiosk)
     return wanted if is_free else None
 
 

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from pi_table.flow import table_scene
 from pi_table.flow.commands import Restart
-from pi_table.flow.page import ALL, BACK, Action, Page, Throws, confirm
+from pi_table.flow.page import ALL, Action, Page, Throws, confirm, go_back
 from pi_table.flow.scenes import Headline, Notes
 from pi_table.flow.screens import camera, choices, dice, evening, home, menus, records, turn
 from pi_table.flow.state import KioskState
 from pi_table.game.players import FEWEST_PLAYERS
 from pi_table.wording import say
-from pi_table.wording.games import GAME_WORDS, answer_note, prompt
+from pi_table.wording.games import answer_note, game_words, prompt
 
 NO_SCENE = Notes(())
 
@@ -57,7 +57,7 @@ def host_menu(kiosk: KioskState) -> Page:
         menu += [menus.enter_a_throw()] * turn.awaits_a_person(kiosk)
         menu.append(menus.end_the_game(kiosk))
     else:
-        game = GAME_WORDS[kiosk.draft.game].title
+        game = game_words()[kiosk.draft.game].title
         menu.append(Action(say("Game and stakes"), to=choices.game_and_options, value=game))
     menu += [Action(say("Tonight"), to=evening.tonight), records.open_evenings()]
     if kiosk.has_camera:
@@ -75,4 +75,4 @@ def host_menu(kiosk: KioskState) -> Page:
 
 def _aim(kiosk: KioskState) -> Page:
     headline = camera.welcome(kiosk).headline
-    return Page(headline, camera.tray_view(kiosk), (BACK,), stays_open=True)
+    return Page(headline, camera.tray_view(kiosk), (go_back(),), stays_open=True)

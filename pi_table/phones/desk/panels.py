@@ -3,7 +3,7 @@
 from dataclasses import astuple
 from typing import Any
 
-from pi_table.flow.page import BACK, Action, Page
+from pi_table.flow.page import Action, Page, go_back
 from pi_table.flow.scenes import Notes, Picture, Sheet
 from pi_table.table.commands import Start
 
@@ -45,7 +45,7 @@ def panel(page: Page, marks_cursor: bool = False) -> dict[str, Any]:
 
 def _is_main(action: Action, page: Page) -> bool:
     starts = any(isinstance(each, Start) for each in action.commands)
-    return starts or (action is page.tap and page.wants_press and action != BACK)
+    return starts or (action is page.tap and page.wants_press and action != go_back())
 
 
 def _picture(scene: Picture) -> dict[str, Any] | None:

@@ -9,8 +9,8 @@ from pi_table.flow.state import KioskState
 from pi_table.game.players import clean_name
 from pi_table.settings import Settings, shared_pins
 from pi_table.settings_rules import RULES, read_value
-from pi_table.wording import say
-from pi_table.wording.settings import setting_words
+from pi_table.wording import languages, say
+from pi_table.wording.settings import caller_levels, setting_words
 
 
 def as_text(settings: Settings, key: str) -> str:
@@ -26,6 +26,12 @@ def offered(kiosk: KioskState, key: str) -> dict[str, str]:
         case "dice":
             names = [kiosk.settings.dice, *(each.name.lower() for each in kiosk.dice_sets)]
             return {name: dice.title(name) for name in names}
+        case "language":
+            return {each: languages.own_name(each) for each in languages.available()}
+        case "caller":
+            return caller_levels()
+        case "voice":
+            return choices.voice_names(kiosk)
         case "speaker":
             return choices.speaker_names(kiosk)
         case "rotation":

@@ -9,7 +9,7 @@ from pi_table.flow.state import KioskState
 from pi_table.phones.desk import pages
 from pi_table.phones.desk.panels import actions_of, panel
 from pi_table.table.view import TableView
-from pi_table.wording import say
+from pi_table.wording import languages, say
 
 _MENU = Flow((Layer(pages.host_menu),))
 
@@ -17,6 +17,7 @@ _MENU = Flow((Layer(pages.host_menu),))
 class Visit:
     def __init__(self, revision: int) -> None:
         self.revision = revision
+        self.language: str | None = None  # the kiosk's, until the phone has called
         self.pages: dict[str, Page] = {}
         self.panels: dict[str, Any] = {}
         self._flow = _MENU
@@ -30,6 +31,10 @@ class Visit:
     def refresh(self, kiosk: KioskState, on_the_kiosk: Page, rolls: bool, hosts: bool) -> None:
         if not (rolls or hosts or self.pages):
             return
+        with languages.speaking(self.language or kiosk.settings.language):
+            self._offer(kiosk, on_the_kiosk, rolls, hosts)
+
+    def _offer(self, kiosk: KioskState, on_the_kiosk: Page, rolls: bool, hosts: bool) -> None:
         offered = {"turn": pages.own_turn(kiosk) if rolls else None}
         if hosts:
             if self._table and "menu" in self.pages:

@@ -30,7 +30,7 @@ function land() {
 }
 
 function draw() {
-  document.documentElement.lang = words.language ?? "en";
+  document.documentElement.lang = words.language;
   nowShowing(latest);
   showTable(latest);
   showJoin(latest.join);

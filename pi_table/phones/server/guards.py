@@ -14,7 +14,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from pi_table.phones.server.exchange import Exchange
-from pi_table.wording import say
+from pi_table.wording import languages, say
 
 if TYPE_CHECKING:  # Bookworm's aiohttp has no name for it
     from aiohttp.typedefs import Middleware
@@ -82,8 +82,12 @@ def guard(exchange: Exchange) -> "Middleware":
     @web.middleware
     async def check(request: web.Request, handler: Handler) -> web.StreamResponse:
         SPOKEN.add(request.transport or request)
+        with languages.speaking(_language_of(request)):
+            return await answer(request, handler)
+
+    async def answer(request: web.Request, handler: Handler) -> web.StreamResponse:
         try:
-            _check(request, exchange.views.bulletin.secret)
+            _check(request, exchange.bulletin.secret)
             return await handler(request)
         except RefusedError as refusal:
             return web.Response(status=refusal.status, text=str(refusal))
@@ -103,6 +107,12 @@ def guard(exchange: Exchange) -> "Middleware":
 async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
     response.headers.update(HEADERS)
     response.headers.setdefault("Cache-Control", "no-store")
+
+
+def _language_of(request: web.Request) -> str:
+    """Browsers list their wishes best first. The kiosk's language serves if it has none of them."""
+    wishes = request.headers.get("Accept-Language", "").split(",")[:20]
+    return languages.best_of(each.partition(";")[0] for each in wishes) or languages.current()
 
 
 def _check(request: web.Request, secret: str) -> None:

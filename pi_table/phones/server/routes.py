@@ -55,7 +55,7 @@ class _Routes:
         self._exporting = asyncio.Lock()
 
     async def typed_link(self, request: web.Request) -> web.Response:
-        raise web.HTTPFound(f"/{self._exchange.views.bulletin.secret}/")
+        raise web.HTTPFound(f"/{self._exchange.bulletin.secret}/")
 
     async def page(self, request: web.Request) -> web.Response:
         response = web.Response(body=(PAGE / "index.html").read_bytes(), content_type="text/html")

@@ -22,7 +22,7 @@ class Streams:
         self._open: dict[asyncio.Event, str] = {}  # each one's phone, the oldest first
 
     async def serve(self, request: web.Request) -> web.StreamResponse:
-        phone, secret = phone_of(request), self._exchange.views.bulletin.secret
+        phone, secret = phone_of(request), self._exchange.bulletin.secret
         theirs = [news for news, owner in self._open.items() if owner == phone]
         if len(theirs) >= MOST_FOR_ONE_PHONE:
             del self._open[theirs[0]]
@@ -53,7 +53,7 @@ class Streams:
         shown = b""
         try:
             await response.prepare(request)
-            while news in self._open and self._exchange.views.bulletin.secret == secret:
+            while news in self._open and self._exchange.bulletin.secret == secret:
                 view = self._exchange.views.of(phone)
                 is_heartbeat = view == shown and not news.is_set()
                 news.clear()

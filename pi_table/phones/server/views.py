@@ -10,7 +10,7 @@ from pi_table.flow.scenes import TUMBLE_SECONDS, Tabletop
 from pi_table.phones.desk import joining
 from pi_table.phones.messages import Bulletin, Caller
 from pi_table.phones.server import hosting, standing
-from pi_table.table.colours import COLOUR_NAMES
+from pi_table.table.colours import colour_names
 from pi_table.wording import say
 from pi_table.wording.amounts import money
 from pi_table.wording.rolls import summary
@@ -106,5 +106,5 @@ class Views:
             }
             for each in joining.everyone_seated(kiosk)
         ]
-        colours = [(name, colour in taken) for colour, name in enumerate(COLOUR_NAMES)]
+        colours = [(name, colour in taken) for colour, name in enumerate(colour_names())]
         return {"seats": seats, "colours": colours, "emojis": joining.EMOJI}

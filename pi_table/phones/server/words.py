@@ -3,7 +3,7 @@
 from typing import Any
 
 from pi_table.game.dice import SYMBOLS
-from pi_table.wording import say
+from pi_table.wording import languages, say
 from pi_table.wording.games import face_name
 
 _NAME = "{name}"  # for the page to fill in
@@ -11,6 +11,7 @@ _NAME = "{name}"  # for the page to fill in
 
 def page_words() -> dict[str, Any]:
     return {
+        "language": languages.current().replace("_", "-"),
         "title": say("Left, Center, Right"),
         "faces": {face: face_name(face) for face in SYMBOLS},
         "reconnecting": say("Reconnecting…"),
