@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pygame
 
+from pi_table.caller.caller import Caller
+from pi_table.caller.voices import Voice, piper_voices, voices_for
 from pi_table.display.controls import Controls
 from pi_table.display.display import Display
 from pi_table.display.sound import Speaker
@@ -32,7 +34,7 @@ log = logging.getLogger(__name__)
 
 
 class App:
-    """Buttons, keys and phones post inputs. The display, speaker, lamp and phones subscribe."""
+    """Buttons, keys and phones post inputs. Whatever is seen or heard subscribes."""
 
     def __init__(
         self,
@@ -40,6 +42,7 @@ class App:
         settings: Settings,
         clock: Callable[[], float] = time.monotonic,
         phones: Phones | None = None,
+        voices: Callable[[str, str], list[Voice]] = voices_for,
     ) -> None:
         self.kiosk, self.display, self.speaker = kiosk, Display(), Speaker()
         self._clock, self._controls = clock, Controls(self.display)
@@ -50,7 +53,9 @@ class App:
         kiosk.post(Wiring(self._buttons.has(Key.MAIN), tuple(self._buttons.problems)))
         if self._buttons.is_down(Key.MAIN):
             kiosk.post(Edge(Key.MAIN, True, -math.inf))
-        kiosk.subscribers += [self._light_lamp, self.speaker.follow, self.display.show, self._log]
+        self.caller = Caller(self.speaker, voices)
+        kiosk.subscribers += [self._light_lamp, self.speaker.follow, self.caller.follow]
+        kiosk.subscribers += [self.display.show, self._log]
         self.phones = phones
         if phones:
             phones.plug_into(kiosk.post)
@@ -60,7 +65,7 @@ class App:
         shown = self.display.snapshot
         if self._clock() >= self._outputs_due:  # a loudspeaker may be plugged in at any time
             self._outputs_due = self._clock() + OUTPUTS_SECONDS
-            self.kiosk.post(SoundOutputs(sound_outputs()))
+            self.kiosk.post(SoundOutputs(sound_outputs(), tuple(piper_voices())))
         for event in self._controls.poll(self._clock()):
             # A row means only what it meant when it was drawn.
             self.kiosk.post(event, shown.revision if shown and isinstance(event, Choose) else None)
@@ -73,6 +78,7 @@ class App:
 
     def close(self) -> None:
         self._buttons.close()
+        self.caller.close(wait=True)
         self.speaker.close()
 
     def _light_lamp(self, snapshot: Snapshot) -> None:

@@ -5,11 +5,12 @@ umask 022
 
 usage() {
   cat <<'TEXT'
-Usage: sudo systemd/install.sh [--dry-run] [--uninstall]
+Usage: sudo systemd/install.sh [--dry-run] [--voice | --no-voice] [--uninstall]
 
 Installs pi-table from this folder, or upgrades it. Saved games and settings are always kept.
 
   --dry-run           Print the commands, and run none.
+  --voice, --no-voice Add the caller's natural voice, or do not. Otherwise it asks.
   --uninstall         Remove the kiosk.
   --packages          List the Debian packages that every machine needs.
   --venv-only FOLDER  Only make the Python environment, in FOLDER.
@@ -31,7 +32,7 @@ PACKAGES=(
   python3-venv python3-av python3-opencv python3-numpy python3-pil python3-pygame python3-gpiozero
   python3-aiohttp libsdl2-2.0-0 libegl1 libgles2 libgl1 libgl1-mesa-dri
   fontconfig fonts-dejavu-core fonts-noto-core fonts-droid-fallback fonts-wqy-microhei
-  fonts-noto-color-emoji
+  fonts-noto-color-emoji espeak-ng
 )
 SHUT_DOWN_PACKAGES=(dbus polkitd)
 # avahi answers to <hostname>.local, and wireless-tools tells the Wi-Fi's name.
@@ -40,6 +41,7 @@ PI_PACKAGES=(python3-picamera2 python3-lgpio)
 DEVICE_GROUPS=(video render input audio gpio)
 
 dry_run=false
+voice=ask
 
 fail() {
   echo "Error: $*" >&2
@@ -113,6 +115,19 @@ make_account() {
     run install -m 644 -o "$ACCOUNT" -g "$ACCOUNT" "$SOURCE/assets/config.toml" "$STATE/"
 }
 
+offer_the_voice() {
+  local answer
+  if [[ $voice == ask && -t 0 && ! -d $STATE/piper ]]; then
+    read -rp "Add a natural English voice for the caller (Piper, GPL, about 250 MB)? [Y/n] " answer
+    [[ $answer == [Nn]* ]] || voice=yes
+  fi
+  if [[ $voice == yes ]]; then
+    run "$COMMAND" voice install || echo "Note: the caller will use its robot voice."
+  elif [[ ! -d $STATE/piper ]]; then
+    echo "Note: for a natural voice, run: pi-table voice install"
+  fi
+}
+
 take_the_screen() {
   # A desktop would hold the display.
   if [[ -e /etc/systemd/system/display-manager.service &&
@@ -134,6 +149,7 @@ install_kiosk() {
   run install -D -m 755 "$SOURCE/systemd/as-kiosk" "$COMMAND"
   run install -D -m 644 "$SOURCE/systemd/50-pi-table.rules" "$RULE"
   run install -D -m 644 "$SOURCE/systemd/pi-table.service" "$UNIT"
+  offer_the_voice
   take_the_screen
   run systemctl enable pi-table.service
   run sync
@@ -166,6 +182,8 @@ venv_only=
 while (($#)); do
   case $1 in
     --dry-run) dry_run=true ;;
+    --voice) voice=yes ;;
+    --no-voice) voice=no ;;
     --uninstall) action=uninstall_kiosk ;;
     --packages) echo "${PACKAGES[@]}" && exit ;;
     --venv-only)

@@ -31,6 +31,17 @@ def knock(hertz: float, seconds: float, seed: int) -> Wave:
     return np.asarray(body + noise * np.exp(-np.arange(len(body)) / (0.003 * RATE)))
 
 
+def thump(at: float) -> Wave:
+    """With overtones, since a television's loudspeaker has no bass."""
+    return struck(0.2, [(62 - 8 * (at % 0.9 > 0), 1), (124, 0.7), (187, 0.4)])
+
+
+def snare(seed: int) -> Wave:
+    body = struck(0.09, [(190, 0.6)])
+    noise = np.random.default_rng(seed).uniform(-1, 1, len(body))
+    return np.asarray((body + noise * np.exp(-np.arange(len(body)) / 500)) * (1 - seed % 2 / 4))
+
+
 def gulp(hertz: float) -> Wave:
     time = np.arange(round(0.11 * RATE)) / RATE
     rising = np.sin(2 * np.pi * hertz * (time + 7 * time**2))
@@ -65,6 +76,9 @@ def sounds() -> dict[str, tuple[Wave, float]]:
         "setback": (tune(0.12, -1, -5), 0.4),
         "cheer": (tune(0.08, 0, 4, 7, 12), 0.5),
         "suspense": (tune(0.17, -12, -11, -12, -11, -5), 0.55),
+        "heartbeat": (together(*((at, thump(at)) for at in (0, 0.24, 0.9, 1.14))), 0.8),
+        "drumroll": (together(*((n * 0.044, snare(n)) for n in range(16))), 0.35),
+        "lose": (tune(0.26, -5, -6, -7, -12), 0.45),
         "win": (together((0, tune(0.11, -5, 0, 4, 7, 4)), *chord), 0.75),
     }
 

@@ -10,6 +10,7 @@ from gpiozero import Device
 from gpiozero.pins.mock import MockFactory
 
 from pi_table.app import App
+from pi_table.caller.voices import Voice
 from pi_table.camera import messages as m
 from pi_table.display.window import open_window
 from pi_table.flow.commands import Command
@@ -39,6 +40,7 @@ class Rehearsal:
         seed: int = 0,
         build: Callable[[Callable[[], float]], Demo] | None = None,
         phones: Phones | None = None,
+        voices: Callable[[str, str], list[Voice]] = lambda wish, language: [],
         **options: Any,
     ) -> None:
         self.now = 1000.0
@@ -52,7 +54,7 @@ class Rehearsal:
         else:
             table, camera = Table(folder, random.Random(seed)), camera or ScriptedCamera()
             kiosk = Controller(table, camera, settings, clock=lambda: self.now, **options)
-        self.app = App(kiosk, settings, lambda: self.now, phones)
+        self.app = App(kiosk, settings, lambda: self.now, phones, voices)
         self.app.tick()
 
     @property
@@ -105,9 +107,12 @@ class Rehearsal:
     def hold(self) -> None:
         self.press(self.kiosk.state.settings.hold_seconds + 0.05)
 
+    def labels(self) -> list[str]:
+        return [row.label for row in self.page.menu]
+
     def light(self, label: str) -> None:
         """Taps along the menu to the first row whose label begins like this."""
-        labels = [row.label for row in self.page.menu]
+        labels = self.labels()
         rows = [row for row, each in enumerate(labels) if each.startswith(label)]
         if not rows:
             raise LookupError(f"{self.title!r} has no {label!r} among {labels}")

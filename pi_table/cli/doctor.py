@@ -22,7 +22,7 @@ def doctor(camera: str | None) -> None:
     from pi_table.doctor.diagnosis import Diagnosis, Health, unchecked
     from pi_table.doctor.files import check_settings, check_storage
     from pi_table.doctor.phones import check_phones
-    from pi_table.doctor.screen import check_display, check_sound
+    from pi_table.doctor.screen import check_caller, check_display, check_sound
     from pi_table.paths import data_folder
     from pi_table.settings import load_settings
     from pi_table.storage.lock import kiosk_is_running
@@ -43,6 +43,7 @@ def doctor(camera: str | None) -> None:
         )
         devices = {"Devices": lambda: [unchecked(busy)]}
     checks = {"Settings": check_settings, "Storage": check_storage, **devices}
+    checks["Caller"] = lambda: check_caller(settings)
     checks |= {"Phones": lambda: check_phones(settings, is_running), "Speed": check_speed}
 
     colours = {Health.GOOD: "green", Health.BAD: "red"}

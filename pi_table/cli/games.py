@@ -5,20 +5,26 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
+from pathlib import Path
 from typing import Any
 
 import click
 
-from pi_table.cli.common import json_flag, settings_with_warnings, warn
+from pi_table.cli.common import json_flag, language_option, settings_with_warnings, warn
 from pi_table.cli.results import Result, columns
 from pi_table.errors import PiTableError
 from pi_table.game import rules, written
 from pi_table.game.catalogue import GAMES, OPTIONS, USUAL_GAME
 from pi_table.game.options import CHIPS, STAKE
 from pi_table.game.players import MOST_PLAYERS, check_count, parse_players
-from pi_table.game.state import State
+from pi_table.game.state import Setup, State
 from pi_table.odds import chances
+from pi_table.paths import data_folder
+from pi_table.settings import Settings
+from pi_table.storage.guest_file import GuestFile
 from pi_table.table.match import Played
+from pi_table.table.roster import Roster
+from pi_table.wording import languages
 from pi_table.wording.amounts import money
 from pi_table.wording.games import option_words
 
@@ -57,9 +63,23 @@ def _cents(amount: str) -> int:
 )
 @_game_options
 @click.option("--pips", metavar="4/5/6", help="The pip faces that stand for L, C and R.")
+@click.option(
+    "--speak",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="OUT.wav",
+    help="Also record the caller's commentary.",
+)
+@language_option
 @json_flag
 def replay(
-    file: str, players: str, game: str, pips: str | None, as_json: bool, **options: int | None
+    file: str,
+    players: str,
+    game: str,
+    pips: str | None,
+    speak: Path | None,
+    language: str | None,
+    as_json: bool,
+    **options: int | None,
 ) -> None:
     """Score a written game, one roll a line.
 
@@ -67,6 +87,9 @@ def replay(
     "wild wild L take Bo Cy". FILE may be - for standard input.
     """
     settings = settings_with_warnings()
+    spoken = settings.language if language is None else languages.require(language)
+    if speak and speak.suffix.lower() != ".wav":
+        raise PiTableError(f"The recording {speak} must end in .wav.")
     setup = rules.new_setup(
         parse_players(players),
         game,
@@ -85,8 +108,18 @@ def replay(
         raise PiTableError(f"{source}: {error}") from None
     if not rolls:
         warn(f"{source} has no rolls in it.")
+    if speak:
+        _record(setup, rolls, speak, replace(settings, language=spoken))
     result = Result(rolls, rolls[-1].after if rolls else rules.start(setup))
     click.echo(result.as_json() if as_json else result.as_text(settings.currency))
+
+
+def _record(setup: Setup, rolls: list[Played], path: Path, settings: Settings) -> None:
+    from pi_table.caller.recording import commentary, record
+
+    with languages.speaking(settings.language):
+        roster = Roster(GuestFile(data_folder()).guests or ())
+        record(list(commentary(setup, rolls, roster)), path, settings, warn)
 
 
 @click.command()

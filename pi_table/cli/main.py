@@ -10,12 +10,13 @@ from pi_table.cli.games import odds, replay
 from pi_table.cli.history import history
 from pi_table.cli.play import demo, kiosk
 from pi_table.cli.teach import teach
+from pi_table.cli.voice import voice
 from pi_table.errors import PiTableError
 from pi_table.system_libraries import remedy
 from vision.errors import VisionError
 
 cli = kiosk
-for command in demo, read, teach, dice, score, replay, odds, history, doctor:
+for command in demo, read, teach, dice, score, replay, odds, history, voice, doctor:
     cli.add_command(command)
 
 

@@ -8,7 +8,7 @@ from pi_table.display import lettering, palette, shapes
 from pi_table.display.palette import Colour
 from pi_table.flow.inputs import Input
 
-_MOST_PATCHES = 80  # beyond this many changes, painting everything once is quicker
+_MOST_CHANGES = 140  # beyond this many, painting everything once is quicker
 
 
 class Canvas:
@@ -19,6 +19,7 @@ class Canvas:
         self.pictures: list[Surface] = []
         self.places: list[Rect] = []
         self.targets: list[tuple[Rect, Input]] = []  # what a click or a touch there means
+        self.is_moving = False  # the next frame will differ, though nothing happens
 
     def px(self, units: float) -> int:
         return round(units * self.unit) or 1
@@ -35,6 +36,11 @@ class Canvas:
     ) -> Rect:
         """One line, no wider than `room` pixels."""
         return self.put(lettering.line(text, self.px(size), colour, room), **anchor)
+
+    def has_come(self, moment: float, time: float) -> bool:
+        """Whether an animation has reached this moment."""
+        self.is_moving |= time < moment
+        return time >= moment
 
     def card(self, area: Rect, radius: float, colour: Colour) -> None:
         self.put(shapes.card(area.size, self.px(radius), colour), topleft=area.topleft)
@@ -53,9 +59,8 @@ class Canvas:
     def paint(self, surface: Surface, before: "Canvas | None") -> list[Rect]:
         """Brings a surface that shows `before` up to this frame. Returns the patches painted."""
         whole = surface.get_rect()
-        patches = [whole] if before is None else self._differences(before)
-        if len(patches) > _MOST_PATCHES:
-            patches = [whole]
+        changes = self._sprites() ^ before._sprites() if before else set()
+        patches = _joined(changes) if before and len(changes) <= _MOST_CHANGES else [whole]
         patches = [patch.clip(whole) for patch in patches if patch.colliderect(whole)]
         for patch in patches:
             surface.set_clip(patch)
@@ -71,14 +76,15 @@ class Canvas:
         opaque = not self.pictures[index].get_flags() & SRCALPHA
         return opaque and self.places[index].contains(patch)
 
-    def _differences(self, other: "Canvas") -> list[Rect]:
-        patches: list[Rect] = []
-        for picture, place in self._sprites() ^ other._sprites():
-            patch = picture.get_rect(topleft=place)
-            while (touching := patch.collidelist(patches)) >= 0:
-                patch.union_ip(patches.pop(touching))
-            patches.append(patch)
-        return patches
-
     def _sprites(self) -> set[tuple[Surface, tuple[int, int]]]:
         return set(zip(self.pictures, [place.topleft for place in self.places], strict=True))
+
+
+def _joined(changes: set[tuple[Surface, tuple[int, int]]]) -> list[Rect]:
+    patches: list[Rect] = []
+    for picture, place in changes:
+        patch = picture.get_rect(topleft=place)
+        while (touching := patch.collidelist(patches)) >= 0:
+            patch.union_ip(patches.pop(touching))
+        patches.append(patch)
+    return patches

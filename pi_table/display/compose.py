@@ -1,83 +1,133 @@
 """Lays a snapshot out as one frame."""
 
 import math
+from dataclasses import replace
 
 from pygame import Rect
 
 from pi_table.display import invitation, keys, layout, panels, pictures, sheets
 from pi_table.display.canvas import Canvas
-from pi_table.display.playback import Playback, playback
+from pi_table.display.playback import TAKEOVER_SECONDS, playback
+from pi_table.display.show import chart, demonstration, podium, victory
 from pi_table.display.tabletop import TablePainter
-from pi_table.flow.scenes import Headline, Invitation, Keyboard, Notes, Picture, Sheet, Tabletop
+from pi_table.flow import scenes
+from pi_table.flow.page import Action
+from pi_table.flow.scenes import Endgame, Headline, Tabletop
 from pi_table.kiosk.snapshot import Snapshot
+from pi_table.wording import say
 
 _RING_AFTER = 0.3  # of a hold; any sooner, and the ring would blink at every tap
 
 
-def playing(snapshot: Snapshot) -> tuple[Playback, float]:
-    """The playback of the last roll, and how many seconds into it the snapshot is."""
-    last = snapshot.scene.last if isinstance(snapshot.scene, Tabletop) else None
-    time = math.inf if last is None or last.at is None else max(0.0, snapshot.now - last.at)
-    return playback(last, snapshot.settings.reduced_motion), time
-
-
 def compose(snapshot: Snapshot, size: tuple[int, int]) -> Canvas:
-    canvas, scene, menu = Canvas(layout.unit_of(size)), snapshot.scene, snapshot.page.menu
-    in_game = isinstance(scene, Tabletop) and scene.pot is not None
-    invites = scene.invitation if isinstance(scene, Tabletop) and not in_game else None
-    is_wide = bool(menu or (invites and invites.link))
-    areas = layout.divide(size, is_wide, side=bool(menu or in_game or invites))
-    headline = snapshot.headline
-    match scene:
-        case Tabletop():
-            animation, time = playing(snapshot)
-            if time < animation.revealed and scene.last and not menu:
-                headline = Headline(scene.last.roll.name, colour=scene.last.roll.colour, call="…")
-            if in_game and not menu:
-                _beside_the_table(canvas, areas.side, snapshot, scene, time < animation.landed)
-            elif scene.invitation and not menu:
-                invitation.card(canvas, areas.side, scene.invitation)
-            TablePainter(canvas, areas.stage, scene, animation, time).paint(
-                snapshot.settings.reduced_motion
-            )
-        case Picture():
-            pictures.large_view(canvas, areas.stage, scene, snapshot)
-        case Sheet():
-            sheets.sheet(canvas, areas.stage, scene)
-        case Notes():
-            sheets.notes(canvas, areas.stage, scene)
-        case Keyboard():
-            keys.keyboard(canvas, areas.stage, scene)
-        case Invitation():
-            invitation.on_stage(canvas, areas.stage, scene)
-    panels.header(canvas, areas.header, headline)
-    if menu:
-        panels.menu(canvas, areas.side, menu, snapshot.cursor)
-    panels.footer(canvas, areas.footer, snapshot)
-    if snapshot.press is not None and snapshot.press > _RING_AFTER and (menu or snapshot.page.hold):
+    canvas, scene = Canvas(layout.unit_of(size)), snapshot.scene
+    if isinstance(scene, Tabletop):
+        areas = _table(canvas, size, snapshot, scene)
+    else:
+        areas = layout.divide(size, bool(snapshot.page.menu), side=bool(snapshot.page.menu))
+        _page(canvas, areas.stage, snapshot)
+        _frame(canvas, areas, snapshot, snapshot.headline)
+    can_hold = snapshot.page.menu or snapshot.page.hold
+    if snapshot.press is not None and snapshot.press > _RING_AFTER and can_hold:
         panels.hold_ring(canvas, areas.stage, snapshot.press)
     return canvas
 
 
+def _page(canvas: Canvas, stage: Rect, snapshot: Snapshot) -> None:
+    time = math.inf if snapshot.settings.reduced_motion else snapshot.now - snapshot.opened_at
+    match scene := snapshot.scene:
+        case scenes.Picture():
+            pictures.large_view(canvas, stage, scene, snapshot)
+        case scenes.Sheet():
+            sheets.sheet(canvas, stage, scene)
+        case scenes.Notes():
+            sheets.notes(canvas, stage, scene)
+        case scenes.Keyboard():
+            keys.keyboard(canvas, stage, scene)
+        case scenes.Invitation():
+            invitation.on_stage(canvas, stage, scene)
+        case scenes.Chart():
+            chart.paint(canvas, stage, scene, time)
+        case scenes.Podium():
+            podium.paint(canvas, stage, scene, time)
+        case scenes.Demonstration():
+            demonstration.paint(canvas, stage, scene, time)
+
+
+def _frame(canvas: Canvas, areas: layout.Areas, snapshot: Snapshot, headline: Headline) -> None:
+    panels.header(canvas, areas.header, headline)
+    if snapshot.page.menu:
+        panels.menu(canvas, areas.side, snapshot.page.menu, snapshot.cursor)
+    panels.footer(canvas, areas.footer, snapshot)
+
+
+def _table(
+    canvas: Canvas, size: tuple[int, int], snapshot: Snapshot, scene: Tabletop
+) -> layout.Areas:
+    """Until a roll has been played out, nothing on the screen may give it away."""
+    settings, last, menu = snapshot.settings, scene.last, snapshot.page.menu
+    time = math.inf if last is None or last.at is None else max(0.0, snapshot.now - last.at)
+    animation = playback(last, settings.reduced_motion)
+    canvas.has_come(animation.end, time)
+    in_game = scene.pot is not None
+    invites = None if in_game else scene.invitation
+    has_rolls = in_game and not settings.flat
+    areas = layout.divide(
+        size, bool(menu or (invites and invites.link)), side=bool(menu or has_rolls or invites)
+    )
+    takeover = (animation.won or 0) + TAKEOVER_SECONDS
+    if scene.victory and (settings.reduced_motion or time >= takeover):
+        since = math.inf if settings.reduced_motion else time - takeover
+        victory.paint(canvas, size, snapshot.headline, scene, since)
+        panels.footer(canvas, areas.footer, snapshot)
+        return areas
+
+    headline, endgame = snapshot.headline, scene.endgame
+    if last and (time < animation.settled or scene.victory):
+        endgame = last.endgame_before
+    is_hidden = animation.is_slow and time < animation.landed and snapshot.is_at_home
+    if last and (time < animation.revealed or scene.victory) and (is_hidden or not menu):
+        headline = Headline(last.roll.name, last.suspense, last.roll.colour, "…", is_urgent=True)
+    if is_hidden:
+        page = replace(snapshot.page, menu=(), tap=Action(say("Skip")))
+        snapshot = replace(snapshot, page=page, cursor=0, tap_is_ready=True)
+    if has_rolls and not menu:
+        _beside_the_table(canvas, areas.side, snapshot, scene, endgame, time < animation.landed)
+    elif invites and not menu:
+        invitation.card(canvas, areas.side, invites)
+    painter = TablePainter(canvas, areas.stage, scene, animation, time, settings.flat)
+    painter.paint(headline, is_endgame=endgame is not None)
+    _frame(canvas, areas, snapshot, headline)
+    return areas
+
+
 def _beside_the_table(
-    canvas: Canvas, side: Rect, snapshot: Snapshot, scene: Tabletop, tumbling: bool
+    canvas: Canvas,
+    side: Rect,
+    snapshot: Snapshot,
+    scene: Tabletop,
+    endgame: Endgame | None,
+    tumbling: bool,
 ) -> None:
-    camera, rolls, gap = side.copy(), side.copy(), canvas.px(8)
-    width, height = snapshot.preview.size if snapshot.preview else (4, 1)
-    if link := scene.invitation.link if scene.invitation and not snapshot.preview else "":
-        width = height = 1
-    if side.height > side.width:
-        camera.height = min(side.width, side.width * height // width)
-        rolls.height -= camera.height + gap
-    else:
-        camera.width = min(side.width * 9 // 20, side.height * width // height)
-        rolls.width -= camera.width + gap
-    rolls.bottomright = side.bottomright
-    if link:  # for whoever comes late
-        invitation.code(canvas, camera, link)
-    else:
-        pictures.small_view(canvas, camera, snapshot, scene.waiting)
+    """The camera's view, or else the code for whoever comes late. Then the rolls."""
+    rolls, gap = side.copy(), canvas.px(8)
+    if snapshot.preview or scene.invitation:
+        first, (width, height) = side.copy(), snapshot.preview.size if snapshot.preview else (1, 1)
+        if side.height > side.width:
+            first.height = min(side.width, side.width * height // width)
+            rolls.height -= first.height + gap
+        else:
+            first.width = min(side.width * 9 // 20, side.height * width // height)
+            rolls.width -= first.width + gap
+        rolls.bottomright = side.bottomright
+        if snapshot.preview:
+            pictures.small_view(canvas, first, snapshot, snapshot.preview, scene.waiting)
+        elif scene.invitation:
+            invitation.code(canvas, first, scene.invitation.link)
     if scene.queue:
         used = panels.queue(canvas, rolls, scene.queue) + gap
         rolls = Rect(rolls.x, rolls.y + used, rolls.width, rolls.height - used)
-    panels.history(canvas, rolls, scene.history[tumbling:], scene.legend)
+    if endgame:
+        panels.finalists(canvas, rolls, endgame)
+    else:
+        panels.history(canvas, rolls, scene.history[tumbling:], scene.legend)

@@ -6,7 +6,7 @@ import pygame
 from pygame import Rect, Surface
 
 from pi_table.display.canvas import Canvas
-from pi_table.display.compose import compose, playing
+from pi_table.display.compose import compose
 from pi_table.errors import PiTableError
 from pi_table.flow.inputs import Input
 from pi_table.kiosk.snapshot import Snapshot
@@ -22,19 +22,18 @@ class Display:
         self._surface = Surface(_SMALLEST)  # upright, as the guests see it
         self._shape: tuple[tuple[int, int], int] | None = None
         self._canvas: Canvas | None = None
-        self._moving = False
 
     def show(self, snapshot: Snapshot) -> None:
         window, self._rotation = pygame.display.get_surface(), snapshot.settings.rotation
         if self._shape != (window.get_size(), self._rotation):
             self._reshape(window)
         before, self.snapshot, self.painted = self.snapshot, snapshot, False
-        if self._canvas and snapshot == before and not self._moving:
+        is_same = before and (snapshot, snapshot.opened_at) == (before, before.opened_at)
+        if self._canvas and is_same and not self._canvas.is_moving:
             return
-        animation, time = playing(snapshot)
         canvas = compose(snapshot, self._surface.get_size())
         patches = canvas.paint(self._surface, self._canvas)
-        self._canvas, self._moving, self.painted = canvas, time < animation.end, bool(patches)
+        self._canvas, self.painted = canvas, bool(patches)
         if patches:
             pygame.display.update([self._copy(patch, window) for patch in patches])
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 import pygame
 from pygame import Rect, Surface
 
-from pi_table.display import lettering, shapes, sheets
+from pi_table.display import lettering, pieces, shapes, sheets
 from pi_table.display.canvas import Canvas
 from pi_table.display.palette import CREAM, GOLD, INK, MUTED, PANEL
 from pi_table.flow.scenes import Invitation, Notes
@@ -47,6 +47,9 @@ def card(canvas: Canvas, area: Rect, scene: Invitation, size: int = 16) -> None:
         picture = _code(scene.link, side)
         spot = (words.centerx, top - picture.get_height() // 2 - canvas.px(4))
         top = canvas.put(picture, midtop=spot).bottom + canvas.px(8)
+    elif not (scene.link or is_low):
+        phone = pieces.phone(canvas.px(44), GOLD, PANEL)
+        top = canvas.put(phone, midbottom=(words.centerx, top + step * 2)).bottom + step // 2
     for row, (line, type_size, colour) in enumerate(rows):
         canvas.text(line, type_size, colour, words.width, midtop=(words.centerx, top + row * step))
 

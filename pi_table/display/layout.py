@@ -8,6 +8,9 @@ from pygame import Rect
 from pi_table.flow.scenes import MOST_SEATS_IN_RING
 
 PLATE = (132, 66)  # a seat's plate at its natural size, in units
+CALL_HEIGHT = 36  # units inside a flat table's plates, for the call to roll
+LEGIBLE_PIXELS = 48  # of a plate's height; with less, a crowd is shown a part at a time
+_PLATE_GAP = 9  # units
 _SEATS_BEHIND = 4  # how many earlier seats a crowded ring shows
 
 
@@ -78,12 +81,15 @@ class Ring:
     centre: Centre
     zoom: float  # the centre's size, likewise
     room: int  # pixels across, for the words in the centre
+    turns: tuple[int, ...]  # each plate's, in degrees anticlockwise, so that it faces its seat
 
 
 @lru_cache(maxsize=32)
-def ring(size: tuple[int, int], seats: int, unit: float) -> Ring:
+def ring(size: tuple[int, int], seats: int, unit: float, flat: bool = False) -> Ring:
     width, height = size[0] / unit, size[1] / unit
     tall = width < 1.15 * height
+    if flat or seats > MOST_SEATS_IN_RING:
+        return _along_the_edges(size, seats, unit, flat, tall)
     bottom, side, top = (_TALL_RINGS if tall else _WIDE_RINGS)[seats]
     across, down = (3.7, 7.0) if tall else (4.7 if side else 4.0, 5.2)  # plates that must fit
     scale = min(1.2, width / PLATE[0] / across, height / PLATE[1] / down)
@@ -111,14 +117,50 @@ def ring(size: tuple[int, int], seats: int, unit: float) -> Ring:
         )
         for x, y in spots[first:] + spots[:first]
     )
-    return _with_centre(size, plates, scale, _TALL_CENTRE if tall else _WIDE_CENTRE, unit)
-
-
-def _with_centre(
-    size: tuple[int, int], plates: tuple[Rect, ...], scale: float, centre: Centre, unit: float
-) -> Ring:
-    """The largest centre that clears every plate."""
+    centre = _TALL_CENTRE if tall else _WIDE_CENTRE
     padded = [plate.inflate(10 * unit, 14 * unit) for plate in plates]
+    return Ring(plates, scale, centre, *_fitted(size, padded, centre, unit), (0,) * seats)
+
+
+def _along_the_edges(
+    size: tuple[int, int], seats: int, unit: float, flat: bool, tall: bool
+) -> Ring:
+    """In straight rows, which hold the most plates and let each be turned to its seat."""
+    wide, high = ((length + _PLATE_GAP) * unit for length in PLATE)
+
+    def scale_of(rows: tuple[int, int, int]) -> float:
+        bottom, side, top = rows
+        down = 2 * high + side * (wide if flat else high)
+        return min(1.0, size[0] / (max(bottom, top, 4) * wide), size[1] / down)
+
+    splits = [((seats + 1) // 2 - side, side, seats // 2 - side) for side in range(1, seats // 2)]
+    rows = (_TALL_RINGS if tall else _WIDE_RINGS).get(seats) or max(splits, key=scale_of)
+    (bottom, side, top), scale = rows, scale_of(rows)
+    plate = (round(PLATE[0] * scale * unit), round(PLATE[1] * scale * unit))
+    edge = high * scale / 2
+    rim = (wide * scale / 2) if not flat else edge
+
+    def spread(count: int, start: float, end: float) -> list[float]:
+        return [start + (end - start) * (place + 0.5) / count for place in range(count)]
+
+    spots = [(x, size[1] - edge, 0) for x in spread(bottom, size[0], 0)]
+    spots += [(rim, y, -90) for y in spread(side, size[1] - 2 * edge, 2 * edge)]
+    spots += [(x, edge, 180) for x in spread(top, 0, size[0])]
+    spots += [(size[0] - rim, y, 90) for y in spread(side, 2 * edge, size[1] - 2 * edge)]
+    spots = spots[bottom // 2 :] + spots[: bottom // 2]
+    turns = tuple(turn * flat for _, _, turn in spots)
+    plates = tuple(Rect((0, 0), plate[:: -1 if turn % 180 else 1]) for turn in turns)
+    for each, (x, y, _) in zip(plates, spots, strict=True):
+        each.center = (round(x), round(y))
+    centre, margin = _TALL_CENTRE if tall else _WIDE_CENTRE, 14 + 2 * CALL_HEIGHT * flat
+    padded = [each.inflate(margin * unit, margin * unit) for each in plates]
+    return Ring(plates, scale, centre, *_fitted(size, padded, centre, unit), turns)
+
+
+def _fitted(
+    size: tuple[int, int], padded: list[Rect], centre: Centre, unit: float
+) -> tuple[float, int]:
+    """The zoom of the largest centre that clears every plate, and the room for its words."""
 
     def is_clear(width: float, height: float, below: float = 0) -> bool:
         area = Rect(0, 0, round(width), round(height))
@@ -131,16 +173,20 @@ def _with_centre(
     line, below = 46 * zoom * unit, centre.words * zoom * unit
     rooms = range(round(1.5 * width * zoom), 0, -4)
     room = next((each for each in rooms if is_clear(each, line, below)), 1)
-    return Ring(plates, scale, centre, zoom, room)
+    return zoom, room
+
+
+def has_room_for(size: tuple[int, int], seats: int, unit: float, flat: bool) -> bool:
+    if seats <= MOST_SEATS_IN_RING:
+        return True
+    return ring(size, seats, unit, flat).scale * PLATE[1] * unit >= LEGIBLE_PIXELS
 
 
 def seats_in_view(count: int, focus: int) -> list[int | None]:
-    """The seat at each place of the ring. `None` stands for all who do not fit.
+    """The seat at each place of a ring that has no room for all. `None` stands for the rest.
 
-    In a crowd the gap travels round with the turn, so the seats in view keep their places.
+    The gap travels round with the turn, so the seats in view keep their places.
     """
-    if count <= MOST_SEATS_IN_RING:
-        return list(range(count))
     places: list[int | None] = [None] * MOST_SEATS_IN_RING
     for seat in range(focus - _SEATS_BEHIND, focus - _SEATS_BEHIND + MOST_SEATS_IN_RING - 1):
         places[seat % MOST_SEATS_IN_RING] = seat % count

@@ -35,12 +35,7 @@ _SMALLEST_SHARE = 0.62  # of the size asked for; below it, text is cut short ins
 @lru_cache(maxsize=512)
 def line(text: str, size: int, colour: Colour, width: int | None = None) -> Surface:
     """One line, shrunk and then cut short until it fits the width."""
-    if width is not None and (natural := measure(text, size)) > width:
-        size = max(round(size * _SMALLEST_SHARE), size * width // natural - 1, 1)
-        kept = text
-        while kept and measure(text, size) > width:
-            kept = kept[:-1].rstrip()
-            text = kept + "…"
+    text, size = fitted(text, size, width)
     house = _house_font(size)
     surface = blank(measure(text, size), house.get_height())
     left = 0
@@ -53,6 +48,25 @@ def line(text: str, size: int, colour: Colour, width: int | None = None) -> Surf
             surface.blit(house.render(run, True, colour), (left, 0))
         left += _advance(path, run, size)
     return surface
+
+
+def fitted(text: str, size: int, width: int | None) -> tuple[str, int]:
+    if width is None or (natural := measure(text, size)) <= width:
+        return text, size
+    smallest = max(round(size * _SMALLEST_SHARE), 1)
+    size = max(smallest, size * width // natural)
+    while size > smallest and measure(text, size) > width:  # widths come in whole pixels
+        size -= 1
+    kept = text
+    while kept and measure(text, size) > width:
+        kept = kept[:-1].rstrip()
+        text = kept + "…"
+    return text, size
+
+
+def fits(text: str, size: int, width: int) -> bool:
+    """Without being shrunk by more than a fifth."""
+    return measure(text, size) * 0.8 <= width
 
 
 @lru_cache(maxsize=512)

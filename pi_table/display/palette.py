@@ -18,6 +18,8 @@ GOOD = (122, 226, 160)
 
 FELT = (24, 122, 88)
 FELT_SHADE = (9, 58, 46)
+ENDGAME_FELT = (146, 34, 52)
+ENDGAME_SHADE = (54, 12, 26)
 FELT_TEXT = (190, 232, 210)
 WOOD = (112, 68, 40)
 CHIP = (222, 58, 64)
@@ -43,6 +45,11 @@ _SEATS = (
 
 def seat_colour(seat: int) -> Colour:
     return _SEATS[seat % len(_SEATS)]
+
+
+def cloth(is_endgame: bool) -> tuple[Colour, Colour]:
+    """Where the lamp falls, and in the shade."""
+    return (ENDGAME_FELT, ENDGAME_SHADE) if is_endgame else (FELT, FELT_SHADE)
 
 
 def mix(first: Colour, second: Colour, share: float) -> Colour:

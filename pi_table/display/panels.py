@@ -6,10 +6,10 @@ from pygame import Rect
 
 from pi_table.display import lettering, palette, pieces, shapes
 from pi_table.display.canvas import Canvas
-from pi_table.display.palette import CREAM, GOLD, INK, MUTED, PANEL, RAISED
+from pi_table.display.palette import CREAM, GOLD, INK, MUTED, PANEL, RAISED, Colour
 from pi_table.flow.inputs import Choose, Hold, Move, Tap
 from pi_table.flow.page import Action
-from pi_table.flow.scenes import Headline, Seat, ShownRoll
+from pi_table.flow.scenes import Endgame, Headline, Seat, ShownRoll
 from pi_table.kiosk.snapshot import Snapshot
 from pi_table.wording import say
 
@@ -33,9 +33,13 @@ def header(canvas: Canvas, area: Rect, headline: Headline) -> None:
         else:
             aside = canvas.text(headline.aside, 24, MUTED, room, midright=spot)
         shared.width -= aside.width + canvas.px(16)
-    for words in lettering.wrap(headline.detail, canvas.px(19), below.width, most=1 + narrow):
-        below.y = canvas.text(words, 19, MUTED, below.width, topleft=below.topleft).bottom
-    _title(canvas, line, headline, 38 if headline.detail else 44 if narrow else 54)
+    size, colour = (22, GOLD) if headline.is_urgent else (19, MUTED)
+    for words in lettering.wrap(headline.detail, canvas.px(size), below.width, most=1 + narrow):
+        below.y = canvas.text(words, size, colour, below.width, topleft=below.topleft).bottom
+    line.width //= 1 + len(headline.also)
+    for each in headline, *headline.also:
+        _title(canvas, line, each, 38 if headline.detail else 44 if narrow else 54)
+        line.x = line.right
 
 
 def _title(canvas: Canvas, line: Rect, headline: Headline, size: float) -> None:
@@ -101,7 +105,22 @@ def _row(canvas: Canvas, place: Rect, row: Action, lit: bool) -> None:
         spot = (right, inner.centery)
         right = canvas.text(row.value, 18, colour, inner.width // 2, midright=spot).x
     room = right - inner.x - canvas.px(8) * (right < inner.right)
-    canvas.text(row.label, 22, INK if lit else CREAM, room, midleft=inner.midleft)
+    _one_or_two_lines(canvas, row.label, 22, INK if lit else CREAM, room, inner.midleft)
+
+
+def _one_or_two_lines(
+    canvas: Canvas, text: str, size: float, colour: Colour, room: int, left: tuple[int, int]
+) -> int:
+    """Long words, as translations often have, take two smaller lines. Returns where they end."""
+    if lettering.fits(text, canvas.px(size), room) or " " not in text:
+        return canvas.text(text, size, colour, room, midleft=left).right
+    size *= 0.75
+    lines = lettering.wrap(text, canvas.px(size), room, most=2)
+    rows = ((row - (len(lines) - 1) / 2) * size * canvas.unit for row in range(len(lines)))
+    return max(
+        canvas.text(words, size, colour, room, midleft=(left[0], left[1] + round(down))).right
+        for words, down in zip(lines, rows, strict=True)
+    )
 
 
 def small_dice(canvas: Canvas, faces: tuple[str, ...], size: float, right: tuple[int, int]) -> int:
@@ -122,6 +141,20 @@ def queue(canvas: Canvas, area: Rect, newcomers: tuple[Seat, ...]) -> int:
     names = first.name + (f" +{len(newcomers) - 1}" if newcomers[1:] else "")
     canvas.tag(names, 16, palette.seat_colour(first.colour), room, midbottom=spot)
     return card.height
+
+
+def finalists(canvas: Canvas, area: Rect, endgame: Endgame) -> None:
+    """Takes the place of the rolls."""
+    canvas.card(area, 14, palette.ENDGAME_SHADE)
+    lines = 2.4 + len(endgame.finalists) * 1.5 + 2.2 * bool(endgame.prize)
+    size = min(24, area.height / canvas.unit / (lines + 0.4))
+    room, top = area.width - canvas.px(16), area.centery - canvas.px(size * lines / 2)
+    title = canvas.text(endgame.title, size * 1.15, CREAM, room, midtop=(area.centerx, top))
+    top = title.bottom + canvas.px(size * 0.3)
+    for name, colour in endgame.finalists:
+        tag = canvas.tag(name, size, palette.seat_colour(colour), room, midtop=(area.centerx, top))
+        top = tag.bottom + canvas.px(size * 0.2)
+    canvas.text(endgame.prize, size * 1.9, GOLD, room, midtop=(area.centerx, top))
 
 
 def history(canvas: Canvas, area: Rect, rolls: tuple[ShownRoll, ...], legend: str) -> None:
@@ -177,8 +210,8 @@ def _hint(canvas: Canvas, icon: Rect, gesture: str, label: str, room: int, ready
         gesture, 18, GOLD if ready else MUTED, midleft=(icon.right + canvas.px(7), icon.centery)
     )
     spot = (word.right + canvas.px(7), icon.centery)
-    words = canvas.text(label, 18, CREAM if ready else MUTED, room, midleft=spot)
-    return words.right + canvas.px(20)
+    end = _one_or_two_lines(canvas, label, 18, CREAM if ready else MUTED, room, spot)
+    return end + canvas.px(20)
 
 
 def _notice(canvas: Canvas, area: Rect, snapshot: Snapshot) -> None:

@@ -30,13 +30,11 @@ def _without_picture() -> dict[CameraState, str]:
     }
 
 
-def small_view(canvas: Canvas, area: Rect, snapshot: Snapshot, waiting: ThrowSeen | None) -> None:
+def small_view(
+    canvas: Canvas, area: Rect, snapshot: Snapshot, preview: Preview, waiting: ThrowSeen | None
+) -> None:
     canvas.card(area, 14, PANEL)
-    if snapshot.preview is None:
-        words = _without_picture()[snapshot.camera.state]
-        canvas.text(words, 17, MUTED, area.width - canvas.px(16), center=area.center)
-        return
-    place = canvas.put(_live(snapshot.preview, area.size, canvas.px(14)), center=area.center)
+    place = canvas.put(_live(preview, area.size, canvas.px(14)), center=area.center)
     if waiting:
         _marks(canvas, place, waiting, None)
     flaw, label = snapshot.camera.flaw, snapshot.camera_label or say("Camera")

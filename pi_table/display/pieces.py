@@ -168,13 +168,13 @@ def drop(width: int) -> Surface:
     return sketch.finish()
 
 
-@lru_cache(maxsize=4)
-def crown(width: int) -> Surface:
+@lru_cache(maxsize=8)
+def crown(width: int, colour: Colour = palette.GOLD) -> Surface:
     sketch = Sketch(width, 0.75)
     peaks = [(0.08, 0.22), (0.5, 0.08), (0.92, 0.22)]
     outline = [peaks[0], (0.31, 0.42), peaks[1], (0.69, 0.42), peaks[2], (0.82, 0.7), (0.18, 0.7)]
-    sketch.polygon(palette.GOLD, outline)
-    sketch.box(mix(palette.GOLD, palette.WOOD, 0.4), (0.16, 0.63, 0.68, 0.12), 0.04)
+    sketch.polygon(colour, outline)
+    sketch.box(mix(colour, palette.WOOD, 0.4), (0.16, 0.63, 0.68, 0.12), 0.04)
     for peak in peaks:
         sketch.dot(CREAM, peak, 0.07)
     return sketch.finish()
@@ -199,7 +199,7 @@ def phone(width: int, case: Colour, screen: Colour) -> Surface:
     return sketch.finish()
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=256)
 def confetti(colour: Colour, size: int, angle: int) -> Surface:
     scrap = blank(size, size / 2)
     scrap.fill(colour)

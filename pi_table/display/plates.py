@@ -2,16 +2,17 @@
 
 from functools import lru_cache
 
+import pygame
 from pygame import Rect, Surface
 
-from pi_table.display import lettering, palette, pieces, shapes
+from pi_table.display import lettering, palette, pieces, robots, shapes
 from pi_table.display.palette import CREAM, INK, MUTED, PANEL, Colour, mix
 from pi_table.flow.scenes import Seat
 from pi_table.game.base import Tokens
 
 
 @lru_cache(maxsize=96)
-def plate(seat: Seat, tokens: Tokens, size: tuple[int, int]) -> Surface:
+def plate(seat: Seat, tokens: Tokens, size: tuple[int, int], has_won: bool = False) -> Surface:
     width, height = size
     colour = palette.seat_colour(seat.colour)
     surface = shapes.card(size, _radius(size), palette.PLATE).copy()
@@ -20,7 +21,14 @@ def plate(seat: Seat, tokens: Tokens, size: tuple[int, int]) -> Surface:
     shade = colour if seat.count else mix(colour, PANEL, 0.88 if seat.out else 0.68)
     surface.blit(shapes.card(size, _radius(size), shade), band, band)
     ink = INK if seat.count else MUTED if seat.out else CREAM
-    room = round(width * (0.74 if seat.on_a_phone else 0.92))
+    badge = None
+    if seat.face:
+        badge = robots.face(seat.face, _mood(seat, has_won), round(band.height * 0.96))
+    elif has_won:
+        badge = pieces.crown(round(band.height * 0.95), INK)
+    if badge:
+        surface.blit(badge, badge.get_rect(midleft=(round(width * 0.03), band.centery)))
+    room = round(width * (0.54 if badge else 0.74 if seat.on_a_phone else 0.92))
     name = lettering.line(seat.name, round(height * 0.34), ink, room)
     surface.blit(name, name.get_rect(center=band.center))
     if seat.on_a_phone:
@@ -69,8 +77,33 @@ def halo(size: tuple[int, int], edge: int, colour: Colour) -> Surface:
     return surface
 
 
+@lru_cache(maxsize=8)
+def outline(size: tuple[int, int], edge: int) -> Surface:
+    """Marks the seat that is next, and covers none of it."""
+    return shapes.card((size[0] + 2 * edge, size[1] + 2 * edge), _radius(size) + edge, CREAM)
+
+
+@lru_cache(maxsize=8)
+def call(words: str, height: int) -> Surface:
+    line = lettering.line(words, round(height * 0.7), INK, 8 * height)
+    surface = shapes.card((line.get_width() + height, height), height // 2, palette.GOLD).copy()
+    surface.blit(line, line.get_rect(center=surface.get_rect().center))
+    return surface
+
+
+def turned(picture: Surface, degrees: int) -> Surface:
+    return _turned(picture, degrees) if degrees else picture
+
+
+_turned = lru_cache(maxsize=96)(pygame.transform.rotate)
+
+
+def _mood(seat: Seat, has_won: bool) -> int:
+    return 1 if has_won or seat.count > 3 else 0 if seat.count > 1 else -1
+
+
 def _radius(size: tuple[int, int]) -> int:
-    return round(size[1] * 0.18)
+    return round(min(size) * 0.18)
 
 
 def _holding(count: int, tokens: Tokens, height: int) -> Surface:

@@ -3,13 +3,17 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from pi_table.flow.scenes import TUMBLE_SECONDS, LastRoll
+from pi_table.flow.scenes import NEXT_DIE_SECONDS, TUMBLE_SECONDS, LastRoll, Tabletop
 from pi_table.game.effects import Effect, Kind
 from pi_table.wording.rolls import announcement
 
 FLIGHT_SECONDS = 0.42
 MOMENT_SECONDS = 1.3
-CONFETTI_SECONDS = 5.0
+HIGHLIGHT_SECONDS = 2.0
+TAKEOVER_SECONDS = 0.3  # from the last chip's landing to the win on the whole screen
+_COLLECTING_SECONDS = 1.0
+_ODDS_SECONDS = 0.8  # after the landing, by when a swing is known
+_CHEERING = (Kind.COMEBACK, Kind.LAST_TWO, Kind.LAST_HOLDER, Kind.SIP)
 _FOLLOW_SECONDS = 0.06  # between chips that travel together
 _MOST_IN_A_FLOCK = 8
 
@@ -42,8 +46,12 @@ class Flight:
 @dataclass(frozen=True)
 class Moment:
     start: float
-    effect: Effect
+    end: float
+    seat: int
     words: str
+    sound: str
+    is_cheering: bool
+    face: str = ""  # of the computer player who speaks
 
 
 @dataclass(frozen=True)
@@ -56,6 +64,13 @@ class Playback:
     moments: tuple[Moment, ...] = ()
     won: float | None = None
     end: float = 0.0
+
+    @property
+    def is_slow(self) -> bool:
+        return self.landed > TUMBLE_SECONDS
+
+    def landing(self, die: int, dice: int) -> float:
+        return self.landed - NEXT_DIE_SECONDS * (dice - 1 - die) * self.is_slow
 
     @property
     def revealed(self) -> float:
@@ -71,22 +86,30 @@ class Playback:
         return change
 
     def moment(self, time: float) -> Moment | None:
-        return next(
-            (each for each in self.moments if 0 <= time - each.start < MOMENT_SECONDS), None
-        )
+        return next((each for each in self.moments if each.start <= time < each.end), None)
 
-    def sounds(self, token: str) -> list[tuple[float, str]]:
+    def sounds(self, scene: Tabletop) -> list[tuple[float, str]]:
+        token = "chip" if scene.tokens.look == "chips" else "swig"
         cues = [(0.0, "tumble" if self.landed else "seen")]
+        if self.is_slow and scene.last:
+            dice = len(scene.last.roll.faces)
+            cues += [(self.landing(die, dice), "seen") for die in range(dice)]
+            cues += [(self.landing(die, dice), "drumroll") for die in range(-2, dice - 1)]
         cues += [(flight.end, token) for flight in self.flights]
-        cues += [(moment.start, _MOMENTS[moment.effect.kind]) for moment in self.moments]
-        return cues if self.won is None else [*cues, (self.won, "win")]
+        cues += [(moment.start, moment.sound) for moment in self.moments]
+        if self.won is not None:
+            has_lost = scene.winner is not None and scene.seats[scene.winner].face
+            cues.append((self.won + TAKEOVER_SECONDS, "lose" if has_lost else "win"))
+        elif scene.endgame:
+            cues.append((self.settled + 0.3, "heartbeat"))
+        return cues
 
 
 @lru_cache(maxsize=4)
 def playback(roll: LastRoll | None, reduced_motion: bool) -> Playback:
     if roll is None or roll.at is None:
         return Playback()
-    landed = TUMBLE_SECONDS if roll.tumbles and not reduced_motion else 0.0
+    landed = 0.0 if reduced_motion else roll.tumble
     clock, won = landed, None
     flights: list[Flight] = []
     for effect in roll.effects:
@@ -97,8 +120,8 @@ def playback(roll: LastRoll | None, reduced_motion: bool) -> Playback:
             flights += _flock(effect, clock)
             clock = flights[-1].end
     settled = clock if won is None else won  # after a win, what flies is the pot being collected
-    moments = _moments(roll, settled) if won is None else ()
-    end = settled + MOMENT_SECONDS * len(moments) if won is None else won + CONFETTI_SECONDS
+    moments = _moments(roll, landed, settled) if won is None else ()
+    end = moments[-1].end if moments else settled + _COLLECTING_SECONDS * (won is not None)
     return Playback(landed, settled, tuple(flights), moments, won, end)
 
 
@@ -112,12 +135,20 @@ def _flock(move: Effect, start: float) -> list[Flight]:
     ]
 
 
-def _moments(roll: LastRoll, start: float) -> tuple[Moment, ...]:
+def _moments(roll: LastRoll, landed: float, start: float) -> tuple[Moment, ...]:
     """One for each thing worth saying, but one for all the seats that are skipped."""
     told = [effect for effect in roll.effects if effect.kind in _MOMENTS]
     skips = [effect for effect in told if effect.kind is Kind.SKIP]
     names = [seat.name for seat in roll.seats_before]
-    return tuple(
-        Moment(start + index * MOMENT_SECONDS, each, announcement(each, names, len(skips[1:])))
-        for index, each in enumerate(each for each in told if each not in skips[1:])
-    )
+    moments: list[Moment] = []
+    for each in (each for each in told if each not in skips[1:]):
+        words, sound = announcement(each, names, len(skips[1:])), _MOMENTS[each.kind]
+        end = start + MOMENT_SECONDS
+        moments.append(Moment(start, end, each.seat, words, sound, each.kind in _CHEERING))
+        start = end
+    start = max(start, landed + _ODDS_SECONDS)
+    for shown in roll.highlights:
+        end, sound = start + HIGHLIGHT_SECONDS, "choose" if shown.face else "cheer"
+        moments.append(Moment(start, end, shown.seat, shown.words, sound, True, shown.face))
+        start = end
+    return tuple(moments)

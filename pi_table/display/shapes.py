@@ -92,6 +92,14 @@ def glow(size: tuple[int, int], blur: int, colour: Colour, opacity: int) -> Surf
     return _tinted(colour, opacity * share * share * (3 - 2 * share))
 
 
+@lru_cache(maxsize=4)
+def halo(diameter: int, colour: Colour, opacity: int) -> Surface:
+    """A round light that fades out towards its rim."""
+    across, down = _beyond_corners(diameter, diameter, diameter / 2)
+    share = np.clip(1 - np.hypot(across, down) / (diameter / 2), 0, 1)
+    return _tinted(colour, opacity * share * share * (3 - 2 * share))
+
+
 @lru_cache(maxsize=96)
 def ring(diameter: int, thickness: float, colour: Colour, share: float = 1.0) -> Surface:
     """A ring, filled clockwise from the top. Its thickness is a share of its diameter."""
@@ -103,7 +111,7 @@ def ring(diameter: int, thickness: float, colour: Colour, share: float = 1.0) ->
 
 
 @lru_cache(maxsize=4)
-def felt(size: tuple[int, int], radius: int, rail: int) -> Surface:
+def felt(size: tuple[int, int], radius: int, rail: int, lit: Colour, shade: Colour) -> Surface:
     """The table: lamp-lit cloth inside a wooden rail, on the backdrop."""
     width, height = size
     # One quarter is computed and then mirrored, which a Pi notices.
@@ -113,15 +121,15 @@ def felt(size: tuple[int, int], radius: int, rail: int) -> Surface:
     outside = np.hypot(np.maximum(across, 0), np.maximum(down, 0))
     depth = (radius - outside - np.minimum(np.maximum(across, down), 0)) / rail
 
-    cloth = mix(palette.FELT, palette.FELT_SHADE, 0.45)
+    cloth = mix(lit, shade, 0.45)
     profile = (
         (0.0, palette.BACKDROP),
         (1.5 / rail, mix(palette.WOOD, palette.INK, 0.55)),
         (0.4, mix(palette.WOOD, palette.CREAM, 0.1)),
         (0.8, mix(palette.WOOD, palette.INK, 0.3)),
         (0.9, mix(palette.GOLD, palette.WOOD, 0.4)),
-        (1.0, mix(palette.FELT_SHADE, palette.INK, 0.5)),
-        (1.5, palette.FELT_SHADE),
+        (1.0, mix(shade, palette.INK, 0.5)),
+        (1.5, shade),
         (3.5, cloth),
     )
     x = np.linspace(1, 0, half[0], dtype=np.float32)[:, None]
@@ -132,7 +140,7 @@ def felt(size: tuple[int, int], radius: int, rail: int) -> Surface:
     quarter = np.empty((*half, 3), np.uint8)
     for channel in range(3):
         base = np.interp(depth, [at for at, _ in profile], [rgb[channel] for _, rgb in profile])
-        quarter[..., channel] = base + lamp * (palette.FELT[channel] - cloth[channel]) + weave
+        quarter[..., channel] = base + lamp * (lit[channel] - cloth[channel]) + weave
 
     surface = Surface(size)
     corner = pygame.surfarray.make_surface(quarter)

@@ -1,5 +1,6 @@
-"""Plays the sounds in `assets/sounds`. With no audio device it is silent."""
+"""Plays the sounds in `assets/sounds`, and the caller. With no audio device it is silent."""
 
+import io
 import logging
 import os
 from collections.abc import Iterator
@@ -15,7 +16,8 @@ from pi_table.kiosk.snapshot import Cue, Snapshot
 from pi_table.paths import bundled
 
 TEST_SOUND = "win"
-_TOO_LATE_SECONDS = 1.0
+_TOO_LATE_SECONDS = 0.4
+_VOICE = 0  # the channel that is kept for the caller
 
 log = logging.getLogger(__name__)
 
@@ -24,8 +26,9 @@ class Speaker:
     def __init__(self) -> None:
         self.output: SoundOutput | None = None  # None for the system's default
         self._speaker: str | None = None  # the setting, once opened
-        self._roll_at: float | None = None
+        self._scene: Tabletop | None = None  # the latest with a roll in it
         self._due: list[tuple[float, str]] = []  # that roll's sounds, with their times
+        self._heard: set[tuple[float, str]] = set()
         self._sounds: dict[str, pygame.mixer.Sound] = {}
 
     def open(self, speaker: str) -> None:
@@ -36,6 +39,7 @@ class Speaker:
             try:
                 with _quietly(), _through(output):
                     pygame.mixer.init(buffer=1024)
+                pygame.mixer.set_reserved(1)
                 files = bundled("assets", "sounds").glob("*.wav")
                 self._sounds = {file.stem: pygame.mixer.Sound(str(file)) for file in files}
             except (pygame.error, NotImplementedError) as error:  # the latter: there is no mixer
@@ -51,20 +55,44 @@ class Speaker:
         if self._speaker not in (None, settings.speaker):
             self.open(settings.speaker)
             self.play(TEST_SOUND, settings.volume)
-        if isinstance(scene, Tabletop) and (last := scene.last):
-            if last.at is None:  # it was undone
-                self._due = []
-            elif last.at != self._roll_at:
-                token = "chip" if scene.tokens.look == "chips" else "swig"
-                sounds = playback(last, settings.reduced_motion).sounds(token)
-                self._due = sorted((last.at + at, name) for at, name in sounds)
-                self._roll_at = last.at
+        if isinstance(scene, Tabletop) and scene is not self._scene:
+            self._schedule(scene, settings.reduced_motion)
         while self._due and self._due[0][0] <= snapshot.now:
+            self._heard.add(self._due[0])
             at, name = self._due.pop(0)
             if snapshot.now - at < _TOO_LATE_SECONDS:
                 names.add(name)
         for name in names:
             self.play(name, 0 if settings.mute else settings.volume)
+
+    def _schedule(self, scene: Tabletop, reduced_motion: bool) -> None:
+        """A roll's sounds can change while it is played out, when its odds arrive."""
+        self._scene, last = scene, scene.last
+        if last and last.at is not None:
+            cues = {
+                (last.at + at, name) for at, name in playback(last, reduced_motion).sounds(scene)
+            }
+            self._due, self._heard = sorted(cues - self._heard), self._heard & cues
+        elif last:  # it was undone
+            self._due = []
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self._sounds)
+
+    @property
+    def is_speaking(self) -> bool:
+        return self.is_open and pygame.mixer.Channel(_VOICE).get_busy()
+
+    def speak(self, wav: bytes, volume: int) -> None:
+        if self.is_open:
+            sound = pygame.mixer.Sound(io.BytesIO(wav))
+            sound.set_volume((volume / 100) ** 2)
+            pygame.mixer.Channel(_VOICE).play(sound)
+
+    def hush(self) -> None:
+        if self.is_open:
+            pygame.mixer.Channel(_VOICE).stop()
 
     def play(self, name: str, volume: int) -> None:
         if volume and (sound := self._sounds.get(name)):

@@ -2,14 +2,14 @@
 
 import math
 
-from pi_table.display import lettering, palette, pieces, shapes
+from pi_table.display import lettering, palette, pieces, robots, shapes
 from pi_table.display.canvas import Canvas
 from pi_table.display.layout import Ring
-from pi_table.display.palette import BLACK, CREAM, FELT, FELT_TEXT, GOLD, Colour, mix
+from pi_table.display.palette import BLACK, CREAM, FELT_TEXT, GOLD, Colour, mix
 from pi_table.display.playback import Moment, Playback
-from pi_table.flow.scenes import LastRoll, Tabletop
+from pi_table.flow.scenes import TUMBLE_SECONDS, LastRoll, Tabletop
 from pi_table.game.dice import DOT
-from pi_table.game.effects import POT, Kind
+from pi_table.game.effects import POT
 from pi_table.wording import say
 from pi_table.wording.amounts import money
 
@@ -17,7 +17,6 @@ Spot = tuple[int, int]
 
 _DIE, _DIE_STEP = 56, 64
 _FULL_GLASS = 12  # swigs
-_CHEERING = (Kind.COMEBACK, Kind.LAST_TWO, Kind.LAST_HOLDER, Kind.SIP)
 
 
 class CentrePainter:
@@ -32,20 +31,24 @@ class CentrePainter:
         self._dice = self._from(centre, *ring.centre.dice)
         self._words = self._from(centre, 0, ring.centre.words)
 
-    def paint(self, scene: Tabletop, crowned: bool) -> None:
+    def paint(self, scene: Tabletop, winner: int | None, is_endgame: bool) -> None:
         if scene.pot is None:
             width = self._px(self._ring.centre.size[0])
             self._emblem(self._from(self._centre, 0, -50))
             self._lines(scene.title, 36, CREAM, width, self._from(self._centre, 0, 10), most=1)
             self._lines(scene.about, 18, FELT_TEXT, width, self._from(self._centre, 0, 62), most=3)
             return
-        self._pot(scene, scene.pot - self._playback.still_to_come(POT, self._time), crowned)
+        count = scene.pot - self._playback.still_to_come(POT, self._time)
+        self._pot(scene, count, winner is not None, is_endgame)
         if scene.last is None:
             self._emblem(self._dice)
         elif self._time >= self._playback.landed:
             self._roll(scene.last)
         if scene.announcement:
             self._lines(scene.announcement, 22, GOLD, self._ring.room, self._words, most=2)
+        elif winner is not None:
+            words = say("Winner: {name}", name=scene.seats[winner].name)
+            self._lines(words, 28, GOLD, self._ring.room, self._words, most=1)
         elif scene.last is None:
             self._lines(scene.title, 28, FELT_TEXT, self._ring.room, self._words, most=1)
         elif self._time >= self._playback.landed:
@@ -53,26 +56,37 @@ class CentrePainter:
 
     def tumble(self, faces: tuple[str, ...], start: Spot) -> None:
         """From the roller's seat, turning over ever more slowly."""
-        to_go = 1 - self._time / self._playback.landed
-        turns = int(to_go**1.5 * 7)
+        way_to_go = max(0.0, 1 - self._time / TUMBLE_SECONDS)
         for die, face in enumerate(faces):
+            landing = self._playback.landing(die, len(faces))
+            to_go, laps = max(0.0, 1 - self._time / landing), math.sqrt(landing / TUMBLE_SECONDS)
+            turns = (
+                math.ceil(to_go**1.3 * 7 * laps) if self._playback.is_slow else int(to_go**1.5 * 7)
+            )
             ends = zip(start, self._resting_place(die, len(faces)), strict=True)
-            x, y = (round(end + (begin - end) * to_go**2.5) for begin, end in ends)
+            x, y = (round(end + (begin - end) * way_to_go**2.5) for begin, end in ends)
             showing = (DOT, *"LCR")[(turns + die) % 4] if turns else face
-            angle = to_go**2 * (420 + 130 * die) * (-1) ** die
+            angle = to_go**2 * laps * (420 + 130 * die) * (-1) ** die
             bounce = 1 + 0.3 * to_go * abs(math.sin(to_go * 9 + die))
+            bounce += 0.45 * self._playback.is_slow * min(1.0, 4 * to_go) / len(faces)
             picture = pieces.turned_die(showing, self._px(_DIE), angle, bounce)
             self._canvas.put(picture, center=(x, y))
 
     def announce(self, moment: Moment) -> None:
-        colour = GOLD if moment.effect.kind in _CHEERING else CREAM
-        spot = self._from(self._centre, 0, self._ring.centre.dice[1] - 54)
-        self._canvas.tag(moment.words, 24 * self._ring.zoom, colour, self._px(380), center=spot)
+        colour = GOLD if moment.is_cheering and not moment.face else CREAM
+        spot = self._from(self._centre, 20 * bool(moment.face), self._ring.centre.dice[1] - 49)
+        room = self._px(max(300, self._ring.centre.size[0] + 30) - 44 * bool(moment.face))
+        tag = self._canvas.tag(moment.words, 22 * self._ring.zoom, colour, room, center=spot)
+        if moment.face:
+            self._canvas.put(robots.face(moment.face, 1, self._px(42)), midright=tag.midleft)
 
-    def _pot(self, scene: Tabletop, count: int, crowned: bool) -> None:
+    def _pot(self, scene: Tabletop, count: int, crowned: bool, is_endgame: bool) -> None:
         canvas, inside = self._canvas, self._from(self.pot, 0, -6)
-        canvas.put(shapes.disc(self._px(104), mix(FELT, palette.FELT_SHADE, 0.7)), center=self.pot)
-        canvas.put(shapes.ring(self._px(108), 0.02, mix(GOLD, FELT, 0.35)), center=self.pot)
+        lit, shade = palette.cloth(is_endgame)
+        if is_endgame:
+            canvas.put(shapes.halo(self._px(170), GOLD, 230), center=self.pot)
+        canvas.put(shapes.disc(self._px(104), mix(lit, shade, 0.7)), center=self.pot)
+        canvas.put(shapes.ring(self._px(108), 0.02, mix(GOLD, lit, 0.35)), center=self.pot)
         if crowned and not count:
             canvas.put(pieces.crown(self._px(70)), center=self.pot)
             return

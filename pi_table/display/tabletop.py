@@ -1,7 +1,6 @@
 """Draws the table: the felt, the ring of seats, and whatever is in the air."""
 
 import math
-import random
 from dataclasses import replace
 
 from pygame import Rect
@@ -9,21 +8,33 @@ from pygame import Rect
 from pi_table.display import layout, palette, pieces, plates, shapes
 from pi_table.display.canvas import Canvas
 from pi_table.display.palette import BLACK, CREAM, GOLD
-from pi_table.display.playback import CONFETTI_SECONDS, FLIGHT_SECONDS, Flight, Playback
+from pi_table.display.playback import FLIGHT_SECONDS, Flight, Playback
 from pi_table.display.table_centre import CentrePainter
-from pi_table.flow.scenes import Seat, Tabletop
+from pi_table.flow.scenes import Headline, Seat, Tabletop
 from pi_table.game.effects import DRUNK, POT
-from pi_table.wording import say, say_count
+from pi_table.wording import say_count
 from pi_table.wording.amounts import held
 
-_SCRAPS = 48  # of confetti
+# For each turn of a plate: the side of a tag, and the side of the plate that it touches.
+_INWARDS = {
+    0: ("midbottom", "midtop"),
+    -90: ("midleft", "midright"),
+    180: ("midtop", "midbottom"),
+    90: ("midright", "midleft"),
+}
 
 
 class TablePainter:
     """Paints one frame, `time` seconds into a playback."""
 
     def __init__(
-        self, canvas: Canvas, stage: Rect, scene: Tabletop, playback: Playback, time: float
+        self,
+        canvas: Canvas,
+        stage: Rect,
+        scene: Tabletop,
+        playback: Playback,
+        time: float,
+        flat: bool,
     ) -> None:
         self._canvas, self._stage, self._scene = canvas, stage, scene
         self._playback, self._time = playback, time
@@ -31,21 +42,27 @@ class TablePainter:
         self._lit = scene.lit if revealed or scene.last is None else scene.last.roller
         self._next_up, self._winner = (scene.next_up, scene.winner) if revealed else (None, None)
 
-        self._in_view = layout.seats_in_view(len(scene.seats), self._lit or 0)
-        ring = layout.ring(stage.size, max(1, len(self._in_view)), canvas.unit)
+        self._in_view: list[int | None] = [*range(len(scene.seats))]
+        if not layout.has_room_for(stage.size, len(scene.seats), canvas.unit, flat):
+            self._in_view = layout.seats_in_view(len(scene.seats), self._lit or 0)
+        ring = layout.ring(stage.size, max(1, len(self._in_view)), canvas.unit, flat)
+        self._turns, self._flat = ring.turns, flat
         self._plates = [plate.move(stage.topleft) for plate in ring.plates]
         self._scale = ring.scale
         self._centre = CentrePainter(canvas, stage.center, ring, playback, time)
 
-    def paint(self, reduced_motion: bool) -> None:
+    def paint(self, headline: Headline, is_endgame: bool) -> None:
         scene, playback = self._scene, self._playback
-        self._felt()
-        self._centre.paint(scene, crowned=self._winner is not None)
-        for seat, place in zip(self._in_view, self._plates, strict=False):
+        self._felt(is_endgame)
+        self._centre.paint(scene, self._winner, is_endgame)
+        calls = {each.colour: each.call for each in (headline, *headline.also)}
+        for seat, place, turn in zip(self._in_view, self._plates, self._turns, strict=False):
             if seat is None:
-                self._crowd(place)
-            else:
-                self._seat(seat, place)
+                self._crowd(place, turn)
+                continue
+            self._seat(seat, place, turn)
+            if self._flat and (call := calls.get(scene.seats[seat].colour)):
+                self._call(call, place, turn)
         if scene.last and self._time < playback.landed:
             self._centre.tumble(scene.last.roll.faces, self._place(scene.last.roller))
         for flight in playback.flights:
@@ -53,36 +70,43 @@ class TablePainter:
                 self._token(flight)
         if moment := playback.moment(self._time):
             self._centre.announce(moment)
-        if playback.won is not None and not reduced_motion:
-            self._confetti(self._time - playback.won)
 
-    def _felt(self) -> None:
+    def _felt(self, is_endgame: bool) -> None:
         cloth = self._stage.inflate(-self._canvas.px(12), -self._canvas.px(12))
-        felt = shapes.felt(cloth.size, round(min(cloth.size) * 0.34), self._canvas.px(15))
+        radius, rail = round(min(cloth.size) * 0.34), self._canvas.px(15)
+        felt = shapes.felt(cloth.size, radius, rail, *palette.cloth(is_endgame))
         self._canvas.put(felt, topleft=cloth.topleft)
 
-    def _crowd(self, place: Rect) -> None:
+    def _crowd(self, place: Rect, turn: int) -> None:
         far = [each for seat, each in enumerate(self._scene.seats) if seat not in self._in_view]
         tokens = held(self._scene.tokens, sum(each.count for each in far))
         more = say_count("{count} more", "{count} more", len(far))
-        self._canvas.put(plates.crowd(more, tokens, place.size), center=place.center)
+        plate = plates.crowd(more, tokens, _upright(place, turn))
+        self._canvas.put(plates.turned(plate, turn), center=place.center)
 
-    def _seat(self, seat: int, place: Rect) -> None:
+    def _call(self, call: str, place: Rect, turn: int) -> None:
+        """In front of the seat, and the right way up for it."""
+        canvas = self._canvas
+        tag = plates.turned(plates.call(call, canvas.px(layout.CALL_HEIGHT - 4)), turn)
+        beside = place.inflate(canvas.px(14), canvas.px(14))
+        anchor, side = _INWARDS[turn]
+        spot = tag.get_rect(**{anchor: getattr(beside, side)}).clamp(self._stage)
+        canvas.put(tag, topleft=spot.topleft)
+
+    def _seat(self, seat: int, place: Rect, turn: int) -> None:
         canvas, moment = self._canvas, self._playback.moment(self._time)
         edge = canvas.px(4 * self._scale)
-        if seat == self._lit or (moment and moment.effect.seat == seat):
+        if seat == self._lit or (moment and moment.seat == seat):
             halo = plates.halo(place.size, edge, GOLD if seat == self._lit else CREAM)
             canvas.put(halo, center=place.center)
+        elif seat == self._next_up:
+            canvas.put(plates.outline(place.size, canvas.px(2)), center=place.center)
         else:
             shadow = shapes.glow(place.size, canvas.px(7), BLACK, 150)
             canvas.put(shadow, center=(place.centerx, place.centery + edge))
-        plate = plates.plate(self._seat_now(seat), self._scene.tokens, place.size)
-        canvas.put(plate, center=place.center)
-        if seat == self._winner:
-            canvas.put(pieces.crown(10 * edge), center=(place.x + 2 * edge, place.y))
-        elif seat == self._next_up:
-            spot = (place.right - edge, place.bottom + edge // 2)
-            canvas.tag(say("next"), 12 * self._scale, CREAM, midright=spot)
+        shown, size = self._seat_now(seat), _upright(place, turn)
+        plate = plates.plate(shown, self._scene.tokens, size, seat == self._winner)
+        canvas.put(plates.turned(plate, turn), center=place.center)
 
     def _seat_now(self, seat: int) -> Seat:
         """As far as the animation has got."""
@@ -115,17 +139,6 @@ class TablePainter:
         self._canvas.put(shadow, center=(x, y + width // 4))
         self._canvas.put(token, center=(x, y - round(swing * width / 3)))
 
-    def _confetti(self, time: float) -> None:
-        if not 0 <= time < CONFETTI_SECONDS:
-            return
-        stage, chance = self._stage, random.Random(0)  # the same scraps on every frame
-        for scrap in range(_SCRAPS):
-            across, delay, pace = chance.random(), chance.uniform(0, 2.2), chance.uniform(2, 2.8)
-            if 0 < (fallen := (time - delay) / pace) < 1:
-                across = 0.04 + 0.92 * across + 0.025 * math.sin(time * 4 + scrap)
-                spot = (
-                    round(stage.x + stage.width * across),
-                    round(stage.y + stage.height * fallen),
-                )
-                colour, angle = palette.seat_colour(scrap % 8), int(time * 14 + scrap) % 6 * 30
-                self._canvas.put(pieces.confetti(colour, self._canvas.px(13), angle), center=spot)
+
+def _upright(place: Rect, turn: int) -> tuple[int, int]:
+    return (place.height, place.width) if turn % 180 else place.size

@@ -1,13 +1,16 @@
 """Checks the display and the sound."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from ctypes.util import find_library
 
 import pygame
 
+from pi_table.caller import voices
 from pi_table.display.sound import TEST_SOUND, Speaker
 from pi_table.display.window import NoScreenError, open_window
 from pi_table.doctor.diagnosis import Diagnosis, bad, good, unchecked
+from pi_table.errors import PiTableError
 from pi_table.hardware.sound_cards import sound_outputs
 from pi_table.settings import Settings
 
@@ -35,6 +38,27 @@ def check_display() -> Iterator[Diagnosis]:
         yield unchecked(f"SDL_VIDEODRIVER asks for the {driver} driver, which shows nothing.")
     else:
         yield good(f"{width}x{height}, through {driver}.")
+
+
+def check_caller(settings: Settings) -> Iterator[Diagnosis]:
+    if settings.caller == "off":
+        yield unchecked("Off.")
+        return
+    found = voices.voices_for(settings.voice, settings.language)
+    if not found:
+        yield unchecked("There is no voice. Run: pi-table voice install")
+    elif settings.voice.lower() not in ("auto", "espeak", found[0].name.lower()):
+        yield bad(
+            f"The voice {settings.voice} cannot be used. `pi-table voice` lists those that can."
+        )
+    for voice in found[:1]:
+        try:
+            with closing(voice):
+                voice.render("1")
+        except PiTableError as error:
+            yield bad(f"{error} Install it again: pi-table voice install")
+        else:
+            yield good(f"It speaks with {voice.name}.")
 
 
 def check_sound(settings: Settings, listen: bool) -> Iterator[Diagnosis]:

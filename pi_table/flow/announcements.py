@@ -1,13 +1,14 @@
-"""Says what an undo or a correction means for the real chips on the table."""
+"""Says what an undo or a correction means for the real chips, and closes the evening."""
 
 from collections import Counter
 
 from pi_table.flow.page import Page, Screen, route
 from pi_table.flow.scenes import Headline, Row
+from pi_table.flow.screens.podium import podium
 from pi_table.flow.screens.reading import flowing, onward, reading
 from pi_table.flow.state import KioskState
 from pi_table.game import rules
-from pi_table.storage.entries import Corrected, Redealt, Redone
+from pi_table.storage.entries import Corrected, EveningEnded, Redealt, Redone
 from pi_table.table.commands import Amendment, Remember, TableCommand
 from pi_table.table.evening import handovers
 from pi_table.table.view import TableView
@@ -21,6 +22,8 @@ def announce(
     command: TableCommand, before: TableView, after: TableView
 ) -> tuple[str, Screen | None]:
     """Words for the middle of the table, and a page if they are too many for it."""
+    if isinstance(command, EveningEnded):
+        return "", podium if before.awards is not None and before.evening.standings else None
     drops_a_roll = (
         isinstance(command, Remember) and before.pending.faces and not after.pending.faces
     )

@@ -89,6 +89,7 @@ class SoundOutputs:
     """Those that the machine has now."""
 
     outputs: tuple[SoundOutput, ...]
+    voices: tuple[str, ...] = ()  # Piper's
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,10 @@ from pi_table.game.base import Tokens
 from pi_table.game.effects import Effect
 from vision.results import Region
 
-MOST_SEATS_IN_RING = 12
+MOST_SEATS_IN_RING = 12  # on any screen; a large one shows more
 TUMBLE_SECONDS = 0.55  # of virtual dice
+# A deciding roll's dice land one by one.
+FIRST_DIE_SECONDS, NEXT_DIE_SECONDS = 1.6, 0.7
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,8 @@ class Headline:
     faces: tuple[str, ...] = ()  # to draw after a title without a colour
     aside: str = ""
     aside_is_chosen: bool = False  # it is a choice that stands, such as a bet
+    is_urgent: bool = False  # the detail is to be read from across the room
+    also: tuple["Headline", ...] = ()  # further names, each with its call
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,7 @@ class Seat:
     note: str = ""
     out: bool = False
     on_a_phone: bool = False
+    face: str = ""  # a computer player's: "lefty", "righty" or "robot"
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,28 @@ class ShownRoll:
 
 
 @dataclass(frozen=True)
+class Highlight:
+    seat: int
+    words: str
+    face: str = ""  # of the computer player who says them
+
+
+@dataclass(frozen=True)
+class Endgame:
+    title: str
+    finalists: tuple[tuple[str, int], ...]  # names and colours
+    prize: str
+
+
+@dataclass(frozen=True)
+class Victory:
+    """The page's headline takes the whole screen, once the last chip has landed."""
+
+    face: str = ""  # if a computer has won, which is not celebrated
+    remark: str = ""
+
+
+@dataclass(frozen=True)
 class LastRoll:
     roll: ShownRoll
     words: str
@@ -50,7 +77,10 @@ class LastRoll:
     roller: int = 0
     seats_before: tuple[Seat, ...] = ()
     at: float | None = None  # when it was rolled; None shows it at rest
-    tumbles: bool = False
+    tumble: float = 0.0  # seconds until its dice have landed
+    suspense: str = ""  # what hung on it
+    endgame_before: Endgame | None = None
+    highlights: tuple[Highlight, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -80,6 +110,8 @@ class Tabletop:
     queue: tuple[Seat, ...] = ()  # newcomers who wait for the next game
     announcement: str = ""  # takes the place of the last roll's words
     invitation: Invitation | None = None  # stands beside the table
+    endgame: Endgame | None = None
+    victory: Victory | None = None
 
 
 @dataclass(frozen=True)
@@ -138,4 +170,55 @@ class Keyboard:
     column: int | None = None  # with None, the whole row is
 
 
-Scene = Tabletop | Picture | Sheet | Notes | Keyboard | Invitation
+@dataclass(frozen=True)
+class Curve:
+    name: str
+    colour: int
+    values: tuple[float, ...]  # from 0 to 1
+
+
+@dataclass(frozen=True)
+class Chart:
+    curves: tuple[Curve, ...]  # the winner's first
+    marked: int  # the point that the turning roll led to
+    faces: tuple[str, ...]  # of that roll
+    measure: str
+
+
+@dataclass(frozen=True)
+class Place:
+    name: str
+    colour: int
+    rank: int
+    wins: str
+    money: str
+
+
+@dataclass(frozen=True)
+class Honour:
+    title: str
+    why: str
+    name: str
+    colour: int
+
+
+@dataclass(frozen=True)
+class Podium:
+    places: tuple[Place, ...]  # the best first
+    honours: tuple[Honour, ...]
+
+
+@dataclass(frozen=True)
+class Example:
+    faces: tuple[str, ...]
+    move: Effect | None  # seat 0 rolls, with seat 1 on its left and seat 2 on its right
+
+
+@dataclass(frozen=True)
+class Demonstration:
+    examples: tuple[Example, ...]
+    tokens: Tokens
+    dice: tuple[int, ...]  # to roll with one chip, with two, and so on
+
+
+Scene = Tabletop | Picture | Sheet | Notes | Keyboard | Invitation | Chart | Podium | Demonstration

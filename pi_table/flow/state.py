@@ -1,6 +1,7 @@
 """The kiosk's state: everything that a screen may look at."""
 
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from functools import cached_property
 
 from pi_table.camera.messages import (
@@ -44,6 +45,14 @@ class Lesson:
         return replace(self, step=self.step + report.is_new, saw_no_change=not report.is_new)
 
 
+class Epilogue(Enum):
+    """What is showing, of a game that is over."""
+
+    VICTORY = auto()
+    STORY = auto()
+    TABLE = auto()
+
+
 @dataclass(frozen=True)
 class Knock:
     """A phone asks for something that only the kiosk's own button can grant."""
@@ -58,10 +67,13 @@ class KioskState:
     table: TableView
     settings: Settings
     rolled_at: float | None = None  # None after an undo or a restart, which replay nothing
-    tumbling: bool = False  # that roll's dice have yet to be seen landing
+    tumble: float = 0.0  # seconds from then until its dice have landed on the screen
     moves_shown: int = 0  # of that roll's effects, those played out before the roller's choice
     announcement: str = ""  # of the undo or correction since
     odds: Odds | None = None
+    odds_before: Odds | None = None  # that roll, once `odds` are those after it
+    chances: tuple[tuple[float, ...], ...] = ()  # before each roll of a finished game
+    epilogue: Epilogue = Epilogue.VICTORY
 
     camera: CameraStatus = NO_CAMERA
     unseen_taps: int = 0  # throws running that a tap scored
@@ -89,6 +101,10 @@ class KioskState:
     @property
     def pending(self) -> Pending:
         return self.table.pending
+
+    @property
+    def landed_at(self) -> float | None:
+        return None if self.rolled_at is None else self.rolled_at + self.tumble
 
     @property
     def in_play(self) -> bool:

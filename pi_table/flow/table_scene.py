@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
+from pi_table.flow import drama
 from pi_table.flow.scenes import Invitation, LastRoll, Seat, ShownRoll, Tabletop
 from pi_table.flow.state import KioskState
 from pi_table.game import rules
@@ -51,6 +52,7 @@ def tabletop(kiosk: KioskState) -> Tabletop:
         queue=tuple(Seat(each.name, each.colour or 0, 0) for each in kiosk.waiting),
         announcement=kiosk.announcement,
         invitation=_invitation(kiosk) if kiosk.phones.link else None,
+        endgame=drama.endgame(match.state, kiosk.settings.currency),
     )
 
 
@@ -66,6 +68,7 @@ def seating_plan(kiosk: KioskState, lit: int | None = None, draft: Draft | None 
             each,
             say("computer") if player.computer else "",
             on_a_phone=player.guest in kiosk.phones.guests,
+            face=drama.face_of(player),
         )
         for player, colour in zip(draft.players, setup.colours, strict=True)
     )
@@ -146,6 +149,7 @@ def _seats(kiosk: KioskState, state: State) -> tuple[Seat, ...]:
             note(seat),
             seat in state.out,
             player.guest in kiosk.phones.guests,
+            drama.face_of(player),
         )
         for seat, player in enumerate(state.setup.players)
     )
@@ -161,11 +165,11 @@ def _legend(kiosk: KioskState) -> str:
 def _last_roll(kiosk: KioskState) -> LastRoll | None:
     state, rolls = kiosk.match.state, kiosk.match.rolls
     if faces := kiosk.pending.faces:
-        before, effects = state, kiosk.table.moves_so_far
+        before, effects, picks = state, kiosk.table.moves_so_far, kiosk.pending.picks
         words = summary(before, effects) if effects else ""
     elif rolls:
         before, faces, effects = rolls[-1].before, rolls[-1].faces, rolls[-1].effects
-        words = summary(before, effects)
+        words, picks = summary(before, effects), rolls[-1].roll.picks
         if state.winner is not None and (prize := _prize(state)):
             effects += (Effect(Kind.MOVE, state.winner, POT, state.winner, prize),)
     else:
@@ -179,5 +183,8 @@ def _last_roll(kiosk: KioskState) -> LastRoll | None:
         before.turn,
         _seats(kiosk, rules.part_way(before, effects[: kiosk.moves_shown])),
         kiosk.rolled_at,
-        kiosk.tumbling,
+        kiosk.tumble,
+        drama.what_hangs_on(before, rules.before_the_throw(before, picks)),
+        drama.endgame(before, kiosk.settings.currency),
+        () if kiosk.pending.faces else tuple(drama.highlights_of(kiosk)),
     )

@@ -9,7 +9,7 @@ from pi_table.game.catalogue import USUAL_GAME, find_game
 from pi_table.game.dice import PIPS, SYMBOLS, USUAL_PIPS, parse_pips, pip_meanings
 from pi_table.game.effects import Effect, Kind
 from pi_table.game.players import checked_players
-from pi_table.game.state import Choice, Player, Roll, Setup, State
+from pi_table.game.state import Choice, Pick, Player, Roll, Setup, State
 from pi_table.game.turn import Turn
 
 
@@ -109,6 +109,17 @@ def choice(state: State, roll: Roll) -> Choice | None:
     if roll.faces:
         _check(state, roll)
     return game_of(state.setup).choice(state, roll)
+
+
+def before_the_throw(state: State, picks: tuple[Pick, ...]) -> tuple[Pick, ...]:
+    """Those of a roll's picks that were made before its faces were known."""
+    asked = choice(state, Roll(()))
+    return tuple(each for each in picks if asked and each.kind == asked.kind)
+
+
+def usual_bet(state: State) -> tuple[Pick, ...]:
+    """What is chosen before the throw, unless the roller says otherwise."""
+    return tuple(asked.answers[asked.default].pick for asked in [choice(state, Roll(()))] if asked)
 
 
 def with_defaults(state: State, roll: Roll) -> Roll:

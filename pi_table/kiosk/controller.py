@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any, Protocol
+from typing import Any
 
 from pi_table import dice_sets
 from pi_table.camera import messages as m
@@ -15,38 +15,33 @@ from pi_table.flow import inputs, throws
 from pi_table.flow.announcements import announce
 from pi_table.flow.navigation import Flow, navigate
 from pi_table.flow.page import ALL, Action, Page, Throws
-from pi_table.flow.scenes import Picture
+from pi_table.flow.scenes import TUMBLE_SECONDS, Picture
 from pi_table.flow.screens.camera import trial_throw
 from pi_table.flow.screens.evening import new_evening
 from pi_table.flow.screens.keyboard import after_typing
 from pi_table.flow.screens.unsure_throw import offer_cup
 from pi_table.flow.state import KioskState
-from pi_table.game.state import State
+from pi_table.game.state import Roll, State
+from pi_table.kiosk import pacing
+from pi_table.kiosk.forecast import Forecast, OddsSource
 from pi_table.kiosk.gestures import Presses
 from pi_table.kiosk.learning import Confirmations
 from pi_table.kiosk.notices import Notices
 from pi_table.kiosk.remote import Remote
 from pi_table.kiosk.snapshot import Cue, News, Snapshot, Subscriber
-from pi_table.odds.chances import Odds
 from pi_table.settings import Settings, save_settings
-from pi_table.storage.entries import Reason
+from pi_table.storage.entries import EveningEnded, Reason
 from pi_table.table.commands import PassOver, Redraft, Remember, Score, Start, TableCommand
 from pi_table.table.table import Table
 from pi_table.table.view import Pending
 from pi_table.wording import languages, say
 from vision.results import Verdict
 
-# The old odds stay up while a roll is played out, so that the new ones give nothing away.
-ODDS_DELAY_SECONDS = 1.2
 TAPS_THAT_SUGGEST_A_CUP = 2
 _SHOWN_THROWS = 20  # that a page may look back on; each holds its picture
 
 
 Event = inputs.Input | m.Report | Remote
-
-
-class OddsSource(Protocol):
-    def get(self, state: State) -> Odds | None: ...
 
 
 class Controller:
@@ -69,7 +64,7 @@ class Controller:
         self.table, self.camera = table, camera
         self.subscribers: list[Subscriber] = []
         self.running = True
-        self._odds, self._shut_down, self._clock = odds, shut_down, clock
+        self._forecast, self._shut_down, self._clock = Forecast(odds), shut_down, clock
         self._changes_files = changes_files  # the host's settings and dice sets
         self._inbox: queue.SimpleQueue[tuple[Event, int | None]] = queue.SimpleQueue()
         self._now = clock()
@@ -155,8 +150,9 @@ class Controller:
                 self._update(typed=after_typing(self.state.typed, text))
             case inputs.Wiring():
                 self._notices.wired(event)
-            case inputs.SoundOutputs(outputs):
-                self._update(sound_outputs=outputs)
+            case inputs.SoundOutputs(outputs, voices):
+                if (outputs, voices) != (self.state.sound_outputs, self.state.voices):
+                    self._update(sound_outputs=outputs, voices=voices)
             case inputs.PhoneStatus():
                 self._update(phones=event)
             case Remote():
@@ -201,6 +197,10 @@ class Controller:
         remote.answer(self.state, refusal)
 
     def _navigate(self, event: inputs.Input) -> None:
+        if pacing.skips_the_suspense(self.state, event, self._now) and len(self.flow.layers) == 1:
+            self.flow = replace(self.flow, touched_at=self._now)
+            self._update(rolled_at=self._now - TUMBLE_SECONDS, tumble=TUMBLE_SECONDS)
+            return
         before = self.flow
         self.flow, action = navigate(before, self.page, self.state, event, self._now)
         if action:
@@ -259,7 +259,7 @@ class Controller:
         if self.table.view.revision != before.revision:
             # A press made while a slow disk held the kiosk up must not count for the next turn.
             self.flow = replace(self.flow, changed_at=self._clock())
-            self.state = replace(self.state, rolled_at=None, announcement="")
+            self.state = replace(self.state, **pacing.AT_REST)
             if before.pending.seen and not self.table.view.pending.seen:
                 self.camera.send(m.Dismiss())
         self._follow_up(command, before.pending, len(before.moves_so_far))
@@ -268,6 +268,7 @@ class Controller:
             self._news.append(Cue.ASKED)
             self.state = replace(self.state, announcement=words)
         if page:
+            self._news += [Cue.CHEERED] * isinstance(command, EveningEnded)
             self.flow = self.flow.after(Action(to=page), self._now)
 
     def _follow_up(self, command: TableCommand, before: Pending, moves_shown: int) -> None:
@@ -276,27 +277,30 @@ class Controller:
         match command:
             case Start():
                 self.state = replace(self.state, odds=None)
-            case Score(_, virtual, seen) if match:
-                self._play_out(virtual and not before.faces, moves_shown)
+            case Score(roll, virtual, seen) if match:
+                is_unseen = virtual and not before.faces
+                self._play_out(match.rolls[-1].before, roll, is_unseen, moves_shown)
                 if seen:
                     self._count_unseen(seen, match.in_play)
             case PassOver(Reason.OUT_OF_TURN):
                 self._news.append(Cue.ASKED)
                 words = say("That throw was out of turn. It is kept in “The rolls so far”.")
                 self._notices.flash(words, self._now)
-            case Remember(pending) if pending.faces:
-                self._play_out(pending.virtual and not before.faces, moves_shown)
+            case Remember(pending) if pending.faces and match:
+                roll, is_unseen = Roll(pending.faces, pending.picks), not before.faces
+                self._play_out(match.state, roll, pending.virtual and is_unseen, moves_shown)
             case Remember() if before.faces:
                 self.state = replace(self.state, rolled_at=None)
             case Remember(Pending(seen=m.ThrowSeen() as seen)) if seen is not before.seen:
                 if seen.throw.verdict is not Verdict.UNSEEN:  # dice are passed on all evening
                     self._news.append(Cue.ASKED)
 
-    def _play_out(self, tumbling: bool, moves_shown: int) -> None:
+    def _play_out(self, before: State, roll: Roll, tumbles: bool, moves_shown: int) -> None:
+        is_animated = tumbles and not self.state.settings.reduced_motion
         self.state = replace(
             self.state,
             rolled_at=self._now,
-            tumbling=tumbling,
+            tumble=pacing.tumble_seconds(before, roll) if is_animated else 0.0,
             moves_shown=moves_shown,
             announcement="",
         )
@@ -325,14 +329,10 @@ class Controller:
             self._carry_out(c.Configure({"dice": successor}))
 
     def _refresh_odds_and_warnings(self) -> None:
-        state, odds = self.state, None
-        if self._odds and state.settings.show_odds and state.in_play:
-            odds = self._odds.get(state.match.state)
-            if state.rolled_at is not None and self._now - state.rolled_at < ODDS_DELAY_SECONDS:
-                odds = state.odds
-        warnings = self._notices.standing(state, self._presses.is_stuck(self._now))
-        if (odds, warnings) != (state.odds, state.warnings):
-            self._update(odds=odds, warnings=warnings)
+        figures = self._forecast.news(self.state, self._now)
+        warnings = self._notices.standing(self.state, self._presses.is_stuck(self._now))
+        if figures or warnings != self.state.warnings:
+            self._update(warnings=warnings, **figures)
 
     def _direct_camera(self) -> None:
         if (watch := throws.what_to_watch(self.state, self.page)) != self._watch:
@@ -349,6 +349,7 @@ class Controller:
             tap_is_ready=not page.tap
             or self.flow.is_ready(page.tap, max(now, self.flow.changed_at)),
             press=self._presses.progress(now),
+            is_at_home=len(self.flow.layers) == 1,
             is_typing=bool(state.typed),
             warning=self._notices.showing(state.warnings, now),
             warnings=state.warnings,
@@ -359,6 +360,7 @@ class Controller:
             kept_picture=self._kept_picture(kept) if kept else None,
             revision=state.table.revision,
             now=now,
+            opened_at=self.flow.changed_at,
             news=tuple(self._news),
             state=state,
         )

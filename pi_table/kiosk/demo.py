@@ -9,7 +9,8 @@ from pi_table.camera.supervisor import SupervisedCamera
 from pi_table.flow import inputs
 from pi_table.flow.page import Action
 from pi_table.game import rules
-from pi_table.kiosk.controller import Controller, OddsSource
+from pi_table.kiosk.controller import Controller
+from pi_table.kiosk.forecast import OddsSource
 from pi_table.kiosk.remote import Remote
 from pi_table.kiosk.snapshot import Snapshot, Subscriber
 from pi_table.paths import bundled
@@ -19,7 +20,7 @@ from pi_table.wording import say
 
 FILM = bundled("assets", "demo", "game.mp4")
 PLAYERS = ("Ann", "Bo", "Cy")
-ENCORE_SECONDS = 6.0  # the winner stays up this long after the film has ended
+ENCORE_SECONDS = 16.0  # the win and its story stay up this long after the film has ended
 
 
 class Demo:

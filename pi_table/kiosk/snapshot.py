@@ -19,6 +19,7 @@ class Cue(StrEnum):
     MOVED = "tick"
     CHOSE = "choose"
     ASKED = "ask"
+    CHEERED = "win"
 
 
 News = Cue | Listed | PhoneCommand
@@ -32,6 +33,7 @@ class Snapshot:
     cursor: int
     tap_is_ready: bool
     press: float | None  # how far a press has come towards a hold, from 0 to 1
+    is_at_home: bool  # no screen has been opened
     is_typing: bool  # the space bar types a space
     warning: str  # the one whose turn it is
     warnings: tuple[str, ...]  # all that stand
@@ -42,6 +44,7 @@ class Snapshot:
     kept_picture: bytes | None = field(repr=False)  # the JPEG that the scene asks for
     revision: int = field(compare=False)  # the table's, to send back with an input
     now: float = field(compare=False)
+    opened_at: float = field(compare=False)  # when the page came up
     news: tuple[News, ...] = field(compare=False)  # since the snapshot before
     state: KioskState = field(compare=False, repr=False)  # for outputs with pages of their own
     camera_label: str = ""  # for one that is no real camera

@@ -43,6 +43,13 @@ class Choose(_Request, frozen=True):
     row: Index
 
 
+class SayAs(_Request, frozen=True):
+    """For the phone's own guest. Only a host may name another."""
+
+    text: str
+    guest: str = ""
+
+
 class Add(_Request, frozen=True):
     name: str
 
@@ -78,7 +85,7 @@ class Change(_Request, frozen=True):
 
 SeatRequest = Add | Move | Rename | Remove | Return
 HostRequest = SeatRequest | Unlink | Change
-Request = Join | SignOut | AskToHost | Choose | HostRequest
+Request = Join | SignOut | AskToHost | Choose | SayAs | HostRequest
 
 
 @dataclass(frozen=True)

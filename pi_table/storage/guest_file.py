@@ -22,6 +22,7 @@ class Guest(msgspec.Struct, frozen=True, omit_defaults=True):
     name: str
     hidden: bool = False
     other_ids: tuple[str, ...] = ()  # of nameless seats that turned out to be this guest
+    say_as: str = ""  # a spelling that the caller says properly
 
     def __post_init__(self) -> None:
         clean_name(self.name)

@@ -5,9 +5,10 @@ import os
 import shutil
 import sqlite3
 import threading
+from collections import deque
 from contextlib import suppress
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 from pathlib import Path
 
 from pi_table.errors import PiTableError
@@ -26,9 +27,11 @@ _AS_GOOD_AS_FULL = 100_000  # bytes free
 _NOTICE_ENTRIES = 20  # for how many entries the news of a rescue stays on the screen
 _RESCUED_AT_ONCE = 200  # games; any before them follow in the background
 
+_MOST_IN_MEMORY = 5000  # records
+
 
 class Journal:
-    """The kiosk's own journal. With no folder it keeps the latest game in memory only."""
+    """The kiosk's own journal. With no folder it keeps the latest games in memory."""
 
     def __init__(self, folder: Path | None) -> None:
         self.latest: list[Record] = []  # the latest game
@@ -36,6 +39,7 @@ class Journal:
         self._lock: int | None = None
         self._db: sqlite3.Connection | None = None
         self._unsaved: list[Record] = []
+        self._in_memory: deque[Record] = deque(maxlen=_MOST_IN_MEMORY)
         self._trouble: str | None = None
         self._notice: str | None = None
         self._notice_left = 0
@@ -59,11 +63,13 @@ class Journal:
         """The latest game's number, or 0."""
         return self.latest[0].game if self.latest else 0
 
-    def game_before(self) -> list[Entry]:
-        """The one before the latest, or nothing if it cannot be read just now."""
+    def games_before(self, count: int) -> list[tuple[int, list[Entry]]]:
+        """Up to so many before the latest, or none if they cannot be read just now."""
         with suppress(DamageError, NewerFormatError, OSError):
-            records = database.read(self._path, last_games=2) if self._path else ()
-            return [record.entry for record in records if record.game == self.game - 1]
+            path, wanted = self._path, range(self.game - count, self.game)
+            records = database.read(path, last_games=count + 1) if path else self._in_memory
+            games = groupby((each for each in records if each.game in wanted), lambda r: r.game)
+            return [(number, [each.entry for each in game]) for number, game in games]
         return []
 
     def append(self, *entries: Entry) -> None:
@@ -75,6 +81,8 @@ class Journal:
                 self.latest.append(Record(self.game, len(self.latest), entry))
             if self._path:
                 self._unsaved.append(self.latest[-1])
+            else:
+                self._in_memory.append(self.latest[-1])
         self._notice_left -= 1
         self._save()
 

@@ -70,6 +70,11 @@ class OpenArchive:
 
 
 @dataclass(frozen=True)
+class CountAwards:
+    """Reads tonight's games back, for `TableView.awards`."""
+
+
+@dataclass(frozen=True)
 class ChangeRoster:
     roster: Roster
 
@@ -86,5 +91,6 @@ TableCommand = (
     | Recorded
     | StrikeOut
     | OpenArchive
+    | CountAwards
     | ChangeRoster
 )

@@ -1,25 +1,34 @@
 """Reads the saved games back."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import islice, tee, zip_longest
 from pathlib import Path
 
 from pi_table.errors import PiTableError
-from pi_table.storage.entries import Voided
+from pi_table.storage.entries import Entry, Voided
 from pi_table.storage.saved_games import saved_games
 from pi_table.table.match import Match, restore
 
 
 def every_match(folder: Path, warn: Callable[[str], None]) -> Iterator[Match]:
-    """Oldest first. It reads the journal twice, as a later game may strike an earlier one out."""
+    """Oldest first."""
+    return matches_in(partial(saved_games, folder), warn)
+
+
+def matches_in(
+    read: Callable[[Callable[[str], None]], Iterable[tuple[int, list[Entry]]]],
+    warn: Callable[[str], None],
+) -> Iterator[Match]:
+    """It reads the games twice, as a later one may strike an earlier one out."""
     last_word = {
         entry.outcome.game: entry
-        for _, entries in saved_games(folder, lambda warning: None)
+        for _, entries in read(lambda warning: None)
         for entry in entries
         if isinstance(entry, Voided)
     }
-    games, followers = tee(saved_games(folder, warn))
+    games, followers = tee(read(warn))
     for (number, entries), follower in zip_longest(games, islice(followers, 1, None)):
         try:
             match = restore(number, entries)

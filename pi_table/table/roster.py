@@ -21,6 +21,9 @@ class Roster:
     def find(self, guest: str) -> Guest | None:
         return self._by_id.get(guest)
 
+    def called(self, name: str) -> Guest | None:
+        return next((each for each in self.guests if name_key(each.name) == name_key(name)), None)
+
     def current(self, guest: str, name: str) -> tuple[str, str]:
         """The id and name that a guest of an earlier game has now."""
         found = self.find(guest)
@@ -42,6 +45,10 @@ class Roster:
 
     def renamed(self, guest: str, name: str) -> "Roster":
         return self._with(self._called(guest, name))
+
+    def saying(self, player: Player, say_as: str) -> "Roster":
+        guest = self._called(player.guest, player.name)
+        return self._with(structs.replace(guest, say_as=say_as.strip()))
 
     def hiding(self, guest: Guest, hidden: bool) -> "Roster":
         return self._with(structs.replace(guest, hidden=hidden))

@@ -2,7 +2,7 @@
 
 import random
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
@@ -34,9 +34,11 @@ from pi_table.storage.guest_file import GuestFile
 from pi_table.storage.journal import Journal
 from pi_table.storage.pictures import Pictures, picture_name
 from pi_table.table.archivist import Archivist
+from pi_table.table.awards import awards_for
 from pi_table.table.breaks import Breaks
 from pi_table.table.commands import (
     ChangeRoster,
+    CountAwards,
     Listed,
     OpenArchive,
     PassOver,
@@ -49,6 +51,7 @@ from pi_table.table.commands import (
     TableCommand,
 )
 from pi_table.table.evening import Evening, evening_of, outcome_of
+from pi_table.table.history import matches_in
 from pi_table.table.match import Match, restore
 from pi_table.table.roster import Roster, first_roster
 from pi_table.table.seating import same_again
@@ -56,6 +59,8 @@ from pi_table.table.unanswered import Unanswered
 from pi_table.table.view import Pending, TableView
 from pi_table.wording import say
 from vision.results import Verdict
+
+AWARDED_GAMES = 40  # the latest of an evening; reading more back would hold the screen up
 
 
 class Table:
@@ -124,7 +129,8 @@ class Table:
             match = restore(self._journal.game, self._entries) if self._entries else None
         except PiTableError as error:
             warning = say("The last game cannot be resumed. {why}", why=error)
-        self._game_before = self._journal.game_before() if match and not match.state.over else []
+        if match and not match.state.over:
+            self._game_before = dict(self._journal.games_before(1)).get(match.number - 1, [])
         with suppress(PiTableError):
             before = (
                 restore(self._journal.game - 1, self._game_before) if self._game_before else None
@@ -182,6 +188,13 @@ class Table:
         if game.struck != void:
             self._record(Voided(game.outcome, void))
 
+    def _tonight(self) -> Iterator[Match]:
+        if match := self.view.match:
+            earlier = self._journal.games_before(min(AWARDED_GAMES, match.number))
+            games = [*earlier, (match.number, self._entries)]
+            matches = matches_in(lambda warn: games, lambda warning: None)
+            yield from (each for each in matches if each.started.evening == match.started.evening)
+
     def _change_roster(self, roster: Roster) -> None:
         if self._journal.owns_folder:
             roster = Roster(self._guest_file.save(roster.guests))
@@ -218,6 +231,8 @@ class Table:
             case OpenArchive():
                 self._archivist.begin(self._journal.game)
                 self.refresh()
+            case CountAwards():
+                self.view = replace(self.view, awards=awards_for(self._tonight(), self.view.roster))
             case ChangeRoster(roster):
                 self._change_roster(roster)
             case EveningEnded() if not match or match.ended_evening:
@@ -254,5 +269,6 @@ class Table:
             warning=self._warning,
             pending=pending,
             planning=False,
+            awards=self.view.awards if match.ended_evening else None,
         )
         self.breaks.note_play()

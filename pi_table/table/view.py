@@ -10,6 +10,7 @@ from pi_table.game.players import name_key
 from pi_table.game.state import Pick, Roll, Setup, State
 from pi_table.storage.entries import Voided
 from pi_table.table.archive import Archive
+from pi_table.table.awards import Award
 from pi_table.table.company import Company
 from pi_table.table.evening import Evening, evening_of
 from pi_table.table.match import Match
@@ -38,6 +39,7 @@ class TableView:
     roster: Roster = field(default_factory=Roster)
     match_before: Match | None = None
     earlier_games: Archive | None = None
+    awards: tuple[Award, ...] | None = None  # None unless they were counted since the last roll
 
     @cached_property
     def evening(self) -> Evening:

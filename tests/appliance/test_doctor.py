@@ -44,7 +44,10 @@ def faults(diagnoses):
 def test_a_healthy_machine_passes_and_nothing_is_written(home, pins, any_speed):
     result = CliRunner().invoke(doctor, ["--camera", str(FILM)])
     parts = [line.split()[0] for line in result.output.splitlines() if line[:1].strip()]
-    assert " ".join(parts) == "Settings Storage Display Sound Camera Button Phones Speed Nothing"
+    assert (
+        " ".join(parts)
+        == "Settings Storage Display Sound Camera Button Caller Phones Speed Nothing"
+    )
     assert "Reading 3 dice takes" in result.output
     assert (result.exit_code, list(home.iterdir())) == (0, [])
 

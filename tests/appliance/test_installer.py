@@ -37,6 +37,7 @@ def dry_run(tmp_path, shut_downs):
         result = subprocess.run(
             [ROOT / "systemd/install.sh", "--dry-run", *options],
             env=os.environ | {"PATH": f"{tmp_path}:{os.environ['PATH']}"},
+            stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
         )
@@ -75,6 +76,11 @@ def test_the_user_gets_the_device_groups_and_the_unit_is_enabled(dry_run):
     assert {"video", "render", "input", "audio", "gpio"} <= words_of(plan, "usermod")
     assert "--system" in words_of(plan, "useradd")
     assert ["systemctl", "enable", "pi-table.service"] in plan
+
+
+def test_the_natural_voice_comes_only_when_asked_for(dry_run):
+    install = ["/usr/local/bin/pi-table", "voice", "install"]
+    assert (install in dry_run("--voice").plan, install in dry_run().plan) == (True, False)
 
 
 def test_plain_debian_goes_without_the_pi_packages(dry_run):

@@ -13,6 +13,7 @@ from pi_table.settings import Settings
 from pi_table.table.commands import Score, Start
 from tools import screenshots
 from tools.rehearsal import Rehearsal
+from tools.scripts import evening
 
 THREE = rules.new_setup(["Ann", "Bo", "Cy"])
 
@@ -48,7 +49,7 @@ def test_no_screen_draws_outside_the_window_or_has_an_unlabelled_button(size, mo
     monkeypatch.setattr(
         canvas.Canvas, "paint", lambda self, *a: frames.append(self) or paint(self, *a)
     )
-    monkeypatch.setattr(screenshots.OddsAtOnce, "get", lambda self, state: None)
+    monkeypatch.setattr(evening.OddsAtOnce, "get", lambda self, state: None)
     names = []
     for name in screenshots.every_screen(size):
         names.append(name)
@@ -138,8 +139,8 @@ def test_the_table_says_whose_turn_what_moved_and_what_the_button_does(words):
 
 @pytest.mark.parametrize(("players", "legend"), [(3, "% to win"), (8, "% to win, estimated")])
 def test_the_odds_say_what_they_are_and_whether_they_are_estimates(words, players, legend):
-    with Rehearsal(odds=screenshots.OddsAtOnce()) as it:
-        it.do(Start(rules.new_setup(screenshots.GUESTS[:players])))
+    with Rehearsal(odds=evening.OddsAtOnce()) as it:
+        it.do(Start(rules.new_setup(evening.GUESTS[:players])))
         assert legend in words(it)
         assert all(re.fullmatch(r"\d+%", seat.note) for seat in it.page.scene.seats)
 

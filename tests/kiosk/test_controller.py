@@ -18,6 +18,7 @@ from pi_table.settings import Settings
 from pi_table.table.history import saved_matches
 from tests.kiosk.guests import THREE, seated
 from tools import screenshots
+from tools.scripts import evening
 from vision.frames import Frame
 from vision.sources.film import Film
 
@@ -48,7 +49,7 @@ def test_an_input_for_a_table_that_has_changed_since_is_dropped():
 
 def test_every_page_is_plain_data(monkeypatch):
     pages = []
-    monkeypatch.setattr(screenshots.OddsAtOnce, "get", lambda self, state: None)
+    monkeypatch.setattr(evening.OddsAtOnce, "get", lambda self, state: None)
     monkeypatch.setattr("pi_table.app.Display.show", lambda _, shown: pages.append(shown.page))
     for name in screenshots.every_screen((800, 480)):
         assert pickle.loads(pickle.dumps(pages[-1])) == pages[-1], name

@@ -19,8 +19,8 @@ from pi_table.wording.games import game_words, option_words
 from tests.kiosk.by_hand import ledger_by_hand
 from tests.kiosk.guests import THREE, seated
 from tools.rehearsal import Rehearsal
-from tools.screenshots import OddsAtOnce
 from tools.scripted_camera import ScriptedCamera
+from tools.scripts.evening import OddsAtOnce
 
 
 def play_out(it):

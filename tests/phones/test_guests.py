@@ -12,8 +12,8 @@ from pi_table.storage.entries import EveningEnded
 from pi_table.table.commands import Score, Start
 from tests.kiosk.guests import DOLLAR, THREE, lose
 from tests.phones.party import Party
-from tools.screenshots import OddsAtOnce
 from tools.scripted_camera import ScriptedCamera
+from tools.scripts.evening import OddsAtOnce
 
 HOST_ONLY = "Only the host can do that."
 STALE = "The table has moved on. Look again."

@@ -22,8 +22,8 @@ from pi_table.settings import Settings
 from pi_table.table.commands import Start
 from tools.filmed import preview
 from tools.rehearsal import Rehearsal
-from tools.screenshots import GUESTS
 from tools.scripted_camera import ScriptedCamera
+from tools.scripts.evening import GUESTS
 
 FRAME_SECONDS = 1 / 30
 ROLLS = 150

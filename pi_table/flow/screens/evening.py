@@ -1,4 +1,4 @@
-"""Pages to read: how to play, everyone's chips, and tonight's standings."""
+"""Pages to read: everyone's chips, the warnings, and tonight's standings."""
 
 from pi_table.flow import table_scene
 from pi_table.flow.page import ALL, PATIENT, Action, Page, decline, go_back, route
@@ -7,22 +7,11 @@ from pi_table.flow.screens import money, records
 from pi_table.flow.screens.reading import flowing, onward, reading
 from pi_table.flow.screens.standings import evening_sheet
 from pi_table.flow.state import KioskState
-from pi_table.game import rules
 from pi_table.storage.entries import EveningEnded
-from pi_table.wording import games, say
+from pi_table.table.commands import CountAwards
+from pi_table.wording import say
 
 _WARNINGS = 4  # to a page
-
-
-def how_to_play(kiosk: KioskState) -> Page:
-    setup = kiosk.match.setup if kiosk.in_play else kiosk.draft.unchecked(kiosk.settings)
-    game = rules.game_of(setup)
-    lines = games.how_to_play(setup)
-    if kiosk.reads_dice and kiosk.dice_set == "pips":
-        pips = dict(zip(("left", "centre", "right"), setup.pips, strict=True))
-        lines += (say("With ordinary dice, {left} is L, {centre} is C and {right} is R.", **pips),)
-    headline = Headline(say("How to play {game}", game=games.game_words()[game.name].title))
-    return reading(headline, Notes(lines, game.die))
 
 
 def tonight(kiosk: KioskState, page: int = 0) -> Page:
@@ -84,5 +73,5 @@ def _end_evening(kiosk: KioskState) -> Page:
         detail = say(
             "These wins and this money go to “Earlier evenings”. The game in play is void."
         )
-    yes = Action(say("Yes, end it"), (EveningEnded(),), close=ALL)
+    yes = Action(say("Yes, end it"), (CountAwards(), EveningEnded()), close=ALL)
     return Page(Headline(say("End the evening?"), detail), tonight(kiosk).scene, (decline(), yes))

@@ -2,23 +2,15 @@
 
 from dataclasses import replace
 
-from pi_table.flow import table_scene
 from pi_table.flow.page import ALL, Action, Page, Timeout, route
-from pi_table.flow.scenes import Headline
-from pi_table.flow.screens import camera, evening, lobby, menus, starting, turn, unsure_throw
+from pi_table.flow.screens import camera, evening, lobby, menus, result, turn, unsure_throw
+from pi_table.flow.screens.how_to_play import how_to_play
 from pi_table.flow.state import KioskState
-from pi_table.game import rules
-from pi_table.table.evening import winnings
-from pi_table.wording import say, say_count
-from pi_table.wording.amounts import held, wins
+from pi_table.wording import say
 
 IDLE_SECONDS = 90.0
 IDLE_IN_PLAY_SECONDS = 240.0
 IDLE_PAGE_SECONDS = 15.0
-# The win is still being played out, and the next player's press was meant to roll.
-CELEBRATION_SECONDS = 3.0
-# A rematch waits for the tapping to stop, so that nobody misses who has won.
-LULL_SECONDS = 2.0
 
 
 def home(kiosk: KioskState) -> Page:
@@ -43,34 +35,12 @@ def at_the_table(kiosk: KioskState) -> Page:
         return camera.welcome(kiosk)
     if match is None or match.closed or kiosk.table.planning:
         return lobby.lobby(kiosk)
-    return _result(kiosk)
-
-
-def _result(kiosk: KioskState) -> Page:
-    state = kiosk.match.state
-    if state.winner is None:
-        pot = held(rules.tokens(state.setup), state.pot)
-        headline = Headline(
-            say("Nobody wins"), say("The pot of {chips} stays for the next game.", chips=pot)
-        )
-    else:
-        name, rolls = state.setup.names[state.winner], len(kiosk.match.rolls)
-        headline = Headline(
-            name,
-            colour=state.setup.colours[state.winner],
-            call=wins(name, winnings(state)[state.winner], kiosk.settings.currency),
-            aside=say_count("after {count} roll", "after {count} rolls", rolls)
-            if rolls > 1
-            else "",
-        )
-    label = say("Start the next game") if kiosk.table.changed_draft else say("Rematch")
-    tap = replace(starting.start(kiosk, label), guard=CELEBRATION_SECONDS, lull=LULL_SECONDS)
-    return Page(headline, table_scene.tabletop(kiosk), tap=tap, timeout=None)
+    return result.result(kiosk)
 
 
 def _idle(kiosk: KioskState, standings: bool = False) -> Page:
     """How to play and tonight's standings, in turn."""
-    page = evening.tonight(kiosk) if standings else evening.how_to_play(kiosk)
+    page = evening.tonight(kiosk) if standings else how_to_play(kiosk)
     following = route(_idle, standings=not standings and bool(kiosk.table.evening.standings))
     wake = Action(say("Back to the table"), close=ALL)
     timeout = Timeout(IDLE_PAGE_SECONDS, Action(close=1, to=following))

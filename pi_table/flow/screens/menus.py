@@ -6,7 +6,7 @@ from dataclasses import replace
 from pi_table.flow import table_scene
 from pi_table.flow.commands import SwitchOff
 from pi_table.flow.page import ALL, Action, Page, confirm, decline, go_back, route
-from pi_table.flow.scenes import MOST_SEATS_IN_RING, Headline
+from pi_table.flow.scenes import MOST_SEATS_IN_RING, Headline, Scene
 from pi_table.flow.screens import (
     child_lock,
     choices,
@@ -14,15 +14,19 @@ from pi_table.flow.screens import (
     evening,
     phones,
     players,
+    podium,
     records,
+    result,
     rolls,
     seating,
     turn,
     undo,
     unsure_throw,
 )
+from pi_table.flow.screens.how_to_play import how_to_play
 from pi_table.flow.state import KioskState
 from pi_table.storage.entries import Abandoned
+from pi_table.table.commands import CountAwards
 from pi_table.wording import say
 from pi_table.wording.games import answer_note, game_words, prompt
 
@@ -85,6 +89,9 @@ def _between_games(kiosk: KioskState) -> Iterator[Action]:
         to=choices.game_and_options,
         value=game_words()[kiosk.draft.game].title,
     )
+    yield from filter(None, [result.open_story(kiosk)])
+    if kiosk.table.evening.standings:
+        yield podium.open_podium()
 
 
 def amends(kiosk: KioskState) -> Iterator[Action]:
@@ -108,7 +115,7 @@ def amends(kiosk: KioskState) -> Iterator[Action]:
 def _at_any_time(kiosk: KioskState) -> Iterator[Action]:
     yield Action(say("Tonight"), to=evening.tonight, help=say("The standings, and who pays whom."))
     yield records.open_evenings()
-    yield Action(say("How to play"), to=evening.how_to_play)
+    yield Action(say("How to play"), to=how_to_play)
     yield Action(say("Dice and camera"), to=dice.dice_menu)
     yield Action(say("Settings"), to=choices.preferences)
     yield choices.open_languages(kiosk)
@@ -118,7 +125,9 @@ def _at_any_time(kiosk: KioskState) -> Iterator[Action]:
 
 
 def switch_off(kiosk: KioskState) -> Action:
-    return Action(say("Shut down") if kiosk.can_shut_down else say("Quit"), to=_switch_off)
+    return Action(
+        say("Shut down") if kiosk.can_shut_down else say("Quit"), (CountAwards(),), _switch_off
+    )
 
 
 def _switch_off(kiosk: KioskState) -> Page:
@@ -129,7 +138,14 @@ def _switch_off(kiosk: KioskState) -> Page:
     )
     detail = say("The game will carry on from here next time.") if kiosk.in_play else ""
     yes = Action(label, (SwitchOff(),), _good_night, close=ALL)
-    return Page(Headline(question, detail), evening.tonight(kiosk).scene, (decline(), yes))
+    is_owed = kiosk.table.evening.payments  # that matters more, while they can still see it
+    scene = evening.tonight(kiosk).scene if is_owed else _last_sight(kiosk)
+    return Page(Headline(question, detail), scene, (decline(), yes))
+
+
+def _last_sight(kiosk: KioskState) -> Scene:
+    has_played = kiosk.table.evening.standings
+    return podium.podium_scene(kiosk) if has_played else evening.tonight(kiosk).scene
 
 
 def _good_night(kiosk: KioskState) -> Page:
@@ -137,7 +153,7 @@ def _good_night(kiosk: KioskState) -> Page:
     detail = say("Wait for the screen to go dark before you pull the plug.") * kiosk.can_shut_down
     return Page(
         Headline(say("Good night"), detail),
-        evening.tonight(kiosk).scene,
+        _last_sight(kiosk),
         tap=go_back(),
         hold=go_back(),
     )

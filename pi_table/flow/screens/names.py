@@ -51,6 +51,15 @@ def spell(kiosk: KioskState, seat: int) -> Page:
     return keyboard(kiosk, question, use or keep, others, route(spell, seat=seat))
 
 
+def say_it_like(kiosk: KioskState, seat: int) -> Page:
+    player, typed = kiosk.draft.players[seat], kiosk.typed.strip()
+    change = (ChangeRoster(kiosk.table.roster.saying(player, typed)),)
+    done = Action(say("Use {name}", name=typed), change, close=1) if typed else go_back()
+    others = () if typed else (Action(say("Say it as it is spelt"), change, close=1),)
+    question = say("How is {name} said?", name=player.name)
+    return keyboard(kiosk, question, done, others, route(say_it_like, seat=seat))
+
+
 def _keep(kiosk: KioskState, seat: int) -> Action:
     return Action(say("Keep {name}", name=kiosk.draft.names[seat]), close=1)
 

@@ -125,7 +125,7 @@ def _seat(kiosk: KioskState, seat: int) -> Page:
     player = draft.players[seat]
     switched = draft.with_player(seat, replace(player, computer=not player.computer))
     is_nameless = kiosk.table.roster.is_nameless(player)
-    menu = (
+    menu: tuple[Action, ...] = (
         go_back(),
         Action(
             say("Name"),
@@ -146,4 +146,9 @@ def _seat(kiosk: KioskState, seat: int) -> Page:
             value=say("computer") if player.computer else say("a guest"),
         ),
     )
+    if not is_nameless:
+        said = getattr(kiosk.table.roster.find(player.guest), "say_as", "")
+        about = say("A spelling that the caller says properly.")
+        to = route(names.say_it_like, seat=seat)
+        menu += (Action(say("Say it like"), to=to, value=said, help=about),)
     return Page(Headline(player.name), seating_plan(kiosk, seat), menu, 1, timeout=PATIENT)

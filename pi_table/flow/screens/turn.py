@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from pi_table.camera.messages import ThrowSeen
-from pi_table.flow import table_scene
+from pi_table.flow import drama, table_scene
 from pi_table.flow.page import ALL, Action, Page, Timeout
-from pi_table.flow.scenes import Headline
+from pi_table.flow.scenes import TUMBLE_SECONDS, Headline
 from pi_table.flow.screens import child_lock
 from pi_table.flow.state import KioskState
 from pi_table.game import rules
@@ -34,17 +34,21 @@ def turn(kiosk: KioskState) -> Page:
     headline = _headline(state, say_count("roll {count} die", "roll {count} dice", wanted), wanted)
     if not match.rolls and match.setup.stake:
         headline = replace(headline, detail=_buy_in(kiosk))
+    elif at_stake := drama.what_hangs_on(state, standing_picks(kiosk)):
+        headline = replace(headline, detail=at_stake, is_urgent=True)
     if match.is_computer(state.turn):
-        roll = rules.with_defaults(state, Roll(match.virtual_faces(), _picks(kiosk)))
+        roll = rules.with_defaults(state, Roll(match.virtual_faces(), standing_picks(kiosk)))
         go = _paced(kiosk, Action(say("Hurry the computer"), (Score(roll, virtual=True),)))
-        pause = COMPUTER_WAKING_SECONDS if kiosk.rolled_at is None else COMPUTER_SECONDS
+        pause = COMPUTER_SECONDS + _suspense(kiosk)
+        pause = COMPUTER_WAKING_SECONDS if kiosk.rolled_at is None else pause
         headline = replace(
             headline, call=say_count("rolls {count} die", "rolls {count} dice", wanted)
         )
         return Page(headline, scene, tap=go, timeout=Timeout(pause, go), wants_press=False)
 
+    headline = drama.drinkers_headline(kiosk) or headline
     if kiosk.flaw:
-        headline = replace(headline, detail=flaw_advice(kiosk.flaw))
+        headline = replace(headline, detail=flaw_advice(kiosk.flaw), is_urgent=False)
     real = uses_real_dice(kiosk)
     tap = Action(say("Roll on screen"), to=_second_tap, guard=0) if real else roll_virtually(kiosk)
     if asked := choice_before_throw(kiosk):
@@ -71,13 +75,13 @@ def uses_real_dice(kiosk: KioskState) -> bool:
 
 def roll_virtually(kiosk: KioskState) -> Action:
     faces = kiosk.match.virtual_faces()
-    action = accept(kiosk, Pending(_picks(kiosk), faces=faces, virtual=True))
+    action = accept(kiosk, Pending(standing_picks(kiosk), faces=faces, virtual=True))
     label = say_count("Roll {count} die", "Roll {count} dice", len(faces))
     return _paced(kiosk, replace(action, label=label))
 
 
 def accept_faces(kiosk: KioskState, faces: tuple[str, ...], seen: ThrowSeen | None) -> Action:
-    return accept(kiosk, Pending(_picks(kiosk), seen, faces))
+    return accept(kiosk, Pending(standing_picks(kiosk), seen, faces))
 
 
 def accept(kiosk: KioskState, pending: Pending) -> Action:
@@ -155,8 +159,13 @@ def _second_tap(kiosk: KioskState) -> Page:
     return Page(headline, scene, tap=tap, hold=hold, timeout=timeout)
 
 
+def _suspense(kiosk: KioskState) -> float:
+    """The seconds by which the last roll's dice were slower to land than usual."""
+    return max(0.0, kiosk.tumble - TUMBLE_SECONDS)
+
+
 def _paced(kiosk: KioskState, roll: Action) -> Action:
-    seen_at = 0.0 if kiosk.rolled_at is None else kiosk.rolled_at + SEEN_SECONDS
+    seen_at = 0.0 if kiosk.rolled_at is None else kiosk.rolled_at + _suspense(kiosk) + SEEN_SECONDS
     lull = child_lock.PAUSE_SECONDS if kiosk.settings.child_lock else 0.0
     return replace(roll, guard=0, lull=lull, not_before=seen_at)
 
@@ -188,6 +197,6 @@ def _headline(state: State, words: str, dice: int = 0) -> Headline:
     )
 
 
-def _picks(kiosk: KioskState) -> tuple[Pick, ...]:
+def standing_picks(kiosk: KioskState) -> tuple[Pick, ...]:
     asked = choice_before_throw(kiosk)
     return (asked.answers[asked.default].pick,) if asked else ()

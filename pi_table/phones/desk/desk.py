@@ -159,6 +159,11 @@ class Desk:
                     self._keep(books.with_phone(self.register, holder, _NOBODY))
             case m.Choose():
                 return self._choose(visit, request, outcome, kiosk, page)
+            case m.SayAs():
+                guest = (phone.is_host and request.guest) or phone.guest
+                if request.guest not in ("", guest):
+                    raise PiTableError(say("Only the host can do that."))
+                return seats.say_as(kiosk, guest, request.text)
             case m.Change():
                 return preferences.change(kiosk, request.key, request.text)
             case _:

@@ -17,7 +17,7 @@ def for_the_server(kiosk: KioskState) -> KioskState:
     latest = match and replace(match, throws=match.rolls[-LATEST_ROLLS:], undone=(), bets={})
     pending = replace(table.pending, seen=None)
     table = replace(table, match=latest, pending=pending, match_before=None, earlier_games=None)
-    return replace(kiosk, table=table, shown=())
+    return replace(kiosk, table=table, shown=(), chances=())
 
 
 def seating_to_keep(kiosk: KioskState) -> Seating | None:

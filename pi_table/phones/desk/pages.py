@@ -48,7 +48,7 @@ def host_prompt(kiosk: KioskState, on_the_kiosk: Page) -> Page | None:
         return home.at_the_table(kiosk) if is_asking else None
     if len(kiosk.draft.players) < FEWEST_PLAYERS or camera.is_new(kiosk):
         return None
-    return replace(home.at_the_table(kiosk), headline=Headline(""))
+    return Page(Headline(""), NO_SCENE, tap=home.at_the_table(kiosk).tap)
 
 
 def host_menu(kiosk: KioskState) -> Page:

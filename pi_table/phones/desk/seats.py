@@ -8,8 +8,8 @@ from pi_table.flow.screens import names, players
 from pi_table.flow.state import KioskState
 from pi_table.game.players import name_key
 from pi_table.phones import messages as m
-from pi_table.phones.desk.joining import checked_name, join
-from pi_table.table.commands import Redraft
+from pi_table.phones.desk.joining import checked_name, everyone_seated, join
+from pi_table.table.commands import ChangeRoster, Redraft
 from pi_table.wording import say
 
 
@@ -32,6 +32,14 @@ def change_seats(kiosk: KioskState, request: m.SeatRequest) -> Action:
         case m.Rename() if seat is not None:
             return _rename(kiosk, seat, checked_name(request.name))
     raise PiTableError(say("That seat has gone."))
+
+
+def say_as(kiosk: KioskState, guest: str, text: str) -> Action:
+    player = next((each for each in everyone_seated(kiosk) if each.guest == guest), None)
+    if player is None:
+        raise PiTableError(say("That seat has gone."))
+    roster = kiosk.table.roster.saying(player, text.strip() and checked_name(text))
+    return Action(commands=(ChangeRoster(roster),))
 
 
 def seat_in_play(kiosk: KioskState, guest: str) -> int | None:

@@ -1,6 +1,7 @@
 // Dice, name plates and lists, as on the kiosk.
 
-import { h, words } from "./dom.js";
+import { h, submitted, words } from "./dom.js";
+import { ask } from "./kiosk.js";
 
 const SEAT_COLOURS = 12;
 const MARKS = { dot: "●", wild: "W" };
@@ -20,6 +21,17 @@ export function dice(faces) {
 
 export const section = (heading, ...children) =>
   h("section.card", {}, heading && h("h2", {}, heading), children);
+
+// Without a guest, it is for this phone's own.
+export function sayAsForm(text, guest = "") {
+  const field = { type: "text", name: "text", value: text, "data-key": `say ${guest}` };
+  return h(
+    "form.inline",
+    { onsubmit: submitted((fields) => ask({ do: "sayas", text: fields.get("text"), guest })) },
+    h("label.grow", {}, words.sayAs, h("small", {}, words.sayAsHelp), h("input", field)),
+    h("button.row", { "data-key": `keep ${guest}` }, words.keep),
+  );
+}
 
 export function column({ heading, rows, when_empty }) {
   const line = (row) =>

@@ -2,7 +2,7 @@
 
 import { byId, h, naming, show, submitted, words } from "./dom.js";
 import { ask } from "./kiosk.js";
-import { colourOf } from "./pieces.js";
+import { colourOf, sayAsForm } from "./pieces.js";
 
 const SCROLLING_EDGE = 90; // pixels
 
@@ -48,6 +48,7 @@ function row(seat, place, movable) {
       h("label.grow", {}, words.name, nameField({ value: name, "data-key": `name ${guest}` })),
       h("button.row", { "data-key": `rename ${guest}` }, words.rename),
     ),
+    sayAsForm(seat.sayAs, guest),
     button(words.earlier, { do: "move", seat: place - 1 }, place > 0),
     button(words.later, { do: "move", seat: place + 1 }, place < movable - 1),
     button(words.remove, { do: "remove" }),

@@ -2,11 +2,11 @@
 
 import { byId, download, h, naming, show, words } from "./dom.js";
 import { ask } from "./kiosk.js";
-import { colourOf, column, dice, plate, section, spoken } from "./pieces.js";
+import { colourOf, column, dice, plate, sayAsForm, section, spoken } from "./pieces.js";
 
 const MOST_CHIPS_DRAWN = 8;
 
-export function showTable({ me, table, owing, results, join, host, knock }) {
+export function showTable({ me, table, owing, results, join, host, knock, sayAs }) {
   document.body.dataset.mood = me?.mood ?? "";
   document.title = me?.mood === "turn" ? me.status : words.title;
   show(byId("knock"), knock, (number) =>
@@ -20,7 +20,8 @@ export function showTable({ me, table, owing, results, join, host, knock }) {
   show(byId("rolls"), table.rolls.length > 0 && table.rolls, rolls);
   show(byId("everyone"), table.seats.length > 0 && table, everyone);
   show(byId("results"), results.length > 0 && [results, owing], tonight);
-  show(byId("more"), [!join, !host], ([isSeated, isGuest]) => [
+  show(byId("more"), [!join, !host, sayAs], ([isSeated, isGuest]) => [
+    isSeated && section(null, sayAsForm(sayAs)),
     isSeated && h("button.quiet", { onclick: () => ask({ do: "signout" }) }, words.signOut),
     isGuest && h("button.quiet", { onclick: askToHost }, words.askToHost),
   ]);

@@ -34,6 +34,7 @@ def _seat(kiosk: KioskState, player: Player, on_phones: set[str]) -> dict[str, A
         "name": player.name,
         "colour": player.colour,
         "note": note,
+        "sayAs": getattr(kiosk.table.roster.find(player.guest), "say_as", ""),
         "hasLeft": has_left,
         "canReturn": playing is not None and playing in kiosk.match.away,
         "onPhone": player.guest in on_phones,

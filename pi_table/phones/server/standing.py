@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from pi_table.flow.drama import what_hangs_on
 from pi_table.flow.scenes import Column, Seat, Tabletop
 from pi_table.flow.screens.standings import payment_rows, standing_rows
-from pi_table.flow.screens.turn import uses_real_dice
+from pi_table.flow.screens.turn import standing_picks, uses_real_dice
 from pi_table.flow.state import KioskState
 from pi_table.game import rules
 from pi_table.game.state import State
@@ -96,6 +97,8 @@ class Standings:
     def _call(self, dice: int) -> str:
         if self._kiosk.pending.faces:
             return ""
+        if at_stake := what_hangs_on(self._kiosk.match.state, standing_picks(self._kiosk)):
+            return at_stake
         if uses_real_dice(self._kiosk):
             return say_count(
                 "Throw {count} die into the tray", "Throw {count} dice into the tray", dice

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from pi_table.flow import table_scene
-from pi_table.flow.scenes import TUMBLE_SECONDS, Tabletop
+from pi_table.flow.scenes import Tabletop
 from pi_table.phones.desk import joining
 from pi_table.phones.messages import Bulletin, Caller
 from pi_table.phones.server import hosting, standing
@@ -35,6 +35,7 @@ class Views:
             "results": self._results,
             "me": self._standings.of(guest),
             "owing": self._standings.owing(guest),
+            "sayAs": getattr(self._kiosk.table.roster.find(guest), "say_as", ""),
             "knock": caller.knock,
             "panels": caller.panels,
         }
@@ -82,9 +83,9 @@ class Views:
                 for each in reversed(kiosk.match.rolls)
                 for words in [summary(each.before, each.effects)]
             ]
-        if scene.last and scene.last.tumbles and not kiosk.settings.reduced_motion:
+        if scene.last and scene.last.tumble:
             roll = scene.last.roll  # the phone waits with the kiosk for the dice to land
-            table["tumble"] = {"at": scene.last.at, "seconds": TUMBLE_SECONDS, "roll": roll}
+            table["tumble"] = {"at": scene.last.at, "seconds": scene.last.tumble, "roll": roll}
         return msgspec.Raw(msgspec.json.encode(table))
 
     @cached_property

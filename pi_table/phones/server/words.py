@@ -39,6 +39,8 @@ def page_words() -> dict[str, Any]:
         "rolls": say("The last rolls"),
         "everyone": say("Everyone"),
         "save": say("Save the results"),
+        "sayAs": say("Say it like"),
+        "sayAsHelp": say("A spelling that the caller says properly."),
         "signOut": say("This is not my seat"),
         "askToHost": say("I am the host"),
         "knock": say("Choose “Yes” on the kiosk, with its button. It shows this number."),

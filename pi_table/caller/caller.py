@@ -1,0 +1,118 @@
+"""Follows the snapshots, and has each call said as soon as it is ready and while it is true."""
+
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from typing import Protocol
+
+from pi_table.caller.script import Script, plain_words, spoken_names
+from pi_table.caller.studio import Studio
+from pi_table.caller.voices import Voice, voices_for
+from pi_table.flow.screens.turn import standing_picks
+from pi_table.flow.state import KioskState
+from pi_table.kiosk.snapshot import Snapshot
+from pi_table.wording import say
+
+STALE_SECONDS = 4.0  # for which a phrase is waited for, before the rest of its call is dropped
+
+
+class Loudspeaker(Protocol):
+    @property
+    def is_open(self) -> bool: ...
+
+    @property
+    def is_speaking(self) -> bool: ...
+
+    def speak(self, wav: bytes, volume: int) -> None: ...
+
+    def hush(self) -> None: ...
+
+
+class Caller:
+    def __init__(
+        self, loudspeaker: Loudspeaker, voices: Callable[[str, str], list[Voice]] = voices_for
+    ) -> None:
+        self.studio: Studio | None = None
+        self._loudspeaker, self._voices = loudspeaker, voices
+        self._before: KioskState | None = None
+        self._phrases: deque[str] = deque()
+        self._waiting_since = 0.0
+
+    def follow(self, snapshot: Snapshot) -> None:
+        kiosk, now, settings = snapshot.state, snapshot.now, snapshot.settings
+        if settings.caller == "off" or settings.mute or not self._loudspeaker.is_open:
+            self.close()
+            self._before = kiosk if self._loudspeaker.is_open else None
+            return
+        if self._before and _voice_of(self._before) != _voice_of(kiosk):
+            self.close()
+        is_new = self.studio is None
+        studio = self.studio = self.studio or Studio(partial(self._voices, *_voice_of(kiosk)))
+        if kiosk is not self._before or is_new:
+            self._plan(studio, kiosk, now, is_new)
+            self._before = kiosk
+        if self._loudspeaker.is_speaking or now < (kiosk.landed_at or 0):
+            self._waiting_since = now
+        elif self._phrases and (clip := studio.clip(self._phrases[0])):
+            self._phrases.popleft()
+            self._loudspeaker.speak(clip, settings.volume)
+            self._waiting_since = now
+        elif now - self._waiting_since > STALE_SECONDS:
+            self._phrases.clear()
+
+    def close(self, wait: bool = False) -> None:
+        if self.studio:
+            self.studio.close(wait)
+            self.studio = None
+            self._loudspeaker.hush()
+
+    def _plan(self, studio: Studio, kiosk: KioskState, now: float, is_new: bool) -> None:
+        before, match = self._before, kiosk.table.match
+        names = spoken_names(match.setup.players, kiosk.table.roster) if match else ()
+        script = Script(names, kiosk.settings.caller == "full")
+        if before is None or _moment_of(before) != _moment_of(kiosk):
+            phrases = _call(kiosk, script)
+        elif is_new or before.settings.caller != kiosk.settings.caller:
+            phrases = _call(kiosk, script)[-1:] or [say("Left, Center, Right")]
+        elif not (phrases := _new_spellings(before, kiosk)):
+            return
+        self._loudspeaker.hush()  # what was being said is no longer true
+        self._phrases, self._waiting_since = deque(phrases), now
+        if match and match.in_play and not kiosk.pending.faces:
+            studio.order(
+                phrases, script.likely(match.state, standing_picks(kiosk), len(match.rolls))
+            )
+        else:
+            studio.order(phrases)
+
+
+def _voice_of(kiosk: KioskState) -> tuple[str, str]:
+    return kiosk.settings.voice, kiosk.settings.language
+
+
+def _moment_of(kiosk: KioskState) -> object:
+    return kiosk.table.revision, bool(kiosk.pending.faces)
+
+
+def _call(kiosk: KioskState, script: Script) -> list[str]:
+    match = kiosk.table.match
+    if match is None or match.closed:
+        return []
+    if kiosk.pending.faces:
+        return [say("{name}, your choice.", name=script.names[match.state.turn])]
+    if kiosk.rolled_at is not None and match.rolls:
+        return script.roll(match.state, match.rolls[-1].effects, len(match.rolls))
+    amends = [f"{plain_words(kiosk.announcement)}."] if kiosk.announcement else []
+    return amends * script.is_full + script.turn(match.state, len(match.rolls))
+
+
+def _new_spellings(before: KioskState, kiosk: KioskState) -> list[str]:
+    """So that whoever has just typed one can hear it."""
+    old, new = before.table.roster, kiosk.table.roster
+    if old.guests is new.guests:
+        return []
+    return [
+        f"{plain_words(each.say_as or each.name)}."
+        for each in new.guests
+        if each.say_as != getattr(old.find(each.id), "say_as", "")
+    ]

@@ -1,0 +1,89 @@
+"""The evening's awards, counted from its rolls. Nobody gets one that no roll has earned."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import Enum, auto
+from math import sqrt
+
+from pi_table.game import rules
+from pi_table.game.effects import DRUNK, POT, Kind
+from pi_table.table.match import Match, Played
+from pi_table.table.roster import Roster
+
+
+class Feat(Enum):
+    LUCKIEST = auto()  # `count` of `total` dice cost nothing
+    MOST_GENEROUS = auto()  # passed `count` chips to others
+    COMEBACK = auto()  # won a game after `count` rolls running without a chip
+    CAUGHT_UP = auto()  # won one from `count` behind the leader, if nobody has done that
+
+
+@dataclass(frozen=True)
+class Award:
+    feat: Feat
+    guest: str
+    count: int
+    total: int = 0
+
+
+def awards_for(games: Iterable[Match], roster: Roster) -> tuple[Award, ...]:
+    """Of the finished games that count. Computer players get none."""
+    dice, harmless, given, stranded, behind = (Counter[str]() for _ in range(5))
+    for game in (each for each in games if each.state.over and not each.struck):
+        people = {
+            seat: roster.current(player.guest, "")[0]
+            for seat, player in enumerate(game.setup.players)
+            if not player.computer
+        }
+        for played in (each for each in game.rolls if each.seat in people):
+            guest = people[played.seat]
+            dice[guest] += len(played.faces)
+            harmless[guest] += len(played.faces) - _costly_dice(played)
+            given[guest] += _chips_passed(played)
+        if (seat := game.state.winner) in people:
+            stranded[people[seat]] = max(stranded[people[seat]], _longest_without(game, seat))
+            behind[people[seat]] = max(behind[people[seat]], _furthest_behind(game, seat))
+    comeback = _most(Feat.COMEBACK, stranded) or _most(Feat.CAUGHT_UP, behind)
+    awards = _luckiest(harmless, dice), _most(Feat.MOST_GENEROUS, given), comeback
+    return tuple(filter(None, awards))
+
+
+def _most(feat: Feat, counts: Counter[str]) -> Award | None:
+    return next((Award(feat, *best) for best in (+counts).most_common(1)), None)
+
+
+def _luckiest(harmless: Counter[str], dice: Counter[str]) -> Award | None:
+    """The furthest above the table's average, so that two lucky dice do not beat twenty."""
+    usual = harmless.total() / max(1, dice.total())
+    luck = {each: (harmless[each] - usual * dice[each]) / sqrt(dice[each]) for each in dice}
+    best = max((each for each in luck if luck[each] > 1e-9), key=luck.__getitem__, default=None)
+    return None if best is None else Award(Feat.LUCKIEST, best, harmless[best], dice[best])
+
+
+def _costly_dice(played: Played) -> int:
+    moves = (each for each in played.effects if each.kind is Kind.MOVE and each.die is not None)
+    return len({each.die for each in moves if each.source == played.seat})
+
+
+def _chips_passed(played: Played) -> int:
+    moves = (each for each in played.effects if each.kind is Kind.MOVE)
+    return sum(
+        each.count
+        for each in moves
+        if each.source == played.seat and each.target not in (POT, DRUNK)
+    )
+
+
+def _longest_without(game: Match, seat: int) -> int:
+    longest = running = 0
+    for played in game.rolls:
+        running = 0 if played.before.chips[seat] else running + 1
+        longest = max(longest, running)
+    return longest
+
+
+def _furthest_behind(game: Match, seat: int) -> int:
+    if rules.tokens(game.setup).look != "chips":
+        return 0
+    return max(max(each.before.chips) - each.before.chips[seat] for each in game.rolls)
