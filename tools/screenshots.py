@@ -1,7 +1,7 @@
 """Draws every screen at every size, by playing an evening on the real kiosk.
 
 python -m tools.screenshots FOLDER [--size 800x480] [--language es]    every screen
-python -m tools.screenshots docs/images --docs                         the few that the documents show
+python -m tools.screenshots docs/images --docs                         those in the docs
 """
 
 import os

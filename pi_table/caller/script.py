@@ -46,7 +46,7 @@ class Script:
         call = calls.turn_call(self.names[state.turn], rules.dice_wanted(state), variety)
         bet = rules.usual_bet(state)
         is_deciding = self.is_full and suspense.is_deciding(state, bet)
-        return [say("This roll could end it."), call] if is_deciding else [call]
+        return [calls.suspense_call(rolls), call] if is_deciding else [call]
 
     def roll(self, after: State, effects: Sequence[Effect], rolls: int) -> list[str]:
         """`rolls` counts this one."""

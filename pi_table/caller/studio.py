@@ -17,7 +17,7 @@ class Studio:
     """A voice that fails gives way to the next. After the last, there is silence."""
 
     def __init__(self, find_voices: Callable[[], list[Voice]]) -> None:
-        self.is_idle = False
+        self._is_waiting = False
         self._clips: dict[str, bytes] = {}  # the most recently wanted last
         self._orders: Iterator[str] = iter(())
         self._has_news = threading.Event()
@@ -25,13 +25,17 @@ class Studio:
         self._thread = threading.Thread(target=self._work, args=(find_voices,), daemon=True)
         self._thread.start()
 
+    @property
+    def is_idle(self) -> bool:
+        return not self._thread.is_alive() or (not self._has_news.is_set() and self._is_waiting)
+
     def clip(self, phrase: str) -> bytes | None:
         """A WAV file, once it is ready."""
         return self._clips.get(phrase)
 
     def order(self, now: Sequence[str], ahead: Iterable[str] = ()) -> None:
         """In place of all earlier orders. `ahead` is worked out on the studio's thread."""
-        self._orders, self.is_idle = chain([*now], ahead), False
+        self._orders = chain([*now], ahead)
         self._has_news.set()
 
     def close(self, wait: bool = False) -> None:
@@ -48,15 +52,15 @@ class Studio:
                 _log.warning("%s", error)
             finally:
                 voice.close()
-        self.is_idle = True
 
     def _serve(self, voice: Voice) -> None:
         if not self._is_closed:
             voice.render("1")  # loads it before the first game
         while not self._is_closed:
+            self._is_waiting = False
             self._has_news.clear()
             if (phrase := next(self._orders, None)) is None:
-                self.is_idle = not self._has_news.is_set()
+                self._is_waiting = True
                 if not self._is_closed:
                     self._has_news.wait()
                 continue

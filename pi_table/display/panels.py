@@ -172,7 +172,11 @@ def history(canvas: Canvas, area: Rect, rolls: tuple[ShownRoll, ...], legend: st
         if roll.note:
             left = canvas.text(roll.note, 13, GOLD, inner.width // 3, midright=(left, y)).x
         colour = MUTED if roll.colour is None else palette.seat_colour(roll.colour)
-        canvas.text(roll.name, 17, colour, left - inner.x - canvas.px(2), midleft=(inner.x, y))
+        room = left - inner.x - canvas.px(2)
+        if roll.colour is None:
+            _one_or_two_lines(canvas, roll.name, 17, colour, room, (inner.x, y))
+        else:
+            canvas.text(roll.name, 17, colour, room, midleft=(inner.x, y))
 
 
 def footer(canvas: Canvas, area: Rect, snapshot: Snapshot) -> None:

@@ -66,7 +66,6 @@ def seating_plan(kiosk: KioskState, lit: int | None = None, draft: Draft | None 
             player.name,
             colour,
             each,
-            say("computer") if player.computer else "",
             on_a_phone=player.guest in kiosk.phones.guests,
             face=drama.face_of(player),
         )
@@ -135,10 +134,8 @@ def _seats(kiosk: KioskState, state: State) -> tuple[Seat, ...]:
         chance = percent(odds.win[seat]) if odds else ""
         if not state.chips[seat] and not state.over:
             status = say("still in")
-        elif kiosk.match.is_computer(seat):
-            status = say("away") if seat in kiosk.match.away else say("computer")
         else:
-            status = ""
+            status = say("away") if seat in kiosk.match.away else ""
         return "\n".join(filter(None, (status, chance)))
 
     return tuple(

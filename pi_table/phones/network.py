@@ -44,13 +44,9 @@ def listen(address: Address) -> socket.socket:
     try:
         return socket.create_server((address.host, address.port), backlog=256)
     except OSError as error:
-        raise PiTableError(
-            say(
-                "Phones cannot connect at {address}: {why}.",
-                address=f"{address.host}:{address.port}",
-                why=os.strerror(error.errno or 0),
-            )
-        ) from None
+        place, why = f"{address.host}:{address.port}", os.strerror(error.errno or 0)
+        words = say("Phones cannot connect at {address}: {why}.", address=place, why=why)
+        raise PiTableError(words) from None
 
 
 def find_network() -> Network | None:

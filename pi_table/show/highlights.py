@@ -10,7 +10,7 @@ from pi_table.game.effects import DRUNK, POT, Kind
 from pi_table.table.match import Played
 
 SHORTEST_STREAK = 3  # turns
-BIG_SWING = 0.2  # of the chance to win
+BIG_SWING = 0.15  # of the chance to win
 BIG_HAUL = 3  # chips in one roll
 
 

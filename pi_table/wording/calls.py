@@ -38,6 +38,11 @@ def safe_call(variety: int) -> str:
     return lines[variety % len(lines)]
 
 
+def suspense_call(variety: int) -> str:
+    lines = say("This roll could end it."), say("This could be the last roll.")
+    return lines[variety % len(lines)]
+
+
 def news_call(effect: Effect, names: Sequence[str]) -> str:
     """Empty for what is not worth saying."""
     name = names[effect.seat]

@@ -49,7 +49,7 @@ def announcement(effect: Effect, names: Sequence[str], others: int = 0) -> str:
     if effect.kind is Kind.LAST_TWO:
         return say("The last two: {name} and {other}", name=name, other=names[effect.target])
     return {
-        Kind.SIP: say("{name}, drink!", name=name),
+        Kind.SIP: say_count("{name}, drink!", "{name}, drink {count}!", 1, name=name),
         Kind.EMPTY: say("No chips, but still in: {name}", name=name),
         Kind.OUT: say("Out of the game: {name}", name=name),
         Kind.COMEBACK: say("Back in the game: {name}", name=name),

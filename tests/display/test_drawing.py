@@ -162,8 +162,10 @@ def test_the_winner_is_named_only_once_the_last_chip_has_landed(words):
     with Rehearsal() as it:
         it.do(Start(rules.new_setup(["Ann", "Bo"])))
         roll(it, "C C C")
-        assert "wins!" not in words(it)
-        it.wait(4)
+        for _ in range(4):
+            assert not {"wins!", "Winner: Bo"} & set(words(it))
+            it.wait(1)
+        it.wait(1)
         assert "wins!" in words(it)
 
 

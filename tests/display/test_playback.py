@@ -1,11 +1,13 @@
+from dataclasses import replace
 from itertools import product
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pi_table.display.playback import playback
-from pi_table.flow.scenes import LastRoll, Seat, ShownRoll
+from pi_table.flow.scenes import TUMBLE_SECONDS, Endgame, LastRoll, Seat, ShownRoll, Tabletop
 from pi_table.game import rules
+from pi_table.game.base import Tokens
 from pi_table.game.catalogue import GAMES
 from pi_table.game.effects import POT, Effect, Kind
 from pi_table.game.state import Pick, Roll
@@ -53,10 +55,15 @@ def test_every_sound_is_bundled_and_made_by_the_script():
 def test_whatever_a_roll_or_a_press_can_lead_to_has_a_sound_that_is_bundled():
     seats = (Seat("Ann", 0, 1), Seat("Bo", 1, 1))
     heard = set(Cue)
-    for kind, tumbles, token in product(Kind, (True, False), ("chip", "swig")):
+    for kind, tumble, look in product(Kind, (0, TUMBLE_SECONDS, 2), ("chips", "bottles")):
         effects = (Effect(kind, 0, 0, 1, count=1),)
-        roll = LastRoll(ShownRoll("Ann", 0, ("L",)), "", (), effects, 0, seats, 0.0, tumbles)
-        (_, first), *later = playback(roll, False).sounds(token)
-        assert len(later) == (kind is not Kind.KEEP), kind
+        roll = LastRoll(ShownRoll("Ann", 0, ("L",)), "", (), effects, 0, seats, 0.0, tumble)
+        scene = Tabletop(seats, Tokens(look), last=roll)
+        (_, first), *later = playback(roll, False).sounds(scene)
+        assert tumble == 2 or len(later) == (kind is not Kind.KEEP), kind
+        robot, endgame = Seat("Lefty", 0, 1, face="lefty"), Endgame("", (), "")
+        later += playback(roll, False).sounds(
+            replace(scene, seats=(robot,), winner=0, endgame=endgame)
+        )
         heard |= {first, *(name for _, name in later)}
     assert heard == {file.stem for file in bundled("assets", "sounds").iterdir()}

@@ -65,10 +65,12 @@ with Table(data_folder(), random.Random(2)) as table:
         while table.view.match.in_play:
             press()
         print(shown[-1].headline.title)
+        wait(3.5)
     press(1)
     choose("Tonight")
     press(1)
     choose("End the evening", "Yes, end it")
+    press()  # past the podium
     press(1)
     choose("Quit", "Yes, quit")
     assert not kiosk.running

@@ -72,8 +72,10 @@ def test_an_evening_from_sitting_down_to_going_home(home):
         it.menu("Undo")
         assert it.match.in_play
         it.wait(200)  # in case the chips to move have a page of their own
-        it.tap(2)  # the second is the next player's, too late: it must not start a game
-        assert it.title == winners[0]
+        it.tap()
+        for _ in range(2):  # the next player's, too late: they must not start a game
+            it.press(0.08)
+        assert (it.match.number, it.title) == (1, winners[0])
 
         it.wait(3)
         it.tap()
@@ -88,6 +90,8 @@ def test_an_evening_from_sitting_down_to_going_home(home):
         assert {row.label.split(" pays ")[1] for row in payments.rows} == set(winners)
         it.menu("End the evening", "Yes")
         assert it.kiosk.state.table.evening.standings == ()
+        assert {each.name for each in it.page.scene.places} == set(winners)
+        it.tap()
         it.menu("Shut down")
         assert not shut_downs
         it.choose("Yes")
@@ -269,10 +273,10 @@ def test_when_idle_it_shows_how_to_play_and_the_standings_in_turn():
     with seated(["Ann", "Bo"]) as it:
         it.do(Score(Roll(("C", "C", "C"))))
         titles = []
-        for seconds in 91, 16, 16:
+        for seconds in 9, 21, 91, 16, 16:
             it.wait(seconds)
             titles.append(it.title)
-        assert titles == ["How to play Classic", "Tonight", "How to play Classic"]
+        assert titles[2:] == ["How to play Classic", "Tonight", "How to play Classic"]
         it.tap()
         assert (it.match.number, it.title) == (1, "Bo")
 

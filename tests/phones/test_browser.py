@@ -37,8 +37,8 @@ def new_phone(kiosk):
     """Fails if a page's script throws, or breaks the content policy."""
     faults = []
 
-    def open_link():
-        phone = scan(browser, kiosk.link)
+    def open_link(language="en-GB"):
+        phone = scan(browser, kiosk.link, language)
         phone.on("pageerror", faults.append)
         phone.on("console", lambda line: "Policy" in line.text and faults.append(line.text))
         return phone
@@ -166,6 +166,18 @@ def test_the_host_drags_seats_changes_a_setting_and_downloads_the_history(home, 
     with host.expect_download() as saving:
         press(host, "Settings", "Download the history")
     assert ",playing,1,Cy," in Path(saving.value.path()).read_text()
+
+
+def test_each_phone_follows_its_browser(kiosk, new_phone):
+    mexican, dutch = new_phone("es-MX"), new_phone("nl")
+    mexican.get_by_label("Tu nombre").fill("Ana")
+    press(mexican, "Entrar")
+    join(dutch, "Bo")
+    kiosk.order("tap")
+    expect(heading(mexican)).to_have_text("¡Te toca!")
+    expect(mexican.locator("#turn")).to_have_text("Tirar en pantalla")
+    expect(mexican.locator("html")).to_have_attribute("lang", "es")
+    expect(heading(dutch)).to_have_text("You are next")
 
 
 def test_a_game_can_be_played_by_keyboard_and_ear_and_fits_the_screen(kiosk, new_phone):

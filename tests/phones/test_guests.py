@@ -221,6 +221,13 @@ def test_a_seat_that_a_phone_holds_changes_phones_only_by_the_button(party):
     )
 
 
+def test_a_guest_can_spell_only_their_own_name_for_the_caller(party):
+    ann, _, cy = playing(party)
+    assert (ann.ask(m.SayAs, "Fool", "bo"), ann.ask(m.SayAs, "Anne")) == (HOST_ONLY, "")
+    assert party.make_host(cy).ask(m.SayAs, "Beau", "bo") == ""
+    assert [each.say_as for each in party.kiosk.state.table.roster.guests] == ["Anne", "Beau", ""]
+
+
 def test_one_phone_has_one_seat(party):
     ann, *_ = playing(party)
     assert ann.ask(m.Join, "Another") == "You have a seat already."

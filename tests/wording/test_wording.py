@@ -38,5 +38,5 @@ def test_no_sentence_is_put_into_words_at_import():
     for path in (ROOT / "pi_table").rglob("*.py"):
         for statement in ast.parse(path.read_text()).body:
             parts = statement.body if isinstance(statement, ast.ClassDef) else [statement]
-            at_import = [each for each in parts if not isinstance(each, ast.FunctionDef)]
+            at_import = [each for each in parts if "FunctionDef" not in type(each).__name__]
             assert not re.search(r"\bsay(_count)?\(", " ".join(map(ast.unparse, at_import))), path

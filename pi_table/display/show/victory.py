@@ -64,7 +64,7 @@ def _backdrop(size: tuple[int, int], colour: Colour, rays: int) -> Surface:
     centre, reach = (size[0] / 2, size[1] * 0.44), (size[0] + size[1],) * 2
     for ray in range(rays):
         wedge = shapes.arc(centre, reach, (ray - 0.25) / rays, (ray + 0.25) / rays, steps=1)
-        pygame.draw.polygon(surface, mix(BACKDROP, colour, 0.16), [centre, *wedge])
-    light = pygame.transform.smoothscale(shapes.halo(64, colour, 90), size)
+        pygame.draw.polygon(surface, mix(BACKDROP, colour, 0.14), [centre, *wedge])
+    light = pygame.transform.smoothscale(shapes.halo(64, colour, 76), size)
     surface.blit(light, (0, centre[1] - size[1] / 2))
     return surface

@@ -12,7 +12,7 @@ export function showTable({ me, table, owing, results, join, host, knock, sayAs 
   show(byId("knock"), knock, (number) =>
     h("section.card.knock", { role: "alert" }, h("p", {}, words.knock), h("strong", {}, number)),
   );
-  show(byId("status"), me && [me.name, me.colour, me.status, me.detail], status);
+  show(byId("status"), me && [me.name, me.colour, me.status, me.detail, me.suspense], status);
   show(byId("owing"), owing.length > 0 && !table.isOn && owing, (lines) =>
     h("section.card.owing", {}, lines.map((line) => h("p", {}, line))),
   );
@@ -48,8 +48,8 @@ async function askToHost() {
   if ((await ask({ do: "asktohost" })).done) scrollTo(0, 0);
 }
 
-const status = ([name, colour, headline, detail]) =>
-  h("header", {}, plate(name, colour), h("h1", {}, headline), detail && h("p", {}, detail));
+const status = ([name, colour, headline, ...lines]) =>
+  h("header", {}, plate(name, colour), h("h1", {}, headline), lines.map((each) => each && h("p", {}, each)));
 
 function felt([me, pot, last, announcement]) {
   const pile = (count) =>

@@ -19,6 +19,8 @@ class Standings:
         self._next_game = {each.guest: each for each in kiosk.draft.players}
         shown = kiosk.draft.players if scene.pot is None else kiosk.match.setup.players
         self._seats = {roster.current(each.guest, "")[0]: seat for seat, each in enumerate(shown)}
+        is_rolling = kiosk.in_play and not kiosk.pending.faces
+        self._suspense = is_rolling and what_hangs_on(kiosk.match.state, standing_picks(kiosk))
         self._payments = kiosk.table.evening.payments
 
     def of(self, guest: str) -> dict[str, Any] | None:
@@ -42,6 +44,7 @@ class Standings:
             "mood": mood,
             "status": status,
             "detail": detail,
+            "suspense": self._suspense,
             "neighbours": left and right and [left, right],
         }
 
@@ -97,8 +100,6 @@ class Standings:
     def _call(self, dice: int) -> str:
         if self._kiosk.pending.faces:
             return ""
-        if at_stake := what_hangs_on(self._kiosk.match.state, standing_picks(self._kiosk)):
-            return at_stake
         if uses_real_dice(self._kiosk):
             return say_count(
                 "Throw {count} die into the tray", "Throw {count} dice into the tray", dice
