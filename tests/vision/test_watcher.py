@@ -89,6 +89,16 @@ def test_a_die_that_is_pushed_into_view_is_only_offered(frames):
     assert take.reports() == ["not seen to tumble: R"]
 
 
+def test_a_die_that_a_hand_takes_hold_of_before_it_rests_was_not_thrown():
+    take, die = Take(1), Cube("R", 0, -1, 20)
+    take.show(replace(die.moved(0, 0.5, 50), lean=23))
+    take.show(Hand(0, -3.8))
+    take.show(Hand(0.1, -3.8))
+    take.things.append(die)
+    take.wait()
+    assert take.reports() == ["not seen to tumble: R"]
+
+
 def test_a_toss_that_may_be_the_old_die_pushed_along_is_offered():
     old = Cube("R", 1.8, -1, 60)
     take = Take(1, lying=[old])

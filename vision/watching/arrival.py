@@ -8,16 +8,18 @@ from vision.finding.outline import Outline
 from vision.frames import Image
 from vision.watching.footage import Footage, Shot
 from vision.watching.glimpse import PIXELS, WIDTHS, glimpse
-from vision.watching.toss import was_tossed
+from vision.watching.toss import hidden, was_tossed
 
 SAME_FACE = 0.88  # correlation of a face that has not moved; raising it troubles dim, noisy dice
-SAME_DIE = 0.7  # the same for a die with its edges, beside which others may have landed
+SAME_DIE = 0.7  # a looser likeness, which allows for noise and for others that land beside it
 GLIMPSED = 0.35  # seconds before its landing; more cost time
 TOGETHER = 0.45  # seconds between the landings of one throw; raising it takes in spares put back
 # Thrown dice skid too, so the chance of a slide counts only in part against that of a tumble.
 AGAINST_TUMBLE = 0.4  # lowering it scores dice that were pushed
 ROCKING = 0.14  # chance of a tumble that is enough in plain view; lowering it scores dice put down
 UNDER_WAY = 0.75  # chance of either, from which a die that is neither held nor flat is tumbling
+OUT_OF_SIGHT = 0.8  # chance of neither, from which a die that is not in its place is hidden
+HELD = 0.6  # share of its surroundings that is hidden; raising it scores dice that are dragged
 REACH = 1.0  # widths within which a hand may be pushing it; raising it misses throws
 
 _PATCH, _PLAY = 20, 2  # pixels across a face, and by which the camera may tremble
@@ -73,6 +75,8 @@ def _way_in(outline: Outline, landing: Shot, footage: Footage) -> Arrival:
             seen = _seen_in(shot, outline, footage.now)
             if seen is Arrival.TUMBLED:
                 return seen
+            if seen is Arrival.UNCOVERED:
+                break  # whatever it did before that, a hand may have had it since
             how = seen or how
     return Arrival.TOSSED if was_tossed(outline, landing, footage) else how
 
@@ -90,8 +94,9 @@ def _seen_in(shot: Shot, outline: Outline, now: Shot) -> Arrival | None:
     if tumbling > (ROCKING if in_place else nothing) + AGAINST_TUMBLE * sliding:
         return Arrival.TUMBLED
     if sliding + tumbling < UNDER_WAY:
-        return None
-    held = shot.round_die(shot.hands, outline, REACH).any()
+        return Arrival.UNCOVERED if nothing > OUT_OF_SIGHT and fit < SAME_DIE else None
+    # A hand of nearly the table's colour can be missing from the mask.
+    held = shot.round_die(shot.hands, outline, REACH).any() or hidden(outline, shot, now) > HELD
     lies_flat = shot.pyramid.search(face, outline, 1, _PATCH)[0] > SAME_FACE
     return Arrival.SLID if held or lies_flat else Arrival.TUMBLED
 

@@ -12,26 +12,25 @@ from vision.watching.footage import Footage, Shot
 from vision.watching.glimpse import PIXELS, WIDTHS, Glimpse, glimpse
 
 SWEEP = 0.42  # seconds from the hand's coming to the landing; raising it scores hasty set-downs
-LET_GO = 0.12  # seconds before the landing, in which the die must be seen moving
+MOVING = 0.6  # chance that it moves, as it lands or a frame before; less scores dragged dice
 COVERED = 0.75  # share of its surroundings that the hand hides; lowering it scores pushed dice
 BARE = 0.4  # share of them that may have differed before: the die, and its shadow
 UNLIKE = 0.15  # share of a pixel's brightness, by which it then differs
 
 
 def was_tossed(die: Outline, landing: Shot, footage: Footage) -> bool:
-    earlier = [shot for shot in footage.shots if shot.at < landing.at - SWEEP]
+    earlier = [shot for shot in footage.shots if shot.at < landing.at - SWEEP][-2:]
     during = [shot for shot in footage.shots if 0 <= landing.at - shot.at <= SWEEP]
-    last = (shot for shot in during if landing.at - shot.at <= LET_GO)
     return (
         bool(earlier)
-        and _hidden(die, earlier[-1], footage.now) < BARE
+        and all(hidden(die, shot, footage.now) < BARE for shot in earlier)
         and any(shot.round_die(shot.hands, die, 1).any() for shot in during)
-        and any(_hidden(die, shot, footage.now) > COVERED for shot in during)
-        and any(_is_moving(die, shot, footage.now) for shot in last)
+        and any(hidden(die, shot, footage.now) > COVERED for shot in during)
+        and any(_is_moving(die, shot, footage.now) for shot in during[-2:])
     )
 
 
-def _hidden(die: Outline, shot: Shot, now: Shot) -> float:
+def hidden(die: Outline, shot: Shot, now: Shot) -> float:
     """The share of its surroundings. By colour, since a resting hand shows in no mask."""
     then = now.round_die(relight(shot.thumbnail, now.thumbnail), die, 1.5)
     present = now.round_die(now.thumbnail, die, 1.5)
@@ -42,4 +41,4 @@ def _hidden(die: Outline, shot: Shot, now: Shot) -> float:
 def _is_moving(die: Outline, shot: Shot, now: Shot) -> bool:
     place = Outline.square(die.centre, die.size)
     then, at_rest = (each.pyramid.cut(place, WIDTHS, PIXELS) for each in (shot, now))
-    return bool(glimpse(then, at_rest)[Glimpse.NOTHING] < 0.5)
+    return bool(glimpse(then, at_rest)[Glimpse.NOTHING] < 1 - MOVING)
