@@ -24,7 +24,7 @@ class Puppet:
         self._start(port)
 
     def order(self, *words: str) -> Any:
-        """`tap`, `hold`, `throw VERDICT FACE...`, `report`, or `screenshot FILE`."""
+        """`tap`, `hold`, `throw VERDICT FACE...`, `report`, `spoken`, or `screenshot FILE`."""
         assert self.process.stdin
         print(json.dumps(words), file=self.process.stdin, flush=True)
         while (line := self._line()).startswith("http"):
@@ -79,6 +79,7 @@ def _run() -> None:
     from pi_table import app
     from pi_table.camera import supervisor
     from pi_table.camera.messages import CameraState
+    from pi_table.display.sound import Speaker
     from pi_table.kiosk.controller import Controller
     from tools.filmed import preview, seen_throw
     from tools.scripted_camera import ScriptedCamera
@@ -89,6 +90,8 @@ def _run() -> None:
     camera.reports += [preview()] if has_camera else []
     frames: list[tuple[float, float, int]] = []  # when each began, its length, and the revision
     ticking, real_tick = threading.Lock(), app.App.tick
+    spoken: list[float] = []
+    real_speak = Speaker.speak
     kiosks: list[Controller] = []
 
     def tick(self: app.App) -> None:
@@ -98,6 +101,10 @@ def _run() -> None:
             assert isinstance(self.kiosk, Controller)
             frames.append((began, time.monotonic() - began, self.kiosk.state.table.revision))
             kiosks[:] = [self.kiosk]
+
+    def speak(self: Speaker, wav: bytes, volume: int) -> None:
+        real_speak(self, wav, volume)
+        spoken.append(time.monotonic())
 
     def obey(order: str, *details: str) -> object:
         if order in ("tap", "hold"):
@@ -114,6 +121,8 @@ def _run() -> None:
             elif order == "report":
                 timed, frames[:] = frames[:], []
                 return timed
+            elif order == "spoken":
+                return spoken
             return kiosks[0].page.headline.title
 
     def listen() -> None:
@@ -124,6 +133,7 @@ def _run() -> None:
         os._exit(0)
 
     app.App.tick = tick  # type: ignore[method-assign]
+    Speaker.speak = speak  # type: ignore[method-assign]
     supervisor.SupervisedCamera = lambda settings: camera  # type: ignore[assignment, misc]
     threading.Thread(target=listen, daemon=True).start()
     main()

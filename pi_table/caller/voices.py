@@ -9,7 +9,7 @@ import tempfile
 import threading
 import wave
 from contextlib import suppress
-from importlib.util import find_spec
+from importlib import metadata
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -127,7 +127,10 @@ def voices_folder() -> Path:
 
 def piper_python() -> Path | None:
     own = piper_folder() / "bin" / "python"
-    return own if own.exists() else Path(sys.executable) if find_spec("piper") else None
+    if own.exists():
+        return own
+    # By the package's name, since Debian has an unrelated module called piper.
+    return Path(sys.executable) if any(metadata.distributions(name="piper-tts")) else None
 
 
 def piper_voices() -> dict[str, Path]:

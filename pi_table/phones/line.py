@@ -2,6 +2,7 @@
 
 import logging
 import multiprocessing
+import os
 import pickle
 import queue
 import socket
@@ -96,6 +97,8 @@ class Line:
 
 
 def _serve(listener: socket.socket, pipe: Connection, folder: Path | None) -> None:
+    # aiohttp would load every root certificate, which costs megabytes, for a client that we lack.
+    os.environ["SSL_CERT_FILE"] = os.environ["SSL_CERT_DIR"] = os.devnull
     from pi_table.phones.server.process import main  # only that process needs aiohttp
 
     main(listener, pipe, folder)

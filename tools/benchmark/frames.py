@@ -19,11 +19,12 @@ from pi_table.game import rules
 from pi_table.game.state import State
 from pi_table.odds.chances import Odds
 from pi_table.settings import Settings
-from pi_table.table.commands import Start
+from pi_table.table.commands import Score, Start
 from tools.filmed import preview
 from tools.rehearsal import Rehearsal
 from tools.scripted_camera import ScriptedCamera
-from tools.scripts.evening import GUESTS
+from tools.scripts.evening import GUESTS, SET_UP, Evening
+from tools.scripts.show import up_to_the_last_roll
 
 FRAME_SECONDS = 1 / 30
 ROLLS = 150
@@ -54,7 +55,7 @@ def report(label: str, times: list[float]) -> None:
 def frames(size: tuple[int, int], rotation: int = 0) -> None:
     """Eight players with virtual dice, live odds, and a new camera view on every other frame."""
     camera, picture = ScriptedCamera(CameraState.WATCHING), preview()
-    times: dict[str, list[float]] = {"press": [], "in flight": [], "celebration": []}
+    times: dict[str, list[float]] = {"press": [], "in flight": []}
     settings, odds = Settings(rotation=rotation), ShiftingOdds()
     with Rehearsal(camera, settings, size=size, skips_set_up=True, odds=odds) as it:
 
@@ -72,8 +73,6 @@ def frames(size: tuple[int, int], rotation: int = 0) -> None:
             times["press"].append(timed(it.tap))
             moves = sum(effect.count > 0 for effect in it.match.rolls[-1].effects[:3])
             play("in flight", TUMBLE_SECONDS + FLIGHT_SECONDS * moves)
-            if it.match.state.over:
-                play("celebration", 5)
         it.wait(10)
         painted = []
         for _ in range(100):
@@ -86,6 +85,30 @@ def frames(size: tuple[int, int], rotation: int = 0) -> None:
     for kind, each in times.items():
         report(f"{size[0]}×{size[1]}{turned}: {kind}", each)
     print(f"    still frames painted: {sum(painted)} of {len(painted)}")
+
+
+def celebrations(size: tuple[int, int]) -> None:
+    """Each at its busiest, after a game of 24 for money."""
+    times: dict[str, list[float]] = {"the win": [], "the story": [], "the podium": []}
+    guests = [f"Guest {number}" for number in range(24)]
+    with Evening(size, SET_UP, odds=ShiftingOdds()) as it:
+
+        def play(kind: str, seconds: float) -> None:
+            for _ in range(round(seconds / FRAME_SECONDS)):
+                times[kind].append(timed(lambda: it.wait(FRAME_SECONDS)))
+
+        for _ in range(5):
+            it.start(guests, stake=100)
+            it.do(Score(up_to_the_last_roll(it)))
+            it.wait(2, step=0.005)  # the story's odds are filled in, one at a tick
+            play("the win", 2)
+            it.wait(5)
+            play("the story", 3)
+            it.menu("The podium")
+            it.wait(2.5)
+            play("the podium", 2)
+    for kind, each in times.items():
+        report(f"{size[0]}×{size[1]}: {kind}", each)
 
 
 def first_screen() -> float:
@@ -110,6 +133,8 @@ def main() -> None:
         frames((800, 480))
         frames((1920, 1080))
         frames((1280, 720), rotation=90)
+        for size in (800, 480), (1280, 720), (1920, 1080):
+            celebrations(size)
         seconds = statistics.median(first_screen() for _ in range(STARTS))
         print(f"From the command to the first screen and out again: {seconds:.2f} s")
 

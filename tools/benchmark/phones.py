@@ -1,7 +1,7 @@
 """What 64 phones cost, on loopback. Run: python -m tools.benchmark.phones
 
 The real kiosk plays the same rolls twice: with phones off, and with a phone for every seat. One is
-the host's, and some never read their stream. All times are wall times.
+the host's, some never read their stream, and they speak four languages. All times are wall times.
 """
 
 import asyncio
@@ -33,6 +33,7 @@ class Phone:
     def __init__(self, session: aiohttp.ClientSession, link: str, number: int) -> None:
         self._session, self._link = session, link
         self._headers = {"Cookie": f"phone={number}", "Origin": link.rsplit("/", 2)[0]}
+        self._headers["Accept-Language"] = ("en", "es", "fr", "de")[number % 4]
         self.heard: list[tuple[float, bytes]] = []  # parsed later, so as not to slow the others
 
     async def ask(self, **request: Any) -> None:
@@ -62,13 +63,13 @@ def _view(line: bytes) -> Any:
 
 
 def megabytes(pid: int) -> float:
-    """Resident, with all its children."""
+    """Resident, with all its children. What processes share counts once."""
     folder = Path("/proc", str(pid))
-    pages = int((folder / "statm").read_text().split()[1])
+    kilobytes = int((folder / "smaps_rollup").read_text().split("\nPss:")[1].split()[0])
     children = [
         each for file in folder.glob("task/*/children") for each in file.read_text().split()
     ]
-    return pages * 4096 / 1e6 + sum(megabytes(int(child)) for child in children)
+    return kilobytes * 1024 / 1e6 + sum(megabytes(int(child)) for child in children)
 
 
 async def play(kiosk: Puppet) -> tuple[list[Frame], float]:
@@ -107,11 +108,13 @@ def delays(frames: list[Frame], phones: list[Phone]) -> list[float]:
     heard = [[(at, _view(line)["table"]["lit"]) for at, line in each.heard] for each in phones]
     return [
         max(
-            next(at for at, turn in views if at > roll.began and turn == number % PHONES)
+            next(
+                at for at, turn in views if at > roll.began and turn == (roll.revision - 1) % PHONES
+            )
             for views in heard
         )
         - roll.began
-        for number, roll in enumerate(rolls_among(frames), start=1)
+        for roll in rolls_among(frames)
     ]
 
 
@@ -125,7 +128,7 @@ def main() -> None:
     arguments = "--players", ",".join(NAMES)
     with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as other:
         for home in one, other:
-            Path(home, "config.toml").write_text("chips = 10\n")
+            Path(home, "config.toml").write_text('chips = 10\ncaller = "off"\n')
         with Puppet(Path(one), *arguments, port=None) as kiosk:
             alone, memory_alone = asyncio.run(play(kiosk))
         with Puppet(Path(other), *arguments) as kiosk:

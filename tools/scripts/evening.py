@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from typing import Any
 
 from pi_table.camera import messages as m
 from pi_table.flow.page import Action
@@ -41,12 +42,12 @@ class OddsAtOnce:
 class Evening(Rehearsal):
     """With a camera that sees one frame of the demo's film."""
 
-    def __init__(
-        self, size: Size, settings: Settings, camera: bool = True, **options: object
-    ) -> None:
+    def __init__(self, size: Size, settings: Settings, camera: bool = True, **options: Any) -> None:
         self.camera = ScriptedCamera(m.CameraState.WATCHING if camera else m.CameraState.OFF)
         self.camera.reports += [preview()] * camera
-        super().__init__(self.camera, settings, size=size, seed=3, odds=OddsAtOnce(), **options)  # type: ignore[arg-type]
+        super().__init__(
+            self.camera, settings, size=size, seed=3, **{"odds": OddsAtOnce(), **options}
+        )
 
     def start(self, players: Sequence[str | Player], game: str = "classic", **options: int) -> None:
         self.do(Start(rules.new_setup(players, game, options, adults=True)))
