@@ -61,8 +61,7 @@ def every_screen(size: Size) -> Iterator[str]:
 @click.option("--language", default="en", metavar="CODE")
 def main(folder: Path, size: str | None, docs: bool, language: str) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    catalogue = languages.catalogue_of(languages.require(language))
-    with tempfile.TemporaryDirectory() as home, translated(catalogue):
+    with tempfile.TemporaryDirectory() as home, translated(languages.require(language)):
         os.environ.update(PI_TABLE_HOME=home, SDL_VIDEODRIVER="dummy", GPIOZERO_PIN_FACTORY="mock")
         for each in sorted({each for _, each in IN_THE_DOCS.values()}) if docs else SIZES:
             label = f"{each[0]}x{each[1]}"

@@ -9,6 +9,7 @@ from pi_table.caller.voices import Voice
 from pi_table.errors import PiTableError
 
 MOST_PHRASES = 400  # about 20 MB
+_PAUSE_SECONDS = 0.05
 
 _log = logging.getLogger(__name__)
 
@@ -35,7 +36,7 @@ class Studio:
 
     def order(self, now: Sequence[str], ahead: Iterable[str] = ()) -> None:
         """In place of all earlier orders. `ahead` is worked out on the studio's thread."""
-        self._orders = chain([*now], ahead)
+        self._orders = chain([*now], self._after_a_pause(ahead))
         self._has_news.set()
 
     def close(self, wait: bool = False) -> None:
@@ -43,6 +44,11 @@ class Studio:
         self._has_news.set()
         if wait:
             self._thread.join(2)
+
+    def _after_a_pause(self, phrases: Iterable[str]) -> Iterator[str]:
+        """The frame of a roll is the busiest, so this work keeps out of its way."""
+        if not self._has_news.wait(_PAUSE_SECONDS):
+            yield from phrases
 
     def _work(self, find_voices: Callable[[], list[Voice]]) -> None:
         for voice in find_voices():

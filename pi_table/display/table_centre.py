@@ -75,7 +75,7 @@ class CentrePainter:
     def announce(self, moment: Moment) -> None:
         colour = GOLD if moment.is_cheering and not moment.face else CREAM
         spot = self._from(self._centre, 20 * bool(moment.face), self._ring.centre.dice[1] - 49)
-        room = self._px(max(300, self._ring.centre.size[0] + 30) - 44 * bool(moment.face))
+        room = self._px(self._ring.centre.size[0] + 24 - 44 * bool(moment.face))
         tag = self._canvas.tag(moment.words, 22 * self._ring.zoom, colour, room, center=spot)
         if moment.face:
             self._canvas.put(robots.face(moment.face, 1, self._px(42)), midright=tag.midleft)

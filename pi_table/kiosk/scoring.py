@@ -29,7 +29,8 @@ class FilmScore(NamedTuple):
 def score_frames(frames: Iterable[Frame], names: Iterable[str], settings: Settings) -> FilmScore:
     """A game of Classic, in which every player throws real dice."""
     find_dice_set(settings.dice)
-    settings = replace(settings, region=Settings.region)  # the film's tray is not the host's
+    # The film's tray is not the host's, and commands speak English.
+    settings = replace(settings, region=Settings.region, language=Settings.language)
     table = Table()
     table.start(rules.new_setup(names, pips="".join(map(str, settings.pips))))
     camera = RecordedCamera(frames, settings, previews=False)

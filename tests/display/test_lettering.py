@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pi_table.display import lettering
+from pi_table.display import emoji, lettering
 
 WHITE = (255, 255, 255)
 
@@ -32,7 +32,9 @@ def test_an_accent_looks_the_same_however_it_was_typed():
     assert pixels("Zoë") == pixels(unicodedata.normalize("NFD", "Zoë")) != pixels("Zoe")
 
 
-@pytest.mark.parametrize(("one", "other"), [("Дж", "Жд"), ("ψω", "ωψ"), ("美咲", "咲美")])
+@pytest.mark.parametrize(
+    ("one", "other"), [("Дж", "Жд"), ("ψω", "ωψ"), ("美咲", "咲美"), ("민준", "준민"), ("रम", "मर")]
+)
 def test_other_scripts_are_not_drawn_as_empty_boxes(one, other):
     if not has_font(one[0]):
         pytest.skip("this system has no font for the script")
@@ -53,6 +55,24 @@ def test_arabic_is_joined():
     if not has_font("ب"):
         pytest.skip("this system has no font for the script")
     assert lettering.measure("ببب", 30) < 2.5 * lettering.measure("ب", 30)
+
+
+@pytest.mark.skipif(not PIL.features.check("raqm"), reason="needs libfribidi0")
+def test_devanagari_letters_form_their_conjuncts():
+    if not has_font("प"):
+        pytest.skip("this system has no font for the script")
+    assert lettering.measure("प्र", 30) < 0.7 * lettering.measure("पर", 30)
+
+
+@pytest.mark.skipif(not emoji.picture("🦊", 30), reason="needs fonts-noto-color-emoji")
+def test_an_emoji_is_in_colour_and_a_joined_one_is_one_picture():
+    fox = lettering.line("🦊", 30, WHITE)
+    red, _, blue, _ = pygame.transform.average_color(fox)
+    assert red > 1.5 * blue
+    if PIL.features.check("raqm"):
+        assert (
+            lettering.measure("👩\u200d🚀", 30) == lettering.measure("👍🏽", 30) == fox.get_width()
+        )
 
 
 @pytest.mark.parametrize("name", ["美咲", "Дж", "ليلى"])

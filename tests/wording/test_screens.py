@@ -46,7 +46,7 @@ def test_no_screen_shows_a_word_that_has_not_been_through_the_catalogue(monkeypa
     monkeypatch.setattr(lettering, "wrap", lambda text, *rest, **more: (text,))
     monkeypatch.setattr(lettering, "measure", lambda text, size: 9)
     monkeypatch.setattr(lettering, "line", lettering.line.__wrapped__)
-    with translated(Wide()):
+    with translated("en", Wide()):
         assert len(list(screenshots.every_screen(SIZE))) > 90
     given = "|".join(map(re.escape, sorted(NOT_OURS, key=len, reverse=True)))
     assert len(shown) > 400
@@ -70,7 +70,7 @@ def test_no_screen_cuts_its_words_short_or_lets_them_run_off(language, monkeypat
     monkeypatch.setattr(lettering, "fitted", watched)
     monkeypatch.setattr(canvas.Canvas, "paint", keep)
     bounds = pygame.Rect((0, 0), SIZE).inflate(24, 24)  # a glow may fade out beyond the edge
-    with translated(Longer() if language == "longer" else languages.catalogue_of(language)):
+    with translated("en", Longer()) if language == "longer" else translated(language):
         for name in screenshots.every_screen(SIZE):
             assert all(bounds.contains(place) for place in frames[0].places), name
     long_name = max(evening.AWKWARD, key=len)

@@ -4,6 +4,8 @@ It needs Debian's qemu-system-x86 and debootstrap, and tests what is committed. 
 screenshots that it leaves in FOLDER.
 """
 
+import json
+import shlex
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -18,6 +20,7 @@ from vision.pictures import load_picture
 
 INSTALLER = f"{image.SOURCE_IN_GUEST}/systemd/install.sh"
 CONFIG = "/var/lib/pi-table/config.toml"
+ADDRESS = "192.168.7.2"
 CONNECTOR = "/sys/class/drm/card0-Virtual-1/status"
 CAMERA_DRIVER = "/sys/bus/platform/drivers/vivid"
 # For an emulated machine to show what it has been told.
@@ -62,6 +65,25 @@ def choose_a_sound_card(guest: Guest) -> None:
 def read_a_phones_picture(guest: Guest) -> None:
     guest.run(f"cp {image.SOURCE_IN_GUEST}/tests/vision/samples/*.heic /tmp/a.HEIC")
     _require("R R dot" in guest.run("pi-table read /tmp/a.HEIC"), "HEIC was not read.")
+
+
+def let_a_phone_join(guest: Guest) -> None:
+    """Over a network that exists only inside the guest."""
+    guest.run(
+        f"ip link add wifi type dummy; ip addr add {ADDRESS}/24 dev wifi; ip link set wifi up"
+    )
+    _require(":8080" not in guest.run("ss -ltn"), "A port is open while phones are off.")
+    guest.run(f"echo 'phones = true' >>{CONFIG}; systemctl restart pi-table")
+    guest.wait_until("test -s /var/lib/pi-table/phones.json")
+    secret = json.loads(guest.run("cat /var/lib/pi-table/phones.json"))["secret"]
+    fetch = (
+        "from urllib.request import *; "
+        f"phone = Request('http://{ADDRESS}:8080/{secret}/views', headers={{'Cookie': 'phone=1'}}); "
+        "print(urlopen(phone).readline())"
+    )
+    guest.wait_until(f"python3 -c {shlex.quote(fetch)} | grep -q revision")
+    _look(guest, "2-phones")
+    _require(not guest.attempt("journalctl -u pi-table | grep espeak")[0], "The caller failed.")
 
 
 def use_a_camera(guest: Guest) -> None:
@@ -181,6 +203,7 @@ BOOTS: dict[tuple[int, int], list[Callable[[Guest], None]]] = {
         press_ctrl_alt_del,
         choose_a_sound_card,
         read_a_phones_picture,
+        let_a_phone_join,
         kill,
         freeze,
         use_a_camera,

@@ -13,7 +13,7 @@ PYTHON_OF_SUITE = {"bookworm": "3.11", "trixie": "3.13"}
 # Longer than the unit's own: emulated, merely opening the display can take over 30 s.
 WATCHDOG_SECONDS = 75
 
-_BASE_PACKAGES = "systemd-sysv,udev,dbus,kmod,procps,sudo,linux-image-amd64"
+_BASE_PACKAGES = "systemd-sysv,udev,dbus,kmod,procps,sudo,iproute2,linux-image-amd64"
 _FILES = {
     "etc/fstab": "/dev/vda / ext4 defaults 0 1\n",
     "etc/hostname": "guest\n",

@@ -28,6 +28,9 @@ AWKWARD = (
     "Νίκος",
     "נועה",
     "ليلى",
+    "민준",
+    "प्रिया",
+    "Sam 🦊",
 )
 SET_UP = Settings(region_camera="scripted", adult_games=True, names=GUESTS)
 

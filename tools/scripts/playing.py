@@ -207,7 +207,9 @@ def other_games(size: Size) -> Iterator[str]:
 def tables_of_every_size(size: Size) -> Iterator[str]:
     with Evening(size, SET_UP, camera=False) as it:
         for count in (2, 3, 5, 7, 10, 12, 24, 64):
-            it.start([*AWKWARD, *(f"Guest {number}" for number in range(9, 65))][:count])
+            it.start(
+                [*AWKWARD, *(f"Guest {number}" for number in range(len(AWKWARD) + 1, 65))][:count]
+            )
             it.roll_on(count + count // 3)
             yield f"{count}-players"
         it.menu("Everyone")

@@ -11,6 +11,7 @@ from pi_table.flow.screens.phones import knock
 from pi_table.flow.state import Knock
 from pi_table.settings import Settings
 from pi_table.wording import say
+from pi_table.wording.amounts import money
 from tools.scripts.evening import GUESTS, SET_UP, Evening, Size
 from vision.results import Flaw, Verdict
 
@@ -74,9 +75,9 @@ def sitting_down(size: Size) -> Iterator[str]:
         it.menu("Game and")
         yield "options"
         it.choose("Stake")
-        it.light("$1")
+        it.light(money(100, "$"))
         yield "stake"
-        it.choose("$1", "Game")
+        it.choose(money(100, "$"), "Game")
         it.light("Drinks")
         yield "games"
         it.choose("Drinks", "Start")

@@ -26,7 +26,8 @@ class Longer(gettext.NullTranslations):
 
 
 @contextmanager
-def translated(catalogue: gettext.NullTranslations) -> Iterator[None]:
+def translated(language: str, made_up: gettext.NullTranslations | None = None) -> Iterator[None]:
+    catalogue = made_up or languages.catalogue_of(language)
     in_english: dict[str, str] = {}
 
     class Sentence(str):
@@ -51,8 +52,12 @@ def translated(catalogue: gettext.NullTranslations) -> Iterator[None]:
             return noted(catalogue.ngettext(msgid1, msgid2, n), msgid1 if n == 1 else msgid2)
 
     def labels(it: Rehearsal) -> list[str]:
-        _ = it.kiosk.flow.page(it.kiosk.state)  # two sentences may share a translation
-        return [in_english.get(row.label, row.label) for row in it.page.menu]
+        menu = it.kiosk.flow.page(it.kiosk.state).menu  # afresh, as two sentences may read alike
+        return [in_english.get(row.label, row.label) for row in menu]
 
-    with patch.object(languages, "catalogue", Noting), patch.object(Rehearsal, "labels", labels):
+    with (
+        languages.speaking(language),
+        patch.object(languages, "catalogue", Noting),
+        patch.object(Rehearsal, "labels", labels),
+    ):
         yield

@@ -19,6 +19,7 @@ from pi_table.wording import say
 DRAWING_SECONDS = 3.0
 _STRIPS = 90  # in which it appears, so that each frame paints only one
 _WIDEST_MOVE = 0.2  # a greater change of fortune gets no more room
+_FEW_CURVES = 5
 _OVERSAMPLING = 2
 _MOST_POINTS = 300  # more could not be told apart
 
@@ -37,7 +38,9 @@ def paint(canvas: Canvas, stage: Rect, scene: Chart, time: float) -> None:
     alongs = _alongs(scene)
     for roll in {bisect_left(alongs, quarter / 4) for quarter in range(5)}:
         spot = (_point(plot, alongs[roll], 0, canvas.px(3))[0], plot.bottom)
-        canvas.text(str(roll) if roll else say("Rolls"), 13, MUTED, canvas.px(80), midtop=spot)
+        if roll:
+            canvas.text(str(roll), 13, MUTED, midtop=spot)
+    canvas.text(say("Rolls"), 13, MUTED, canvas.px(80), topleft=plot.bottomleft)
 
     share = 1.0 if canvas.has_come(DRAWING_SECONDS, time) else time / DRAWING_SECONDS
     for strip in _strips(scene, plot.size, canvas.px(3))[: round(share * _STRIPS)]:
@@ -108,8 +111,9 @@ def _strips(scene: Chart, size: tuple[int, int], thickness: int) -> list[Surface
     pygame.draw.polygon(large, mix(PANEL, winners, 0.16), lines[0] + ground)
     for level in 0, 0.25, 0.5, 0.75, 1:
         _stroke(large, RAISED, [_point(whole, along, level, thickness) for along in (0, 1)], 1)
+    radius = thickness // 2 if len(lines) <= _FEW_CURVES else thickness // 3
     for curve, line in reversed([*zip(scene.curves, lines, strict=True)][1:]):
-        _stroke(large, mix(palette.seat_colour(curve.colour), PANEL, 0.3), line, thickness // 3)
+        _stroke(large, mix(palette.seat_colour(curve.colour), PANEL, 0.3), line, radius)
     _stroke(large, winners, lines[0], thickness * 5 // 6)
     picture = pygame.transform.smoothscale(large, size)
     edges = [size[0] * strip // _STRIPS for strip in range(_STRIPS + 1)]

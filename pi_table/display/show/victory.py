@@ -34,18 +34,19 @@ def paint(
         canvas.put(robots.face(face, 1, canvas.px(170)), center=at(-130 - _bounce(canvas, time)))
         canvas.tag(headline.title, 50, colour, room, center=at(5))
         canvas.text(headline.call, 44, CREAM, room, center=at(78))
-        canvas.text(f"“{scene.victory.remark}”", 26, MUTED, room, center=at(134))
+        canvas.text(scene.victory.remark, 26, MUTED, room, center=at(134))
         return
     has_chips = scene.tokens.look == "chips"
     if has_chips and whole.width > whole.height:
         for side in -1, 1:
             pile = pieces.pot(scene.seats[scene.winner].count, canvas.px(48))
             canvas.put(pile, midbottom=at(186, 300 * side))
-    confetti.paint(canvas, whole, time, with_chips=has_chips)
+    confetti.paint(canvas, Rect(0, 0, size[0], size[1] - canvas.px(50)), time, with_chips=has_chips)
     canvas.tag(headline.title, 88, colour, room, center=at(-28))
     canvas.put(pieces.crown(canvas.px(140)), midbottom=at(-86 - _bounce(canvas, time)))
     canvas.text(headline.call, 76, GOLD, min(room, canvas.px(440)), center=at(88))
-    canvas.text(headline.aside, 22, CREAM, room, center=at(154))
+    words = " · ".join(filter(None, (scene.victory.remark, headline.aside)))
+    canvas.text(words, 22, CREAM, min(room, canvas.px(440)), center=at(154))
 
 
 def _bounce(canvas: Canvas, time: float) -> float:

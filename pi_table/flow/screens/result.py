@@ -10,9 +10,9 @@ from pi_table.flow.screens import starting
 from pi_table.flow.state import Epilogue, KioskState
 from pi_table.game import rules
 from pi_table.show.story import can_be_told, story_of
-from pi_table.table.evening import winnings
+from pi_table.table.evening import buy_in, winnings
 from pi_table.wording import say, say_count
-from pi_table.wording.amounts import held, percent, wins
+from pi_table.wording.amounts import held, money, percent, wins
 from pi_table.wording.show import gloat
 
 # The win is still being played out, and the next player's press was meant to roll.
@@ -39,7 +39,8 @@ def result(kiosk: KioskState) -> Page:
         return Page(_outcome(kiosk), scene, tap=tap, timeout=None)
     timeout = Timeout(kiosk.tumble + VICTORY_SECONDS, _turn_to(Epilogue.STORY))
     winner = match.setup.players[match.state.winner]
-    victory = Victory(drama.face_of(winner), gloat(len(match.rolls)) if winner.computer else "")
+    remark = gloat(len(match.rolls)) if winner.computer else _takings(kiosk)
+    victory = Victory(drama.face_of(winner), remark)
     return Page(_outcome(kiosk), replace(scene, victory=victory), tap=tap, timeout=timeout)
 
 
@@ -48,6 +49,16 @@ def open_story(kiosk: KioskState) -> Action | None:
     if match is None or match.closed or kiosk.table.planning or not can_be_told(match):
         return None
     return replace(_turn_to(Epilogue.STORY), label=say("The story of the game"), close=ALL)
+
+
+def _takings(kiosk: KioskState) -> str:
+    """The headline's sum is less, by the winner's own buy-in."""
+    cents = buy_in(kiosk.match.state) * len(kiosk.match.setup.players)
+    return (
+        say("The whole pot of {amount}", amount=money(cents, kiosk.settings.currency))
+        if cents
+        else ""
+    )
 
 
 def _turn_to(part: Epilogue) -> Action:
