@@ -107,9 +107,9 @@ def _call(kiosk: KioskState, script: Script) -> list[str]:
 
 
 def _new_spellings(before: KioskState, kiosk: KioskState) -> list[str]:
-    """So that whoever has just typed one can hear it."""
+    """So that whoever has just typed one can hear it, but never over a game."""
     old, new = before.table.roster, kiosk.table.roster
-    if old.guests is new.guests:
+    if old.guests is new.guests or kiosk.in_play:
         return []
     return [
         f"{plain_words(each.say_as or each.name)}."

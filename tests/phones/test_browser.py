@@ -193,7 +193,8 @@ def test_a_game_can_be_played_by_keyboard_and_ear_and_fits_the_screen(kiosk, new
     expect(ann.locator("#call")).to_have_text("Your turn! Throw 3 dice into the tray")
     kiosk.order("throw", "sure", "L", "C", "dot")
     expect(bo.locator("#call")).to_contain_text("Left, Center, Dot. 1 to Bo, 1 to the pot.")
-    bo.get_by_role("button", name="Roll").press("Enter")
+    expect(bo.get_by_role("button", name="Roll")).to_be_focused()
+    bo.keyboard.press("Enter")
     expect(ann.locator("#rolls li")).to_have_count(2)
     for phone in ann, bo:
         assert phone.evaluate("document.documentElement.scrollWidth") == 360

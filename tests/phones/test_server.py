@@ -174,6 +174,13 @@ def test_a_phone_that_asks_too_fast_is_refused_and_others_are_not(kiosk):
     assert Client(kiosk, "two").do("join", name="Bo")[0] == 200
 
 
+def test_a_guest_cannot_keep_the_disk_busy(kiosk):
+    client = Client(kiosk)
+    request = json.dumps({"do": "sayas", "revision": 0, "text": "Again"})
+    statuses = [client.get("do", request)[0] for _ in range(2 * guards.CHANGE_RATE.at_once)]
+    assert (statuses[0], 429 in statuses) == (409, True)
+
+
 def test_streams_are_limited_and_a_phones_new_one_ends_its_oldest(kiosk):
     with ExitStack() as stack:
         own = [stack.enter_context(Client(kiosk).open("views")) for _ in range(4)]

@@ -76,9 +76,10 @@ def let_a_phone_join(guest: Guest) -> None:
     guest.run(f"echo 'phones = true' >>{CONFIG}; systemctl restart pi-table")
     guest.wait_until("test -s /var/lib/pi-table/phones.json")
     secret = json.loads(guest.run("cat /var/lib/pi-table/phones.json"))["secret"]
+    link = f"http://{ADDRESS}:8080/{secret}/views"
     fetch = (
         "from urllib.request import *; "
-        f"phone = Request('http://{ADDRESS}:8080/{secret}/views', headers={{'Cookie': 'phone=1'}}); "
+        f"phone = Request('{link}', headers={{'Cookie': 'phone=1'}}); "
         "print(urlopen(phone).readline())"
     )
     guest.wait_until(f"python3 -c {shlex.quote(fetch)} | grep -q revision")

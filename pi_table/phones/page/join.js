@@ -62,7 +62,10 @@ async function send(fields, isRegular) {
 
 function showQuestion(question, onclick) {
   const place = byId("question");
-  const draw = () => [h("p", {}, question), h("button.row", { type: "button", onclick }, words.thatIsMe)];
+  const draw = () => [
+    h("p", {}, question),
+    h("button.row", { type: "button", onclick }, words.thatIsMe),
+  ];
   if (place) show(place, question, draw);
 }
 
@@ -80,7 +83,8 @@ function places(seats) {
     h("option", { value: JSON.stringify([place, seat.guest]) }, naming(sentence, seat.name));
   return [
     option("anywhere", { guest: "" }, words.anywhere),
-    seats.filter((each) => each.nameless && !each.computer && !each.taken)
+    seats
+      .filter((each) => each.nameless && !each.computer && !each.taken)
       .map((each) => option("seat of", each, words.seatOf)),
     seats.map((each) => option("left of", each, words.leftOf)),
     seats.map((each) => option("right of", each, words.rightOf)),

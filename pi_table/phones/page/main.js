@@ -8,7 +8,9 @@ import { showSeats } from "./seats.js";
 import { showSettings } from "./settings.js";
 import { showEnded, showTable, showTumble } from "./table.js";
 
-let latest, landing, tab = "table";
+let latest,
+  landing,
+  tab = "table";
 
 function receive(view) {
   const { tumble } = view.table;
@@ -41,6 +43,10 @@ function draw() {
     if (isNew && byId(name).offsetHeight) steady();
   }
   turnTo(latest.host ? tab : "table");
+  // So that someone who cannot see need not search for the button.
+  if (document.activeElement === document.body) {
+    byId("turn").querySelector("button")?.focus({ preventScroll: true });
+  }
 }
 
 function turnTo(name) {

@@ -47,7 +47,9 @@ function picture(panelName, { name, live, marks = [], region }) {
     if (live) setTimeout(renew, LIVE_MS);
   };
   for (const { x, y, size, doubt } of marks) {
-    frame.append(placed(doubt ? "span.mark.doubt" : "span.mark", { left: x, top: y, width: 2 * size }));
+    frame.append(
+      placed(doubt ? "span.mark.doubt" : "span.mark", { left: x, top: y, width: 2 * size }),
+    );
   }
   if (region) {
     const [left, top, right, bottom] = region;

@@ -23,7 +23,11 @@ function list([about, seats]) {
   return [
     h("h1", {}, words.tabs.seats),
     h("p.muted", {}, words.dragHelp, " ", about),
-    h("ol.seats", {}, seats.map((seat, place) => row(seat, place, movable))),
+    h(
+      "ol.seats",
+      {},
+      seats.map((seat, place) => row(seat, place, movable)),
+    ),
     h(
       "form.card.inline",
       { onsubmit: submitted(add) },
@@ -39,7 +43,11 @@ function row(seat, place, movable) {
   const { guest, name } = seat;
   const button = (label, request, isOffered = true) =>
     isOffered &&
-    h("button.row", { "data-key": `${label} ${guest}`, onclick: () => ask({ ...request, guest }) }, label);
+    h(
+      "button.row",
+      { "data-key": `${label} ${guest}`, onclick: () => ask({ ...request, guest }) },
+      label,
+    );
   const rename = (fields) => ask({ do: "rename", guest, name: fields.get("name") });
   const changes = [
     h(
@@ -75,7 +83,11 @@ function row(seat, place, movable) {
       ),
     ),
     !seat.hasLeft &&
-      h("span.handle", { "aria-hidden": "true", onpointerdown: (event) => drag(event, guest) }, "≡"),
+      h(
+        "span.handle",
+        { "aria-hidden": "true", onpointerdown: (event) => drag(event, guest) },
+        "≡",
+      ),
   );
 }
 

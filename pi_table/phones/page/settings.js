@@ -19,7 +19,8 @@ function field({ key, title, about, text, isSwitch, hasLines, values }) {
     else if (isSwitch || values.length) form.reset();
   };
   const common = { name: "value", "data-key": key };
-  const onchange = ({ target }) => change(String(isSwitch ? target.checked : target.value), target.form);
+  const onchange = ({ target }) =>
+    change(String(isSwitch ? target.checked : target.value), target.form);
   const option = ([value, label]) => h("option", { value, selected: value === text }, label);
   const caption = h("span.grow", {}, title, about && h("small", {}, about));
   if (isSwitch) {
@@ -27,7 +28,11 @@ function field({ key, title, about, text, isSwitch, hasLines, values }) {
     return h("form", {}, h("label.inline", {}, caption, h("input", box)));
   }
   if (values.length) {
-    return h("form", {}, h("label", {}, caption, h("select", { ...common, onchange }, values.map(option))));
+    return h(
+      "form",
+      {},
+      h("label", {}, caption, h("select", { ...common, onchange }, values.map(option))),
+    );
   }
   const typed = hasLines
     ? h("textarea", { ...common, rows: 4 }, text)
@@ -36,7 +41,11 @@ function field({ key, title, about, text, isSwitch, hasLines, values }) {
     "form.inline",
     { onsubmit: submitted((fields, form) => change(fields.get("value"), form)) },
     h("label.grow", {}, caption, typed),
-    h("button.row", { "data-key": `save ${key}`, "aria-label": `${words.keep}: ${title}` }, words.keep),
+    h(
+      "button.row",
+      { "data-key": `save ${key}`, "aria-label": `${words.keep}: ${title}` },
+      words.keep,
+    ),
   );
 }
 

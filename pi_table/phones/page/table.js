@@ -14,7 +14,11 @@ export function showTable({ me, table, owing, results, join, host, knock, sayAs 
   );
   show(byId("status"), me && [me.name, me.colour, me.status, me.detail, me.suspense], status);
   show(byId("owing"), owing.length > 0 && !table.isOn && owing, (lines) =>
-    h("section.card.owing", {}, lines.map((line) => h("p", {}, line))),
+    h(
+      "section.card.owing",
+      {},
+      lines.map((line) => h("p", {}, line)),
+    ),
   );
   show(byId("felt"), me?.holds && [me, table.pot, table.rolls[0], table.announcement], felt);
   show(byId("rolls"), table.rolls.length > 0 && table.rolls, rolls);
@@ -30,7 +34,11 @@ export function showTable({ me, table, owing, results, join, host, knock, sayAs 
 
 // While virtual dice tumble on the kiosk, the phone gives nothing away.
 export function showTumble({ name, faces }) {
-  const blanks = h("span.dice.tumbling", {}, faces.map(() => h("span.die")));
+  const blanks = h(
+    "span.dice.tumbling",
+    {},
+    faces.map(() => h("span.die")),
+  );
   const last = byId("felt").querySelector(".last");
   last?.replaceChildren(blanks, h("p", {}, naming(words.rolling, name)));
 }
@@ -49,13 +57,29 @@ async function askToHost() {
 }
 
 const status = ([name, colour, headline, ...lines]) =>
-  h("header", {}, plate(name, colour), h("h1", {}, headline), lines.map((each) => each && h("p", {}, each)));
+  h(
+    "header",
+    {},
+    plate(name, colour),
+    h("h1", {}, headline),
+    lines.map((each) => each && h("p", {}, each)),
+  );
 
 function felt([me, pot, last, announcement]) {
   const pile = (count) =>
-    h("span.pile", {}, Array.from({ length: Math.min(count, MOST_CHIPS_DRAWN) }, () => h("i")));
+    h(
+      "span.pile",
+      {},
+      Array.from({ length: Math.min(count, MOST_CHIPS_DRAWN) }, () => h("i")),
+    );
   const figure = (title, count, note) =>
-    h("p.figure", {}, h("small", {}, title), h("strong", {}, pile(count), count), h("span", {}, note));
+    h(
+      "p.figure",
+      {},
+      h("small", {}, title),
+      h("strong", {}, pile(count), count),
+      h("span", {}, note),
+    );
   const neighbour = (seat, side) =>
     h(
       "p.neighbour",
@@ -66,15 +90,32 @@ function felt([me, pot, last, announcement]) {
   return h(
     "section.felt",
     {},
-    h("div.pair", {}, figure(words.you, me.count, me.note), pot && figure(pot.title, pot.count, pot.note)),
-    pot && h("div.last", {}, last && dice(last[2]), h("p", {}, announcement || (last && `${last[0]}: ${last[3]}`))),
+    h(
+      "div.pair",
+      {},
+      figure(words.you, me.count, me.note),
+      pot && figure(pot.title, pot.count, pot.note),
+    ),
+    pot &&
+      h(
+        "div.last",
+        {},
+        last && dice(last[2]),
+        h("p", {}, announcement || (last && `${last[0]}: ${last[3]}`)),
+      ),
     me.neighbours && h("div.pair", {}, me.neighbours.map(neighbour)),
   );
 }
 
 function rolls(latest) {
   const line = ([name, colour, faces, what]) =>
-    h("li", {}, h(`span.spot.${colourOf(colour)}`), h("span.grow", {}, h("bdi", {}, name), h("small", {}, what)), dice(faces));
+    h(
+      "li",
+      {},
+      h(`span.spot.${colourOf(colour)}`),
+      h("span.grow", {}, h("bdi", {}, name), h("small", {}, what)),
+      dice(faces),
+    );
   return section(words.rolls, h("ol", {}, latest.map(line)));
 }
 
@@ -88,15 +129,25 @@ function everyone({ title, about, seats, lit }) {
       h("span.muted", {}, note.replace("\n", " · ")),
       h("b", {}, count),
     );
-  return section(words.everyone, h("ol", {}, seats.map(line)), h("p.muted", {}, [title, about].filter(Boolean).join(" · ")));
+  return section(
+    words.everyone,
+    h("ol", {}, seats.map(line)),
+    h("p.muted", {}, [title, about].filter(Boolean).join(" · ")),
+  );
 }
 
 function tonight([columns, owing]) {
   const save = () => {
     const row = (each) => [each.label, each.value, each.note].filter(Boolean).join("  ");
-    const part = (each) => [each.heading, ...(each.rows.length ? each.rows.map(row) : [each.when_empty])];
+    const part = (each) => [
+      each.heading,
+      ...(each.rows.length ? each.rows.map(row) : [each.when_empty]),
+    ];
     const parts = [[words.title, new Date().toLocaleDateString()], owing, ...columns.map(part)];
-    const text = parts.filter((lines) => lines.length).map((lines) => lines.join("\n")).join("\n\n");
+    const text = parts
+      .filter((lines) => lines.length)
+      .map((lines) => lines.join("\n"))
+      .join("\n\n");
     // The byte-order mark tells a phone's viewer how accented names are encoded.
     download("pi-table.txt", new Blob(["\ufeff", text, "\n"], { type: "text/plain" }));
   };
@@ -111,7 +162,9 @@ function tell(me, { rolls: [last], announcement }) {
   const isMine = me?.mood === "turn";
   const news = [announcement || roll, me?.holds, !isMine && me?.status];
   show(byId("news"), news, (parts) => parts.filter(Boolean).join(" "));
-  show(byId("call"), isMine && [roll, me.status, me.detail], (parts) => parts.filter(Boolean).join(" "));
+  show(byId("call"), isMine && [roll, me.status, me.detail], (parts) =>
+    parts.filter(Boolean).join(" "),
+  );
   if (isMine && lastMood !== "turn") {
     if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.([200, 100, 200]);
     if (!byId("table").hidden) scrollTo(0, 0);

@@ -50,6 +50,7 @@ class Rate:
 
 
 PHONE_RATE = Rate(10, 60)
+CHANGE_RATE = Rate(0.2, 10)  # for what a guest asks outside their turn, which may write to the disk
 ADDRESS_RATE = Rate(200, 2000)  # behind a travel router, all the phones have one address
 
 
@@ -69,6 +70,11 @@ class Allowance:
 @lru_cache(maxsize=4096)
 def _allowance(who: str | None, rate: Rate) -> Allowance:
     return Allowance(rate)
+
+
+def hold_to(rate: Rate, who: str | None) -> None:
+    if not _allowance(who, rate).spend():
+        raise RefusedError(429, say("Too much at once. Wait a moment."))
 
 
 def phone_of(request: web.Request) -> str:
@@ -116,17 +122,15 @@ def _language_of(request: web.Request) -> str:
 
 
 def _check(request: web.Request, secret: str) -> None:
-    too_fast = RefusedError(429, say("Too much at once. Wait a moment."))
-    if not _allowance(request.remote, ADDRESS_RATE).spend():
-        raise too_fast
+    hold_to(ADDRESS_RATE, request.remote)
     host = request.headers.get("Host", "").lower()
     if host.rsplit(":", 1)[0] not in _own_names(request):
         raise RefusedError(421, say("Open the address that the kiosk’s screen shows."))
     given = request.path.split("/")[1].lower() if "/" in request.path else ""
     if not secrets.compare_digest(given.encode(errors="replace"), secret.encode()):
         raise RefusedError(404, say("Scan the code on the kiosk’s screen to join."))
-    if COOKIE in request.cookies and not _allowance(phone_of(request), PHONE_RATE).spend():
-        raise too_fast
+    if COOKIE in request.cookies:
+        hold_to(PHONE_RATE, phone_of(request))
     if request.method == "POST":
         is_our_page = request.headers.get("Origin", "").lower() == f"http://{host}"
         if not is_our_page or request.content_type != "application/json":

@@ -81,6 +81,8 @@ class _Routes:
             wish: m.Request = msgspec.json.Decoder(m.Request).decode(body)
         except (msgspec.DecodeError, RecursionError, UnicodeError):
             raise RefusedError(400, say("That was not understood. Reload the page.")) from None
+        if not (isinstance(wish, m.Choose) or self._is_host(request)):
+            guards.hold_to(guards.CHANGE_RATE, phone_of(request))
         reply = await self._call(request, wish)
         if reply.refusal:
             raise RefusedError(428 if reply.is_question else 409, reply.refusal)
@@ -114,8 +116,11 @@ class _Routes:
             raise RefusedError(500, complaint.decode(errors="replace")[-300:])
         return web.Response(body=table, content_type="text/csv", charset="utf-8")
 
+    def _is_host(self, request: web.Request) -> bool:
+        return self._exchange.views.caller(phone_of(request)).phone.is_host
+
     def _require_host(self, request: web.Request) -> None:
-        if not self._exchange.views.caller(phone_of(request)).phone.is_host:
+        if not self._is_host(request):
             raise RefusedError(403, say("Only the host can do that."))
 
     async def _call(self, request: web.Request, wish: m.Request | m.Look) -> m.Reply:
