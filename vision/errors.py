@@ -3,3 +3,7 @@
 
 class VisionError(Exception):
     """The message names the file or device at fault, and is shown as it stands."""
+
+
+class NoCameraError(VisionError):
+    """None is plugged in."""

@@ -15,8 +15,8 @@ from typing import TYPE_CHECKING
 from pi_table.camera import messages as m
 from pi_table.settings import Settings
 from pi_table.system_libraries import remedy
-from pi_table.wording import languages
-from vision.errors import VisionError
+from pi_table.wording import languages, say
+from vision.errors import NoCameraError, VisionError
 
 if TYPE_CHECKING:  # OpenCV loads only in the child, which reports it if that fails
     from vision.sources.opener import Opened
@@ -58,7 +58,9 @@ def watch(
                     if too_long and not isinstance(source, Film):
                         raise VisionError(observer.status.why)
         except VisionError as error:
-            yield m.Batch(observer.closed(m.CameraState.FAILED, str(error)), m.Deadline.OPENING)
+            # Guests see this one all evening. The others are for whoever mends the camera.
+            why = say("No camera was found.") if isinstance(error, NoCameraError) else str(error)
+            yield m.Batch(observer.closed(m.CameraState.FAILED, why), m.Deadline.OPENING)
             for order in orders(REOPEN_SECONDS):
                 yield m.Batch(observer.obey(order), m.Deadline.OPENING)
         else:

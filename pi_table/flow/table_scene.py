@@ -97,6 +97,8 @@ def _invitation(kiosk: KioskState) -> Invitation | None:
     if phones.link:
         wifi = say("Wi-Fi: {name}", name=phones.wifi) if phones.wifi else ""
         return Invitation(phones.link, tuple(filter(None, (say("Scan to join"), wifi))))
+    if kiosk.settings.phones and not phones.has_network:
+        return Invitation("", (say("There is no network."),))
     if phones.has_network and not (kiosk.settings.phones or kiosk.draft.players):
         return Invitation("", (say("Guests can join on their phones. Hold, and choose “Phones”."),))
     return None

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from pi_table.errors import PiTableError
+from pi_table.wording import say
 
 DEVICES = Path("/dev")
 
@@ -19,7 +20,7 @@ def open_pins(chip: int | None) -> Any:
     chosen = "GPIOZERO_PIN_FACTORY" in os.environ
     chips = sorted(int(path.name[8:]) for path in DEVICES.glob("gpiochip[0-9]*"))
     if not chips and not chosen:
-        raise PiTableError("This computer has no GPIO pins.")
+        raise PiTableError(say("This computer has no GPIO pins."))
     try:
         if chosen:
             from gpiozero import Device

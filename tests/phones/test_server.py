@@ -240,6 +240,9 @@ def test_no_port_is_open_until_the_host_turns_phones_on(home, monkeypatch):
         for networks[0], expected in (Network("127.0.0.2"), "127.0.0.2"), (None, "no network"):
             it.wait(service.LOOK_SECONDS)
             until(it, lambda: expected in repr(it.page.scene))  # noqa: B023
+        assert it.kiosk.flow.layers[0].screen(it.kiosk.state).scene.invitation.lines == (
+            "There is no network.",
+        )
         it.choose("Turn phones off")
         until(it, lambda: not is_open(port))
 

@@ -18,7 +18,7 @@ NOT_OURS = (
     *evening.GUESTS,
     *evening.AWKWARD,
     *("Guest", "Lefty", "Righty", "EN", "English", "Deutsch", "Español", "Français"),
-    *("L and R look too much alike.", "No camera was found."),  # as the script's camera says
+    "L and R look too much alike.",  # as the script's camera says
 )
 
 

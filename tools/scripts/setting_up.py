@@ -83,7 +83,7 @@ def sitting_down(size: Size) -> Iterator[str]:
         it.choose("Drinks", "Start")
         yield "adults"
         it.wait(200)
-        it.camera.reports.append(m.CameraStatus(m.CameraState.FAILED, "No camera was found."))
+        it.camera.reports.append(m.CameraStatus(m.CameraState.FAILED, say("No camera was found.")))
         it.menu("Settings")
         yield "settings"
         it.choose("Sound output")

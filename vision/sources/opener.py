@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vision.adjusting import Optics
-from vision.errors import VisionError
+from vision.errors import NoCameraError, VisionError
 from vision.frames import Source
 from vision.sources.backlog import ReadAhead
 from vision.sources.camera_module import CameraModule, NoModuleError
@@ -36,7 +36,7 @@ def open_source(camera: str, mains_hz: int = 50, focus_cm: int | None = None) ->
 
 
 def _first_webcam(mains_hz: int) -> Opened:
-    error = VisionError("No camera was found.")
+    error: VisionError = NoCameraError("No camera was found.")
     for device in find_webcams():
         try:
             return _webcam(device, mains_hz)
