@@ -99,6 +99,13 @@ def test_a_die_that_a_hand_takes_hold_of_before_it_rests_was_not_thrown():
     assert take.reports() == ["not seen to tumble: R"]
 
 
+def test_an_unseen_throw_is_offered_though_one_die_passes_for_an_old_one():
+    take = Take(3, lying=THREE[:1])
+    take.reach(0, 0, take=THREE[:1], leave=[THREE[0].moved(0.3, 0.6, 30), *THREE[1:]], wait=1)
+    (report,) = take.reports()
+    assert report.startswith("not seen to tumble")
+
+
 def test_a_toss_that_may_be_the_old_die_pushed_along_is_offered():
     old = Cube("R", 1.8, -1, 60)
     take = Take(1, lying=[old])

@@ -84,11 +84,17 @@ class Tray:
         for track in rolled_back:
             if with_a_throw and track.role is Role.LYING:  # it may have landed where a like one lay
                 track.role, track.landed = Role.PERHAPS_THROWN, at
+        is_a_new_set = any(
+            how is not Arrival.LONG_AGO and _former_self(die, how, missing) is None
+            for die, how in arrivals.items()
+        )
         for die, how in arrivals.items():
             former = _former_self(die, how, missing)
             role = _role(die, how, former, with_a_throw)
             if is_under_way and how is Arrival.LONG_AGO and former is None:
                 role = Role.PERHAPS_THROWN  # a hand may have hidden it from the first look
+            elif is_a_new_set and role is Role.LYING and how is not Arrival.LONG_AGO:
+                role = Role.PLACED  # it came with new dice, and only looks like one that has gone
             inherited = former and former.role is role and how is not Arrival.TUMBLED
             self.tracks.append(Track(die, role, former.landed if former and inherited else at))
             if former:

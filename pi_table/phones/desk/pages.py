@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from pi_table.flow import table_scene
 from pi_table.flow.commands import Restart
 from pi_table.flow.page import ALL, Action, Page, Throws, confirm, go_back
 from pi_table.flow.scenes import Headline, Notes
@@ -70,7 +69,7 @@ def host_menu(kiosk: KioskState) -> Page:
         detail = say("The game carries on from here, and phones come back by themselves.")
         menu.append(Action(say("Restart"), to=confirm(say("Restart?"), detail, NO_SCENE, yes)))
     menu.append(menus.switch_off(kiosk))
-    return Page(Headline(say("Menu")), table_scene.tabletop(kiosk), tuple(menu))
+    return Page(Headline(say("Menu")), NO_SCENE, tuple(menu))
 
 
 def _aim(kiosk: KioskState) -> Page:
