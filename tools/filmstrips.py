@@ -59,7 +59,7 @@ def animation() -> list[Image.Image]:
         camera = RecordedCamera(film, Settings())
         with Rehearsal(camera, size=SIZE, skips_set_up=True, odds=OddsAtOnce()) as it:
             it.do(Start(rules.new_setup(PLAYERS, options={"stake": 100})))
-            play = []
+            play: list[Image.Image] = []
             while it.match.in_play:
                 play += frames(it, 1, _FRAME_SECONDS)
             win = [*frames(it, 40, _FRAME_SECONDS)]
