@@ -25,6 +25,7 @@ _HOUSE_FONT: str = font_fredoka_one.FredokaOne
 _PYGAME_FONT = str(Path(pygame.__file__).with_name(pygame.font.get_default_font()))
 _EMOJI = "emoji"  # stands for a font's file
 _RIGHT_TO_LEFT = "[\u0590-\u08ff]"  # such words stay together, so that their order is turned too
+_NEEDS_SHAPING = "[\u0590-\u109f]"  # Hebrew, Arabic, and the scripts of India and its neighbours
 _BETWEEN_WORDS = re.compile(
     rf"(?!(?<={_RIGHT_TO_LEFT}) {_RIGHT_TO_LEFT})([\s0-9…{re.escape(string.punctuation)}]+)"
 )
@@ -88,8 +89,11 @@ def _shaped(path: str, run: str, size: int, colour: Colour) -> Surface:
 
     house, stroke = _house_font(size), _stroke(path, size)
     picture = Image.new("RGBA", (_advance(path, run, size) + 1, house.get_height()), (*colour, 0))
-    font, baseline = _other_font(path, size), (stroke, house.get_ascent())
-    ImageDraw.Draw(picture).text(baseline, run, colour, font, anchor="ls", stroke_width=stroke)
+    font = _other_font(path, size)
+    _, top, _, bottom = font.getbbox(run, anchor="ls", stroke_width=stroke)
+    # Marks that hang lower than the house font's tails lift the word, as far as there is room.
+    start = stroke, max(-top, min(house.get_ascent(), house.get_height() - bottom))
+    ImageDraw.Draw(picture).text(start, run, colour, font, anchor="ls", stroke_width=stroke)
     return pygame.image.frombuffer(picture.tobytes(), picture.size, "RGBA")
 
 
@@ -147,8 +151,8 @@ def font_for(word: str) -> str:
     """The file of the first font that has every letter, or else of the one that has most."""
     if word.isascii() or not _missing(_HOUSE_FONT, word):
         return _HOUSE_FONT
-    # pygame's own font has some Arabic letters, but cannot join them.
-    rare = "".join(re.findall(_RIGHT_TO_LEFT, word)) or _missing(_PYGAME_FONT, word)
+    # pygame's own font has some of these letters, and more on Debian, but cannot join them.
+    rare = "".join(re.findall(_NEEDS_SHAPING, word)) or _missing(_PYGAME_FONT, word)
     candidates = (*(_system_fonts_with(rare[0]) if rare else ()), _PYGAME_FONT)
     return min(candidates, key=lambda path: len(_missing(path, word)))
 
@@ -164,7 +168,7 @@ def _missing(path: str, word: str) -> str:
 
 @lru_cache(maxsize=256)
 def _system_fonts_with(letter: str) -> tuple[str, ...]:
-    """A few files, bold sans-serif first."""
+    """A few files, bold sans-serif first. Noto leads, since some others lack conjuncts."""
     pattern = f":charset={ord(letter):x}:outline=true:color=false"
     try:
         found = subprocess.run(
@@ -173,7 +177,8 @@ def _system_fonts_with(letter: str) -> tuple[str, ...]:
     except (OSError, subprocess.TimeoutExpired):  # no fontconfig, as on Windows and macOS
         names = ("arialunicodems", "microsoftyahei", "malgungothic", "nirmalaui", "segoeui")
         found = [path for name in names if (path := pygame.font.match_font(name))]
-    found.sort(key=lambda path: ("Sans" not in path, "Bold" not in path, len(path), path))
+    wishes = "NotoSans", "Sans", "Bold"
+    found.sort(key=lambda path: ([wish not in path for wish in wishes], len(path), path))
     return tuple(found[:4])
 
 

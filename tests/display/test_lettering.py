@@ -3,6 +3,7 @@ import subprocess
 import unicodedata
 
 import PIL.features
+import PIL.ImageFont
 import pygame
 import pytest
 from hypothesis import given, settings
@@ -62,6 +63,14 @@ def test_devanagari_letters_form_their_conjuncts():
     if not has_font("प"):
         pytest.skip("this system has no font for the script")
     assert lettering.measure("प्र", 30) < 0.7 * lettering.measure("पर", 30)
+
+
+@pytest.mark.parametrize("name", ["தமிழ்", "علي", "ऋतु"])
+def test_marks_that_hang_low_are_not_cut_off(name):
+    if not has_font(name[0]):
+        pytest.skip("this system has no font for the script")
+    whole = PIL.ImageFont.truetype(lettering.font_for(name), 60).getmask(name).getbbox()
+    assert lettering.line(name, 60, WHITE).get_bounding_rect().height >= whole[3] - whole[1]
 
 
 @pytest.mark.skipif(not emoji.picture("🦊", 30), reason="needs fonts-noto-color-emoji")
