@@ -138,8 +138,9 @@ class Monkey:
         it.set_button(False)
         it.wait(200)
         it.wait(200)
-        if it.kiosk.state.settings.child_lock:
-            it.do(Configure({"child_lock": False}))
+        settings = it.kiosk.state.settings
+        if settings.child_lock or settings.language != "en":  # this guest reads only English
+            it.do(Configure({"child_lock": False, "language": "en"}))
         revision = it.kiosk.table.view.revision
         for _ in range(14):
             labels = [row.label for row in it.page.menu]

@@ -216,9 +216,20 @@ def is_open(port):
         return probe.connect_ex((LOOPBACK, port)) == 0
 
 
-def scanned():
-    window = pygame.surfarray.array3d(pygame.display.get_surface()).swapaxes(0, 1)
-    return cv2.QRCodeDetector().detectAndDecode(np.ascontiguousarray(window))[0]
+def scanned(picture):
+    return cv2.QRCodeDetector().detectAndDecode(np.ascontiguousarray(picture))[0]
+
+
+def test_the_code_on_the_screen_holds_the_link(home):
+    if not scanned(cv2.QRCodeEncoder.create().encode("a").repeat(8, 0).repeat(8, 1)):
+        pytest.skip("this OpenCV, like Debian's, was built without a decoder")
+    phones = Phones(home, Address(LOOPBACK, 0))
+    with Rehearsal(settings=Settings(phones=True), folder=home, phones=phones) as it:
+        client = Client(it)
+        it.menu("Phones")
+        it.wait(1)
+        window = pygame.surfarray.array3d(pygame.display.get_surface()).swapaxes(0, 1)
+        assert scanned(window) == f"http://{LOOPBACK}:{phones.line.port}/{client.secret}/"
 
 
 def test_no_port_is_open_until_the_host_turns_phones_on(home, monkeypatch):
@@ -233,7 +244,7 @@ def test_no_port_is_open_until_the_host_turns_phones_on(home, monkeypatch):
         client = Client(it)
         assert (client.get("")[0], load_settings()[0].phones) == (200, True)
         assert "Our Wi-Fi" in it.page.scene.lines[0]
-        assert scanned() == f"http://{LOOPBACK}:{port}/{client.secret}/"
+        assert it.kiosk.state.phones.link == f"http://{LOOPBACK}:{port}/{client.secret}/"
 
         it.choose("New code", "Yes")
         until(it, lambda: client.get("")[0] == 404)
