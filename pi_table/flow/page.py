@@ -11,6 +11,7 @@ from pi_table.flow.state import KioskState
 from pi_table.wording import say
 
 Screen: TypeAlias = Callable[[KioskState], "Page"]
+LiveScene: TypeAlias = Callable[[KioskState], Scene]  # made only while it is shown
 
 ALL = 1000  # screens to close, to get back to the table
 
@@ -100,10 +101,12 @@ class Page:
         return (self.menu and self.menu[cursor].scene) or self.scene
 
 
-def confirm(question: str, detail: str, scene: Scene, yes: Action) -> Screen:
+def confirm(question: str, detail: str, scene: Scene | LiveScene, yes: Action) -> Screen:
     """Asks before something that cannot be undone, with the harmless answer lit."""
-    return route(_fixed, page=Page(Headline(question, detail), scene, (decline(), yes)))
+    return route(_confirmation, headline=Headline(question, detail), scene=scene, yes=yes)
 
 
-def _fixed(kiosk: KioskState, page: Page) -> Page:
-    return page
+def _confirmation(
+    kiosk: KioskState, headline: Headline, scene: Scene | LiveScene, yes: Action
+) -> Page:
+    return Page(headline, scene(kiosk) if callable(scene) else scene, (decline(), yes))

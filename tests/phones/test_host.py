@@ -7,16 +7,20 @@ from dataclasses import fields
 import pytest
 
 from pi_table.camera.messages import CameraState, Preview
+from pi_table.game import rules
 from pi_table.game.catalogue import GAMES
+from pi_table.game.state import Player
 from pi_table.phones import messages as m
 from pi_table.phones.desk.preferences import as_text
 from pi_table.settings import Settings, load_settings
+from pi_table.table.commands import Start
 from pi_table.table.history import every_match
 from pi_table.wording.settings import setting_words
 from tests.kiosk.by_hand import ledger_by_hand
 from tests.kiosk.guests import THREE
 from tests.phones.party import Party
 from tools.scripted_camera import ScriptedCamera
+from tools.scripts.evening import OddsAtOnce
 from vision.results import Region, Verdict
 
 
@@ -204,3 +208,20 @@ def test_random_phones_and_a_random_button_never_break_the_kiosk_or_the_ledger(p
     assert sum(len(each.throws) for each in saved) > 10
     assert saved[-1].state == party.match.state
     assert (party.match.state.chips, party.match.state.pot) == ledger_by_hand(party.match)
+
+
+@pytest.mark.parametrize("computers", [0, 1])
+def test_the_hosts_buttons_still_work_when_only_the_odds_have_changed(computers):
+    players = [*map(Player, THREE), *[Player("Lefty", True)] * computers]
+    camera, settings = ScriptedCamera(CameraState.WATCHING), Settings(region_camera="scripted")
+    with Party(camera, settings, odds=OddsAtOnce()) as party:
+        host = party.make_host(party.guests("Ann")[0])
+        party.do(Start(rules.new_setup(players, "classic")))
+        for faces in "C . .", "C . .", "C C .":
+            throw(party, faces)
+        while party.match.state.turn:
+            party.wait(0.1)
+        revision, odds = host.view["revision"], party.kiosk.state.odds
+        party.wait(3)
+        assert party.kiosk.state.odds != odds
+        assert host.view["revision"] == revision

@@ -65,7 +65,7 @@ def _during_a_game(kiosk: KioskState) -> Iterator[Action]:
     yield Action(say("Someone comes or goes"), to=players.comings_and_goings)
     if len(kiosk.match.setup.players) > MOST_SEATS_IN_RING:
         yield Action(say("Everyone at the table"), to=evening.everyone)
-    yield end_the_game(kiosk)
+    yield end_the_game()
 
 
 def enter_a_throw() -> Action:
@@ -73,10 +73,10 @@ def enter_a_throw() -> Action:
     return Action(say("Enter a throw"), to=unsure_throw.enter_faces, help=about)
 
 
-def end_the_game(kiosk: KioskState) -> Action:
+def end_the_game() -> Action:
     detail = say("Nobody wins it, and no money changes hands.")
     yes = Action(say("Yes, end it"), (Abandoned(),), close=ALL)
-    ask = confirm(say("End this game?"), detail, table_scene.tabletop(kiosk), yes)
+    ask = confirm(say("End this game?"), detail, table_scene.tabletop, yes)
     return Action(say("End this game"), to=ask)
 
 

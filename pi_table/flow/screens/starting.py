@@ -22,5 +22,5 @@ def start(kiosk: KioskState, label: str) -> Action:
         return Action(label, (begin,), close=ALL, guard=0)
     detail = say("This game has drinking in it. Any drink will do, and anyone may stop.")
     yes = Action(say("Yes, all adults"), (begin,), close=ALL)
-    ask = confirm(say("Is every player an adult?"), detail, seating_plan(kiosk), yes)
+    ask = confirm(say("Is every player an adult?"), detail, seating_plan, yes)
     return Action(label, to=ask, guard=0)

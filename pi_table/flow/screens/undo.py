@@ -33,7 +33,7 @@ def undo_to(kiosk: KioskState, index: int, label: str) -> Action:
     )
     question = say_count("Undo {count} roll?", "Undo {count} rolls?", undone)
     yes = replace(undo, label=say("Yes, undo them"), faces=())
-    ask = confirm(question, words, tabletop(kiosk), yes)
+    ask = confirm(question, words, tabletop, yes)
     return Action(label, to=ask, faces=played.faces, help=words)
 
 
@@ -62,5 +62,5 @@ def undo_the_win(kiosk: KioskState) -> Action | None:
         name=earlier.rolls[index].player,
     )
     yes = Action(say("Yes, undo the win"), (Reopen(len(earlier.rolls) - index),), close=ALL)
-    ask = confirm(say("Undo the last win?"), detail, tabletop(kiosk), yes)
+    ask = confirm(say("Undo the last win?"), detail, tabletop, yes)
     return Action(say("Undo the last win"), to=ask, help=detail)

@@ -54,7 +54,7 @@ def host_menu(kiosk: KioskState) -> Page:
     menu = list(menus.amends(kiosk))
     if kiosk.in_play:
         menu += [menus.enter_a_throw()] * turn.awaits_a_person(kiosk)
-        menu.append(menus.end_the_game(kiosk))
+        menu.append(menus.end_the_game())
     else:
         game = game_words()[kiosk.draft.game].title
         menu.append(Action(say("Game and stakes"), to=choices.game_and_options, value=game))
