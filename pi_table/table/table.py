@@ -197,7 +197,8 @@ class Table:
 
     def _change_roster(self, roster: Roster) -> None:
         if self._journal.owns_folder:
-            roster = Roster(self._guest_file.save(roster.guests))
+            saved = self._guest_file.save(roster.guests)
+            roster = roster if saved == roster.guests else Roster(saved)
         self.view = replace(self.view, roster=roster, warning=self._warning)
 
     def _leave_behind(self, successor: ThrowSeen | None, is_question: bool) -> list[Listed]:
