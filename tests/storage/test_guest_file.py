@@ -4,7 +4,7 @@ import pytest
 
 from pi_table.game import rules
 from pi_table.table.table import Table
-from tests.storage.test_survival import no_reading, no_room
+from tests.storage.faults import no_reading, no_room
 from tests.table.tables import roll_virtual
 
 SAVED = '{"version": 1, "guests": [{"id": "zoë", "name": "Zoë"}]}'

@@ -1,55 +1,35 @@
-"""Pulled plugs, damaged files and bad disks, with real SQLite and real processes."""
+"""Rolls survive pulled plugs and damaged files, with real SQLite and real processes."""
 
 import os
 import random
-import resource
 import shutil
-import sqlite3
 import subprocess
 import sys
-import tempfile
-import threading
 import time
-import zlib
 from contextlib import closing, contextmanager
-from dataclasses import replace
 from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
 
-from pi_table.errors import PiTableError
 from pi_table.game import rules
-from pi_table.storage import database, journal, records, rescue
+from pi_table.storage import database, journal, rescue
 from pi_table.storage.entries import Rolled
-from pi_table.storage.lock import kiosk_is_running
 from pi_table.table.history import saved_matches
 from pi_table.table.table import Table
 from tests.game.play import setup
+from tests.storage.faults import (
+    PAGE,
+    contents,
+    damage_header,
+    no_reading,
+    no_room,
+    overwrite,
+    play_games,
+    pull_the_plug,
+)
 from tests.storage.saved import read_saved_games
-from tests.table.tables import finish, rematch, roll, roll_virtual
-
-PAGE = 4096
-NOBODY = 65534
-
-
-def play_games(folder, count):
-    with Table(folder, random.Random(count)) as table:
-        for _ in range(count):
-            table.start(setup(players=4))
-            finish(table)
-        rematch(table)
-        roll_virtual(table)
-    return table.view.match
-
-
-def pull_the_plug(running, copy):
-    """Copies a running kiosk's folder as a power cut would leave it."""
-    shutil.copytree(running, copy, dirs_exist_ok=True, ignore=shutil.ignore_patterns("*-shm"))
-
-
-def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
+from tests.table.tables import rematch, roll, roll_virtual
 
 
 def test_kills_and_power_cuts_at_200_random_moments_lose_and_double_nothing():
@@ -63,12 +43,6 @@ def test_every_commit_is_synced(home):
     with closing(database.open_to_write(home / "games.db")) as db:
         assert db.execute("PRAGMA journal_mode").fetchone() == ("wal",)
         assert db.execute("PRAGMA synchronous").fetchone() == (2,)
-
-
-def overwrite(path, offset, data):
-    with path.open("r+b") as file:
-        file.seek(offset)
-        file.write(data)
 
 
 @pytest.mark.parametrize("offset", [0, 100, PAGE], ids=["header", "schema", "root page"])
@@ -178,36 +152,6 @@ def test_no_damage_stops_play_invents_a_roll_or_replaces_an_earlier_wreck(home):
     assert len(list(home.glob("damaged-*"))) > 50
 
 
-@contextmanager
-def no_room():
-    """The system refuses to write any file, as it does when the disk is full."""
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-
-
-def test_play_goes_on_when_the_disk_fills_and_is_saved_when_there_is_room(home):
-    with Table(home) as table:
-        table.start(setup())
-        with no_room():
-            roll(table, "L L C", jpeg=b"picture")
-            finish(table)
-            rematch(table)
-        assert "not being saved" in table.view.warning
-        roll_virtual(table)
-        assert table.view.warning is None
-    first, second = saved_matches(home, pytest.fail)
-    assert first.state.over
-    assert second == table.view.match
-
-
-def damage_header(home):
-    overwrite(home / "games.db", 0, bytes(100))
-
-
 def cut_log(home):
     os.truncate(log := home / "games.db-wal", log.stat().st_size - 1000)
 
@@ -231,13 +175,6 @@ def no_folders():
     """A full disk has no room for a new folder either."""
     with no_room(), pytest.MonkeyPatch.context() as patch:
         patch.setattr(Path, "mkdir", Mock(side_effect=OSError(28, "No space left on device")))
-        yield
-
-
-@contextmanager
-def no_reading():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Path, "open", Mock(side_effect=OSError(5, "Input/output error")))
         yield
 
 
@@ -344,135 +281,3 @@ def test_a_power_cut_in_the_middle_of_a_rescue_loses_nothing(home, tmp_path, mon
     assert list(saved_matches(home, [].append)) == [table.view.match]
     with Table(home) as resumed:
         assert resumed.view.match == table.view.match
-
-
-@pytest.mark.parametrize("header_survives", [True, False])
-def test_a_damaged_journal_from_a_newer_release_is_left_untouched(home, header_survives):
-    play_games(home, 3)
-    body = b'{"game":9,"step":0,"entry":{"type":"invented later"}}'
-    line = f"{zlib.crc32(body):08x} {body.decode()}\n"
-    with closing(sqlite3.connect(path := home / "games.db")) as db, db:
-        db.execute("INSERT INTO entries VALUES (9000000, ?)", [line])
-        db.execute("PRAGMA user_version = 4")
-    os.truncate(path, path.stat().st_size - 2 * PAGE) if header_survives else damage_header(home)
-    before = contents(home)
-    with Table(home) as table:
-        table.start(setup())
-        assert "newer pi-table" in table.view.warning
-    with pytest.raises(PiTableError, match="newer pi-table"):
-        read_saved_games(home)
-    assert contents(home) == before
-
-
-@pytest.fixture(params=["closed", "unplugged"])
-def left_behind(request):
-    """A folder with a game in play, which any user may enter."""
-    with tempfile.TemporaryDirectory() as name:
-        running, folder = Path(name, "running"), Path(name, "left")
-        Path(name).chmod(0o755)
-        with Table(running) as table:
-            table.start(setup())
-            roll(table, "L L C")
-            if request.param == "unplugged":
-                pull_the_plug(running, folder)
-        if request.param == "closed":
-            running.rename(folder)
-        yield folder
-
-
-def test_a_game_resumes_on_a_full_disk(left_behind):
-    with no_room(), Table(left_behind) as table:
-        roll(table, "R . .")
-    assert table.view.match.state.chips == (1, 4, 3)
-    assert "not being saved" in table.view.warning
-    assert len(read_saved_games(left_behind).games[1]) == 2
-
-
-@contextmanager
-def read_only(folder):
-    user = os.geteuid()
-    for path in folder.iterdir():
-        path.chmod(0o444)
-    folder.chmod(0o555)
-    os.seteuid(user or NOBODY)  # permissions mean nothing to root
-    try:
-        yield
-    finally:
-        os.seteuid(user)
-        folder.chmod(0o755)
-
-
-def test_a_game_resumes_on_a_read_only_disk(left_behind):
-    before = contents(left_behind)
-    with read_only(left_behind):
-        with Table(left_behind) as table:
-            roll(table, "R . .", jpeg=b"picture")
-        assert len(read_saved_games(left_behind).games[1]) == 2
-    assert table.view.match.state.chips == (1, 4, 3)
-    assert table.view.warning == "Games are not being saved: the disk is read-only."
-    assert contents(left_behind) == before
-
-
-def test_play_goes_on_without_a_folder(home):
-    (home / "file").touch()
-    with Table(home / "file" / "games") as table:
-        table.start(setup())
-        finish(table)
-    assert "not being saved" in table.view.warning
-
-
-def test_a_newer_database_is_left_untouched(home):
-    play_games(home, 1)
-    with closing(sqlite3.connect(home / "games.db")) as db:
-        db.executescript("PRAGMA user_version = 4; ALTER TABLE entries RENAME TO moves")
-    before = contents(home)
-    with Table(home) as table:
-        table.start(setup())
-        roll(table, "L L C", jpeg=b"picture")
-        assert "newer pi-table" in table.view.warning
-    with pytest.raises(PiTableError, match="newer pi-table"):
-        read_saved_games(home)
-    assert contents(home) == before
-    assert not (home / "pictures").exists()
-
-
-def test_a_game_from_a_later_release_is_kept_but_not_played(home):
-    started = play_games(home, 1).started
-    unknown = records.Record(3, 0, type(started)(replace(started.setup, game="poker"), "0", 0))
-    with closing(database.open_to_write(home / "games.db")) as db:
-        database.write(db, [unknown])
-    with Table(home) as table:
-        assert "no game 'poker'" in table.view.warning
-        table.start(setup())
-    warnings = []
-    assert [match.number for match in saved_matches(home, warnings.append)] == [1, 2, 4]
-    assert "Game 3 is left out" in warnings[0]
-
-
-def test_a_second_kiosk_is_refused_while_history_works(home):
-    with Table(home) as table:
-        table.start(setup())
-        roll(table, "L L C")
-        with pytest.raises(PiTableError, match="Another kiosk is using"):
-            Table(home)
-        assert kiosk_is_running(home)
-        assert list(saved_matches(home, pytest.fail)) == [table.view.match]
-    assert not kiosk_is_running(home)
-
-
-def test_start_up_reads_one_game_however_long_the_history(home, monkeypatch):
-    play_games(home, 1)
-    first = [record for record in database.read(home / "games.db") if record.game == 1]
-    with closing(database.open_to_write(home / "games.db")) as db:
-        copies = (records.Record(n, r.step, r.entry) for n in range(3, 1001) for r in first)
-        database.write(db, copies)
-    readers = []
-
-    def decode(line):
-        readers.append(threading.current_thread())
-        return records.decode(line)
-
-    monkeypatch.setattr(database, "decode", decode)
-    with Table(home) as table:
-        assert table.view.match.number == 1000
-    assert readers.count(threading.current_thread()) == len(first)
