@@ -17,9 +17,9 @@ from vision.errors import VisionError
 from vision.results import Region
 
 if TYPE_CHECKING:  # the functions import what they need, since the first screen loads no OpenCV
-    from vision.dice_set import DiceSet
     from vision.frames import Image
-    from vision.learning import Example
+    from vision.reading.dice_set import DiceSet
+    from vision.reading.learning import Example
 
 BUILT_IN = ("lcr", "words", "wild", "pips")
 NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
@@ -68,8 +68,8 @@ def path_for_taught_set(name: str) -> Path:
 
 def load_dice(name: str) -> DiceSet:
     """The set's own templates, and those that it has learnt in play."""
-    from vision.dice_set import load_dice_set
-    from vision.learning import trusted, with_templates
+    from vision.reading.dice_set import load_dice_set
+    from vision.reading.learning import trusted, with_templates
 
     path = find_dice_set(name)
     dice_set = load_dice_set(path)
@@ -84,8 +84,8 @@ def load_dice(name: str) -> DiceSet:
 def learn_dice_set(
     path: Path, pictures: Mapping[str, Image], empty: Image | None, region: Region | None = None
 ) -> None:
-    from vision.dice_set import encode_dice_set, load_dice_set
-    from vision.teaching import teach
+    from vision.reading.dice_set import encode_dice_set, load_dice_set
+    from vision.reading.teaching import teach
 
     known = [load_dice_set(find_dice_set(name)) for name in BUILT_IN]
     with _changing(path.stem):
@@ -94,7 +94,7 @@ def learn_dice_set(
 
 def learn_from_throw(name: str, throw: str, confirmed: Iterable[tuple[str, bytes]]) -> None:
     """Keeps the faces and inks that people have vouched for."""
-    from vision.learning import encode_examples, with_throw
+    from vision.reading.learning import encode_examples, with_throw
 
     name = find_dice_set(name).stem
     before = _load_examples(name)
@@ -136,7 +136,7 @@ def _examples_file(name: str) -> Path:
 
 
 def _load_examples(name: str) -> tuple[Example, ...]:
-    from vision.learning import decode_examples
+    from vision.reading.learning import decode_examples
 
     path = _examples_file(name)
     try:

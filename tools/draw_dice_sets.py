@@ -12,9 +12,9 @@ import cv2
 import numpy as np
 
 from pi_table.paths import bundled
-from vision.dice_set import TEMPLATE_SIZE, DiceSet, encode_dice_set
 from vision.frames import Image
-from vision.matching import STRANGERS_FILE
+from vision.reading.dice_set import TEMPLATE_SIZE, DiceSet, encode_dice_set
+from vision.reading.matching import DISTRACTORS_FILE
 
 CANVAS = 8 * TEMPLATE_SIZE  # drawn large and shrunk, for smooth edges
 
@@ -166,7 +166,7 @@ def letters(letter: str) -> Iterator[Image]:
         yield canvas
 
 
-def strangers() -> Image:
+def distractors() -> Image:
     """All in one column."""
     canvases = []
     for shape, pen, narrowing in product(STRANGERS, (*PENS[1:4], PENS[5]), (1.0, 0.72)):
@@ -254,4 +254,4 @@ def shrink(canvas: Image) -> Image:
 if __name__ == "__main__":
     for set_name, dice_set in built_in_sets().items():
         bundled("assets", "dice", f"{set_name}.json").write_bytes(encode_dice_set(dice_set))
-    cv2.imwrite(str(STRANGERS_FILE), strangers())
+    cv2.imwrite(str(DISTRACTORS_FILE), distractors())

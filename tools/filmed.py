@@ -9,11 +9,11 @@ import cv2
 from pi_table.camera import messages as m
 from pi_table.dice_sets import find_dice_set
 from pi_table.kiosk.demo import FILM
-from vision.dice_set import load_dice_set
+from vision.capture.film import Film
 from vision.frames import Image
-from vision.reader import Reader
+from vision.reading.dice_set import load_dice_set
+from vision.reading.reader import Reader
 from vision.results import Die, Doubt, Throw, Verdict
-from vision.sources.film import Film
 
 _FRAME_WITH_DICE = 5.4  # seconds into the film
 

@@ -21,7 +21,7 @@ from pi_table.table.commands import Score, Start
 from tools.rehearsal import Rehearsal
 from tools.scripts.evening import GUESTS, SET_UP, Evening, OddsAtOnce
 from tools.scripts.show import up_to_the_last_roll
-from vision.sources.film import Film
+from vision.capture.film import Film
 
 SIZE = (800, 480)
 _COLUMNS = 4

@@ -11,7 +11,7 @@ import math
 from enum import Enum, auto
 
 from vision.frames import Frame
-from vision.reader import Reader
+from vision.reading.reader import Reader
 from vision.results import Die, Doubt, Flaw, Region, Throw, Verdict
 from vision.watching.scene import Scene
 from vision.watching.tray import Role, Track

@@ -1,5 +1,5 @@
 """The camera as the kiosk sees it: orders in, reports out.
 
-`observer` is the logic. `supervisor` runs it in a `process` of its own, and `recorded` in the
+`pipeline` is the logic. `supervisor` runs it in a `process` of its own, and `recorded` in the
 caller's.
 """

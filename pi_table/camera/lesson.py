@@ -8,9 +8,8 @@ from pi_table.dice_sets import learn_dice_set, path_for_taught_set
 from pi_table.errors import PiTableError
 from pi_table.wording import say
 from vision.errors import VisionError
-from vision.frames import Image
+from vision.frames import Image, crop
 from vision.results import Region
-from vision.view import crop
 
 # Grey levels by which some patch of the tray must differ. Raising it overlooks faint ink.
 LEAST_CHANGE = 20

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from pi_table.camera import messages as m
-from pi_table.camera.observer import Observer
+from pi_table.camera.pipeline import CameraPipeline
 from pi_table.settings import Settings
 from vision.frames import Frame
 
@@ -17,8 +17,8 @@ class RecordedCamera:
         self._offset: float | None = None  # from the frames' clock to the caller's
         self._played_to = 0.0
         self._reports: list[m.Report] = []
-        self._observer = Observer(settings, previews)
-        self._observer.opened("film")
+        self._pipeline = CameraPipeline(settings, previews)
+        self._pipeline.opened("film")
 
     @property
     def has_ended(self) -> bool:
@@ -29,7 +29,7 @@ class RecordedCamera:
         return self._next.at if self._next else self._played_to
 
     def send(self, order: m.Order) -> None:
-        self._reports += self._observer.obey(order)
+        self._reports += self._pipeline.handle(order)
 
     def poll(self, now: float) -> list[m.Report]:
         """Plays up to `now`, but pauses after a throw, so that the caller can say what is next."""
@@ -38,10 +38,10 @@ class RecordedCamera:
             self._offset = now - frame.at if self._offset is None else self._offset
             if frame.at > now - self._offset + 1e-9:
                 break
-            reports += (seen := self._observer.see(frame))
+            reports += (seen := self._pipeline.process(frame))
             self._next = next(self._frames, None)
             if self._next is None:
-                reports += self._observer.closed(m.CameraState.ENDED)
+                reports += self._pipeline.closed(m.CameraState.ENDED)
             if any(isinstance(report, m.ThrowSeen) for report in seen):
                 break
         return reports

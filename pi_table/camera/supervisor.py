@@ -11,6 +11,7 @@ from multiprocessing.connection import Connection
 
 from pi_table.camera import messages as m
 from pi_table.camera import process
+from pi_table.camera.loop import Opener, open_camera
 from pi_table.settings import Settings
 from pi_table.wording import say
 
@@ -23,7 +24,7 @@ HEALTHY_SECONDS = 300.0  # a process that lasted this long is not one of a row o
 class CameraProcess:
     """One child process. Nothing here ever waits for it."""
 
-    def __init__(self, settings: Settings, opener: process.Opener = process.open_camera) -> None:
+    def __init__(self, settings: Settings, opener: Opener = open_camera) -> None:
         context = multiprocessing.get_context("spawn")  # a fork would inherit SDL and the GPIO
         (incoming, self._orders), (reports, outgoing) = context.Pipe(False), context.Pipe(False)
         with incoming, outgoing:

@@ -24,7 +24,7 @@ from vision.results import Reading, Throw, Verdict
 
 if TYPE_CHECKING:
     from vision.frames import Frame, Image
-    from vision.reader import Reader
+    from vision.reading.reader import Reader
 
 Item = TypeVar("Item")
 
@@ -45,9 +45,9 @@ def read(
     files: tuple[str, ...], dice: str, empty: Path | None, draw: Path | None, as_json: bool
 ) -> None:
     """Read the dice in pictures, or each throw in films."""
-    from vision.drawing import save_explanation
-    from vision.pictures import load_picture
-    from vision.reader import Reader
+    from vision.capture.pictures import load_picture
+    from vision.reading.drawing import save_explanation
+    from vision.reading.reader import Reader
 
     reader = Reader(load_dice(dice))
     backdrop = load_picture(empty) if empty else None
@@ -102,7 +102,7 @@ def _readings(
     path: Path, reader: Reader, empty: Image | None
 ) -> Iterator[tuple[Reading, Image, float]]:
     """Each reading in the file, the picture that it came from, and the seconds that it took."""
-    from vision.pictures import is_picture, load_picture
+    from vision.capture.pictures import is_picture, load_picture
     from vision.watcher import Watcher
 
     if is_picture(path):
@@ -129,7 +129,7 @@ def _readings(
 
 
 def _frames(path: Path, show_progress: bool) -> Iterator[Frame]:
-    from vision.sources.film import Film
+    from vision.capture.film import Film
 
     with Film(path) as film:
         yield from _with_progress(film, film.frame_count, show_progress)

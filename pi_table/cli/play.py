@@ -150,7 +150,7 @@ def _camera(typed: str) -> str:
             raise PiTableError(
                 f"There is no film {typed!r}. --camera takes a film, a device, or {kinds}."
             )
-        from vision.sources.film import Film
+        from vision.capture.film import Film
 
         Film(path).close()  # refuses an empty or damaged one
     return str(path)

@@ -20,7 +20,7 @@ _PREFERRED = {".bmp", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"}
 @empty_option
 def teach(name: str, folder: Path, empty: Path | None) -> None:
     """Learn a dice set. In FOLDER/L.jpg every die shows L, and so on."""
-    from vision.pictures import load_picture
+    from vision.capture.pictures import load_picture
 
     path = path_for_taught_set(name)
     files = [file for file in _files_in(folder) if not empty or file.resolve() != empty.resolve()]
@@ -41,7 +41,7 @@ def _files_in(folder: Path) -> list[Path]:
 
 
 def _pictures_of_faces(files: list[Path]) -> dict[str, Path]:
-    from vision.pictures import KINDS, is_picture
+    from vision.capture.pictures import KINDS, is_picture
 
     found: dict[str, Path] = {}
     for file in files:

@@ -8,21 +8,21 @@ from contextlib import closing
 from itertools import islice
 from typing import NamedTuple
 
+from pi_table.camera.loop import open_camera
 from pi_table.camera.messages import Deadline
-from pi_table.camera.process import open_camera
 from pi_table.dice_sets import load_dice
 from pi_table.doctor.diagnosis import Diagnosis, bad, good, unchecked
 from pi_table.errors import PiTableError
 from pi_table.paths import bundled
 from pi_table.settings import Settings
 from pi_table.wording.throws import flaw_advice
-from vision.adjusting import Adjuster
+from vision.capture.exposure import CameraAdjuster
+from vision.capture.film import Film
+from vision.capture.quality import is_black, judge_view
 from vision.errors import VisionError
 from vision.frames import Image
-from vision.quality import is_black, judge_view
-from vision.reader import Reader
+from vision.reading.reader import Reader
 from vision.results import Flaw
-from vision.sources.film import Film
 from vision.watcher import Watcher
 
 WARM_UP_FRAMES = 20  # a webcam's exposure needs them
@@ -40,8 +40,8 @@ class Look(NamedTuple):
 
 def take_look(settings: Settings) -> Look:
     """Watches until the tray is at rest, since flicker and shaking show in no single picture."""
-    name, source, optics = open_camera(settings)
-    region, adjuster = settings.region_for(name), Adjuster(optics) if optics else None
+    name, source, controls = open_camera(settings)
+    region, adjuster = settings.region_for(name), CameraAdjuster(controls) if controls else None
     watcher = Watcher(_reader(Settings.dice), region)
     with closing(source):
         frames = iter(source)

@@ -20,7 +20,7 @@ from pi_table.paths import bundled
 from pi_table.phones import network
 from pi_table.settings import Settings
 from pi_table.table.table import Table
-from vision.sources.film import Film
+from vision.capture.film import Film
 
 FILM = bundled("assets", "demo", "game.mp4")
 

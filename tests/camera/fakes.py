@@ -33,7 +33,7 @@ def expect(count, revision=0, dice="lcr", settings=Settings(), whole_picture=Fal
 
 def hanging_camera(settings):
     """Gives three seconds of film at once, and then hangs."""
-    from vision.sources.film import Film
+    from vision.capture.film import Film
 
     def frames():
         yield from itertools.takewhile(lambda frame: frame.at < 3, Film(settings.camera))

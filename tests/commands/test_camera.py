@@ -13,7 +13,7 @@ from pi_table.cli.main import main
 from pi_table.paths import bundled
 from tests.vision.readers import SAMPLES, png_header
 from tests.vision.scenes import Cube, Table
-from vision.pictures import load_picture
+from vision.capture.pictures import load_picture
 
 FILM = bundled("assets", "demo", "game.mp4")
 SHOP, EMPTY = SAMPLES / "shop-dice.jpg", SAMPLES / "shop-dice-empty.jpg"

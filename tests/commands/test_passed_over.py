@@ -8,7 +8,7 @@ import pytest
 
 from pi_table.cli.main import cli
 from pi_table.kiosk.demo import FILM
-from vision.sources.film import Film
+from vision.capture.film import Film
 
 
 def filmed(path, spoil):

@@ -19,8 +19,8 @@ from pi_table.table.history import saved_matches
 from tests.kiosk.guests import THREE, seated
 from tools import screenshots
 from tools.scripts import evening
+from vision.capture.film import Film
 from vision.frames import Frame
-from vision.sources.film import Film
 
 
 def test_a_whole_evening_is_played_by_a_process_that_never_imports_pygame(home):

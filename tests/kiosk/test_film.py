@@ -13,10 +13,10 @@ from pi_table.settings import Settings
 from tests.kiosk.guests import key, seated
 from tools.rehearsal import Rehearsal
 from tools.scripted_camera import ScriptedCamera
-from vision.dice_set import load_dice_set
+from vision.capture.film import Film
 from vision.frames import Frame
-from vision.reader import Reader
-from vision.sources.film import Film
+from vision.reading.dice_set import load_dice_set
+from vision.reading.reader import Reader
 
 FILMED = """Ann dot dot dot; Bo C R dot; Cy C R dot; Ann L L dot; Bo C L R; Cy dot dot; Ann R R dot;
     Bo R; Cy L dot dot; Ann C L dot; Bo dot; Cy dot dot dot; Ann R; Bo C"""

@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 
 from pi_table.dice_sets import find_dice_set
-from vision.dice_set import load_dice_set
-from vision.reader import Reader
+from vision.reading.dice_set import load_dice_set
+from vision.reading.reader import Reader
 
 SAMPLES = Path(__file__).with_name("samples")
 

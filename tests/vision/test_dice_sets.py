@@ -15,12 +15,12 @@ from pi_table.dice_sets import BUILT_IN, find_dice_set, learn_dice_set
 from pi_table.errors import PiTableError
 from tests.vision.readers import SAMPLES, png_header, said
 from tests.vision.scenes import BLACK, BLUE, RED, WHITE, Chip, Cube, Style, Table
-from tools.draw_dice_sets import built_in_sets, strangers
-from vision.dice_set import encode_dice_set, load_dice_set
+from tools.draw_dice_sets import built_in_sets, distractors
 from vision.errors import VisionError
-from vision.matching import STRANGERS_FILE
-from vision.reader import Reader
-from vision.teaching import teach
+from vision.reading.dice_set import encode_dice_set, load_dice_set
+from vision.reading.matching import DISTRACTORS_FILE
+from vision.reading.reader import Reader
+from vision.reading.teaching import teach
 
 TABLE = Table(pixels=50, tilt=12)
 SYMBOLS = {"L": "#7", "C": "&", "R": "?", "dot": "K"}
@@ -173,8 +173,8 @@ def test_the_built_in_sets_are_what_the_script_draws(name):
         assert abs(np.int16(stored.templates[face]) - drawn.templates[face]).mean() < 0.5
 
 
-def test_the_strangers_are_what_the_script_draws():
-    assert abs(np.int16(cv2.imread(str(STRANGERS_FILE), 0)) - strangers()).mean() < 0.5
+def test_the_distractors_are_what_the_script_draws():
+    assert abs(np.int16(cv2.imread(str(DISTRACTORS_FILE), 0)) - distractors()).mean() < 0.5
 
 
 def png(picture):

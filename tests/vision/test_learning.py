@@ -7,10 +7,10 @@ import pytest
 from pi_table.dice_sets import find_dice_set
 from tests.vision.readers import reader, said
 from tests.vision.scenes import Cube, Table
-from vision import learning
-from vision.dice_set import load_dice_set
 from vision.errors import VisionError
-from vision.reader import Reader
+from vision.reading import learning
+from vision.reading.dice_set import load_dice_set
+from vision.reading.reader import Reader
 
 LETTERS = load_dice_set(find_dice_set("lcr"))
 STRANGE = "&"  # on these dice, it stands for C

@@ -11,8 +11,8 @@ from pi_table.dice_sets import find_dice_set
 from tests.vision.readers import reader
 from tests.vision.scenes import RED, SKIN, Chip, Cube, Hand, Table
 from tests.vision.takes import Take
-from vision.dice_set import load_dice_set
-from vision.reader import Reader
+from vision.reading.dice_set import load_dice_set
+from vision.reading.reader import Reader
 from vision.results import Region
 from vision.watching.arrival import Arrival
 from vision.watching.tray import Tray
@@ -426,7 +426,9 @@ def test_it_recovers_from_a_wrong_picture_of_the_tray():
 def test_an_idle_table_is_not_read(monkeypatch):
     take = scored_take(3)
     take.wait(1)
-    monkeypatch.setattr("vision.reader.Reader.inspect", lambda *_: pytest.fail("it was read"))
+    monkeypatch.setattr(
+        "vision.reading.reader.Reader.inspect", lambda *_: pytest.fail("it was read")
+    )
     take.wait(5)
     assert take.reports() == []
 

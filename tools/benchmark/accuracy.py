@@ -17,10 +17,10 @@ import cv2
 import numpy as np
 
 from pi_table.dice_sets import find_dice_set, learn_dice_set
-from vision.dice_set import load_dice_set
+from vision.capture.pictures import load_picture
 from vision.frames import Image
-from vision.pictures import load_picture
-from vision.reader import Reader
+from vision.reading.dice_set import load_dice_set
+from vision.reading.reader import Reader
 from vision.results import Reading
 
 OUTCOMES = "right", "unsure", "miscounted", "misread"

@@ -20,7 +20,7 @@ import click
 import cv2
 
 from tools.benchmark.accuracy import labels_of, reader_for
-from vision.pictures import load_picture
+from vision.capture.pictures import load_picture
 
 REPEATS = 3
 

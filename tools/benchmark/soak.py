@@ -28,7 +28,7 @@ from pi_table.storage.saved_games import saved_games
 from pi_table.table.commands import Start
 from tools.rehearsal import Rehearsal
 from tools.scripted_camera import ScriptedCamera
-from vision.sources.film import Film
+from vision.capture.film import Film
 
 PLAYERS = ["Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal"]
 DIE = ["L", "C", "R", "dot", "dot", "dot"]

@@ -21,9 +21,9 @@ import click
 from pi_table.kiosk.scoring import score_frames
 from pi_table.settings import Settings
 from tools.benchmark.reading import seconds
+from vision.capture.film import Film
+from vision.capture.source import Backlog
 from vision.frames import Frame
-from vision.sources.backlog import Backlog
-from vision.sources.film import Film
 
 SLOWER = 10  # as a Pi 4 is
 IDLE_SECONDS, IDLE_RATE = 300, 30

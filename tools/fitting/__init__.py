@@ -1,1 +1,1 @@
-"""Fits the reader's networks and its sureness to rendered dice: `python -m tools.fitting`."""
+"""Fits the reader's networks and its confidence to rendered dice: `python -m tools.fitting`."""

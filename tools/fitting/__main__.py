@@ -1,6 +1,6 @@
 """Renders scenes, fits the reader's four networks to them, and calibrates its scores.
 
-The results replace those in vision/fitted. It needs the `fitting` extra and the fonts that
+The results replace those in vision/models. It needs the `fitting` extra and the fonts that
 docs/reading.md lists, and takes two to five hours on one core, with 8 GB of memory and of disk.
 """
 
@@ -20,12 +20,12 @@ import torch
 from tools.fitting import material, networks, training
 from tools.fitting.calibration import calibrate
 from tools.fitting.examples import Example, Examples, for_glimpser, reused
-from vision.finding.networks import FITTED
+from vision.networks import MODELS
 
 NETWORKS = {  # each with its lots of renders, and its number of steps
-    "spotter": (networks.Spotter, range(32), 14_000),
-    "gauge": (networks.Gauge, range(18), 26_000),
-    "inker": (networks.Inker, range(32), 20_000),
+    "detector": (networks.Detector, range(32), 14_000),
+    "pose_estimator": (networks.PoseEstimator, range(18), 26_000),
+    "segmenter": (networks.Segmenter, range(32), 20_000),
     "glimpser": (networks.Glimpser, range(100, 118), 14_000),
 }
 CALIBRATION_LOTS = range(50, 53)
@@ -37,7 +37,7 @@ def fit_network(name: str, seed: int, folder: Path) -> None:
     kind, lots, steps = NETWORKS[name]
     example = examples_for(name, seed, lots, folder)
     training.fit(network := kind(), example, steps)
-    training.save(network, example(), FITTED / f"{name}.onnx.gz", any_size=name == "spotter")
+    training.save(network, example(), MODELS / f"{name}.onnx.gz", any_size=name == "detector")
 
 
 def examples_for(name: str, seed: int, lots: range, folder: Path) -> Callable[[], Example]:
@@ -45,10 +45,10 @@ def examples_for(name: str, seed: int, lots: range, folder: Path) -> Callable[[]
     if name == "glimpser":
         return partial(for_glimpser, lot, [*material.earlier_moments(seed, lots, folder)])
     examples = Examples(lot, [*material.scenes(seed, lots, folder)])
-    if name == "gauge":
+    if name == "pose_estimator":
         examples.collect_lookalikes()
-        return reused(lot, examples.for_gauge)
-    return examples.for_spotter if name == "spotter" else examples.for_inker
+        return reused(lot, examples.for_pose_estimator)
+    return examples.for_detector if name == "detector" else examples.for_segmenter
 
 
 @click.command(help=__doc__)

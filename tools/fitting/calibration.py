@@ -13,16 +13,17 @@ from pi_table.paths import bundled
 from tools.fitting.examples import IN_SIGHT
 from tools.fitting.rendering.printings import FOREIGN, Printing
 from tools.fitting.rendering.scenes import Scene, Truth
-from vision import scores
-from vision.dice_set import DiceSet, load_dice_set
-from vision.finding.inking import lift_inks
-from vision.finding.measuring import Top, measure
-from vision.finding.pyramid import Pyramid
-from vision.finding.search import FAINTEST, MIN_PROMISE, spots_in
 from vision.frames import Image
-from vision.judging import LIKELY, Finding
-from vision.matching import Matcher, resemblances
-from vision.teaching import MAX_COVERED, MAX_RESEMBLANCE, as_template
+from vision.reading import scores
+from vision.reading.detector import detect_in
+from vision.reading.dice_set import DiceSet, load_dice_set
+from vision.reading.findings import LIKELY, Finding
+from vision.reading.geometry import Pyramid
+from vision.reading.matching import Matcher, resemblances
+from vision.reading.pose_estimator import Candidate, measure
+from vision.reading.search import FAINTEST, MIN_PRIOR
+from vision.reading.segmenter import segment_ink
+from vision.reading.teaching import MAX_COVERED, MAX_RESEMBLANCE, as_template
 
 RIDGE = 0.05  # keeps a weight finite where the examples do not
 TAUGHT_FROM = 2  # dice, for each face of a taught set
@@ -36,7 +37,7 @@ Case = tuple[scores.Evidence, bool, float]  # with the truth, and how much it co
 
 @dataclass(frozen=True, eq=False)
 class Find:
-    top: Top
+    top: Candidate
     truth: Truth | None  # the die that it is
     pyramid: Pyramid
     is_table: bool  # which an empty view would show
@@ -44,7 +45,7 @@ class Find:
 
     @cached_property
     def inks(self) -> list[Image]:
-        return lift_inks(self.pyramid, self.top.outline)
+        return segment_ink(self.pyramid, self.top.outline)
 
     @property
     def face(self) -> str:
@@ -60,16 +61,16 @@ def calibrate(scenes: Sequence[Scene]) -> None:
     """Each score is evidence for the next."""
     weights = scores.weights()
     finds = [find for scene in scenes if scene.die_width >= SMALLEST for find in finds_in(scene)]
-    weights["promise"] = regression([(f.top.evidence, f.truth is not None, 1) for f in finds])
-    finds = [find for find in finds if find.top.promise > MIN_PROMISE]
+    weights["prior"] = regression([(f.top.evidence, f.truth is not None, 1) for f in finds])
+    finds = [find for find in finds if find.top.prior > MIN_PRIOR]
     readings = [*built_in(finds)]
-    weights["likeness"] = regression([*dice_and_others(readings)])
+    weights["p_die"] = regression([*dice_and_others(readings)])
     faces = [
         (read.evidence_of_face, read.match.face == face, STRAY if face == FOREIGN else 1)
         for read, face in [*((read, find.face) for find, read in readings), *taught(finds)]
-        if read.likeness > LIKELY
+        if read.p_die > LIKELY
     ]
-    weights["sureness"] = regression(faces)
+    weights["confidence"] = regression(faces)
     scores.WEIGHTS.write_text(json.dumps(weights, indent=2) + "\n")
 
 
@@ -89,11 +90,11 @@ def finds_in(scene: Scene) -> Iterator[Find]:
     """Each spot, measured. A die counts once, and not at all if it is half hidden."""
     pyramid = Pyramid(scene.picture)
     whole = np.array([0, 0, *scene.picture.shape[1::-1]])
-    spots = spots_in(pyramid, whole, scene.die_width)
+    spots = detect_in(pyramid, whole, scene.die_width)
     tops = [measure(pyramid, spot) for spot in spots if spot.log_odds > FAINTEST]
     things = [*scene.clutter, *(die.outline.centre for die in scene.dice)]
     found: set[Truth | None] = set()
-    # Not by promise, whose weights are yet to be found.
+    # Not by prior, whose weights are yet to be found.
     tops.sort(key=lambda top: -sum(top.evidence.values()))
     for top in tops:
         truth = next((die for die in scene.dice if die.outline.depth(top.outline.centre) < 1), None)

@@ -10,21 +10,20 @@ import numpy as np
 from tools.fitting.rendering.lots import Lot, pick, spread
 from tools.fitting.rendering.moments import VIEW, Moment
 from tools.fitting.rendering.scenes import Scene, Truth
-from vision.dice_set import TEMPLATE_SIZE
-from vision.finding import inking, measuring, spotting
-from vision.finding.networks import logarithmic, standardised
-from vision.finding.outline import Outline
-from vision.finding.pyramid import Pyramid, cut
 from vision.frames import Image
+from vision.networks import logarithmic, standardised
+from vision.reading import detector, pose_estimator, segmenter
+from vision.reading.dice_set import TEMPLATE_SIZE
+from vision.reading.geometry import Outline, Pyramid, cut
 from vision.watching import glimpse
 
-SPOTTER_PIXELS = 64
+DETECTOR_PIXELS = 64
 IN_SIGHT = 0.45  # share of a face that may be covered, for it to count as a die
 OUT_OF_SIGHT = 0.8  # the same, for it to count as none. Between the two, any answer will do.
 USES, RECENT = 3, 10_000  # of each example on average, while it is among so many
 
 Example = tuple[Image, Image]  # what the network sees, and what it should say
-_CELLS = np.mgrid[: SPOTTER_PIXELS // spotting.CELL, : SPOTTER_PIXELS // spotting.CELL][::-1]
+_CELLS = np.mgrid[: DETECTOR_PIXELS // detector.CELL, : DETECTOR_PIXELS // detector.CELL][::-1]
 _GREY = np.full((3, 3), 1 / 3)
 
 
@@ -36,18 +35,18 @@ class Examples:
         self._in_full = [(scene, die) for scene, die in dice if die.covered < 0.05]
         self._lookalikes: list[tuple[Scene, Outline]] = []
 
-    def for_spotter(self) -> Example:
+    def for_detector(self) -> Example:
         """Maps of: nearness to a centre, whether that counts, the way there, and the width."""
         lot, scene = self._lot, pick(self._lot, self._scenes)
         known = lot.random() < 0.85
         width = spread(lot, *((9.5, 27) if known else pick(lot, ((3.5, 6), (38, 90), (38, 90)))))
         zoom = width / scene.die_width
-        corner = lot.random(2) * (np.array(scene.picture.shape[1::-1]) * zoom - SPOTTER_PIXELS)
-        window = Outline.square((corner + SPOTTER_PIXELS / 2) / zoom - 0.5, SPOTTER_PIXELS / zoom)
+        corner = lot.random(2) * (np.array(scene.picture.shape[1::-1]) * zoom - DETECTOR_PIXELS)
+        window = Outline.square((corner + DETECTOR_PIXELS / 2) / zoom - 0.5, DETECTOR_PIXELS / zoom)
         maps = np.zeros((5, *_CELLS.shape[1:]), np.float32)
         maps[1] = 1
         for die in scene.dice if known else ():
-            centre = ((die.outline.centre + 0.5) * zoom - 0.5 - corner) / spotting.CELL
+            centre = ((die.outline.centre + 0.5) * zoom - 0.5 - corner) / detector.CELL
             ways = centre[:, None, None] - _CELLS
             gaps = (ways**2).sum(axis=0)
             whole = centre.min() > -0.5 and centre.max() < len(gaps) - 0.5
@@ -55,34 +54,36 @@ class Examples:
                 maps[0] = np.maximum(maps[0], np.exp((gaps.min() - gaps) / (width / 14) ** 2))
                 near = gaps < 2
                 maps[2:4, near] = ways[:, near]
-                maps[4, near] = math.log(die.outline.size * zoom / spotting.USUAL)
+                maps[4, near] = math.log(die.outline.size * zoom / detector.USUAL)
             elif die.covered < OUT_OF_SIGHT:
                 maps[1, gaps < (width / 8) ** 2] = 0
-        seen = Pyramid(scene.picture).cut(window, 1, SPOTTER_PIXELS)
+        seen = Pyramid(scene.picture).cut(window, 1, DETECTOR_PIXELS)
         return logarithmic(self._recoloured(seen)), maps
 
     def collect_lookalikes(self) -> None:
-        """Keeps the spotter's mistakes, which are what the gauge must refuse."""
+        """Keeps the detector's mistakes, which are what the pose_estimator must refuse."""
         for scene in self._scenes:
             zoom = spread(self._lot, 4, 48) / scene.die_width
             source = cv2.resize(scene.picture, None, None, zoom, zoom, cv2.INTER_AREA)
-            for spot in (each.square for each in spotting.spots(source)):
+            for spot in (each.square for each in detector.detect(source)):
                 placed = Outline.square((spot.centre + 0.5) / zoom - 0.5, spot.size / zoom)
                 if _is_no_die(placed, scene):
                     self._lookalikes.append((scene, placed))
 
-    def for_gauge(self) -> Example:
+    def for_pose_estimator(self) -> Example:
         """Whether it is a die, the share that is covered, and its pose."""
         lot, answer = self._lot, np.zeros(11, np.float32)
         if lot.random() < 0.58:
             scene, die = pick(lot, self._in_sight)
             spot = self._roughly(die.outline, pick(lot, (0.4, 1, 1.5)))
-            answer[:] = 1, die.covered, *measuring.pose_of(die.outline, spot)
+            answer[:] = 1, die.covered, *pose_estimator.pose_of(die.outline, spot)
         else:
             scene, spot = self._no_die()
-        return standardised(self._patch(scene, spot, measuring.WIDTHS, measuring.PIXELS)), answer
+        return standardised(
+            self._patch(scene, spot, pose_estimator.WIDTHS, pose_estimator.PIXELS)
+        ), answer
 
-    def for_inker(self) -> Example:
+    def for_segmenter(self) -> Example:
         lot = self._lot
         drawn = [pick(lot, self._in_full) for _ in range(pick(lot, (1, 2)))]
         scene, die = max(drawn, key=lambda each: _intricacy(each[1]))
@@ -92,8 +93,8 @@ class Examples:
         shift, (true, half) = lot.normal(0, 0.06 * error, 2), (die.outline, TEMPLATE_SIZE / 2)
         outline = Outline(true.centre + true.axes @ shift, true.axes @ slip)
         on_mark = Outline(half - 0.5 + half * shift, half * slip)
-        ink = cut(die.make.marks[die.side], on_mark, inking.WIDTHS, inking.PIXELS)
-        patch = self._patch(scene, outline, inking.WIDTHS, inking.PIXELS)
+        ink = cut(die.make.marks[die.side], on_mark, segmenter.WIDTHS, segmenter.PIXELS)
+        patch = self._patch(scene, outline, segmenter.WIDTHS, segmenter.PIXELS)
         return standardised(patch), ink / np.float32(255)
 
     def _no_die(self) -> tuple[Scene, Outline]:
@@ -115,7 +116,7 @@ class Examples:
                 return scene, spot
 
     def _roughly(self, outline: Outline, error: float) -> Outline:
-        """As the spotter might give it, and turned or mirrored by lot."""
+        """As the detector might give it, and turned or mirrored by lot."""
         lot, angle = self._lot, pick(self._lot, (0, self._lot.uniform(0, np.pi / 2)))
         turn = np.array([[math.cos(angle), -math.sin(angle)], [math.sin(angle), math.cos(angle)]])
         x, y, log_scale = np.clip(lot.normal(0, error, 3), -2.6, 2.6) * (0.08, 0.08, 0.15)

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from vision.finding import measuring
+from vision.reading import pose_estimator
 from vision.watching import glimpse
 
 # How much an error counts in: place (2), size, stretch (2), angle (2) and lean (2).
@@ -29,7 +29,7 @@ class Residual(nn.Module):
         return (maps + self.change(maps)).relu()
 
 
-class Spotter(nn.Module):
+class Detector(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.near = nn.Sequential(layer(3, 16, 2, 5), layer(16, 32, 2), layer(32, 32))
@@ -53,13 +53,17 @@ class Spotter(nn.Module):
         return (1.5 * missed.sum() + imagined.sum() + placing) / len(answer)
 
 
-class Gauge(nn.Module):
+class PoseEstimator(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.layers = nn.Sequential(
             *(layer(3, 16, 2, 5), layer(16, 32, 2), Residual(32)),
             *(layer(32, 48, 2), Residual(48), layer(48, 48, 2)),
-            *(nn.Conv2d(48, 80, measuring.PIXELS // 16, bias=False), nn.BatchNorm2d(80), nn.ReLU()),
+            *(
+                nn.Conv2d(48, 80, pose_estimator.PIXELS // 16, bias=False),
+                nn.BatchNorm2d(80),
+                nn.ReLU(),
+            ),
             *(nn.Flatten(), nn.Linear(80, 11)),
         )
 
@@ -75,7 +79,7 @@ class Gauge(nn.Module):
         return 5 * judged + measured.mean()
 
 
-class Inker(nn.Module):
+class Segmenter(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.fine = nn.Sequential(layer(3, 16, 2, 4), layer(16, 16))

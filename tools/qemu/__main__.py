@@ -16,7 +16,7 @@ import PIL.Image
 
 from tools.qemu import image
 from tools.qemu.guest import Guest
-from vision.pictures import load_picture
+from vision.capture.pictures import load_picture
 
 INSTALLER = f"{image.SOURCE_IN_GUEST}/systemd/install.sh"
 CONFIG = "/var/lib/pi-table/config.toml"

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 from itertools import dropwhile
 
-from vision.finding.outline import Outline
 from vision.frames import Image
+from vision.reading.geometry import Outline
 from vision.watching.footage import Footage, Shot
 from vision.watching.glimpse import PIXELS, WIDTHS, glimpse
 from vision.watching.toss import hidden, was_tossed

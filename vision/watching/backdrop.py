@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from vision.finding.changes import relight
-from vision.finding.outline import Outline
 from vision.frames import Image
+from vision.reading.background import relight
+from vision.reading.geometry import Outline
 
 DIE_RADIUS = 1.25  # face widths that hold a die, its sides and most of its shadow
 

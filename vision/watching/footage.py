@@ -6,10 +6,9 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from vision.finding.changes import Reference
-from vision.finding.outline import Outline
-from vision.finding.pyramid import Pyramid
 from vision.frames import Image
+from vision.reading.background import Reference
+from vision.reading.geometry import Outline, Pyramid
 
 THUMBNAIL_SIDE = 120  # pixels on the shorter side; raising it costs time on every frame
 KEPT_SHOTS = 24  # lowering it loses the tumble of a die that stopped long before the others

@@ -5,8 +5,8 @@ from enum import IntEnum
 import cv2
 import numpy as np
 
-from vision.finding.networks import logarithmic, run
 from vision.frames import Image
+from vision.networks import logarithmic, run
 
 WIDTHS = 2.8  # of the face, that the network sees
 PIXELS = 48

@@ -7,8 +7,8 @@ from collections import deque
 
 import numpy as np
 
-from vision.finding.outline import Outline
 from vision.frames import Image
+from vision.reading.geometry import Outline
 
 FOCAL_LENGTH = 0.95  # of the picture's longer side, as webcams have it; other lenses add error
 REMEMBERED = 15  # dice; raising it takes longer to notice that the camera was moved

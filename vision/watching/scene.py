@@ -5,12 +5,11 @@ from dataclasses import replace
 
 import cv2
 
-from vision.finding.outline import Outline
-from vision.frames import Frame
-from vision.judging import PLAIN, Finding
-from vision.reader import Reader
+from vision.frames import Frame, View
+from vision.reading.findings import PLAIN, Finding
+from vision.reading.geometry import Outline
+from vision.reading.reader import Reader
 from vision.results import Die, Doubt, Region
-from vision.view import View
 from vision.watching.arrival import arrivals, lies_in_both
 from vision.watching.backdrop import DIE_RADIUS, without_dice
 from vision.watching.footage import Footage, Shot
@@ -98,7 +97,7 @@ class Scene:
         """Looks for a cause, if a die is in doubt or something new lies there that is no die."""
         now = self._footage.now
         unexplained = now.changed_since(self._backdrop)
-        outlines = [die.top.outline for die in self._dice if die.likeness > PLAIN]
+        outlines = [die.top.outline for die in self._dice if die.p_die > PLAIN]
         for outline in outlines:
             now.round_die(unexplained, outline, 1.5 * DIE_RADIUS)[:] = 0
         _, _, blobs, _ = cv2.connectedComponentsWithStats(unexplained)

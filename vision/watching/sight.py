@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import cv2
 
+from vision.capture.quality import BLACK, BURNT, judge_view
 from vision.frames import Image
-from vision.quality import BLACK, BURNT, judge_view
 from vision.results import Flaw
 from vision.watching.footage import Shot
 

@@ -6,8 +6,8 @@ Setting a die down takes a hand some time, and leaves the die still. A toss does
 import cv2
 import numpy as np
 
-from vision.finding.changes import NOISE, relight
-from vision.finding.outline import Outline
+from vision.reading.background import NOISE, relight
+from vision.reading.geometry import Outline
 from vision.watching.footage import Footage, Shot
 from vision.watching.glimpse import PIXELS, WIDTHS, Glimpse, glimpse
 

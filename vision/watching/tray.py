@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from vision.finding.outline import Outline
-from vision.judging import Finding
+from vision.reading.findings import Finding
+from vision.reading.geometry import Outline
 from vision.watching.arrival import Arrival
 
 SAME_PLACE = 0.2  # face widths within which a die has not moved
@@ -71,7 +71,7 @@ class Tray:
             track.hidden = same is None
             if same is None:
                 missing.append(track)
-            elif same.sureness > track.die.sureness:
+            elif same.confidence > track.die.confidence:
                 track.die = same
         old = [track for track in missing if track.role is Role.LYING]
         back = {die: known for die in arrivals if (known := self._take_back(die))}

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from tools.fitting.rendering.lots import ALPHABET, SYMBOL_FONT, Lot, fonts, pick, word, write
-from vision.dice_set import TEMPLATE_SIZE
 from vision.frames import Image
+from vision.reading.dice_set import TEMPLATE_SIZE
 
 CANVAS = 3 * TEMPLATE_SIZE
 FOREIGN = "?"  # the name of a face that is in no built-in set

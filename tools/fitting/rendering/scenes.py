@@ -10,8 +10,8 @@ from tools.fitting.rendering.camera import develop
 from tools.fitting.rendering.lots import Lot, noise, pick, spread
 from tools.fitting.rendering.printings import Printing, chip_mark, printing, relief
 from tools.fitting.rendering.tracer import BODY, LAMP, Record, trace
-from vision.finding.outline import Outline
 from vision.frames import Image
+from vision.reading.geometry import Outline
 
 SIZE = 288  # pixels across a traced scene
 WIDTH = 6.0  # die widths across it

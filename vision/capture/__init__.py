@@ -1,0 +1,1 @@
+"""Cameras, films and picture files, as frames."""

@@ -1,0 +1,41 @@
+"""Runs the small networks, which `tools/fitting` fits to rendered dice."""
+
+import gzip
+from functools import cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from vision.frames import Image
+
+MODELS = Path(__file__).parent / "models"
+FLAT = 4  # grey levels of contrast below which a patch is not amplified, since it is only noise
+
+_LOGARITHM = (1.5 * np.log((np.arange(256) + 20) / 100)).astype(np.float32)
+
+
+def run(name: str, picture: Image) -> Image:
+    """The network's answer to one picture, which is in floating point with its colours last."""
+    network = _load(name)
+    network.setInput(np.ascontiguousarray(picture.transpose(2, 0, 1))[None])
+    answer: Image = network.forward()[0]
+    return answer
+
+
+def logarithmic(picture: Image) -> Image:
+    """So that an edge is the same step in a shadow as in full light."""
+    return cv2.LUT(picture, _LOGARITHM)
+
+
+def standardised(patch: Image) -> Image:
+    """So that neither the light's strength nor its colour counts."""
+    mean, deviation = cv2.meanStdDev(patch)
+    gain = 1 / (float(deviation.max()) + FLAT)
+    return cv2.transform(patch.astype(np.float32), np.hstack([np.eye(3), -mean]) * gain)
+
+
+@cache
+def _load(name: str) -> cv2.dnn.Net:
+    model = gzip.decompress((MODELS / f"{name}.onnx.gz").read_bytes())
+    return cv2.dnn.readNetFromONNX(np.frombuffer(model, np.uint8))

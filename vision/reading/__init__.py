@@ -1,0 +1,1 @@
+"""Finds the dice in one frame and reads their faces. Also dice sets, and teaching them."""

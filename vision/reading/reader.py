@@ -1,0 +1,93 @@
+"""Reads the dice in one picture: finds their tops, lifts the ink, matches it, and judges it."""
+
+from dataclasses import dataclass
+
+import cv2
+
+from vision.frames import Image, View, require_same_shape
+from vision.reading.background import Background
+from vision.reading.dice_set import DiceSet
+from vision.reading.findings import FAINT, Finding, dice_among
+from vision.reading.geometry import Pyramid
+from vision.reading.matching import Matcher
+from vision.reading.pose_estimator import Candidate, measure_again
+from vision.reading.search import Search
+from vision.reading.segmenter import segment_ink
+from vision.reading.stopwatch import Stopwatch
+from vision.results import Reading, Region
+
+SETTLED = 0.93  # confidence that needs no second, careful look; raising it costs time
+
+
+@dataclass(frozen=True, eq=False)
+class Inspection:
+    """A reading, and how each stage came to it."""
+
+    reading: Reading
+    view: View
+    search: Search
+    findings: list[Finding]  # one for each die of the reading
+    seconds: dict[str, float]  # for each stage
+
+
+class Reader:
+    def __init__(self, dice_set: DiceSet) -> None:
+        cv2.setNumThreads(1)  # on crops this small, waking threads costs more than they save
+        self._matcher = Matcher(dice_set)
+        self._prepared: tuple[Image, object, Background] | None = None
+
+    def read(
+        self,
+        image: Image,
+        empty: Image | None = None,
+        region: Region | None = None,
+        size: float | None = None,
+    ) -> Reading:
+        """`empty` is the same view without dice, and `size` a die's width in pixels.
+
+        Each makes reading quicker and surer. The empty view is prepared once, so pass a new array
+        when it changes.
+        """
+        return self.inspect(image, empty, region, size).reading
+
+    def inspect(
+        self,
+        image: Image,
+        empty: Image | None = None,
+        region: Region | None = None,
+        size: float | None = None,
+    ) -> Inspection:
+        watch, view = Stopwatch(), View.of(image, region)
+        empty_view = self._prepare(empty, image, view, region)
+        search = Search(Pyramid(view.picture), empty_view, size, watch)
+        examined = [self._examine(search, top, watch) for top in search.tops]
+        findings = dice_among(examined, search.pyramid)
+        dice = tuple(finding.placed(view) for finding in findings)
+        return Inspection(Reading(dice), view, search, findings, watch.seconds)
+
+    def _examine(self, search: Search, top: Candidate, watch: Stopwatch) -> Finding:
+        pyramid, is_new, usual = search.pyramid, bool(search.empty), search.tops[0].outline.size
+
+        def judge(top: Candidate, careful: bool) -> Finding:
+            with watch.timing("ink"):
+                inks = segment_ink(pyramid, top.outline, careful)
+            with watch.timing("match"):
+                return Finding(top, self._matcher.match(*inks), is_new, usual)
+
+        first = judge(top, careful=False)
+        if first.p_die < FAINT or (first.confidence > SETTLED and not first.doubt):
+            return first
+        with watch.timing("measure"):
+            top = measure_again(pyramid, top)
+        return judge(top, careful=True)
+
+    def _prepare(
+        self, empty: Image | None, image: Image, view: View, region: Region | None
+    ) -> Background | None:
+        if empty is None:
+            return None
+        key = image.shape, region
+        if self._prepared is None or self._prepared[0] is not empty or self._prepared[1] != key:
+            require_same_shape(image, empty)
+            self._prepared = empty, key, Background(view.of_empty(empty, region))
+        return self._prepared[2]
