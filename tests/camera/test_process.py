@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from pi_table.camera import messages as m
-from pi_table.camera.process import open_camera
+from pi_table.camera.loop import open_camera
 from pi_table.camera.supervisor import CameraProcess, SupervisedCamera
 from pi_table.paths import bundled
 from pi_table.settings import Settings
