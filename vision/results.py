@@ -23,7 +23,7 @@ class Doubt(StrEnum):
 
 @dataclass(frozen=True)
 class Die:
-    """A die's top face. Positions are in pixels of the whole frame."""
+    """A die's top face. Positions are in pixels."""
 
     face: str  # the best guess, even in doubt
     x: float

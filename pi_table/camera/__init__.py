@@ -1,5 +1,5 @@
 """The camera as the kiosk sees it: orders in, reports out.
 
-`pipeline` is the logic. `supervisor` runs it in a `process` of its own, and `recorded` in the
-caller's.
+`pipeline` is the logic, and `loop` feeds it from a real camera. `supervisor` runs those in a
+`process` of their own. `recorded` runs the pipeline in the caller's process.
 """

@@ -17,7 +17,7 @@ class Watch:
     revision: int  # comes back with the throw, so that a late one cannot hit the next player
     dice_set: str
     settings: Settings = field(repr=False)
-    whole_picture: bool = False  # look beyond the region
+    whole_picture: bool = False  # look beyond the tray, as the camera's set-up must
 
 
 @dataclass(frozen=True)
@@ -85,16 +85,18 @@ class CameraStatus:
 
 @dataclass(frozen=True)
 class Preview:
+    """The live picture of the tray, or of everything while the order is `whole_picture`."""
+
     pixels: bytes = field(repr=False)  # unpadded rows of red, green and blue
     size: tuple[int, int]
-    frame_size: tuple[int, int]  # of the whole frame, in which dice have their positions
+    frame_size: tuple[int, int]  # of the same view at full size
 
 
 @dataclass(frozen=True)
 class ThrowSeen:
     throw: Throw
-    jpeg: bytes = field(repr=False)  # the whole frame that was read
-    frame_size: tuple[int, int]
+    jpeg: bytes = field(repr=False)  # the tray; empty while the order is `whole_picture`
+    frame_size: tuple[int, int]  # of that picture, in which the dice have their positions
     revision: int
     dice_set: str = ""
 

@@ -16,7 +16,7 @@ from pi_table.wording import say
 from vision.capture.exposure import CameraAdjuster, CameraControls
 from vision.capture.quality import is_black, judge_view
 from vision.errors import VisionError
-from vision.frames import Frame, Image
+from vision.frames import Frame, Image, crop
 from vision.reading.reader import Reader
 from vision.results import Flaw, Region, Throw, Verdict
 from vision.watcher import Watcher
@@ -145,17 +145,21 @@ class CameraPipeline:
         if throw is not None:
             self._die_widths = [die.size for die in throw.dice] or self._die_widths
             self._dice_wait = throw.verdict not in (Verdict.SURE, Verdict.WITHDRAWN)
-            _, jpeg = cv2.imencode(".jpg", frame.image, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])
-            size, order = _size(frame.image), self._order
-            yield m.ThrowSeen(throw, jpeg.tobytes(), size, order.revision, order.dice_set)
+            order, (left, top, tray) = self._order, crop(frame.image, self._region)
+            dice = tuple(replace(die, x=die.x - left, y=die.y - top) for die in throw.dice)
+            # A throw's picture is stored, so it never shows more than the tray.
+            jpeg = b"" if order.whole_picture else _jpeg(tray)
+            throw = replace(throw, dice=dice)
+            yield m.ThrowSeen(throw, jpeg, _size(tray), order.revision, order.dice_set)
 
     def _preview(self, frame: Frame) -> Iterator[m.Report]:
         if self._previews and frame.at - self._previewed_at >= PREVIEW_SECONDS:
             self._previewed_at = frame.at
-            width, height = _size(frame.image)
+            _, _, tray = crop(frame.image, self._region)
+            width, height = _size(tray)
             scale = min(1.0, PREVIEW_WIDTH / max(width, height))
-            size = (round(width * scale), round(height * scale))
-            small = cv2.resize(frame.image, size, interpolation=cv2.INTER_AREA)
+            size = (max(round(width * scale), 1), max(round(height * scale), 1))
+            small = cv2.resize(tray, size, interpolation=cv2.INTER_AREA)
             pixels = cv2.cvtColor(small, cv2.COLOR_BGR2RGB).tobytes()
             yield m.Preview(pixels, size, (width, height))
 
@@ -188,6 +192,10 @@ class CameraPipeline:
             return []
         self._reader_is_stale = True
         return [m.Learnt()]
+
+
+def _jpeg(image: Image) -> bytes:
+    return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes()
 
 
 def _size(image: Image) -> tuple[int, int]:

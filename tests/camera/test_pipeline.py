@@ -99,6 +99,24 @@ def test_dice_outside_the_region_are_ignored_unless_it_was_another_cameras(frame
     assert rolls(play(frames, corner, whole_picture=True)) == [FIRST, SECOND]
 
 
+def test_only_the_tray_leaves_the_camera_and_dice_are_placed_in_its_picture(frames):
+    tray = Settings(region=Region(0.125, 0.1, 0.875, 0.9))
+    reports, uncropped = play(frames, tray), only(m.ThrowSeen, play(frames))[0]
+    seen = only(m.ThrowSeen, reports)[0]
+    read = next(frame.image for frame in frames if frame.at == seen.throw.at)
+    saved = cv2.imdecode(np.frombuffer(seen.jpeg, np.uint8), cv2.IMREAD_COLOR)
+    assert cv2.absdiff(saved, read[48:432, 80:560]).mean() < 2
+    assert {each.frame_size for each in only(m.Preview | m.ThrowSeen, reports)} == {(480, 384)}
+    places = [sorted((die.x, die.y) for die in each.throw.dice) for each in (seen, uncropped)]
+    assert np.add(places[0], (80, 48)) == pytest.approx(np.array(places[1]), abs=3)
+
+
+def test_set_up_gets_the_whole_live_picture_but_none_to_store(frames):
+    reports = play(frames, Settings(region=Region(0, 0, 0.5, 0.5)), whole_picture=True)
+    assert {each.frame_size for each in only(m.Preview | m.ThrowSeen, reports)} == {(640, 480)}
+    assert {each.jpeg for each in only(m.ThrowSeen, reports)} == {b""}
+
+
 SPOILED = {
     "black": np.zeros((480, 640, 3), np.uint8),
     "misshapen": np.full((1, 921_600), 90, np.uint8),

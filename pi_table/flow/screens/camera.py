@@ -34,6 +34,7 @@ def welcome(kiosk: KioskState) -> Page:
         hold=Action(say("Skip the set-up"), (_keep(kiosk, _region_now(kiosk)),), close=ALL),
         timeout=None,
         throws=Throws.IGNORED,
+        whole_picture=True,
     )
 
 
@@ -85,12 +86,11 @@ def _tray(marks: tuple[Region, ...]) -> Region | None:
 
 
 def _empty_tray(kiosk: KioskState) -> Page:
-    region = _region_now(kiosk)
     return Page(
         Headline(
             say("Empty the tray"), say("Take the dice and your hands out, so that I can learn it.")
         ),
-        replace(live_view(kiosk), region=region),
+        live_view(kiosk),
         tap=Action(say("It is empty"), (TrayIsEmpty(),), trial_throw, close=1, guard=0),
         hold=cancel(),
         timeout=PATIENT,
@@ -99,7 +99,7 @@ def _empty_tray(kiosk: KioskState) -> Page:
 
 
 def trial_throw(kiosk: KioskState) -> Page:
-    scene, seen = tray_view(kiosk), kiosk.shown[-1] if kiosk.shown else None
+    scene, seen = live_view(kiosk), kiosk.shown[-1] if kiosk.shown else None
     if seen is None:
         headline = Headline(say("Throw some dice"), say("A test. It does not count."))
     else:
@@ -127,10 +127,6 @@ def live_view(kiosk: KioskState) -> Picture:
 def advice_on_view(kiosk: KioskState) -> str:
     flaws = filter(None, (kiosk.camera.flaw, *kiosk.camera.advice))
     return next(map(flaw_advice, flaws), "")
-
-
-def tray_view(kiosk: KioskState) -> Picture:
-    return replace(live_view(kiosk), region=_region_now(kiosk))
 
 
 def _region_now(kiosk: KioskState) -> Region:

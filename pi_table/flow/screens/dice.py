@@ -39,7 +39,7 @@ def dice_menu(kiosk: KioskState) -> Page:
         "" if kiosk.has_camera else say("There is no camera, so the button rolls virtual dice.")
     )
     headline = Headline(say("Dice and camera"), detail)
-    return Page(headline, camera.tray_view(kiosk), tuple(menu), timeout=PATIENT)
+    return Page(headline, camera.live_view(kiosk), tuple(menu), timeout=PATIENT)
 
 
 def _choose_set(kiosk: KioskState) -> Page:

@@ -74,4 +74,4 @@ def host_menu(kiosk: KioskState) -> Page:
 
 def _aim(kiosk: KioskState) -> Page:
     headline = camera.welcome(kiosk).headline
-    return Page(headline, camera.tray_view(kiosk), (go_back(),), stays_open=True)
+    return Page(headline, camera.live_view(kiosk), (go_back(),), stays_open=True)
