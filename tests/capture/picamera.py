@@ -14,7 +14,7 @@ import numpy as np
 LIBRARY = Path(__file__).parents[2] / ".venv/picamera2"  # tools/setup puts it there
 PI_ONLY = {
     *("Imath", "OpenEXR", "av", "jsonschema", "kms", "libarchive", "libcamera", "pidng"),
-    *("piexif", "prctl", "pykms", "simplejpeg", "tqdm", "v4l2", "videodev2", "PyQt5", "OpenGL"),
+    *("piexif", "prctl", "pykms", "simplejpeg", "tqdm", "v4l2", "PyQt5", "OpenGL"),
 }
 BLUE_GREEN_RED = (120, 80, 40)
 EXPOSURE = [

@@ -54,6 +54,9 @@ class CameraModule:
         microseconds, gain = time_and_gain(exposure, self._flicker, (least, most))
         self._set(ExposureTime=microseconds, AnalogueGain=gain)
 
+    def auto_expose(self) -> bool:
+        return False  # its meter has the same shutter and gain to work with
+
     def free_focus(self, on: Sequence[Region]) -> None:
         if self._focus_cm:
             return

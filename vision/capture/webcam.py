@@ -1,15 +1,15 @@
 """A USB webcam, through OpenCV."""
 
+import ctypes
 import fcntl
 import os
-import struct
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 import cv2
+import videodev2 as v4l2
 
 from vision.capture.exposure import flicker_period, time_and_gain
 from vision.errors import VisionError
@@ -21,6 +21,14 @@ STABLE_NAMES = Path("/dev/v4l/by-id")
 WIDTH, HEIGHT, FRAMES_A_SECOND = 1280, 720, 30
 # Failed or misshapen frames in a row that mean the camera is gone, rather than a hiccup.
 MOST_BAD_FRAMES = 10
+
+TIME_UNIT = 100  # microseconds in one tick of V4L2's exposure time
+TIME_ERROR = 0.03  # share by which a webcam may miss the time asked for; raising it lets bands in
+MOST_GAIN = 8.0  # a guess, since V4L2 gives gain no unit. The next metering corrects the error.
+POWER_LINE = {
+    50: v4l2.V4L2_CID_POWER_LINE_FREQUENCY_50HZ,
+    60: v4l2.V4L2_CID_POWER_LINE_FREQUENCY_60HZ,
+}
 
 
 def find_webcams() -> list[str | int]:
@@ -83,19 +91,11 @@ class Webcam:
         return image if worked else None
 
 
-# From linux/videodev2.h and linux/v4l2-controls.h.
-QUERY, GET, SET = 0xC0445624, 0xC008561B, 0xC008561C
-GAIN, POWER_LINE_FREQUENCY = 0x980913, 0x980918
-EXPOSURE_AUTO, EXPOSURE, VARY_FRAME_RATE, FOCUS_AUTO = 0x9A0901, 0x9A0902, 0x9A0903, 0x9A090C
-FULLY_AUTOMATIC, MANUAL, APERTURE_PRIORITY = 0, 1, 3
-CONTROL, DESCRIPTION = struct.Struct("Ii"), struct.Struct("I36xii20x")  # id and value; id and range
-TIME_UNIT = 100  # microseconds
-
-MOST_GAIN = 8.0  # a guess, since V4L2 gives gain no unit. The next metering mends the error.
-
-
 class WebcamControls:
-    """Whatever this webcam lacks or refuses is left as it is."""
+    """Exposure, focus and the flicker filter, through V4L2, since OpenCV reaches only some of them.
+
+    Whatever this webcam lacks or refuses is left as it is.
+    """
 
     def __init__(self, device: str, mains_hz: int) -> None:
         try:
@@ -103,57 +103,69 @@ class WebcamControls:
         except OSError as error:
             raise VisionError(f"Camera {device} cannot be opened: {error.strerror}.") from error
         self._flicker = flicker_period(mains_hz)
-        self._times, self._gains = self._range(EXPOSURE), self._range(GAIN)
-        self._set(POWER_LINE_FREQUENCY, 1 if mains_hz == 50 else 2)
-        self._set(VARY_FRAME_RATE, 0)
-        self._make_automatic()
-        self.exposure = self._present_exposure()
+        self._times = self._range(v4l2.V4L2_CID_EXPOSURE_ABSOLUTE)
+        self._gains = self._range(v4l2.V4L2_CID_GAIN)
+        self._set(v4l2.V4L2_CID_POWER_LINE_FREQUENCY, POWER_LINE[mains_hz])
+        self._set(v4l2.V4L2_CID_EXPOSURE_AUTO_PRIORITY, 0)  # keeps the frame rate up
+        self.auto_expose()
+        self.free_focus(())
+        self.exposure = self._read_exposure()  # None if it cannot be set
 
     def expose(self, exposure: float) -> None:
-        if not self._times or not self._set(EXPOSURE_AUTO, MANUAL):
+        if not self._times or not self._set(v4l2.V4L2_CID_EXPOSURE_AUTO, v4l2.V4L2_EXPOSURE_MANUAL):
             return
         time, gain = time_and_gain(exposure, self._flicker, (1, MOST_GAIN if self._gains else 1))
-        self._set(EXPOSURE, min(max(round(time / TIME_UNIT), self._times[0], 1), self._times[1]))
+        ticks = max(round(time / TIME_UNIT), self._times[0], 1)
+        self._set(v4l2.V4L2_CID_EXPOSURE_ABSOLUTE, min(ticks, self._times[1]))
         if self._gains:
             least, most = self._gains
-            self._set(GAIN, round(least + (most - least) * (gain - 1) / (MOST_GAIN - 1)))
-        self.exposure = self._present_exposure()
+            share = (gain - 1) / (MOST_GAIN - 1)
+            self._set(v4l2.V4L2_CID_GAIN, round(least + (most - least) * share))
+        applied = self._get(v4l2.V4L2_CID_EXPOSURE_ABSOLUTE) or 0
+        if time >= self._flicker and abs(applied - ticks) > TIME_ERROR * ticks:
+            self._times = None  # its few times would flicker, which its own meter avoids
+            self.auto_expose()
+        self.exposure = self._read_exposure()
+
+    def auto_expose(self) -> bool:
+        modes = v4l2.V4L2_EXPOSURE_APERTURE_PRIORITY, v4l2.V4L2_EXPOSURE_AUTO
+        return any(self._set(v4l2.V4L2_CID_EXPOSURE_AUTO, mode) for mode in modes)
 
     def free_focus(self, on: Sequence[Region]) -> None:
-        self._set(FOCUS_AUTO, 1)
+        self._set(v4l2.V4L2_CID_FOCUS_AUTO, 1)
 
     def lock_focus(self) -> bool:
-        self._set(FOCUS_AUTO, 0)  # the lens stays where it is
+        self._set(v4l2.V4L2_CID_FOCUS_AUTO, 0)  # the lens stays where it is
         return True
 
     def close(self) -> None:
-        self._make_automatic()  # a webcam keeps its settings for the next program
+        """A webcam keeps its settings for the next program, so they are reset."""
+        self.auto_expose()
+        self.free_focus(())
         os.close(self._file)
 
-    def _make_automatic(self) -> None:
-        if not self._set(EXPOSURE_AUTO, APERTURE_PRIORITY):
-            self._set(EXPOSURE_AUTO, FULLY_AUTOMATIC)
-        self.free_focus(())
-
-    def _present_exposure(self) -> float | None:
-        if not self._times or (time := self._get(EXPOSURE)) is None:
+    def _read_exposure(self) -> float | None:
+        if not self._times or (ticks := self._get(v4l2.V4L2_CID_EXPOSURE_ABSOLUTE)) is None:
             return None
         least, most = self._gains or (0, 1)
-        share = ((self._get(GAIN) or least) - least) / (most - least)
-        return max(time, 1) * TIME_UNIT * (1 + share * (MOST_GAIN - 1))
+        share = ((self._get(v4l2.V4L2_CID_GAIN) or least) - least) / (most - least)
+        return max(ticks, 1) * TIME_UNIT * (1 + share * (MOST_GAIN - 1))
 
     def _range(self, control: int) -> tuple[int, int] | None:
-        _, least, most = self._ask(QUERY, DESCRIPTION, control, 0, 0) or (0, 0, 0)
-        return (least, most) if least < most else None
+        query = v4l2.v4l2_queryctrl(control)
+        self._ioctl(v4l2.VIDIOC_QUERYCTRL, query)
+        return (query.minimum, query.maximum) if query.minimum < query.maximum else None
 
     def _get(self, control: int) -> int | None:
-        answer = self._ask(GET, CONTROL, control, 0)
-        return answer[1] if answer else None
+        query = v4l2.v4l2_control(control)
+        return query.value if self._ioctl(v4l2.VIDIOC_G_CTRL, query) else None
 
     def _set(self, control: int, value: int) -> bool:
-        return bool(self._ask(SET, CONTROL, control, value))
+        return self._ioctl(v4l2.VIDIOC_S_CTRL, v4l2.v4l2_control(control, value))
 
-    def _ask(self, request: int, layout: struct.Struct, *values: int) -> tuple[int, ...]:
-        with suppress(OSError):
-            return layout.unpack(fcntl.ioctl(self._file, request, layout.pack(*values)))
-        return ()
+    def _ioctl(self, request: int, argument: ctypes.Structure) -> bool:
+        try:
+            fcntl.ioctl(self._file, request, argument)
+        except OSError:
+            return False
+        return True

@@ -6,56 +6,74 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
+import videodev2 as v4l2
 
-from tests.capture.sensor import Sensor
+from tests.capture.sensor import CURVES, Sensor
 from tests.vision.scenes import Cube, Hand, Style, Table
 from tests.vision.takes import Take
-from vision.capture import webcam as v4l2
 from vision.capture.camera_module import CameraModule
 from vision.capture.exposure import CameraAdjuster, time_and_gain
 from vision.capture.webcam import Webcam
+from vision.frames import Frame
 from vision.results import Region
 
 DICE = Cube("L", -2), Cube("C", 0, 1), Cube("R", 2)
 DARK_FELT = (28, 48, 22)
 
 
-class WebcamDriver:
-    """Stands in for cv2.VideoCapture and the kernel. Its gain is not as the product guesses."""
+GAIN, EXPOSURE = v4l2.V4L2_CID_GAIN, v4l2.V4L2_CID_EXPOSURE_ABSOLUTE
+EXPOSURE_AUTO, FOCUS_AUTO = v4l2.V4L2_CID_EXPOSURE_AUTO, v4l2.V4L2_CID_FOCUS_AUTO
+POWER_LINE, VARY_RATE = v4l2.V4L2_CID_POWER_LINE_FREQUENCY, v4l2.V4L2_CID_EXPOSURE_AUTO_PRIORITY
+LIFECAM_TIMES = 5, 10, 20, 39, 78, 156, 312
 
-    def __init__(self, sensor, lacks=()):
-        self.sensor = sensor
+
+class WebcamDriver:
+    """Stands in for cv2.VideoCapture and the kernel. Its gain is not as the product guesses.
+
+    With `times`, it rounds to the nearest of them. With `burns` too, it claims to take any
+    time, and gives a white picture for all others.
+    """
+
+    def __init__(self, sensor, lacks=(), times=(), burns=False):
+        self.sensor, self.times, self.burns = sensor, times, burns
         ranges = {
-            v4l2.EXPOSURE: (3, 2047, 250),
-            v4l2.GAIN: (0, 255, 0),
-            v4l2.EXPOSURE_AUTO: (0, 3, 3),
-            v4l2.FOCUS_AUTO: (0, 1, 0),
-            v4l2.POWER_LINE_FREQUENCY: (0, 2, 0),
-            v4l2.VARY_FRAME_RATE: (0, 1, 1),
+            EXPOSURE: (3, 2047, 250),
+            GAIN: (0, 255, 0),
+            EXPOSURE_AUTO: (0, 3, 3),
+            FOCUS_AUTO: (0, 1, 0),
+            POWER_LINE: (0, 2, 0),
+            VARY_RATE: (0, 1, 1),
         }
         self.ranges = {control: ranges[control] for control in ranges.keys() - lacks}
         self.values = {control: each[2] for control, each in self.ranges.items()}
 
+    @property
+    def is_manual(self):
+        return self.values.get(EXPOSURE_AUTO) == v4l2.V4L2_EXPOSURE_MANUAL
+
     def ioctl(self, _, request, argument):
-        control, value = v4l2.CONTROL.unpack(argument[:8])
-        assert len(argument) == request >> 16 & 0x3FFF, "a request states its argument's size"
-        if control not in self.ranges:
+        assert len(bytes(argument)) == request >> 16 & 0x3FFF, "a request states its size"
+        if (control := argument.id) not in self.ranges:
             raise OSError(errno.EINVAL, "no such control")
         least, most, _ = self.ranges[control]
-        if request == v4l2.QUERY:
-            return v4l2.DESCRIPTION.pack(control, least, most)
-        if request == v4l2.SET:
-            assert least <= value <= most
-            assert control != v4l2.EXPOSURE or self.values[v4l2.EXPOSURE_AUTO] == v4l2.MANUAL
+        if request == v4l2.VIDIOC_QUERYCTRL:
+            argument.minimum, argument.maximum = least, most
+        elif request == v4l2.VIDIOC_G_CTRL:
+            argument.value = self.values[control]
+        else:
+            assert least <= (value := argument.value) <= most
+            assert control != EXPOSURE or self.is_manual
+            if control == EXPOSURE and self.times and not self.burns:
+                value = min(self.times, key=lambda time: abs(time - argument.value))
             self.values[control] = value
-        return v4l2.CONTROL.pack(control, self.values[control])
 
     def read(self):
         values, sensor = self.values, self.sensor
-        gain = 1 + values.get(v4l2.GAIN, 0) / 23
-        manual = values.get(v4l2.EXPOSURE_AUTO) == v4l2.MANUAL
-        sensor.fixed = 100 * values[v4l2.EXPOSURE] * gain if manual else None
-        sensor.autofocus = bool(values.get(v4l2.FOCUS_AUTO))
+        gain = 1 + values.get(GAIN, 0) / 23
+        sensor.fixed = 100 * values[EXPOSURE] * gain if self.is_manual else None
+        if self.is_manual and self.burns and values[EXPOSURE] not in self.times:
+            sensor.fixed = 1e7
+        sensor.autofocus = bool(values.get(FOCUS_AUTO))
         return True, sensor.take()
 
     def get(self, setting):
@@ -66,10 +84,10 @@ class WebcamDriver:
 
 @pytest.fixture
 def plug_in_webcam(monkeypatch, tmp_path):
-    def plug_in_webcam(sensor, mains_hz=50, lacks=()):
-        driver = WebcamDriver(sensor, lacks)
+    def plug_in_webcam(sensor, mains_hz=50, **faults):
+        driver = WebcamDriver(sensor, **faults)
         monkeypatch.setattr(cv2, "VideoCapture", lambda *_: driver)
-        monkeypatch.setattr(v4l2.fcntl, "ioctl", driver.ioctl)
+        monkeypatch.setattr("fcntl.ioctl", driver.ioctl)
         (tmp_path / "video0").touch()
         return Webcam(str(tmp_path / "video0"), mains_hz), driver
 
@@ -185,13 +203,11 @@ def test_a_webcam_is_told_the_mains_and_is_left_automatic(plug_in_webcam, mains_
     camera.controls.expose(10_000)
     camera.controls.lock_focus()
     camera.close()
-    controls = v4l2.POWER_LINE_FREQUENCY, v4l2.VARY_FRAME_RATE, v4l2.EXPOSURE_AUTO, v4l2.FOCUS_AUTO
+    controls = POWER_LINE, VARY_RATE, EXPOSURE_AUTO, FOCUS_AUTO
     assert [driver.values[control] for control in controls] == [choice, 0, 3, 1]
 
 
-@pytest.mark.parametrize(
-    "lacks", [{v4l2.GAIN, v4l2.FOCUS_AUTO}, {v4l2.EXPOSURE, v4l2.EXPOSURE_AUTO, v4l2.GAIN}]
-)
+@pytest.mark.parametrize("lacks", [{GAIN, FOCUS_AUTO}, {EXPOSURE, EXPOSURE_AUTO, GAIN}])
 def test_a_webcam_with_few_controls_still_scores(plug_in_webcam, lacks):
     def connect(sensor):
         camera, _ = plug_in_webcam(sensor, lacks=lacks)
@@ -212,3 +228,51 @@ def test_a_webcam_with_few_controls_still_scores(plug_in_webcam, lacks):
 )
 def test_the_shutter_is_open_for_as_few_whole_flashes_as_will_do(exposure, flicker, shared):
     assert time_and_gain(exposure, flicker, (1, 16)) == pytest.approx(shared, rel=1e-3)
+
+
+def meter(camera, controls, seconds, adjuster=None, start=0):
+    """Runs the exposure loop on an empty tray. Gives the tray's grey level in each frame."""
+    adjuster, levels = adjuster or CameraAdjuster(controls), []
+    for number, frame in zip(range(15 * seconds), camera, strict=False):
+        frame = Frame(frame.image, start + number / 15, frame.exposure)
+        adjuster.see(frame, Region(), None, aiming=False)
+        levels.append(frame.image.mean())
+    return levels
+
+
+@pytest.mark.parametrize("curve", CURVES)
+def test_the_exposure_settles_on_black_felt_whatever_the_tone_curve(connect, curve):
+    sensor = Sensor(curve)
+    sensor.view = np.full_like(sensor.view, 32)
+    camera, controls = connect(sensor)
+    adjuster = CameraAdjuster(controls)
+    for number, sensor.light in enumerate((6, 30, 4, 12)):
+        levels = meter(camera, controls, 7, adjuster, start=7 * number)[-30:]
+        assert max(levels) == min(levels) == pytest.approx(60, rel=0.2)
+
+
+@pytest.mark.parametrize("light", [0.5, 1, 1.6, 3, 10])
+def test_a_webcam_with_no_gain_keeps_to_whole_flicker_periods(plug_in_webcam, light):
+    sensor = Sensor()
+    sensor.light = light
+    camera, driver = plug_in_webcam(sensor, lacks={GAIN})
+    levels = meter(camera, camera.controls, 8)[-30:]
+    assert not driver.is_manual or driver.values[EXPOSURE] % 100 == 0
+    assert 40 < min(levels) == max(levels) < 135
+
+
+def test_a_webcam_with_no_gain_returns_to_automatic_when_the_room_gets_dark(plug_in_webcam):
+    camera, driver = plug_in_webcam(sensor := Sensor(), lacks={GAIN})
+    adjuster = CameraAdjuster(camera.controls)
+    meter(camera, camera.controls, 4, adjuster)
+    assert driver.is_manual
+    sensor.light = 0.1
+    assert min(meter(camera, camera.controls, 8, adjuster, start=4)[-30:]) > 60
+    assert not driver.is_manual
+
+
+@pytest.mark.parametrize("burns", [False, True])
+def test_a_webcam_with_few_exposure_times_returns_to_automatic(plug_in_webcam, burns):
+    camera, driver = plug_in_webcam(Sensor(), lacks={GAIN}, times=LIFECAM_TIMES, burns=burns)
+    assert meter(camera, camera.controls, 6)[-1] == pytest.approx(110, abs=15)
+    assert not driver.is_manual
