@@ -66,6 +66,7 @@ class App:
         if self._clock() >= self._outputs_due:  # a loudspeaker may be plugged in at any time
             self._outputs_due = self._clock() + OUTPUTS_SECONDS
             self.kiosk.post(SoundOutputs(sound_outputs(), tuple(piper_voices())))
+        self.speaker.keep_open(self._clock())
         for event in self._controls.poll(self._clock()):
             # A row means only what it meant when it was drawn.
             self.kiosk.post(event, shown.revision if shown and isinstance(event, Choose) else None)

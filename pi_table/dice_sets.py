@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pi_table.errors import PiTableError
-from pi_table.files import replace_file
+from pi_table.files import move, numbered, remove, replace_file
 from pi_table.paths import bundled, data_folder
 from vision.errors import VisionError
 from vision.results import Region
@@ -55,7 +55,7 @@ def find_dice_set(name: str) -> Path:
 
 
 def path_for_taught_set(name: str) -> Path:
-    """Where a set of this name is saved. Teaching a name again replaces that set."""
+    """Where a set of this name is saved, whether or not there is one already."""
     if not NAME.fullmatch(name):
         raise PiTableError(
             f"{name!r} cannot name a dice set. Use up to 64 letters, digits, '-' and '_'."
@@ -83,13 +83,22 @@ def load_dice(name: str) -> DiceSet:
 
 def learn_dice_set(
     path: Path, pictures: Mapping[str, Image], empty: Image | None, region: Region | None = None
-) -> None:
+) -> Path | None:
+    """A set that had this name is kept under another, whose file is returned."""
     from vision.reading.dice_set import encode_dice_set, load_dice_set
     from vision.reading.teaching import teach
 
     known = [load_dice_set(find_dice_set(name)) for name in BUILT_IN]
+    taught, kept = encode_dice_set(teach(pictures, empty, region, known)), None
     with _changing(path.stem):
-        replace_file(path, encode_dice_set(teach(pictures, empty, region, known)))
+        if path.exists():
+            kept = numbered(path.parent, f"{path.stem[:54]}-old-{{}}.json")
+            replace_file(kept, path.read_bytes())  # a copy, so that the name is never without a set
+            if _examples_file(path.stem).exists():
+                move(_examples_file(path.stem), _examples_file(kept.stem))
+        remove(_examples_file(path.stem))
+        replace_file(path, taught)
+    return kept
 
 
 def learn_from_throw(name: str, throw: str, confirmed: Iterable[tuple[str, bytes]]) -> None:
@@ -105,7 +114,7 @@ def learn_from_throw(name: str, throw: str, confirmed: Iterable[tuple[str, bytes
 
 def forget_examples(name: str) -> None:
     with _changing(name):
-        _examples_file(find_dice_set(name).stem).unlink(missing_ok=True)
+        remove(_examples_file(find_dice_set(name).stem))
 
 
 def rename_dice_set(name: str, new_name: str) -> None:
@@ -113,16 +122,16 @@ def rename_dice_set(name: str, new_name: str) -> None:
     if taken != path and taken.exists():
         raise PiTableError(f"There is already a dice set {taken.stem!r}. Choose another name.")
     with _changing(name):
-        path.rename(path.with_stem(new_name))
+        move(path, path.with_stem(new_name))
         if _examples_file(path.stem).exists():
-            _examples_file(path.stem).rename(_examples_file(new_name))
+            move(_examples_file(path.stem), _examples_file(new_name))
 
 
 def delete_dice_set(name: str) -> None:
     path = _find_taught(name)
     forget_examples(name)
     with _changing(name):
-        path.unlink()
+        remove(path)
 
 
 def _find_taught(name: str) -> Path:

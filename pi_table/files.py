@@ -1,23 +1,58 @@
-"""Small files: saving one safely, and reading text however it was saved."""
+"""Changes to files that survive a power cut, and reading text however it was saved."""
 
 import codecs
 import os
+from itertools import count
 from pathlib import Path
 
 
 def replace_file(path: Path, content: bytes) -> None:
     """After a power cut the file is the old one or the new one, never a mixture."""
     path = path.resolve()  # a link stays a link
-    path.parent.mkdir(parents=True, exist_ok=True)
+    make_folder(path.parent)
     draft = path.with_name(f".{path.name}.new")
     try:
-        with draft.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        draft.write_bytes(content)
+        sync(draft)
+        move(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def move(source: Path, target: Path) -> None:
+    """Renames a file or folder, in place of any target."""
+    source.replace(target)
+    sync(*{source.parent, target.parent})
+
+
+def remove(path: Path) -> None:
+    """Deletes a file, if it is there."""
+    if path.exists():
+        path.unlink()
+        sync(path.parent)
+
+
+def make_folder(folder: Path) -> None:
+    """Makes a folder and its parents, unless they are there."""
+    new = [each for each in (folder, *folder.parents) if not each.exists()]
+    folder.mkdir(parents=True, exist_ok=True)
+    sync(*(each.parent for each in new))
+
+
+def sync(*paths: Path) -> None:
+    """Waits until these are on the disk. A file's name is part of its folder, not of the file."""
+    for path in paths:
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def numbered(folder: Path, pattern: str) -> Path:
+    """The first unused name of a pattern such as "damaged-{}"."""
+    names = (folder / pattern.format(number) for number in count(1))
+    return next(name for name in names if not name.exists())
 
 
 def decode_text(data: bytes) -> str:

@@ -3,6 +3,7 @@
 import difflib
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,12 +12,23 @@ from pi_table import settings_text
 from pi_table.errors import PiTableError
 from pi_table.files import replace_file
 from pi_table.game.players import clean_name
+from pi_table.mains import local_mains_hz
 from pi_table.paths import bundled, settings_file
 from pi_table.settings_rules import RULES, read_value, shown
 from pi_table.settings_text import Statement
 from vision.results import Region
 
-FORMAT = 1
+FORMAT = 2
+# A file of format 1 began as a copy of these defaults, so they are not the host's choices.
+_FORMAT_1_DEFAULTS = {
+    "names": [], "chips": 3, "stake_cents": 0, "currency": "$", "pips": [4, 5, 6],
+    "adult_games": False, "swigs": 10, "show_odds": True, "child_lock": False, "camera": "auto",
+    "dice": "lcr", "cup": False, "mains_hz": 50, "focus_cm": "auto", "region": [0, 0, 1, 1],
+    "region_camera": "", "button_pin": 17, "undo_pin": "none", "lamp_pin": "none",
+    "gpio_chip": "auto", "hold_seconds": 0.8, "rotation": 0, "reduced_motion": False, "volume": 70,
+    "mute": False, "speaker": "auto", "flat": False, "language": "en", "caller": "turns",
+    "voice": "auto", "phones": False, "phones_port": 8080,
+}  # fmt: skip
 MOST_PROBLEMS = 20  # a file with more is no settings file, and nobody would read them all
 
 
@@ -36,7 +48,7 @@ class Settings:
     camera: str = "auto"
     dice: str = "lcr"
     cup: bool = False
-    mains_hz: int = 50
+    mains_hz: int | None = None
     focus_cm: int | None = None
     region: Region = Region()  # noqa: RUF009 (it is frozen)
     region_camera: str = ""
@@ -56,6 +68,11 @@ class Settings:
     voice: str = "auto"
     phones: bool = False
     phones_port: int = 8080
+
+    @property
+    def mains_frequency(self) -> int:
+        """The mains frequency to allow for."""
+        return self.mains_hz or local_mains_hz()
 
     def region_for(self, camera: str) -> Region:
         """A region chosen for one camera's picture means nothing in another's."""
@@ -86,6 +103,13 @@ def save_settings(changes: Mapping[str, Any]) -> None:
         raise PiTableError(f"Settings cannot be saved in {path}: {error.strerror}.") from None
 
 
+def upgrade_settings() -> None:
+    """Rewrites a file of format 1, so that whatever the host types into it from now on counts."""
+    with suppress(PiTableError):  # loading reports it
+        if _format_of(settings_text.read(settings_file())) == "1":
+            save_settings({})
+
+
 def shared_pins(settings: Settings) -> dict[str, str]:
     """Each setting whose pin is taken, with the setting that has it."""
     pins = {key: getattr(settings, key) for key in ("button_pin", "undo_pin", "lamp_pin")}
@@ -101,13 +125,27 @@ def _open(path: Path) -> list[Statement]:
     statements = settings_text.read(
         path if os.path.lexists(path) else bundled("assets", "config.toml")
     )
-    for each in statements:
-        if each.name == "format" and each.value not in (FORMAT, str(FORMAT), None):
-            raise PiTableError(
-                f"{path.name} has format = {shown(each.value)}, but this pi-table reads format "
-                f"{FORMAT}. Upgrade pi-table."
-            )
+    if (version := _format_of(statements)) == "1":
+        return settings_text.parse(
+            settings_text.with_values(list(map(_without_default, statements)), {"format": FORMAT})
+        )
+    if version != str(FORMAT):
+        raise PiTableError(
+            f"{path.name} has format = {version}, but this pi-table reads formats up to {FORMAT}. "
+            "Upgrade pi-table."
+        )
     return statements
+
+
+def _format_of(statements: list[Statement]) -> str:
+    stated = (each.value for each in statements if each.name == "format")
+    return next((shown(each).strip("'") for each in stated if each is not None), str(FORMAT))
+
+
+def _without_default(statement: Statement) -> Statement:
+    key, value = statement.name, statement.value
+    is_copy = key in _FORMAT_1_DEFAULTS and value == _FORMAT_1_DEFAULTS[key]
+    return statement.as_comment() if is_copy else statement
 
 
 def _check(statements: list[Statement]) -> tuple[Settings, list[tuple[int, str]]]:

@@ -127,7 +127,7 @@ RULES = {
         'the name of a dice set, such as "lcr"', _letters(1, 64), lambda name: _text(name).lower()
     ),
     "cup": _SWITCH,
-    "mains_hz": _Rule("50 or 60", int, _number, lambda hz: hz in (50, 60)),
+    "mains_hz": _Rule('50, 60 or "auto"', int, _number, lambda hz: hz in (50, 60), "auto"),
     "focus_cm": _between(10, 200, "auto"),
     "region": _Rule(
         "left, top, right and bottom from 0 to 1, such as [0.1, 0.1, 0.9, 0.9]",

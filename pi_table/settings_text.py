@@ -43,6 +43,9 @@ class Statement:
     def is_comment(self) -> bool:
         return not _CONTENT.search(self.text)
 
+    def as_comment(self) -> "Statement":
+        return Statement(self.line, _CONTENT.sub("# ", self.text))
+
     @property
     def first_line(self) -> int:
         """The first that is no comment."""
@@ -60,6 +63,10 @@ def read(path: Path) -> list[Statement]:
         raise PiTableError(f"{path.name} is larger than {MAX_BYTES // 1024} KB.")
     if "\0" in (text := decode_text(data)):
         raise PiTableError(f"{path.name} is damaged, or is not a text file.")
+    return parse(text)
+
+
+def parse(text: str) -> list[Statement]:
     return list(_statements(re.sub(r"\r+\n?", "\n", text)))
 
 
@@ -74,7 +81,7 @@ def with_values(statements: list[Statement], values: Mapping[str, Any]) -> str:
             continue
         change = {str(each.key): unsaved.pop(each.name)}
         # Failing that, what was typed stays as a comment.
-        text = tomlkit.dumps(change) + _CONTENT.sub("# ", each.text)
+        text = tomlkit.dumps(change) + each.as_comment().text
         with contextlib.suppress(tomlkit.exceptions.TOMLKitError, RecursionError):
             document = tomlkit.parse(each.text)
             document.update(change)
@@ -82,7 +89,12 @@ def with_values(statements: list[Statement], values: Mapping[str, Any]) -> str:
                 text = edited
         texts.append(text)
     text = "".join(texts)
-    return text + "\n" * bool(text and not text.endswith("\n")) + tomlkit.dumps(unsaved)
+    text += "\n" * bool(text and not text.endswith("\n"))
+    for key, value in unsaved.items():  # each beneath the comment that shows its default
+        comment = re.search(rf"(?m)^# {key} = .*\n", text)
+        place = comment.end() if comment else len(text)
+        text = text[:place] + tomlkit.dumps({key: value}) + text[place:]
+    return text
 
 
 def _statements(text: str) -> Iterator[Statement]:

@@ -22,6 +22,7 @@ ACCOUNT=pi-table
 VENV=/opt/pi-table
 STATE=/var/lib/pi-table
 UNIT=/etc/systemd/system/pi-table.service
+WIFI_UNIT=/etc/systemd/system/pi-table-wifi@.service
 RULE=/etc/polkit-1/rules.d/50-pi-table.rules
 COMMAND=/usr/local/bin/pi-table
 HAD_DESKTOP=$VENV/booted-to-desktop
@@ -35,8 +36,8 @@ PACKAGES=(
   fonts-noto-color-emoji espeak-ng
 )
 SHUT_DOWN_PACKAGES=(dbus polkitd)
-# avahi answers to <hostname>.local, and wireless-tools tells the Wi-Fi's name.
-PHONE_PACKAGES=(avahi-daemon wireless-tools)
+# avahi answers to <hostname>.local, wireless-tools tells the Wi-Fi's name, and iw sets its power saving.
+PHONE_PACKAGES=(avahi-daemon wireless-tools iw)
 PI_PACKAGES=(python3-picamera2 python3-lgpio)
 DEVICE_GROUPS=(video render input audio gpio)
 
@@ -149,6 +150,7 @@ install_kiosk() {
   run install -D -m 755 "$SOURCE/systemd/as-kiosk" "$COMMAND"
   run install -D -m 644 "$SOURCE/systemd/50-pi-table.rules" "$RULE"
   run install -D -m 644 "$SOURCE/systemd/pi-table.service" "$UNIT"
+  run install -D -m 644 "$SOURCE/systemd/pi-table-wifi@.service" "$WIFI_UNIT"
   offer_the_voice
   take_the_screen
   run systemctl enable pi-table.service
@@ -169,7 +171,7 @@ uninstall_kiosk() {
     run systemctl disable pi-table.service
   fi
   [[ ! -e $HAD_DESKTOP ]] || run systemctl set-default graphical.target
-  run rm -rf "$UNIT" "$RULE" "$COMMAND" "$VENV"
+  run rm -rf "$UNIT" "$WIFI_UNIT" "$RULE" "$COMMAND" "$VENV"
   if systemd_is_running; then
     run systemctl daemon-reload
     run systemctl start --no-block getty@tty1.service

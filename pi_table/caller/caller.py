@@ -1,11 +1,13 @@
 """Follows the snapshots, and has each call said as soon as it is ready and while it is true."""
 
+import re
 from collections import deque
 from collections.abc import Callable
 from functools import partial
 from typing import Protocol
 
-from pi_table.caller.script import Script, plain_words, spoken_names
+from pi_table.caller.pronunciation import plain_words, pronounceable, spoken_names
+from pi_table.caller.script import Script
 from pi_table.caller.studio import Studio
 from pi_table.caller.voices import Voice, voices_for
 from pi_table.flow.screens.turn import standing_picks
@@ -102,8 +104,15 @@ def _call(kiosk: KioskState, script: Script) -> list[str]:
         return [say("{name}, your choice.", name=script.names[match.state.turn])]
     if kiosk.rolled_at is not None and match.rolls:
         return script.roll(match.state, match.rolls[-1].effects, len(match.rolls))
-    amends = [f"{plain_words(kiosk.announcement)}."] if kiosk.announcement else []
+    amends = [_as_spoken(kiosk.announcement, match.setup.names, script)] * bool(kiosk.announcement)
     return amends * script.is_full + script.turn(match.state, len(match.rolls))
+
+
+def _as_spoken(sentence: str, names: tuple[str, ...], script: Script) -> str:
+    spoken = dict(zip(names, script.names, strict=True))
+    any_name = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    sentence = re.sub(rf"(?<!\w)({any_name})(?!\w)", lambda name: spoken[name[0]], sentence)
+    return f"{plain_words(sentence)}."
 
 
 def _new_spellings(before: KioskState, kiosk: KioskState) -> list[str]:
@@ -112,7 +121,8 @@ def _new_spellings(before: KioskState, kiosk: KioskState) -> list[str]:
     if old.guests is new.guests or kiosk.in_play:
         return []
     return [
-        f"{plain_words(each.say_as or each.name)}."
+        f"{words}."
         for each in new.guests
         if each.say_as != getattr(old.find(each.id), "say_as", "")
+        and (words := pronounceable(each.say_as) or pronounceable(each.name))
     ]

@@ -5,7 +5,8 @@ from contextlib import closing
 from functools import cache
 from pathlib import Path
 
-from pi_table.caller.script import Script, spoken_names
+from pi_table.caller.pronunciation import spoken_names
+from pi_table.caller.script import Script
 from pi_table.caller.voices import Clip, Voice, voices_for
 from pi_table.errors import PiTableError
 from pi_table.game import rules

@@ -1,6 +1,5 @@
 """Which phrases go with a roll, at each level of commentary."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,29 +7,11 @@ from itertools import zip_longest
 
 from pi_table.game import rules
 from pi_table.game.effects import DRUNK, Effect, Kind
-from pi_table.game.state import Pick, Player, State
+from pi_table.game.state import Pick, State
 from pi_table.show import suspense
-from pi_table.table.roster import Roster
-from pi_table.wording import calls, say
+from pi_table.wording import calls
 
 _ALWAYS_SAID = (Kind.WIN, Kind.CARRY, Kind.SIP)
-
-
-def plain_words(text: str) -> str:
-    """Engines take brackets, tags and control characters for orders, so none gets through."""
-    kept = (
-        each if unicodedata.category(each)[0] in "LMN" or each in "'’-" else " " for each in text
-    )
-    return " ".join("".join(kept).replace("\ufe0f", "").split())
-
-
-def spoken_names(players: Sequence[Player], roster: Roster) -> tuple[str, ...]:
-    def spoken(seat: int, player: Player) -> str:
-        guest = roster.find(player.guest) if player.guest else roster.called(player.name)
-        words = plain_words(guest.say_as if guest else "") or plain_words(player.name)
-        return words or say("Player {number}", number=seat + 1)
-
-    return tuple(spoken(seat, player) for seat, player in enumerate(players))
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,11 @@
 """Piper and espeak-ng. Both are GPL, so each runs as a program of its own, reading plain text."""
 
 import io
-import os
 import shutil
 import subprocess
 import sys
-import tempfile
-import threading
 import wave
-from contextlib import suppress
+from contextlib import closing
 from importlib import metadata
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -17,7 +14,11 @@ import numpy as np
 
 from pi_table.errors import PiTableError
 from pi_table.paths import data_folder
+from pi_table.runtime.worker import Worker, WorkerStoppedError
 
+# From version 1.29 on, onnxruntime would report to its makers.
+PIPER_ENV = {"ORT_DISABLE_TELEMETRY": "1"}
+_PIPER_WORKER = Path(__file__).with_name("piper_worker.py")
 HUNG_SECONDS = 60.0  # for one phrase; a Pi needs 15 to load a Piper voice
 _PAUSE_SECONDS = 0.14  # after each phrase
 _SILENCE = 150  # of 32,767
@@ -56,7 +57,12 @@ class Espeak:
             )
         except (OSError, subprocess.TimeoutExpired) as error:
             raise PiTableError(f"espeak-ng cannot be run: {error}") from None
-        return _clip(done.stdout, f"espeak-ng failed: {done.stderr.decode(errors='replace')}")
+        try:
+            with wave.open(io.BytesIO(done.stdout)) as file:
+                return _trimmed(Clip(file.getframerate(), file.readframes(len(done.stdout))))
+        except (wave.Error, EOFError, ValueError):
+            why = done.stderr.decode(errors="replace").strip()
+            raise PiTableError(f"espeak-ng failed: {why}") from None
 
     def close(self) -> None:
         pass
@@ -66,55 +72,24 @@ class Piper:
     """It stays running, since loading a voice takes far longer than a phrase."""
 
     def __init__(self, python: Path, model: Path) -> None:
-        self.name, self._command = model.stem, [str(python), "-m", "piper", "--model", str(model)]
-        self._process: subprocess.Popen[str] | None = None
+        self.name = model.stem
+        self._command = str(python), "-P", str(_PIPER_WORKER), str(model)
+        self._worker: Worker | None = None
 
     def render(self, phrase: str) -> Clip:
-        last = ""
         try:
-            process = self._process or self._start()
-            assert process.stdin
-            assert process.stderr
-            watchdog = threading.Timer(HUNG_SECONDS, process.kill)
-            watchdog.daemon = True
-            watchdog.start()
-            try:
-                print(phrase, file=process.stdin, flush=True)
-                for last in process.stderr:
-                    if path := last.partition("Wrote ")[2].strip():
-                        sound = Path(path).read_bytes()
-                        Path(path).unlink()
-                        return _clip(sound, f"The voice {self.name} made no sound.")
-            finally:
-                watchdog.cancel()
-        except OSError as error:
-            last = str(error)
-        raise PiTableError(f"The voice {self.name} has stopped. {last.strip()}")
+            self._worker = self._worker or Worker(self._command, env=PIPER_ENV, niceness=10)
+            self._worker.send(phrase)
+            answer = next(self._worker.receive(HUNG_SECONDS), "It does not answer.")
+        except (OSError, WorkerStoppedError) as error:
+            answer = str(error)
+        if isinstance(answer, str):
+            raise PiTableError(f"The voice {self.name} does not work. {answer}")
+        return _trimmed(Clip(*answer))
 
     def close(self) -> None:
-        if process := self._process:
-            process.kill()
-            process.wait()
-            self._folder.cleanup()
-            for pipe in filter(None, (process.stdin, process.stderr)):
-                with suppress(OSError):
-                    pipe.close()
-
-    def _start(self) -> subprocess.Popen[str]:
-        self._folder = tempfile.TemporaryDirectory(prefix="pi-table-voice-")
-        self._process = subprocess.Popen(
-            [*self._command, "--output-dir", self._folder.name],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-            encoding="utf-8",
-            errors="replace",
-            env=os.environ | {"PYTHONUTF8": "1"},
-            start_new_session=True,  # Ctrl-C is the kiosk's to handle
-        )
-        with suppress(OSError):  # the screen and the camera come first
-            os.setpriority(os.PRIO_PROCESS, self._process.pid, 10)
-        return self._process
+        if self._worker:
+            self._worker.close()
 
 
 def piper_folder() -> Path:
@@ -143,18 +118,21 @@ def voices_for(wish: str, language: str) -> list[Voice]:
     named = [model for name, model in models.items() if name.lower() == wish.lower()]
     # Piper's voices are named after their language, as in en_US-ljspeech-medium.
     native = [model for name, model in models.items() if name.startswith(f"{language[:2]}_")]
-    wanted = [] if wish.lower() == "espeak" else named or native
-    voices: list[Voice] = [Piper(python, wanted[0])] if python and wanted else []
+    wanted = {} if wish.lower() == "espeak" else dict.fromkeys((*named, *native))
+    voices: list[Voice] = [Piper(python, model) for model in wanted] if python else []
     return [*voices, Espeak(language)] if shutil.which("espeak-ng") else voices
 
 
-def _clip(wav: bytes, complaint: str) -> Clip:
+def check(voice: Voice) -> None:
+    """Raises PiTableError unless it can speak. It is closed afterwards."""
+    with closing(voice):
+        if not any(voice.render("1").samples):
+            raise PiTableError(f"The voice {voice.name} makes no sound.")
+
+
+def _trimmed(clip: Clip) -> Clip:
     """Without the silence at its ends, so that it starts at once."""
-    try:
-        with wave.open(io.BytesIO(wav)) as file:
-            rate, samples = file.getframerate(), np.frombuffer(file.readframes(len(wav)), "<i2")
-    except (wave.Error, EOFError, ValueError):
-        raise PiTableError(complaint.strip()) from None
+    samples = np.frombuffer(clip.samples, "<i2")
     loud = np.flatnonzero(np.abs(samples.astype(np.int32)) > _SILENCE)
     spoken = samples[loud[0] : loud[-1]] if len(loud) else samples[:0]
-    return Clip(rate, spoken.tobytes() + bytes(2 * round(_PAUSE_SECONDS * rate)))
+    return Clip(clip.rate, spoken.tobytes() + bytes(2 * round(_PAUSE_SECONDS * clip.rate)))

@@ -23,7 +23,7 @@ Opener = Callable[[Settings], "Opened"]
 def open_camera(settings: Settings) -> Opened:
     from vision.capture.source import open_source
 
-    return open_source(settings.camera, settings.mains_hz, settings.focus_cm)
+    return open_source(settings.camera, settings.mains_frequency, settings.focus_cm)
 
 
 def watch(

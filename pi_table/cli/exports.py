@@ -14,7 +14,7 @@ from pi_table.errors import PiTableError
 from pi_table.game.players import without_direction_marks
 from pi_table.game.state import State
 from pi_table.storage.entries import Standing
-from pi_table.storage.pictures import Pictures
+from pi_table.storage.pictures import load_picture
 from pi_table.table.archive import Archive
 from pi_table.table.evening import winnings
 from pi_table.table.match import Match
@@ -22,6 +22,7 @@ from pi_table.table.roster import Roster
 from pi_table.wording.amounts import money, paid, pays
 from pi_table.wording.dates import local_time
 from pi_table.wording.games import game_words
+from vision.results import Region
 
 # What a spreadsheet would take for a formula, a number, a date or a truth value.
 _NOT_TEXT = re.compile(
@@ -134,9 +135,9 @@ def _as_text(name: str) -> str:
     return f"'{name}" if _NOT_TEXT.match(name) else name
 
 
-def export_pictures(matches: Iterable[Match], home: Path, target: Path) -> int:
+def export_pictures(matches: Iterable[Match], home: Path, tray: Region, target: Path) -> int:
     """Copies the pictures that were corrected or in doubt, with labels.csv. Gives their number."""
-    pictures, labels = Pictures(home), target / "labels.csv"
+    labels = target / "labels.csv"
     header = ["file", "faces", "read", "sure", "dice"]
     rows: list[list[object]] = []
     try:
@@ -145,7 +146,12 @@ def export_pictures(matches: Iterable[Match], home: Path, target: Path) -> int:
             raise PiTableError(f"{labels} is not an earlier export. Choose another folder.")
         for played in (played for match in matches for played in match.rolls):
             name, seen = played.picture, played.sighting
-            if name and seen and played.worth_reporting and (jpeg := pictures.load(name)):
+            if (
+                name
+                and seen
+                and played.worth_reporting
+                and (jpeg := load_picture(home, name, tray))
+            ):
                 (target / name).write_bytes(jpeg)
                 faces = [" ".join(sorted(each)) for each in (played.roll.faces, seen.faces)]
                 rows.append([name, *faces, int(seen.sure), _as_text(seen.dice_set)])

@@ -37,7 +37,8 @@ def history(as_json: bool, as_csv: bool, guests: bool, pictures: Path | None) ->
     if guests:
         _all_time(folder, as_json)
     elif pictures is not None:
-        count = exports.export_pictures(saved_matches(folder, warn), folder, pictures)
+        tray = settings_with_warnings().region
+        count = exports.export_pictures(saved_matches(folder, warn), folder, tray, pictures)
         click.echo(f"Pictures copied to {pictures}: {count}. Their faces are in labels.csv.")
     elif as_csv:
         for rows in exports.as_csv(saved_matches(folder, warn)):

@@ -13,7 +13,7 @@ import click
 from pi_table.cli.camera import score
 from pi_table.cli.common import language_option, settings_with_warnings, warn, with_language
 from pi_table.errors import PiTableError
-from pi_table.settings import load_settings
+from pi_table.settings import load_settings, upgrade_settings
 from pi_table.settings_rules import CAMERA_KINDS
 
 if TYPE_CHECKING:
@@ -101,13 +101,17 @@ def _play(
     from pi_table.kiosk.controller import Controller
     from pi_table.odds.live import LiveOdds
     from pi_table.paths import data_folder
+    from pi_table.storage.mounts import volatile_storage_warning
     from pi_table.table.seating import house_draft
     from pi_table.table.table import Table
     from pi_table.wording.amounts import solo
 
     logging.basicConfig(format="%(message)s")
     settings, problems = load_settings()
+    upgrade_settings()
     settings = with_language(settings, language)
+    if volatile := volatile_storage_warning(data_folder()):
+        problems = (volatile, *problems)
     if camera is not None:
         settings = replace(settings, camera=_camera(camera))
     if phones is not None:
@@ -117,7 +121,7 @@ def _play(
     lifetime = Lifetime(seconds)
     with (
         lifetime.catching_signals(),
-        Table(data_folder()) as table,
+        Table(data_folder(), tray=settings.region) as table,
         closing(_open_phones(phones, data_folder())) as guests,
     ):
         if not wait_for_screen(windowed, lifetime):

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from pi_table.cli.common import empty_option, warn
-from pi_table.dice_sets import forget_examples, learn_dice_set, path_for_taught_set
+from pi_table.dice_sets import learn_dice_set, path_for_taught_set
 from pi_table.errors import PiTableError
 from vision.results import FACES
 
@@ -27,9 +27,10 @@ def teach(name: str, folder: Path, empty: Path | None) -> None:
     pictures = {face: load_picture(file) for face, file in _pictures_of_faces(files).items()}
     if len(pictures) < 2:
         raise PiTableError(f"{folder} needs one picture for each face, such as L.jpg and dot.jpg.")
-    learn_dice_set(path, pictures, load_picture(empty) if empty else None)
-    forget_examples(name)  # they were of the dice that had this name before
+    kept = learn_dice_set(path, pictures, load_picture(empty) if empty else None)
     click.echo(f"Learnt {', '.join(pictures)}. Use these dice with --dice {path.stem}")
+    if kept:
+        click.echo(f"The set that had this name is kept as {kept.stem}, in {kept}")
 
 
 def _files_in(folder: Path) -> list[Path]:

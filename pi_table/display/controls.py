@@ -32,7 +32,7 @@ class Controls:
         shown = self._display.snapshot
         # Someone who spells with the space bar as their button needs it to stay one.
         typing = self._uses_letter_keys = self._uses_letter_keys and bool(shown and shown.is_typing)
-        for event in pygame.event.get():
+        for event in pygame.event.get(exclude=pygame.AUDIODEVICEREMOVED):  # the speaker's
             if getattr(event, "touch", False):
                 continue  # a desktop reports each touch as a mouse too; the console does not
             match event.type:

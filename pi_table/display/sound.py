@@ -11,12 +11,14 @@ import pygame
 from pi_table.display.playback import playback
 from pi_table.flow.inputs import SoundOutput
 from pi_table.flow.scenes import Tabletop
-from pi_table.hardware.sound_cards import outputs_to_try
+from pi_table.hardware.sound_cards import outputs_to_try, sound_outputs
 from pi_table.kiosk.snapshot import Cue, Snapshot
 from pi_table.paths import bundled
 
 TEST_SOUND = "win"
 _TOO_LATE_SECONDS = 0.4
+_LOOK_SECONDS = 3.0  # between looks at the sound cards
+_RETRY_SECONDS = 15.0  # between tries at a better output that is there but would not open
 _VOICE = 0  # the channel that is kept for the caller
 
 log = logging.getLogger(__name__)
@@ -26,6 +28,9 @@ class Speaker:
     def __init__(self) -> None:
         self.output: SoundOutput | None = None  # None for the system's default
         self._speaker: str | None = None  # the setting, once opened
+        self._wanted: list[SoundOutput] = []  # the best first, when it was last opened
+        self._look_at = self._retry_at = 0.0
+        self._is_lost = False
         self._scene: Tabletop | None = None  # the latest with a roll in it
         self._due: list[tuple[float, str]] = []  # that roll's sounds, with their times
         self._heard: set[tuple[float, str]] = set()
@@ -34,8 +39,9 @@ class Speaker:
     def open(self, speaker: str) -> None:
         """`speaker` is the setting. If that output fails, it tries the screen's, then any."""
         self.close()
-        self._speaker = speaker
-        for output in *outputs_to_try(speaker), None:
+        self._speaker, self._wanted, self._is_lost = speaker, outputs_to_try(speaker), False
+        others = (each for each in sound_outputs() if each not in self._wanted)
+        for output in *self._wanted, None, *others:
             try:
                 with _quietly(), _through(output):
                     pygame.mixer.init(buffer=1024)
@@ -47,6 +53,20 @@ class Speaker:
             else:
                 self.output = output
                 return
+
+    def keep_open(self, now: float) -> None:
+        """Opens the output again once it, or a better one, can be had. SDL never does."""
+        self._is_lost |= any(not e.iscapture for e in pygame.event.get(pygame.AUDIODEVICEREMOVED))
+        if self._speaker is None or now < self._look_at:
+            return
+        self._look_at = now + _LOOK_SECONDS
+        wanted = outputs_to_try(self._speaker)
+        is_best = self.is_open and (not wanted or self.output == wanted[0])
+        is_quiet = not (self.is_open and pygame.mixer.get_busy())
+        may_retry = not is_best and is_quiet and now >= self._retry_at
+        if self._is_lost or wanted != self._wanted or may_retry:
+            self._retry_at = now + _RETRY_SECONDS
+            self.open(self._speaker)
 
     def follow(self, snapshot: Snapshot) -> None:
         """Plays the snapshot's cues, and the sounds of the last roll that have fallen due."""

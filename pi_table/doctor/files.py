@@ -8,6 +8,7 @@ from pi_table.doctor.diagnosis import Diagnosis, bad, good, unchecked
 from pi_table.errors import PiTableError
 from pi_table.paths import data_folder, settings_file
 from pi_table.settings import load_settings
+from pi_table.storage.mounts import volatile_storage_warning
 from pi_table.storage.saved_games import saved_games
 
 LEAST_FREE_MB = 100
@@ -38,13 +39,14 @@ def check_storage() -> Iterator[Diagnosis]:
         return
     if free_mb < LEAST_FREE_MB:
         yield bad(f"Only {free_mb} MB are free. Make room, for example with: sudo apt clean")
+    if volatile := volatile_storage_warning(folder):
+        yield bad(volatile)
     damage: list[str] = []
     try:
         count = sum(1 for _ in saved_games(folder, damage.append))
     except PiTableError as error:
         yield bad(str(error))
         return
-    if damage:
-        yield bad("The saved games are damaged. Start the kiosk, which rescues what it can.")
-    else:
+    yield from map(bad, damage)
+    if not damage:
         yield good(f"Saved games in {folder}: {count}. {free_mb:,} MB are free.")

@@ -1,7 +1,6 @@
 """Checks the display and the sound."""
 
 from collections.abc import Iterator
-from contextlib import closing
 from ctypes.util import find_library
 
 import pygame
@@ -53,8 +52,7 @@ def check_caller(settings: Settings) -> Iterator[Diagnosis]:
         )
     for voice in found[:1]:
         try:
-            with closing(voice):
-                voice.render("1")
+            voices.check(voice)
         except PiTableError as error:
             yield bad(f"{error} Install it again: pi-table voice install")
         else:

@@ -1,5 +1,6 @@
-"""Talks to systemd: readiness, the watchdog, and shutting the machine down."""
+"""Talks to systemd: readiness, the watchdog, Wi-Fi power saving, and shutting down."""
 
+import logging
 import math
 import os
 import subprocess
@@ -11,7 +12,9 @@ from pi_table.errors import PiTableError
 # Far more often than the unit's WatchdogSec asks, yet not on every frame.
 FEED_SECONDS = 1.0
 # Shorter than WatchdogSec, because the main loop waits for the answer.
-SHUT_DOWN_SECONDS = 10.0
+SYSTEMCTL_SECONDS = 10.0
+
+_log = logging.getLogger(__name__)
 
 
 class Notifier:
@@ -47,14 +50,22 @@ def is_appliance() -> bool:
 
 def shut_down() -> None:
     """Asks for the machine to be switched off. SIGTERM follows."""
+    if failure := _systemctl("--no-wall", "poweroff"):
+        raise PiTableError(f"The machine cannot be shut down: {failure}")
+
+
+def set_wifi_power_saving(adapter: str, is_on: bool) -> None:
+    """That needs root, so a unit does it. The Wi-Fi of a PC is left alone."""
+    unit = f"pi-table-wifi@{adapter}.service"
+    if is_appliance() and (failure := _systemctl("stop" if is_on else "start", unit)):
+        _log.warning("Wi-Fi power saving could not be changed: %s", failure)
+
+
+def _systemctl(*arguments: str) -> str:
+    """Gives the reason if it fails."""
+    command = ["systemctl", "--no-ask-password", *arguments]
     try:
-        result = subprocess.run(
-            ["systemctl", "--no-ask-password", "--no-wall", "poweroff"],
-            capture_output=True,
-            text=True,
-            timeout=SHUT_DOWN_SECONDS,
-        )
+        done = subprocess.run(command, capture_output=True, text=True, timeout=SYSTEMCTL_SECONDS)
     except (OSError, subprocess.TimeoutExpired) as error:
-        raise PiTableError(f"The machine cannot be shut down: {error}") from error
-    if result.returncode != 0:
-        raise PiTableError(f"The machine cannot be shut down: {' '.join(result.stderr.split())}")
+        return str(error)
+    return (" ".join(done.stderr.split()) or "systemctl failed.") if done.returncode else ""

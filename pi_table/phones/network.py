@@ -27,6 +27,7 @@ class Address:
 class Network:
     host: str  # this machine's address on it
     wifi: str = ""
+    adapter: str = ""
 
 
 def parse_address(text: str) -> Address:
@@ -61,7 +62,7 @@ def find_network() -> Network | None:
     if not found:
         return None
     _, adapter, host = min(found)
-    return Network(host, _wifi_name(adapter))
+    return Network(host, _wifi_name(adapter), adapter)
 
 
 def _is_reachable(address: IPv4Address) -> bool:

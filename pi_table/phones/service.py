@@ -1,13 +1,14 @@
 """Opens and closes the port as the settings say, and tells the kiosk how phones can join."""
 
 import math
-import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
+from pi_table.clock import Clock, now
 from pi_table.errors import PiTableError
 from pi_table.flow.inputs import PhoneStatus
+from pi_table.hardware import systemd
 from pi_table.kiosk.remote import Remote
 from pi_table.kiosk.snapshot import Snapshot
 from pi_table.phones.desk.desk import Desk
@@ -28,12 +29,12 @@ class Phones:
         address: Address | None = None,
         on_link: Callable[[str], None] = lambda link: None,
         network: Callable[[], Network | None] = find_network,
-        wall_clock: Callable[[], float] = time.time,
+        clock: Clock = now,
     ) -> None:
         self.line = Line(listen(address), folder) if address else None
         self._fixed = address and self.line and Address(address.host, self.line.port)
         self._listening = self._fixed
-        self._folder, self._on_link, self._wall_clock = folder, on_link, wall_clock
+        self._folder, self._on_link, self._clock = folder, on_link, clock
         self._file, self._saved = PhoneFile(folder), Register()
         self._desk: Desk | None = None
         self._chores = ThreadPoolExecutor(1)  # for whatever may wait on the disk or the network
@@ -42,6 +43,7 @@ class Phones:
         self._looking: Future[Network | None] | None = None
         self._look_at = self._listen_at = -math.inf
         self._trouble = self._link = ""
+        self._wifi_in_use: Network | None = None
 
     def plug_into(self, post: Callable[[PhoneStatus | Remote], None]) -> None:
         self._post = post
@@ -63,6 +65,7 @@ class Phones:
             if (register := self._desk.register) is not self._saved:
                 self._saved = register
                 self._chores.submit(self._save, register)
+        self._keep_wifi_awake()
         if (status := self._status()) != snapshot.state.phones:
             self._post(status)
         if status.link not in ("", self._link):
@@ -78,7 +81,7 @@ class Phones:
         for language in languages.available():  # now, or a phone's first call would have to wait
             self._chores.submit(languages.catalogue_of, language)
         self._saved = self._saved if self._saved.secret else self._file.load()
-        return Desk(self._saved, self._post, line.send, self._wall_clock)
+        return Desk(self._saved, self._post, line.send, self._clock)
 
     def _save(self, register: Register) -> None:
         if register is self._saved:  # else a later one is waiting
@@ -102,6 +105,14 @@ class Phones:
                 self.line, self._trouble = Line(listen(wanted), self._folder), ""
             except PiTableError as error:
                 self._trouble, self._listen_at = str(error), now + LOOK_SECONDS
+
+    def _keep_wifi_awake(self) -> None:
+        """With power saving, which is on by default, rolls reach the phones late."""
+        wanted = self._network if self.line and self._network and self._network.wifi else None
+        before, self._wifi_in_use = self._wifi_in_use, wanted
+        for network, is_saving in (before, True), (wanted, False):
+            if network and wanted != before:
+                self._chores.submit(systemd.set_wifi_power_saving, network.adapter, is_saving)
 
     def _status(self) -> PhoneStatus:
         network = self._network

@@ -7,9 +7,9 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from pi_table.errors import PiTableError
-from pi_table.storage import wal
+from pi_table.files import move
 from pi_table.storage.entries import SinceVersion2, SinceVersion3
-from pi_table.storage.records import STEPS_A_GAME, Record, decode, encode, pick_out
+from pi_table.storage.records import STEPS_A_GAME, Record, decode, encode
 
 FORMAT = 3
 FILE_NAME = "games.db"
@@ -17,7 +17,7 @@ FILE_NAME = "games.db"
 # From SQLite's file format. A version past 255 is no release's, but a damaged header's.
 _HEADER = re.compile(rb"SQLite format 3\0.{44}\0\0\0(?P<version>.)", re.DOTALL)
 _HEADER_BYTES = 100
-_LOG_PAGES = 100  # about a game; start-up reads the whole log
+_ROWS_A_QUERY = 1000  # an open query keeps later rolls from being copied out of the log
 _LOCK_WAIT_SECONDS = 0.2  # for another program's lock; the screen stands still meanwhile
 # Errors that are the disk's or another program's. Any other means that the file is damaged.
 _NOT_DAMAGE = {
@@ -43,15 +43,19 @@ class NewerFormatError(PiTableError):
         super().__init__(f"{path} is from a newer pi-table. Upgrade pi-table to use it.")
 
 
+def log_of(path: Path) -> Path:
+    """SQLite's write-ahead log."""
+    return Path(f"{path}-wal")
+
+
 def exists(path: Path) -> bool:
-    return path.exists() or wal.path_of(path).exists()
+    return path.exists() or log_of(path).exists()
 
 
 def read(path: Path, *, last_games: int = 0) -> Iterator[Record]:
     """All the games, or the last few. Raises NewerFormatError, DamageError or OSError."""
     if not exists(path):
         return
-    logged = {record.row_id for record in pick_out(wal.contents(path))}
     with sorting_errors(), closing(open_to_read(path)) as db:
         (version,) = db.execute("PRAGMA user_version").fetchone()
         if version > FORMAT:
@@ -63,22 +67,29 @@ def read(path: Path, *, last_games: int = 0) -> Iterator[Record]:
             first = 0
         else:
             raise DamageError
-        query = "SELECT id, CAST(record AS BLOB) FROM entries WHERE id >= ? ORDER BY id"
         previous = 0
-        for row_id, line in db.execute(query, (first,)):
+        for row_id, line in _rows(db, first):
             record = decode(line or b"")
             if not record or record.row_id != row_id or (record.step and row_id != previous + 1):
                 raise DamageError
             previous = row_id
             yield record
-    # SQLite silently drops its log from the first bad page on. A power cut can tear one commit.
-    if sum(row_id > previous for row_id in logged) > 1:
-        raise DamageError
+
+
+def _rows(db: sqlite3.Connection, first: int) -> Iterator[tuple[int, bytes | None]]:
+    query = "SELECT id, CAST(record AS BLOB) FROM entries WHERE id >= ? ORDER BY id LIMIT ?"
+    while rows := db.execute(query, (first, _ROWS_A_QUERY)).fetchall():
+        if rows[-1][0] < first:
+            raise DamageError
+        yield from rows
+        first = rows[-1][0] + 1
 
 
 def check_headers(path: Path) -> bool:
     """Whether a damaged file or its log still states a version. Raises NewerFormatError."""
-    starts = [wal.contents(path)]
+    starts = []
+    with suppress(FileNotFoundError):
+        starts.append(log_of(path).read_bytes())
     with suppress(FileNotFoundError), path.open("rb") as file:
         starts.append(file.read(_HEADER_BYTES))
     versions = [ord(version) for start in starts for version in _HEADER.findall(start)]
@@ -95,13 +106,12 @@ def first_game(path: Path) -> int:
 
 def open_to_write(path: Path) -> sqlite3.Connection:
     if not exists(path):
-        build(path, []).replace(path)
+        move(build(path, []), path)
     with sorting_errors():
         db = sqlite3.connect(path, timeout=_LOCK_WAIT_SECONDS, check_same_thread=False)
         try:
             db.execute("PRAGMA journal_mode = WAL")
             db.execute("PRAGMA synchronous = FULL")  # anything less loses rolls in a power cut
-            db.execute(f"PRAGMA wal_autocheckpoint = {_LOG_PAGES}")
             # A crash may have left a roll written but not synced, and it is about to be shown.
             db.execute("PRAGMA wal_checkpoint")
         except BaseException:
@@ -119,6 +129,17 @@ def write(db: sqlite3.Connection, records: Sequence[Record]) -> None:
         needed = max(map(_version_of, records), default=0)
         if needed > db.execute("PRAGMA user_version").fetchone()[0]:
             db.execute(f"PRAGMA user_version = {needed}")
+
+
+def checkpoint(db: sqlite3.Connection) -> bool:
+    """Copies the log into the file, and empties it. False if a reader is in the way."""
+    with sorting_errors():
+        db.execute("PRAGMA busy_timeout = 0")  # the next roll must not wait for a reader
+        try:
+            is_busy, _, _ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        finally:
+            db.execute(f"PRAGMA busy_timeout = {round(1000 * _LOCK_WAIT_SECONDS)}")
+    return not is_busy
 
 
 def _version_of(record: Record) -> int:
@@ -142,23 +163,15 @@ def build(path: Path, records: Sequence[Record]) -> Path:
 
 
 def open_to_read(path: Path) -> sqlite3.Connection:
-    if not wal.path_of(path).exists() and not Path(f"{path}-journal").exists():
-        return open_without_locks(path)  # nobody is writing
+    if not log_of(path).exists():
+        return _connect_to_read(path, "&immutable=1")  # nobody is writing, so make no file
     db = _connect_to_read(path)
     try:
         db.execute("PRAGMA user_version")
-    except sqlite3.Error:
+    except sqlite3.OperationalError:  # a full or read-only disk has no room for the log's index
         db.close()
-        return open_without_locks(path)  # a full or read-only disk has no room for the log's index
-    return db
-
-
-def open_without_locks(path: Path) -> sqlite3.Connection:
-    """Makes no file beside it."""
-    if not wal.has_a_commit(path):  # SQLite would delete such a log, and all that is left in it
-        return _connect_to_read(path, "&immutable=1")
-    db = _connect_to_read(path, "&vfs=unix-none")
-    db.execute("PRAGMA locking_mode = EXCLUSIVE")  # keeps the log's index in memory
+        db = _connect_to_read(path, "&vfs=unix-none")
+        db.execute("PRAGMA locking_mode = EXCLUSIVE")  # keeps that index in memory
     return db
 
 

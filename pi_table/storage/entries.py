@@ -4,6 +4,7 @@ from enum import StrEnum
 
 import msgspec
 
+from pi_table.clock import Timestamp
 from pi_table.game.state import Roll, Setup
 
 
@@ -55,6 +56,11 @@ class Started(_Entry, frozen=True, tag="started"):
     earlier_names: tuple[str, ...] = ()  # only read: the first release had no list of guests
     boot: str = ""  # the machine's boot id
     paid: tuple[Payment, ...] = ()  # tonight, before this game
+    uptime: int | None = None  # seconds since that boot
+
+    @property
+    def timestamp(self) -> Timestamp:
+        return Timestamp(self.clock, self.boot, self.uptime)
 
 
 class Rolled(_Entry, frozen=True, tag="rolled"):

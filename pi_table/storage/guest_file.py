@@ -1,13 +1,12 @@
 """`guests.json`: what each guest is called now. Games and money are in the journal, by guest id."""
 
 import logging
-from itertools import count
 from pathlib import Path
 
 import msgspec
 
 from pi_table.errors import PiTableError
-from pi_table.files import decode_text, replace_file
+from pi_table.files import decode_text, move, numbered, replace_file
 from pi_table.game.players import clean_name
 from pi_table.wording import say
 
@@ -98,8 +97,7 @@ class GuestFile:
             self.guests = msgspec.json.decode(text, type=_Contents).guests
 
     def _set_aside(self, path: Path) -> None:
-        names = (path.with_name(f"guests-damaged-{number}.json") for number in count(1))
-        aside = path.replace(next(name for name in names if not name.exists()))
+        move(path, aside := numbered(path.parent, "guests-damaged-{}.json"))
         self._is_damaged = False
         _log.warning("The damaged list of guests is in %s.", aside)
 

@@ -12,7 +12,9 @@ from itertools import chain, groupby, islice
 from pathlib import Path
 
 from pi_table.errors import PiTableError
-from pi_table.storage import database, rescue, wal
+from pi_table.files import make_folder, sync
+from pi_table.storage import database, last_entry, rescue
+from pi_table.storage.checkpointer import Checkpointer
 from pi_table.storage.chores import Chores
 from pi_table.storage.database import DamageError, NewerFormatError
 from pi_table.storage.entries import Entry, Started
@@ -48,6 +50,8 @@ class Journal:
         self._salvaged = False  # the latest games of the damaged file are among the unsaved
         self._writing = threading.Lock()
         self._chores: Chores | None = None
+        self._checkpointer: Checkpointer | None = None
+        self._loss: str | None = None  # what start-up found to be gone
         self._save()
 
     @property
@@ -91,6 +95,8 @@ class Journal:
         if self._unsaved or self._damaged:
             self._save()
             self._stop_chores()
+        if self._checkpointer:
+            self._checkpointer.stop()
         self._disconnect()
         if self._lock is not None:
             os.close(self._lock)
@@ -117,13 +123,16 @@ class Journal:
                 raise
             self._warn(str(error))
         else:
+            if self._unsaved:
+                with suppress(OSError):  # it then lags behind, which raises no false alarm
+                    last_entry.save(path.parent, self.latest[-1])
             self._unsaved, self._trouble = [], None
             if not self._chores or self._chores.worth_another_try:
                 self._chores = Chores(path, partial(self._write, path))
 
     def _read(self, path: Path) -> None:
         """Takes the folder, and finds its latest game."""
-        path.parent.mkdir(parents=True, exist_ok=True)
+        make_folder(path.parent)
         self._lock = lock(path.parent) if self._lock is None else self._lock
         rescue.complete_swap(path)
         saved = self._latest_saved(path)
@@ -133,15 +142,18 @@ class Journal:
         self.latest, self._is_read = self.latest or saved, True
 
     def _latest_saved(self, path: Path) -> list[Record]:
-        saved = None
+        saved = expected = None
         with suppress(DamageError):
             saved = list(database.read(path, last_games=1))
-        if saved is not None and not wal.is_cut(path):
-            return saved
+        with suppress(OSError):
+            expected = last_entry.load(path.parent)
+            if saved is not None and not last_entry.describe_loss(expected, saved):
+                return saved
         with salvage([path, *rescue.unfinished(path)]) as wreckage:
             found = next(wreckage.games(newest_first=True), [])
-        if found == saved:
-            self._announce(say("The saved games end abruptly. Check the last roll."))
+        self._loss = last_entry.describe_loss(expected, found)
+        if self._loss:
+            self._announce("")
         self._damaged = found != saved
         return found
 
@@ -151,6 +163,21 @@ class Journal:
                 raise DamageError
             self._db = self._db or database.open_to_write(path)
             database.write(self._db, records)
+        self._checkpointer = self._checkpointer or Checkpointer(partial(self._checkpoint, path))
+        self._checkpointer.request()
+
+    def _checkpoint(self, path: Path) -> bool:
+        """False if it is worth another try."""
+        with suppress(OSError):
+            sync(path.with_name(last_entry.FILE_NAME), path.parent)
+        try:
+            with self._writing:
+                return self._db is None or self._damaged or database.checkpoint(self._db)
+        except DamageError:
+            self._damaged = True
+        except OSError:
+            return False
+        return True
 
     def _rescue(self, path: Path) -> None:
         self._damaged = True
@@ -166,7 +193,10 @@ class Journal:
         self._damaged = self._salvaged = False
         if (kept := len({record.game for record in self._unsaved})) < _RESCUED_AT_ONCE:
             rescue.mark_finished(rescue.unfinished(path))
-            self._announce(say("The saved games were damaged. Games rescued: {count}.", count=kept))
+            notice = say("The saved games were damaged. Games rescued: {count}.", count=kept)
+            if lost := self.game - kept:
+                notice += " " + say("Games lost: {count}.", count=lost)
+            self._announce(notice)
         else:
             self._announce(say("The saved games were damaged, and are being rescued."))
         _log.warning("The damaged file is in %s.", aside)
@@ -184,6 +214,7 @@ class Journal:
             self._db = None
 
     def _announce(self, notice: str) -> None:
+        notice = f"{notice} {self._loss or ''}".strip()
         _log.warning("%s", notice)
         self._notice, self._notice_left = notice, _NOTICE_ENTRIES
 

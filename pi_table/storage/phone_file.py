@@ -5,8 +5,9 @@ from pathlib import Path
 
 import msgspec
 
+from pi_table.clock import Timestamp
 from pi_table.errors import PiTableError
-from pi_table.files import decode_text, replace_file
+from pi_table.files import decode_text, move, replace_file
 from pi_table.game.catalogue import find_game
 from pi_table.game.players import clean_name
 from pi_table.game.state import Player
@@ -45,6 +46,12 @@ class Register(msgspec.Struct, frozen=True):
     clock: int = 0  # when it was last used
     phones: dict[str, Phone] = {}  # by a hash of the cookie, the most recent last
     seating: Seating | None = None
+    boot: str = ""  # with `uptime`, the rest of that time
+    uptime: int | None = None
+
+    @property
+    def used_at(self) -> Timestamp:
+        return Timestamp(self.clock, self.boot, self.uptime)
 
 
 class _Version(msgspec.Struct):
@@ -84,6 +91,6 @@ class PhoneFile:
             self._path = None
             _log.warning("Phones will not be remembered: %s is from a newer pi-table.", path)
         except (msgspec.DecodeError, PiTableError, RecursionError, ValueError):
-            aside = path.replace(path.with_name("phones-damaged.json"))
+            move(path, aside := path.with_name("phones-damaged.json"))
             _log.warning("Phones must join again. Their damaged list is in %s.", aside)
         return Register()

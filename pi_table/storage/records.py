@@ -3,17 +3,13 @@
 Because each line stands alone, it can be picked out of a file that SQLite can no longer open.
 """
 
-import re
 import zlib
-from collections.abc import Iterator
 
 import msgspec
 
 from pi_table.storage.entries import Entry, PassedOver, Rolled
 
 STEPS_A_GAME = 1_000_000
-
-_AFTER_CHECKSUM = re.compile(rb' \{"game":')
 
 
 class Record(msgspec.Struct, frozen=True):
@@ -51,10 +47,3 @@ def decode(line: bytes) -> Record | None:
         return _DECODER.decode(line[9:-1]) if is_sound(line) else None
     except (ValueError, RecursionError, msgspec.DecodeError):
         return None
-
-
-def pick_out(wreck: bytes) -> Iterator[Record]:
-    """The intact records in any bytes."""
-    starts = (found.start() - 8 for found in _AFTER_CHECKSUM.finditer(wreck))
-    lines = {wreck[start : wreck.find(b"\n", start) + 1] for start in starts}
-    return filter(None, map(decode, lines))

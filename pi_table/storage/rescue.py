@@ -6,11 +6,10 @@ loses nothing: the next start goes on from there.
 """
 
 from collections.abc import Sequence
-from itertools import count
 from pathlib import Path
 
-from pi_table.storage import wal
-from pi_table.storage.database import build
+from pi_table.files import make_folder, move, numbered, remove
+from pi_table.storage.database import build, log_of
 from pi_table.storage.records import Record
 
 _UNFINISHED = "rescue-unfinished"
@@ -20,11 +19,10 @@ _REPLACEMENT = "replacement.db"
 def replace_damaged(path: Path, records: Sequence[Record]) -> Path:
     """Gives the folder that now holds the damaged files."""
     fresh = build(path, records)
-    names = (path.with_name(f"damaged-{number}") for number in count(1))
-    aside = next(name for name in names if not name.exists())
-    aside.mkdir()
+    aside = numbered(path.parent, "damaged-{}")
+    make_folder(aside)
     (aside / _UNFINISHED).touch()
-    fresh.replace(aside / _REPLACEMENT)  # from here on, the swap is bound to be completed
+    move(fresh, aside / _REPLACEMENT)  # from here on, the swap is bound to be completed
     complete_swap(path)
     return aside
 
@@ -32,10 +30,10 @@ def replace_damaged(path: Path, records: Sequence[Record]) -> Path:
 def complete_swap(path: Path) -> None:
     """The damaged files are moved, not copied, so this needs no room on the disk."""
     for replacement in path.parent.glob(f"damaged-*/{_REPLACEMENT}"):
-        for part in filter(Path.exists, (wal.path_of(path), path)):
-            part.replace(replacement.with_name(part.name))
+        for part in filter(Path.exists, (log_of(path), path)):
+            move(part, replacement.with_name(part.name))
         Path(f"{path}-shm").unlink(missing_ok=True)
-        replacement.replace(path)
+        move(replacement, path)
 
 
 def unfinished(path: Path) -> list[Path]:
@@ -47,4 +45,4 @@ def unfinished(path: Path) -> list[Path]:
 
 def mark_finished(wrecks: Sequence[Path]) -> None:
     for wreck in wrecks:
-        wreck.with_name(_UNFINISHED).unlink(missing_ok=True)
+        remove(wreck.with_name(_UNFINISHED))

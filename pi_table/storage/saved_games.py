@@ -1,14 +1,14 @@
 """Reads the saved games back one at a time. Changes nothing, and works beside a running kiosk."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
 
 from pi_table.errors import PiTableError
-from pi_table.storage import database, rescue, wal
+from pi_table.storage import database, last_entry, rescue
 from pi_table.storage.database import DamageError
 from pi_table.storage.entries import Entry
-from pi_table.storage.lock import kiosk_is_running
 from pi_table.storage.records import Record
 from pi_table.storage.wreck import salvage
 
@@ -24,21 +24,27 @@ def saved_games(folder: Path, warn: Callable[[str], None]) -> Iterator[tuple[int
 
 
 def _games(path: Path, warn: Callable[[str], None]) -> Iterator[list[Record]]:
-    last, wrecks = 0, rescue.unfinished(path)
-    # A running kiosk may be in the middle of a write.
-    is_cut = wal.is_cut(path) and not kiosk_is_running(path.parent)
-    if not wrecks and not is_cut:
-        try:
+    expected = None
+    with suppress(OSError):
+        expected = last_entry.load(path.parent)  # first, since a running kiosk may add to both
+    given, wrecks = 0, rescue.unfinished(path)
+    latest: list[Record] | None = None  # None if SQLite cannot read the file
+    try:
+        latest = None if wrecks else list(database.read(path, last_games=1))
+        if latest is not None and not last_entry.describe_loss(expected, latest):
             for number, records in groupby(database.read(path), lambda record: record.game):
                 yield list(records)
-                last = number
-        except DamageError:
-            pass
-        else:
+                given = number
             return
+    except DamageError:
+        latest = None
     with salvage([path, *wrecks]) as saved:
-        warn(
-            f"{path} is damaged, so games or rolls may be missing. "
-            "The kiosk rescues what it can when it runs."
-        )
-        yield from saved.games(after=last)
+        found = next(saved.games(newest_first=True), [])
+        if found != latest:
+            warn(
+                f"{path} is damaged, so games or rolls may be missing. "
+                "The kiosk rescues what it can when it runs."
+            )
+        if loss := last_entry.describe_loss(expected, found):
+            warn(loss)
+        yield from saved.games(after=given)

@@ -10,7 +10,7 @@ from itertools import count, takewhile
 from pathlib import Path
 from typing import BinaryIO
 
-from pi_table.storage import database, wal
+from pi_table.storage import database
 from pi_table.storage.database import DamageError, NewerFormatError, sorting_errors
 from pi_table.storage.records import STEPS_A_GAME, Record, decode, is_sound
 
@@ -26,13 +26,13 @@ class Wreck:
     def __init__(self, path: Path, stack: ExitStack) -> None:
         self._path = path
         self._has_header = database.check_headers(path)
-        parts = filter(Path.exists, (path, wal.path_of(path)))
+        parts = filter(Path.exists, (path, database.log_of(path)))
         files = [stack.enter_context(part.open("rb")) for part in parts]
         self._places = {file: _places_of_games(file) for file in files}
         self.games = {game for places in self._places.values() for game in places}
         self._db: sqlite3.Connection | None = None
         with suppress(DamageError, OSError), sorting_errors():
-            self._db = stack.enter_context(closing(database.open_without_locks(path)))
+            self._db = stack.enter_context(closing(database.open_to_read(path)))
 
     def game(self, number: int) -> list[Record]:
         """As far as its first missing step."""

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 from math import sqrt
+from typing import NamedTuple
 
 from pi_table.game import rules
 from pi_table.game.effects import DRUNK, POT, Kind
@@ -27,25 +28,47 @@ class Award:
     total: int = 0
 
 
-def awards_for(games: Iterable[Match], roster: Roster) -> tuple[Award, ...]:
-    """Of the finished games that count. Computer players get none."""
+class Tally(NamedTuple):
+    """What one guest did in one game."""
+
+    guest: str
+    dice: int
+    harmless: int  # of those dice
+    given: int  # chips
+    stranded: int  # for a winner, the most rolls running without a chip
+    behind: int  # and the most chips behind the leader
+
+
+def tallies_of(game: Match) -> tuple[Tally, ...]:
+    """None for a game that is not finished, or for computer players."""
+
+    def tally(seat: int, guest: str) -> Tally:
+        own, has_won = [each for each in game.rolls if each.seat == seat], seat == game.state.winner
+        dice = sum(len(each.faces) for each in own)
+        return Tally(
+            guest,
+            dice,
+            dice - sum(map(_costly_dice, own)),
+            sum(map(_chips_passed, own)),
+            _longest_without(game, seat) if has_won else 0,
+            _furthest_behind(game, seat) if has_won else 0,
+        )
+
+    players = enumerate(game.setup.players if game.state.over else ())
+    return tuple(tally(seat, player.guest) for seat, player in players if not player.computer)
+
+
+def awards_for(tallies: Iterable[Tally], roster: Roster) -> tuple[Award, ...]:
     dice, harmless, given, stranded, behind = (Counter[str]() for _ in range(5))
-    for game in (each for each in games if each.state.over and not each.struck):
-        people = {
-            seat: roster.current(player.guest, "")[0]
-            for seat, player in enumerate(game.setup.players)
-            if not player.computer
-        }
-        for played in (each for each in game.rolls if each.seat in people):
-            guest = people[played.seat]
-            dice[guest] += len(played.faces)
-            harmless[guest] += len(played.faces) - _costly_dice(played)
-            given[guest] += _chips_passed(played)
-        if (seat := game.state.winner) in people:
-            stranded[people[seat]] = max(stranded[people[seat]], _longest_without(game, seat))
-            behind[people[seat]] = max(behind[people[seat]], _furthest_behind(game, seat))
+    for each in tallies:
+        guest = roster.current(each.guest, "")[0]
+        dice[guest] += each.dice
+        harmless[guest] += each.harmless
+        given[guest] += each.given
+        stranded[guest] = max(stranded[guest], each.stranded)
+        behind[guest] = max(behind[guest], each.behind)
     comeback = _most(Feat.COMEBACK, stranded) or _most(Feat.CAUGHT_UP, behind)
-    awards = _luckiest(harmless, dice), _most(Feat.MOST_GENEROUS, given), comeback
+    awards = _luckiest(harmless, +dice), _most(Feat.MOST_GENEROUS, given), comeback
     return tuple(filter(None, awards))
 
 

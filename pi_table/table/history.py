@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import partial
 from itertools import islice, tee, zip_longest
 from pathlib import Path
 
@@ -13,31 +12,26 @@ from pi_table.table.match import Match, restore
 
 
 def every_match(folder: Path, warn: Callable[[str], None]) -> Iterator[Match]:
-    """Oldest first."""
-    return matches_in(partial(saved_games, folder), warn)
-
-
-def matches_in(
-    read: Callable[[Callable[[str], None]], Iterable[tuple[int, list[Entry]]]],
-    warn: Callable[[str], None],
-) -> Iterator[Match]:
-    """It reads the games twice, as a later one may strike an earlier one out."""
-    last_word = {
-        entry.outcome.game: entry
-        for _, entries in read(lambda warning: None)
-        for entry in entries
-        if isinstance(entry, Voided)
-    }
-    games, followers = tee(read(warn))
+    """Oldest first. It reads the games twice, as a later one may strike an earlier one out."""
+    voids = latest_voids(entries for _, entries in saved_games(folder, lambda warning: None))
+    games, followers = tee(saved_games(folder, warn))
     for (number, entries), follower in zip_longest(games, islice(followers, 1, None)):
+        if follower and follower[0] > number + 1:
+            warn(f"The games between {number} and {follower[0]} have been lost.")
         try:
             match = restore(number, entries)
         except PiTableError as error:
             warn(f"Game {number} is left out. {error}")
             continue
-        if voided := last_word.get(number):
+        if voided := voids.get(number):
             match = replace(match, struck=voided.void, reopened=voided.reopened)
         yield replace(match, abandoned=True) if follower and match.in_play else match
+
+
+def latest_voids(games: Iterable[list[Entry]]) -> dict[int, Voided]:
+    """For each game that was ever struck out, the entry that counts."""
+    entries = (entry for game in games for entry in game)
+    return {entry.outcome.game: entry for entry in entries if isinstance(entry, Voided)}
 
 
 def saved_matches(folder: Path, warn: Callable[[str], None]) -> Iterator[Match]:

@@ -1,8 +1,7 @@
 """The game in play, and everything that can be done to it."""
 
 import random
-import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import Self
 
 from pi_table.camera.messages import ThrowSeen
+from pi_table.clock import Clock, now
 from pi_table.errors import PiTableError
 from pi_table.game.state import Setup
 from pi_table.settings import Settings
@@ -34,7 +34,7 @@ from pi_table.storage.guest_file import GuestFile
 from pi_table.storage.journal import Journal
 from pi_table.storage.pictures import Pictures, picture_name
 from pi_table.table.archivist import Archivist
-from pi_table.table.awards import awards_for
+from pi_table.table.awards import Tally, awards_for, tallies_of
 from pi_table.table.breaks import Breaks
 from pi_table.table.commands import (
     ChangeRoster,
@@ -51,16 +51,14 @@ from pi_table.table.commands import (
     TableCommand,
 )
 from pi_table.table.evening import Evening, evening_of, outcome_of
-from pi_table.table.history import matches_in
+from pi_table.table.history import latest_voids
 from pi_table.table.match import Match, restore
 from pi_table.table.roster import Roster, first_roster
 from pi_table.table.seating import same_again
 from pi_table.table.unanswered import Unanswered
 from pi_table.table.view import Pending, TableView
 from pi_table.wording import say
-from vision.results import Verdict
-
-AWARDED_GAMES = 40  # the latest of an evening; reading more back would hold the screen up
+from vision.results import Region, Verdict
 
 
 class Table:
@@ -70,18 +68,20 @@ class Table:
         self,
         folder: Path | None = None,
         rng: random.Random | None = None,
-        wall_clock: Callable[[], float] = time.time,
+        clock: Clock = now,
+        tray: Region = Settings.region,
     ) -> None:
         self._rng = rng or random.SystemRandom()
-        self._wall_clock = wall_clock
+        self._clock = clock
         self._journal = Journal(folder)
-        self._pictures = Pictures(folder if self._journal.owns_folder else None)
+        self._pictures = Pictures(folder if self._journal.owns_folder else None, tray)
         self._guest_file = GuestFile(folder)
         self._archivist = Archivist(folder)
         self._unanswered = Unanswered()
         self._game_before: list[Entry] = []
+        self._tallies: dict[int, tuple[Tally, ...]] = {}  # tonight's, by game
         self.view = self._resume()
-        self.breaks = Breaks(wall_clock, self.view.match.started if self.view.match else None)
+        self.breaks = Breaks(clock, self.view.match.started if self.view.match else None)
 
     def apply(self, command: TableCommand) -> list[Listed]:
         """Gives what was added to the list of throws, which may be a question left unanswered."""
@@ -114,6 +114,7 @@ class Table:
 
     def close(self) -> None:
         self._archivist.close()
+        self._pictures.close()
         self._change_roster(self.view.roster)
         self._journal.close()
 
@@ -150,13 +151,15 @@ class Table:
     def _begin(self, setup: Setup, seed: str, entries: Sequence[Entry] = ()) -> None:
         last = self.view.match
         evening = evening_of(last) if last and not last.ended_evening else Evening()
+        timestamp = self._clock()
         started = Started(
             setup,
             seed,
-            clock=int(self._wall_clock()),
+            clock=timestamp.unix,
             standings=evening.guests,
             evening=last.started.evening + last.ended_evening if last else 1,
-            boot=self.breaks.boot,
+            boot=timestamp.boot,
+            uptime=timestamp.uptime,
             paid=evening.paid,
         )
         self._game_before = self._entries
@@ -164,6 +167,9 @@ class Table:
         self._publish(reduce(Match.after, entries, Match(self._journal.game, started)), Pending())
         self.view = replace(self.view, changed_draft=None, match_before=last)
         if last:
+            self._tallies = (
+                {} if last.ended_evening else self._tallies | {last.number: tallies_of(last)}
+            )
             self._archivist.add(last)
             self.refresh()
             keep = {played.picture for played in last.rolls if played.worth_reporting}
@@ -188,12 +194,23 @@ class Table:
         if game.struck != void:
             self._record(Voided(game.outcome, void))
 
-    def _tonight(self) -> Iterator[Match]:
-        if match := self.view.match:
-            earlier = self._journal.games_before(min(AWARDED_GAMES, match.number))
-            games = [*earlier, (match.number, self._entries)]
-            matches = matches_in(lambda warn: games, lambda warning: None)
-            yield from (each for each in matches if each.started.evening == match.started.evening)
+    def _tallies_tonight(self) -> Iterator[Tally]:
+        """Only games from before the last start of the kiosk have to be played through again."""
+        if not (match := self.view.match):
+            return
+        games, count = [(match.number, self._entries)], 1
+        while count < match.number and _evening_of(games[0][1]) == match.started.evening:
+            count *= 4
+            games = [*self._journal.games_before(count), games[-1]]
+        void = latest_voids(entries for _, entries in games)
+        self._tallies[match.number] = tallies_of(match)
+        for number, entries in games:
+            is_void = number in void and void[number].void
+            if _evening_of(entries) == match.started.evening and not is_void:
+                with suppress(PiTableError):
+                    if number not in self._tallies:
+                        self._tallies[number] = tallies_of(restore(number, entries))
+                    yield from self._tallies[number]
 
     def _change_roster(self, roster: Roster) -> None:
         if self._journal.owns_folder:
@@ -233,7 +250,9 @@ class Table:
                 self._archivist.begin(self._journal.game)
                 self.refresh()
             case CountAwards():
-                self.view = replace(self.view, awards=awards_for(self._tonight(), self.view.roster))
+                self.view = replace(
+                    self.view, awards=awards_for(self._tallies_tonight(), self.view.roster)
+                )
             case ChangeRoster(roster):
                 self._change_roster(roster)
             case EveningEnded() if not match or match.ended_evening:
@@ -273,3 +292,7 @@ class Table:
             awards=self.view.awards if match.ended_evening else None,
         )
         self.breaks.note_play()
+
+
+def _evening_of(entries: list[Entry]) -> int | None:
+    return entries[0].evening if isinstance(entries[0], Started) else None

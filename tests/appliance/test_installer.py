@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from pi_table.hardware.systemd import FEED_SECONDS, SHUT_DOWN_SECONDS
+from pi_table.hardware.systemd import FEED_SECONDS, SYSTEMCTL_SECONDS
 
 ROOT = Path(__file__).parents[2]
 CHANGERS = ["apt-get", "install", "raspi-config", "rm", "sync", "touch", "useradd", "usermod"]
@@ -117,6 +117,6 @@ def test_the_unit_restarts_for_ever_and_leaves_the_devices_in_reach():
     service = unit["Service"]
     assert unit["Unit"]["StartLimitIntervalSec"] == "0"
     assert (service["Type"], service["Restart"]) == ("notify", "always")
-    assert int(service["WatchdogSec"]) > 2 * (FEED_SECONDS + SHUT_DOWN_SECONDS)
+    assert int(service["WatchdogSec"]) > 2 * (FEED_SECONDS + SYSTEMCTL_SECONDS)
     assert not any(key in service for key in ("PrivateDevices", "DeviceAllow", "ProcSubset"))
     assert {"AF_NETLINK", "AF_INET"} <= set(service["RestrictAddressFamilies"].split())

@@ -2,7 +2,6 @@
 
 import io
 import shutil
-import sys
 import threading
 import time
 import wave
@@ -14,7 +13,7 @@ from hypothesis import strategies as st
 
 from pi_table.caller import voices
 from pi_table.caller.caller import STALE_SECONDS, Caller
-from pi_table.caller.script import plain_words
+from pi_table.caller.pronunciation import plain_words
 from pi_table.caller.voices import Clip
 from pi_table.cli.main import cli
 from pi_table.errors import PiTableError
@@ -23,8 +22,10 @@ from pi_table.flow.inputs import Typed
 from pi_table.game import rules
 from pi_table.game.state import Roll
 from pi_table.settings import Settings
+from pi_table.storage.entries import Undone
 from pi_table.storage.guest_file import GuestFile
 from pi_table.table.commands import Score, Start
+from tests.caller.fake_piper import install_fake_piper
 from tests.kiosk.guests import DOLLAR, THREE, lose
 from tools.rehearsal import Rehearsal
 
@@ -184,49 +185,51 @@ def test_a_guest_can_have_their_name_said_another_way(home):
     assert [each.say_as for each in GuestFile(home).guests] == ["Wah-keen", ""]
 
 
+@pytest.mark.parametrize(
+    ("name", "spoken"),
+    [
+        ("Nguyễn", "Nguyen"),
+        ("Phượng", "Phuong"),
+        ("Оля", "Olya"),
+        ("Νίκος", "Nikos"),
+        ("민준", "Minjun"),
+        ("さくら", "Sakura"),
+        ("Ａｎｎ", "Ann"),
+        ("Zoë Łukasz 🦊", "Zoë Łukasz"),
+        ("美咲", "Seat 1"),
+        ("محمد", "Seat 1"),
+        ("שרה", "Seat 1"),
+        ("कमल", "Seat 1"),
+        ("สมชาย", "Seat 1"),
+        ("-", "Seat 1"),
+    ],
+)
+def test_a_name_is_said_as_a_name_or_else_the_seat_is(name, spoken):
+    with Called(players=[name, "Bo", "Cy"]) as it:
+        assert it.listen() == [f"{spoken}, 3 dice."]
+        it.roll("L . .")
+        it.listen()
+        it.do(Undone(1))
+        assert it.listen()[0] == f"Undone Bo gives {spoken} 1."
+
+
+@pytest.mark.parametrize("spelling", ["-", "?", "🦊", "美咲"])
+def test_a_spelling_without_a_sound_gives_way_to_the_name(spelling):
+    with Called("turns", ["Ann", "Bo"], DOLLAR) as it:
+        lose(it, 1)
+        it.menu("Players", "Ann", "Say it like")
+        it.listen()
+        it.kiosk.post(Typed(spelling))
+        it.wait()
+        it.choose("Use")
+        assert it.listen() == ["Ann."]
+        it.do(Start(rules.new_setup(["Ann", "Bo"])))
+        assert it.listen() == ["Ann, 3 dice."]
+
+
 @given(st.text() | st.sampled_from(["[[h@l'oU]]", "<break/>", "a\nb", "\x0180S", "--help"]))
 def test_a_name_is_only_ever_words(name):
     assert not set(plain_words(name)) & set("[]<>&\n\r\x01\\")
-
-
-def fake_piper(home, script):
-    (home / "piper/bin").mkdir(parents=True)
-    (home / "voices").mkdir()
-    for name in "en_US-one-low", "de_DE-zwei-low":
-        (home / f"voices/{name}.onnx").touch()
-    (home / "piper/bin/python").write_text(f"#!{sys.executable}\n{script}")
-    (home / "piper/bin/python").chmod(0o755)
-
-
-SPEAKS_ONCE = """
-import sys, wave
-sys.stdin.readline()
-with wave.open(path := sys.argv[-1] + "/1.wav", "wb") as file:
-    file.setparams((1, 2, 8000, 0, "NONE", ""))
-    file.writeframes(bytes(1000) + b"\\0\\x10" * 801 + bytes(1000))
-print("INFO:__main__:Wrote", path, file=sys.stderr, flush=True)
-sys.stdin.readline()
-sys.exit("out of memory")
-"""
-
-
-def test_piper_is_chosen_by_language_or_name_and_its_end_is_an_error(home):
-    fake_piper(home, SPEAKS_ONCE)
-    for wish, language, name in [
-        ("auto", "en", ["en_US-one-low"]),
-        ("auto", "de", ["de_DE-zwei-low"]),
-        ("DE_de-zwei-low", "en", ["de_DE-zwei-low"]),
-        ("auto", "fr", []),
-        ("espeak", "en", []),
-    ]:
-        assert [
-            each.name for each in voices.voices_for(wish, language) if "-low" in each.name
-        ] == name
-    piper = voices.voices_for("auto", "en")[0]
-    assert piper.render("Ann").samples.startswith(b"\0\x10" * 800 + b"\0\0")
-    with pytest.raises(PiTableError, match=r"has stopped\. out of memory"):
-        piper.render("Bo")
-    piper.close()
 
 
 def replay(tmp_path, *flags):
@@ -237,7 +240,7 @@ def replay(tmp_path, *flags):
 
 @needs_espeak
 def test_replay_records_the_commentary_in_the_language_asked_for(tmp_path, home):
-    fake_piper(home, "raise SystemExit('broken')")  # espeak-ng stands in
+    install_fake_piper(home, model="broken")  # espeak-ng stands in
     recordings = []
     for language in "en", "es":
         done = replay(tmp_path, "--speak", str(tmp_path / "out.wav"), "--language", language)

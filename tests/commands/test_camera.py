@@ -199,6 +199,18 @@ def test_taught_dice_are_read_by_name(run, lessons):
     assert run("read", lessons / "l.JPG", "--dice", "our_DICE-2")[0].endswith(": L\n")
 
 
+def test_teach_keeps_the_set_that_it_replaces_and_says_where(run, home, lessons):
+    (home / "dice").mkdir()
+    (home / "learnt").mkdir()
+    (home / "dice/Ours.json").write_text("the first")
+    (home / "learnt/Ours.json").write_text("its examples")
+    for number in 1, 2:
+        assert str(home / f"dice/Ours-old-{number}.json") in run("teach", "ours", lessons)[0]
+    assert (home / "dice/Ours-old-1.json").read_text() == "the first"
+    assert [path.read_text() for path in home.glob("learnt/Ours-old-1.json")] == ["its examples"]
+    assert not (home / "learnt/Ours.json").exists()
+
+
 def test_teach_takes_any_kind_of_picture_and_names_what_it_skips(run, lessons):
     PIL.Image.fromarray(Table(pixels=50).photograph(Cube("Z"))).save(lessons / "R.avif", speed=10)
     shutil.copy(HEIC, lessons / "dot.HEIC")

@@ -6,6 +6,7 @@ from unittest.mock import Mock
 import pygame
 import pytest
 
+from pi_table.display import window
 from pi_table.display.window import open_window
 
 HD, UHD, SMALL = (1920, 1080), (3840, 2160), (800, 480)
@@ -30,3 +31,16 @@ def test_a_large_television_is_driven_in_hd_with_vsync(monkeypatch, driver, mode
     open_window(windowed=False)
     set_mode.assert_called_once_with(*asked)
     assert os.environ["SDL_RENDER_VSYNC"] == "1"
+
+
+def test_a_4k_television_is_asked_for_60_hz(monkeypatch):
+    """The real SDL, with its dummy driver. Only the last call is caught."""
+    sdl, asked = window._sdl(), []
+    assert sdl.SDL_SetWindowDisplayMode
+    sdl.SDL_SetWindowDisplayMode = lambda _, mode: asked.append(mode._obj)
+    monkeypatch.setattr(window, "_sdl", lambda: sdl)
+    monkeypatch.setattr(pygame.display, "get_driver", lambda: "KMSDRM")
+    monkeypatch.setattr(pygame.display, "get_desktop_sizes", lambda: [UHD])
+    monkeypatch.setattr(pygame.display, "list_modes", lambda: [UHD, HD])
+    open_window(windowed=False)
+    assert [(mode.w, mode.h, mode.refresh_rate) for mode in asked] == [(*HD, 60)]

@@ -11,11 +11,11 @@ from pi_table.game import rules
 from pi_table.game.state import Player, Roll
 from pi_table.kiosk.controller import Controller
 from pi_table.settings import Settings, load_settings
-from pi_table.table import breaks
 from pi_table.table.commands import Score, Start
 from pi_table.table.history import saved_matches
 from pi_table.table.table import Table
 from pi_table.wording.games import game_words, option_words
+from tests.clocks import DAY, HOUR, FakeClock
 from tests.kiosk.by_hand import ledger_by_hand
 from tests.kiosk.guests import THREE, seated
 from tools.rehearsal import Rehearsal
@@ -115,7 +115,7 @@ def test_after_a_pulled_plug_it_is_the_same_turn_and_later_the_same_table(home):
 
 @pytest.mark.parametrize(("answer", "players_tonight"), [("Carry on", 2), ("Start afresh", 0)])
 def test_after_a_long_break_it_asks_about_the_evening(home, answer, players_tonight):
-    with Table(home, wall_clock=lambda: 0) as table:
+    with Table(home, clock=FakeClock(0)) as table:
         table.start(rules.new_setup(["Ann", "Bo"]))
         table.apply(Score(Roll(("C", "C", "C"))))
     with Rehearsal(folder=home) as it:
@@ -123,31 +123,38 @@ def test_after_a_long_break_it_asks_about_the_evening(home, answer, players_toni
         assert len(it.kiosk.state.table.evening.standings) == players_tonight
 
 
-def finished_game(home, wall_clock):
-    with Table(home, wall_clock=wall_clock) as table:
+def finished_game(home, clock):
+    with Table(home, clock=clock) as table:
         table.start(rules.new_setup(["Ann", "Bo"], options={"stake": 25}))
         table.apply(Score(Roll(("C", "C", "C"))))
 
 
-def test_after_a_boot_it_asks_although_no_time_seems_to_have_passed(home, tmp_path, monkeypatch):
-    finished_game(home, time.time)
-    monkeypatch.setattr(breaks, "BOOT_ID", tmp_path / "boot_id")
-    breaks.BOOT_ID.write_text("another")
+def test_after_a_boot_it_asks_although_no_time_seems_to_have_passed(home):
+    finished_game(home, FakeClock(int(time.time()), boot="another"))
     with Rehearsal(folder=home) as it:
         assert it.title == "A new evening?"
 
 
-def test_it_asks_once_when_the_clock_is_set_and_again_after_a_night_left_on(home):
-    clock, asked = [0], []
-    finished_game(home, lambda: clock[0])
-    with Table(home, wall_clock=lambda: clock[0]) as table:
+def test_it_asks_after_a_night_left_on_but_not_when_the_date_is_set(home):
+    clock = FakeClock()
+    finished_game(home, clock)
+    clock.unix += 7 * DAY
+    with Table(home, clock=clock) as table:
         kiosk = Controller(table, ScriptedCamera(), Settings())
-        for hours in 0, 7 * 24, 0, 7 * 24, 5, 5:
-            clock[0] += hours * 3600
+
+        def asks():
             kiosk.tick()
-            asked.append(kiosk.page.headline.title == "A new evening?")
+            title = kiosk.page.headline.title
             kiosk.act(Action(close=ALL))
-    assert asked == [False, True, False, False, False, True]
+            return title == "A new evening?"
+
+        assert not asks()
+        clock.unix += 7 * DAY
+        assert not asks()
+        clock.wait(5 * HOUR)
+        assert not asks()
+        clock.wait(5 * HOUR)
+        assert (asks(), asks()) == (True, False)
 
 
 def test_a_newcomer_joins_the_next_game_and_the_computer_rolls_for_a_leaver():

@@ -19,8 +19,10 @@ from pi_table.errors import PiTableError
 from pi_table.game import rules
 from pi_table.hardware import pins
 from pi_table.kiosk.controller import Controller
+from pi_table.kiosk.demo import FILM
 from pi_table.table.history import saved_matches
 from pi_table.table.table import Table
+from tests.caller.fake_piper import install_fake_piper
 from tests.table.tables import roll_virtual
 from tools.rehearsal import Rehearsal
 from vision.errors import VisionError
@@ -204,3 +206,37 @@ def test_the_space_bar_rolls_in_a_real_window(systemd, home):
         assert (rolls[0].player, rolls[0].virtual) == ("Ann", True)
         subprocess.run(["xdotool", "key", "ctrl+q"], env=on_screen, check=True)
         assert kiosk.wait(PATIENCE) == 0
+
+
+NOTES_SOCKETS = """
+import os, socket, sys
+
+def note(event, arguments):
+    is_local = getattr(arguments and arguments[0], "family", None) == socket.AF_UNIX
+    if event.startswith(("socket.connect", "socket.send", "socket.bind")) and not is_local:
+        write(f"{event} {arguments[1][0]}")
+    elif event.startswith(("socket.getaddrinfo", "socket.gethostby")):
+        write(f"lookup {arguments[0]}")
+
+def write(line):
+    with open(os.environ["NOTES"], "a") as file:
+        print(line, file=file)
+
+write("started")
+sys.addaudithook(note)
+"""
+
+
+@pytest.mark.parametrize(
+    ("flags", "asked_for"),
+    [([], set()), (["--phones", "127.0.0.1:0"], {"lookup 127.0.0.1", "socket.bind 127.0.0.1"})],
+)
+def test_no_process_of_the_kiosk_uses_the_network_unasked(home, tmp_path, flags, asked_for):
+    install_fake_piper(home)
+    (tmp_path / "sitecustomize.py").write_text(NOTES_SOCKETS)
+    env = os.environ | {"PYTHONPATH": str(tmp_path), "NOTES": str(notes := tmp_path / "notes")}
+    arguments = ["--players", "Ann,Bo", "--camera", str(FILM), "--seconds", "1.5", *flags]
+    subprocess.run([*PI_TABLE, *arguments], env=env, check=True, timeout=PATIENCE)
+    assert notes.read_text().count("started") > 1
+    assert set(notes.read_text().splitlines()) == {"started", *asked_for}
+    assert not (home / "piper/lib/piper/telemetry").exists()

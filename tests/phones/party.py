@@ -7,14 +7,15 @@ from pi_table.phones import messages as m
 from pi_table.phones.desk.desk import Desk
 from pi_table.phones.server.views import Views
 from pi_table.storage.phone_file import Register
+from tests.clocks import FakeClock
 from tools.rehearsal import Rehearsal
 
 
 class Party(Rehearsal):
     def __init__(self, *arguments, register=None, **keywords):
         super().__init__(*arguments, **keywords)
-        self.replies, self.clock = [], 1_000_000
-        self.desk = Desk(register or Register(), self.kiosk.post, self._hear, lambda: self.clock)
+        self.replies, self.clock = [], FakeClock()
+        self.desk = Desk(register or Register(), self.kiosk.post, self._hear, self.clock)
         self.kiosk.subscribers.append(self.desk.follow)
         self.wait(0.02, step=0.01)
 

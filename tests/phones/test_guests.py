@@ -10,6 +10,7 @@ from pi_table.phones import messages as m
 from pi_table.phones.desk import door, register
 from pi_table.storage.entries import EveningEnded
 from pi_table.table.commands import Score, Start
+from tests.clocks import DAY
 from tests.kiosk.guests import DOLLAR, THREE, lose
 from tests.phones.party import Party
 from tools.scripted_camera import ScriptedCamera
@@ -256,12 +257,12 @@ def test_a_new_evening_has_a_new_link_and_no_host_but_knows_the_phones(party):
 def test_a_link_that_nobody_uses_ends_by_itself():
     with Party() as party:
         old = party.desk.register.secret
-        party.clock += register.UNUSED_SECONDS - 1
+        party.clock.wait(register.UNUSED_SECONDS - 1)
         party.guests("Ann")
-        party.clock += register.UNUSED_SECONDS - 1
+        party.clock.wait(register.UNUSED_SECONDS - 1)
         party.wait()
         assert party.desk.register.secret == old
-        party.clock += 2
+        party.clock.wait(2)
         party.wait()
         assert party.desk.register.secret != old
 
@@ -293,3 +294,30 @@ def test_seats_that_were_taken_before_a_game_outlast_a_restart(home):
         assert (seats(party), party.desk.register.secret) == (("Ann", "Bo"), kept.secret)
         assert party.phone("Bo").view["me"]["name"] == "Bo"
         assert party.phone("Ann").call(m.SignOut(old)).refusal == STALE
+
+
+@pytest.mark.parametrize("after_a_power_cut", [False, True])
+def test_a_date_that_jumps_in_mid_game_changes_nothing(after_a_power_cut):
+    with Party() as party:
+        ann, bo = party.guests("Ann", "Bo")
+        party.make_host(ann).press("prompt", "Start")
+        secret = party.desk.register.secret
+        if after_a_power_cut:
+            party.clock.reboot()
+        ann.press("turn", "Roll")
+        party.clock.unix += 7 * DAY
+        party.wait(1, step=0.1)
+        assert (party.desk.register.secret, bo.view["me"]["name"]) == (secret, "Bo")
+        assert "host" in ann.view
+
+
+def test_a_link_ends_if_the_kiosk_was_off_for_a_week():
+    with Party() as party:
+        party.guests("Ann")
+        secret = party.desk.register.secret
+        party.clock.reboot()
+        party.wait(1, step=0.1)
+        assert party.desk.register.secret == secret
+        party.clock.unix += 7 * DAY
+        party.wait(1, step=0.1)
+        assert party.desk.register.secret != secret

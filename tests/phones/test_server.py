@@ -19,6 +19,7 @@ import pytest
 from pi_table.camera.messages import CameraState, Preview
 from pi_table.display import palette
 from pi_table.errors import PiTableError
+from pi_table.flow.commands import Configure
 from pi_table.game import rules
 from pi_table.kiosk.demo import Demo
 from pi_table.phones import network, service
@@ -123,6 +124,31 @@ def test_forged_and_rebound_requests_and_bad_bodies_are_refused(kiosk):
         assert client.get("do", body, **headers)[0] == status, headers
     assert kiosk.kiosk.state.draft.names == ()
     assert client.get("", Host=f"{socket.gethostname().split('.')[0].upper()}.local")[0] == 200
+
+
+def test_the_cookies_of_other_services_on_the_machine_do_not_hide_ours(kiosk):
+    client = Client(kiosk)
+    client.do("join", name="Ann")
+    for foreign in 'prefs={"a": [1, 2], "b": "c d"}', 'a="open', "é", f"big={'x' * 20_000}":
+        for header in f"{foreign}; phone=one", f"phone=one; {foreign}":
+            with client.open("views", Cookie=header) as stream:
+                assert b'"me":{"name":"Ann"' in client.wait_for(stream.readline)
+            with client.open("", Cookie=header) as page:
+                assert page.headers["Set-Cookie"].startswith("phone=one;")
+
+
+@pytest.mark.parametrize("is_appliance", [True, False])
+def test_wifi_power_saving_is_off_while_phones_are_on(monkeypatch, shut_downs, is_appliance):
+    monkeypatch.setenv("PI_TABLE_APPLIANCE", str(int(is_appliance)))
+    wifi = Network(LOOPBACK, "Home", "wlan0")
+    phones = Phones(None, Address(LOOPBACK, 0), network=lambda: wifi)
+    with Rehearsal(settings=Settings(phones=True), phones=phones) as it:
+        until(it, lambda: it.kiosk.state.phones.wifi)
+        it.do(Configure({"phones": False}))
+    expected = [
+        f"--no-ask-password {verb} pi-table-wifi@wlan0.service" for verb in ("start", "stop")
+    ]
+    assert shut_downs() == expected * is_appliance
 
 
 def test_the_page_is_locked_down_and_needs_no_other_host(kiosk):

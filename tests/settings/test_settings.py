@@ -1,3 +1,4 @@
+import re
 import tomllib
 import unicodedata
 from dataclasses import fields, replace
@@ -9,7 +10,7 @@ from hypothesis import strategies as st
 
 from pi_table.errors import PiTableError
 from pi_table.paths import bundled
-from pi_table.settings import Settings, load_settings, save_settings
+from pi_table.settings import Settings, load_settings, save_settings, upgrade_settings
 from vision.results import Region
 
 KEYS = [field.name for field in fields(Settings)]
@@ -33,7 +34,9 @@ def test_no_file_gives_the_defaults_and_writes_nothing(home):
 
 
 def test_the_commented_file_and_the_manual_cover_every_key():
-    assert list(tomllib.loads(bundled("assets", "config.toml").read_text())) == ["format", *KEYS]
+    sample = bundled("assets", "config.toml").read_text()
+    assert tomllib.loads(sample) == {"format": 2}
+    assert re.findall(r"(?m)^# (\w+) = ", sample) == KEYS
     manual = (Path(__file__).parents[2] / "docs/settings.md").read_text()
     assert [key for key in KEYS if f"`{key}`" not in manual] == []
 
@@ -67,6 +70,36 @@ def test_a_format_1_file_opens(config):
         ),
         (),
     )
+
+
+def test_the_defaults_that_format_1_copied_are_not_the_hosts_choices(config):
+    installed = Path(__file__).with_name("format-1-as-installed.toml").read_text()
+    edited = installed.replace("volume = 70", "volume = 30  # neighbours")
+    assert load(config, edited) == (Settings(volume=30), ())
+    assert config.read_text() == edited
+    upgrade_settings()
+    assert tomllib.loads(config.read_text()) == {"format": 2, "volume": 30}
+    assert "# neighbours" in config.read_text()
+    assert load(config, f"{config.read_text()}mains_hz = 50\n")[0].mains_hz == 50
+
+
+@pytest.mark.parametrize(
+    ("zone", "hz"),
+    [
+        ("America/Chicago", 60),
+        ("US/Pacific", 60),
+        ("Asia/Seoul", 60),
+        ("America/Sao_Paulo", 60),
+        ("America/Argentina/Buenos_Aires", 50),
+        ("Europe/London", 50),
+        ("UTC", 50),
+        ("no such zone", 50),
+    ],
+)
+def test_the_mains_frequency_follows_the_time_zone_unless_it_is_chosen(monkeypatch, zone, hz):
+    monkeypatch.setenv("TZ", zone)
+    assert Settings().mains_frequency == hz
+    assert Settings(mains_hz=110 - hz).mains_frequency == 110 - hz
 
 
 SAVED_AS = {
@@ -165,7 +198,7 @@ def test_saving_over_a_line_that_is_not_understood_keeps_it_as_a_comment(config)
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("format = 2\nvolume = 3", "Upgrade pi-table"),
+        ("format = 3\nvolume = 3", "Upgrade pi-table"),
         (bytes(300), "not a text file"),
         ("#" * 70_000, "larger than 64 KB"),
     ],
@@ -189,7 +222,8 @@ def test_a_folder_in_place_of_the_file(config):
 def test_the_first_save_writes_the_commented_file(config):
     save_settings({"volume": 20})
     template = bundled("assets", "config.toml").read_text()
-    assert config.read_text() == template.replace("volume = 70", "volume = 20")
+    assert config.read_text() == template.replace("# volume = 70", "# volume = 70\nvolume = 20")
+    assert tomllib.loads(config.read_text()) == {"format": 2, "volume": 20}
 
 
 def test_saving_keeps_comments_and_other_faults(config):

@@ -224,6 +224,17 @@ def test_the_awards_are_counted_from_all_of_tonights_games_that_count(home):
         assert awards(it)["Most generous"] == ("Cy", "passed on 1 chip")
 
 
+def test_the_first_game_of_a_long_evening_counts_for_the_awards(home):
+    with seated(folder=home) as it:
+        roll(it, "L L L", "C C C", "C C C")
+        for _ in range(45):
+            it.kiosk.table.start(rules.new_setup(THREE, options={"chips": 1}))
+            for _ in range(2):
+                it.kiosk.table.apply(Score(Roll(("C",))))
+    with Rehearsal(folder=home) as it:
+        assert awards(it)["Most generous"] == ("Ann", "passed on 3 chips")
+
+
 def test_an_evening_without_a_finished_game_has_no_awards():
     with seated() as it:
         roll(it, "L L L")

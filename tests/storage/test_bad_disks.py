@@ -37,7 +37,7 @@ def test_play_goes_on_when_the_disk_fills_and_is_saved_when_there_is_room(home):
 
 
 @pytest.fixture(params=["closed", "unplugged"])
-def left_behind(request):
+def left_behind(request, no_checkpoints):
     """A folder with a game in play, which any user may enter."""
     with tempfile.TemporaryDirectory() as name:
         running, folder = Path(name, "running"), Path(name, "left")

@@ -10,6 +10,11 @@ from tests.table.tables import roll_virtual
 SAVED = '{"version": 1, "guests": [{"id": "zoë", "name": "Zoë"}]}'
 
 
+@pytest.fixture(autouse=True)
+def journal(home):
+    Table(home).close()
+
+
 def names(table):
     return [each.name for each in table.view.roster.guests]
 

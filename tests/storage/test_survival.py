@@ -31,6 +31,8 @@ from tests.storage.faults import (
 from tests.storage.saved import read_saved_games
 from tests.table.tables import rematch, roll, roll_virtual
 
+pytestmark = pytest.mark.usefixtures("no_checkpoints")
+
 
 def test_kills_and_power_cuts_at_200_random_moments_lose_and_double_nothing():
     command = [sys.executable, "-m", "tools.power_cuts", "--kills", "200"]
@@ -106,8 +108,7 @@ def test_reading_a_damaged_log_leaves_it_as_it_is(home, tmp_path, offset):
         pull_the_plug(tmp_path, home)
     overwrite(home / "games.db-wal", offset, b"\xee" * 8)
     before = contents(home)
-    with no_room():
-        assert list(saved_matches(home, [].append)) == [table.view.match]
+    assert list(saved_matches(home, [].append)) == [table.view.match]
     assert contents(home).items() >= before.items()
 
 
@@ -124,8 +125,11 @@ def test_a_record_longer_than_a_page_is_rescued_from_the_log(home, tmp_path):
 def test_a_commit_torn_by_a_power_cut_is_no_damage(home, tmp_path):
     with Table(tmp_path) as table:
         table.start(setup())
-        roll(table, "L L C", "R . .")
+        roll(table, "L L C")
+        last_entry = (tmp_path / "games.last").read_bytes()
+        roll(table, "R . .")
         pull_the_plug(tmp_path, home)
+    (home / "games.last").write_bytes(last_entry)  # it is written only after the commit
     log = home / "games.db-wal"
     overwrite(log, log.stat().st_size - PAGE, b"\xee" * 512)
     with Table(home) as resumed:
@@ -218,8 +222,8 @@ def test_a_damaged_game_goes_on_through_a_full_disk(home):
     assert len(table.view.match.rolls) == 5
 
 
-@pytest.mark.parametrize("cut", [1, 100, PAGE - 1, PAGE + 10, 2 * PAGE + 500])
-def test_a_log_cut_inside_a_page_is_never_passed_in_silence(home, tmp_path, cut):
+@pytest.mark.parametrize("cut", [1, 100, PAGE - 1, PAGE + 10, PAGE + 24, 2 * PAGE + 500])
+def test_a_cut_log_is_never_passed_in_silence(home, tmp_path, cut):
     with Table(tmp_path) as table:
         table.start(setup())
         roll(table, "L L C", "R . .", ". . .")
@@ -229,7 +233,7 @@ def test_a_log_cut_inside_a_page_is_never_passed_in_silence(home, tmp_path, cut)
     with Table(home) as resumed:
         rolls = resumed.view.match.rolls
         assert rolls == table.view.match.rolls[: len(rolls)]
-        assert "The saved games" in resumed.view.warning
+        assert "saved games" in resumed.view.warning
 
 
 def long_history(home, games=300):

@@ -11,6 +11,7 @@ from pi_table.table.evening import Evening, Payment
 from pi_table.table.history import saved_matches
 from pi_table.table.table import Table
 from pi_table.wording.amounts import pays
+from tests.clocks import HOUR, FakeClock
 from tests.game.play import setup, setups
 from tests.table.tables import finish, rematch, roll, table_with
 
@@ -109,9 +110,9 @@ def test_a_short_list_of_payments_settles_everyone(gains):
 
 
 def test_a_jumping_clock_changes_neither_the_order_nor_the_evening(home):
-    clock = cycle([1.8e9, 0, 4e9, -5e8, 1e15]).__next__
+    clock = cycle(FakeClock(int(unix))() for unix in (1.8e9, 0, 4e9, -5e8, 1e15)).__next__
     for _ in range(4):
-        with Table(home, wall_clock=clock) as table:
+        with Table(home, clock=clock) as table:
             rematch(table) if table.view.match else table.start(setup(stake=100))
             finish(table)
     assert [standing.games for standing in table.view.evening.standings] == [4, 4, 4]
@@ -120,10 +121,11 @@ def test_a_jumping_clock_changes_neither_the_order_nor_the_evening(home):
 
 @pytest.mark.parametrize(("hours", "long_break"), [(1, False), (-50, False), (20, True)])
 def test_a_long_break_is_only_a_hint(home, hours, long_break):
-    with Table(home, wall_clock=lambda: 1.8e9) as table:
+    with Table(home, clock=(clock := FakeClock())) as table:
         table.start(setup())
         finish(table)
-    with Table(home, wall_clock=lambda: 1.8e9 + hours * 3600) as table:
+    clock.wait(hours * HOUR)
+    with Table(home, clock=clock) as table:
         assert table.breaks.one_has_passed() is long_break
         assert len(table.view.evening.standings) == 3
 

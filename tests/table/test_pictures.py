@@ -1,15 +1,23 @@
-import pytest
+import io
+import shutil
 
+import pytest
+from click.testing import CliRunner
+from PIL import Image
+
+from pi_table.cli.main import cli
 from pi_table.game.state import Roll
+from pi_table.settings import save_settings
 from pi_table.storage import pictures
 from pi_table.storage.entries import Corrected, Undone
 from pi_table.table.table import Table
 from tests.game.play import setup
 from tests.table.tables import rematch, roll, roll_virtual
+from vision.results import Region
 
 
 def kept(home):
-    return [path.read_bytes() for path in sorted((home / "pictures").iterdir())]
+    return [path.read_bytes() for path in sorted(home.glob("pictures/*.jpg"))]
 
 
 @pytest.mark.parametrize("on_disk", [True, False])
@@ -57,3 +65,56 @@ def test_a_picture_that_cannot_be_saved_costs_no_roll(home):
     with Table(home) as table:
         (played,) = table.view.match.rolls
         assert table.picture(played.picture) is None
+
+
+TRAY = Region(0.5, 0.25, 1.0, 0.75)
+
+
+def whole_frames(home):
+    """As earlier releases stored them: a white room, with a green tray at its right."""
+    frame = Image.new("RGB", (320, 240), "white")
+    frame.paste("green", (160, 60, 320, 180))
+    frame.save(jpeg := io.BytesIO(), "JPEG")
+    with Table(home) as table:
+        table.start(setup())
+        roll(table, ". . .", ". . .", sure=False, jpeg=jpeg.getvalue())
+    (home / "pictures/.version").unlink(missing_ok=True)
+    save_settings({"region": TRAY})
+
+
+def shows_only_the_tray(path):
+    with Image.open(path) as picture:
+        return picture.size == (160, 120) and picture.convert("L").getextrema()[1] < 128
+
+
+def run_the_kiosk():
+    CliRunner().invoke(cli, ["--camera", "none", "--seconds", "0"], catch_exceptions=False)
+
+
+def test_stored_pictures_of_the_room_are_cropped_once(home):
+    whole_frames(home)
+    for _ in range(2):
+        run_the_kiosk()
+        assert [shows_only_the_tray(each) for each in home.rglob("*.jpg")] == [True, True]
+
+
+def test_cropping_goes_on_after_a_power_cut(home, tmp_path):
+    whole_frames(home)
+    shutil.copy(home / "pictures/000001-000001.jpg", tmp_path)
+    run_the_kiosk()
+    shutil.copytree(tmp_path, home / "pictures-uncropped")  # cropped, but not yet deleted
+    run_the_kiosk()
+    assert [shows_only_the_tray(each) for each in home.rglob("*.jpg")] == [True, True]
+
+
+def test_the_room_is_not_exported_before_the_kiosk_has_cropped_it(home, tmp_path):
+    whole_frames(home)
+    CliRunner().invoke(cli, ["history", "--pictures", str(tmp_path)], catch_exceptions=False)
+    assert [shows_only_the_tray(each) for each in tmp_path.glob("*.jpg")] == [True, True]
+
+
+def test_without_a_region_stored_pictures_stay_as_they_are(home):
+    whole_frames(home)
+    before = kept(home)
+    Table(home).close()
+    assert kept(home) == before

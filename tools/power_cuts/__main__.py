@@ -1,7 +1,7 @@
 """python -m tools.power_cuts
 
 Every other kill is also a power cut, which cuts or tears whatever SQLite had not yet synced. Now
-and then a copy of the card loses synced data too, which should be noticed.
+and then a copy of the card loses synced data too, which must be noticed.
 """
 
 import logging
@@ -14,13 +14,12 @@ from pathlib import Path
 
 import click
 
-from pi_table.storage import wal
 from pi_table.table.table import Table
 from tools.power_cuts.card import FILES, SECTOR, Card
 from tools.power_cuts.victim import SameSeed, act, fingerprint, one_life, steps_saved
 
 KILLS_A_CARD = 100
-KILLS_A_BLOW = 10
+KILLS_A_CORRUPTION = 10
 
 
 class Twin:
@@ -44,7 +43,7 @@ def main(kills: int) -> None:
     twin, tally = Twin(), Counter[str]()
     for first in range(0, kills, KILLS_A_CARD):
         with tempfile.TemporaryDirectory() as folder:
-            _mistreat(
+            _kill_repeatedly(
                 Card(Path(folder)), range(first, min(kills, first + KILLS_A_CARD)), twin, tally
             )
     print(f"{kills:,} kills lost and doubled nothing that was shown.")
@@ -52,7 +51,7 @@ def main(kills: int) -> None:
         print(f"{times:7,}  {outcome}")
 
 
-def _mistreat(card: Card, kills: range, twin: Twin, tally: Counter[str]) -> None:
+def _kill_repeatedly(card: Card, kills: range, twin: Twin, tally: Counter[str]) -> None:
     shown = 0
     for kill in kills:
         rng = random.Random(kill)
@@ -63,7 +62,7 @@ def _mistreat(card: Card, kills: range, twin: Twin, tally: Counter[str]) -> None
             shown = steps
             tally["starts with a warning, and nothing lost"] += warned and not index
         tally[f"power cuts, {card.cut_power(rng)}" if kill % 2 else "plain kills"] += 1
-        if kill % KILLS_A_BLOW == KILLS_A_BLOW - 1 and shown:
+        if kill % KILLS_A_CORRUPTION == KILLS_A_CORRUPTION - 1 and shown:
             tally[_destroy_synced_data(card.home, shown, rng)] += 1
 
 
@@ -72,23 +71,22 @@ def _destroy_synced_data(home: Path, shown: int, rng: random.Random) -> str:
         copy = shutil.copytree(home, Path(folder, "home"))
         path = rng.choice([copy / name for name in FILES if (copy / name).exists()])
         place = rng.randrange(path.stat().st_size or 1)
-        if (blow := rng.choice(["cut short", "zeroed in a sector"])) == "cut short":
+        if (damage := rng.choice(["cut short", "zeroed in a sector"])) == "cut short":
             os.truncate(path, place)
         else:
             with path.open("r+b") as file:
                 file.seek(place - place % SECTOR)
                 file.write(bytes(min(SECTOR, path.stat().st_size - file.tell())))
-        can_tell = wal.is_cut(copy / FILES[0])
         with Table(copy) as table:
             warned = bool(table.view.warning)
         # Damage to earlier games is found in the background.
         rescues = [len(list(each.glob("damaged-*"))) for each in (home, copy)]
         warned = warned or rescues[0] < rescues[1]
         lost = steps_saved(copy) < shown
-    if lost and can_tell and not warned:
-        raise click.ClickException("A cut log lost rolls without a warning.")
-    outcome = "nothing lost" if not lost else "loss, warned" if warned else "loss, unnoticed"
-    return f"synced {path.name} {blow}: {outcome}"
+    if lost and not warned:
+        raise click.ClickException(f"{path.name}, {damage}, lost rolls without a warning.")
+    outcome = "loss, warned" if lost else "nothing lost"
+    return f"synced {path.name} {damage}: {outcome}"
 
 
 if __name__ == "__main__":

@@ -1,13 +1,13 @@
 """Answers the phones' calls, and makes a bulletin of each snapshot that is news to them."""
 
 import secrets
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
 from msgspec import structs
 
+from pi_table.clock import Clock, now
 from pi_table.errors import PiTableError
 from pi_table.flow.commands import Admit, NewLink
 from pi_table.flow.page import ALL, Action, Page
@@ -45,10 +45,10 @@ class Desk:
         register: Register,
         post: Callable[[Remote], None],
         send: Callable[[m.Reply | m.Bulletin], None],
-        wall_clock: Callable[[], float] = time.time,
+        clock: Clock = now,
     ) -> None:
         self.register = register
-        self._post, self._send, self._wall_clock = post, send, wall_clock
+        self._post, self._send, self._clock = post, send, clock
         # Drawn by lot, so that no page from before a restart can have the right one.
         self._first_revision = secrets.randbelow(2**40)
         self._visits: dict[str, Visit] = {}
@@ -87,10 +87,13 @@ class Desk:
         if before is None and (restore := restored_seating(self.register, kiosk)):
             self._post(Remote(lambda *_: restore, lambda *_: None))
             return
-        is_lapsed = books.has_lapsed(self.register, kiosk.table, self._wall_clock())
+        is_lapsed = books.has_lapsed(self.register, kiosk.table, self._clock())
         if is_lapsed or NewLink() in snapshot.news:
-            self._keep(books.with_new_link(self.register, kiosk.table, self._wall_clock()))
+            self._keep(books.with_new_link(self.register, kiosk.table))
             self._first_revision, self._visits, self._door = secrets.randbelow(2**40), {}, Door()
+        is_played = before is not None and before.revision != snapshot.revision
+        if is_played and not books.use_is_noted(self.register, self._clock()):
+            self._keep(self.register)
         if self._door.asker:
             self._watch_the_door(snapshot)
         if self._has_news or before is None or kiosk is not before.state:
@@ -102,7 +105,7 @@ class Desk:
             self._has_news = False
 
     def _keep(self, register: Register) -> None:
-        self.register = structs.replace(register, clock=int(self._wall_clock()))
+        self.register = books.used(register, self._clock())
         self._has_news = True
 
     def _phone(self, key: str) -> Phone:

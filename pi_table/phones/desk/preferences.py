@@ -37,7 +37,7 @@ def offered(kiosk: KioskState, key: str) -> dict[str, str]:
         case "rotation":
             return {str(each): f"{each}°" for each in choices.ROTATIONS}
         case "mains_hz":
-            return {str(each): str(each) for each in (50, 60)}
+            return {"auto": say("Automatic"), "50": "50", "60": "60"}
     return {}
 
 

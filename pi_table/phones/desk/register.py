@@ -4,6 +4,7 @@ import secrets
 
 from msgspec.structs import replace
 
+from pi_table.clock import Timestamp
 from pi_table.errors import PiTableError
 from pi_table.storage.phone_file import Phone, Register
 from pi_table.table.view import TableView
@@ -12,6 +13,7 @@ from pi_table.wording import say
 MOST_TONIGHT = 200  # phones that may join by one link
 MOST_REMEMBERED = 1000
 UNUSED_SECONDS = 12 * 3600  # after which a link ends, though nobody has ended the evening
+_NOTED_SECONDS = 600
 _LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that look alike, since it may be typed
 _SECRET_LENGTH = 10
 
@@ -20,22 +22,29 @@ def evening_now(table: TableView) -> int:
     return table.match.started.evening + table.match.ended_evening if table.match else 1
 
 
-def has_lapsed(register: Register, table: TableView, clock: float) -> bool:
-    used = max(register.clock, table.match.started.clock if table.match else 0)
+def has_lapsed(register: Register, table: TableView, now: Timestamp) -> bool:
     is_tonights = register.secret and register.evening == evening_now(table)
-    return not is_tonights or clock - used > UNUSED_SECONDS
+    return not is_tonights or now.seconds_since(register.used_at) > UNUSED_SECONDS
 
 
-def with_new_link(register: Register, table: TableView, clock: float) -> Register:
+def with_new_link(register: Register, table: TableView) -> Register:
     """Phones are still known by their guests, but hold no seat and no rights."""
     phones = {key: Phone(each.guest, each.name) for key, each in register.phones.items()}
     return replace(
         register,
         secret="".join(secrets.choice(_LETTERS) for _ in range(_SECRET_LENGTH)),
         evening=evening_now(table),
-        clock=int(clock),
         phones={key: each for key, each in phones.items() if each.guest},
     )
+
+
+def used(register: Register, now: Timestamp) -> Register:
+    return replace(register, clock=now.unix, boot=now.boot, uptime=now.uptime)
+
+
+def use_is_noted(register: Register, now: Timestamp) -> bool:
+    """Recently enough, so that the file need not be written at every roll."""
+    return now.boot == register.boot and now.seconds_since(register.used_at) < _NOTED_SECONDS
 
 
 def with_phone(register: Register, key: str, phone: Phone) -> Register:

@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import re
 import secrets
 import socket
 import time
@@ -20,8 +21,10 @@ if TYPE_CHECKING:  # Bookworm's aiohttp has no name for it
     from aiohttp.typedefs import Middleware
 
 MOST_BODY_BYTES = 64 * 1024
+MOST_HEADER_BYTES = 64 * 1024  # a phone also sends the cookies of other services on this machine
 IDLE_SECONDS = 5.0  # for a request's headers to arrive, and again for its body
 COOKIE = "phone"
+_OUR_COOKIE = re.compile(rf"(?:^|;)\s*{COOKIE}=([A-Za-z0-9_-]+)\s*(?:;|$)")
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -77,11 +80,17 @@ def hold_to(rate: Rate, who: str | None) -> None:
         raise RefusedError(429, say("Too much at once. Wait a moment."))
 
 
+def cookie_of(request: web.Request) -> str | None:
+    """Other services on this machine share its cookies, and aiohttp gives up at one with JSON."""
+    found = _OUR_COOKIE.search(";".join(request.headers.getall("Cookie", ())))
+    return found[1] if found else None
+
+
 def phone_of(request: web.Request) -> str:
     """Only a hash is passed on and stored, so a copy of the folder lets nobody in."""
-    if not (cookie := request.cookies.get(COOKIE)):
+    if not (cookie := cookie_of(request)):
         raise RefusedError(401, say("This page needs cookies. Allow them, and reload it."))
-    return hashlib.sha256(cookie.encode(errors="replace")).hexdigest()[:32]
+    return hashlib.sha256(cookie.encode()).hexdigest()[:32]
 
 
 def guard(exchange: Exchange) -> "Middleware":
@@ -129,7 +138,7 @@ def _check(request: web.Request, secret: str) -> None:
     given = request.path.split("/")[1].lower() if "/" in request.path else ""
     if not secrets.compare_digest(given.encode(errors="replace"), secret.encode()):
         raise RefusedError(404, say("Scan the code on the kiosk’s screen to join."))
-    if COOKIE in request.cookies:
+    if cookie_of(request):
         hold_to(PHONE_RATE, phone_of(request))
     if request.method == "POST":
         is_our_page = request.headers.get("Origin", "").lower() == f"http://{host}"

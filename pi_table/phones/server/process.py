@@ -14,7 +14,7 @@ from pathlib import Path
 from aiohttp import web
 
 from pi_table.phones.server.exchange import Exchange
-from pi_table.phones.server.guards import IDLE_SECONDS, SPOKEN
+from pi_table.phones.server.guards import IDLE_SECONDS, MOST_HEADER_BYTES, SPOKEN
 from pi_table.phones.server.routes import application
 
 
@@ -30,7 +30,12 @@ async def _serve(listener: socket.socket, pipe: Connection, folder: Path | None)
     exchange = Exchange(pipe.send)
     threading.Thread(target=_hear, args=(pipe, exchange, asyncio.get_running_loop())).start()
     await exchange.has_begun.wait()
-    runner = web.AppRunner(application(exchange, folder), access_log=None, keepalive_timeout=30)
+    runner = web.AppRunner(
+        application(exchange, folder),
+        access_log=None,
+        keepalive_timeout=30,
+        max_field_size=MOST_HEADER_BYTES,
+    )
     await runner.setup()
     await web.SockSite(runner, listener, backlog=256).start()
     assert runner.server

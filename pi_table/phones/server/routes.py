@@ -17,7 +17,7 @@ from pi_table.phones.server.exchange import Exchange
 from pi_table.phones.server.guards import RefusedError, phone_of
 from pi_table.phones.server.streams import Streams
 from pi_table.phones.server.words import page_words
-from pi_table.storage.pictures import Pictures
+from pi_table.storage.pictures import load_picture
 from pi_table.wording import say
 
 PAGE = Path(__file__).parents[1] / "page"
@@ -59,7 +59,7 @@ class _Routes:
 
     async def page(self, request: web.Request) -> web.Response:
         response = web.Response(body=(PAGE / "index.html").read_bytes(), content_type="text/html")
-        cookie = request.cookies.get(guards.COOKIE) or secrets.token_urlsafe(24)
+        cookie = guards.cookie_of(request) or secrets.token_urlsafe(24)
         # Lax, or a link opened from the camera app would seem to come from a new phone.
         response.set_cookie(
             guards.COOKIE, cookie, max_age=COOKIE_SECONDS, httponly=True, samesite="Lax"
@@ -94,7 +94,8 @@ class _Routes:
         if isinstance(picture, Preview):
             picture = _as_jpeg(picture)
         elif isinstance(picture, str):
-            picture = Pictures(self._folder).load(picture)
+            tray = self._exchange.bulletin.kiosk.settings.region
+            picture = load_picture(self._folder, picture, tray) if self._folder else None
         if not picture:
             raise web.HTTPNotFound
         return web.Response(body=picture, content_type="image/jpeg")

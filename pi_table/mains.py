@@ -1,0 +1,21 @@
+"""The mains frequency, at twice which lamps flicker."""
+
+# By ISO 3166 code. Japan has both frequencies, and counts as Tokyo's 50.
+_COUNTRIES_AT_60_HZ = {
+    "AG", "AI", "AS", "AW", "BM", "BR", "BS", "BZ", "CA", "CO", "CR", "CU", "DO", "EC", "FM", "GT",
+    "GU", "GY", "HN", "HT", "KN", "KR", "KY", "LR", "MH", "MP", "MS", "MX", "NI", "PA", "PE", "PF",
+    "PH", "PR", "PW", "SA", "SR", "SV", "TC", "TT", "TW", "UM", "US", "VE", "VG", "VI",
+}  # fmt: skip
+
+
+def local_mains_hz() -> int:
+    """That of the country whose time zone the machine has."""
+    from babel.core import get_global
+    from babel.localtime import get_localzone
+
+    try:
+        zone = str(get_localzone())
+    except (LookupError, OSError, ValueError):
+        return 50
+    zone = get_global("zone_aliases").get(zone, zone)
+    return 60 if get_global("zone_territories").get(zone) in _COUNTRIES_AT_60_HZ else 50
