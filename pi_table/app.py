@@ -10,21 +10,21 @@ from pathlib import Path
 
 import pygame
 
-from pi_table.caller.caller import Caller
-from pi_table.caller.voices import Voice, piper_voices, voices_for
+from pi_table.audio.caller import Caller
+from pi_table.audio.player import SoundPlayer
+from pi_table.audio.sound_cards import sound_outputs
+from pi_table.audio.voices import Voice, piper_voices, voices_for
+from pi_table.controller.controller import Controller
+from pi_table.controller.demo import Demo
+from pi_table.controller.snapshot import Snapshot
 from pi_table.display.controls import Controls
 from pi_table.display.display import Display
-from pi_table.display.sound import Speaker
 from pi_table.display.window import NoScreenError, open_window
-from pi_table.flow.inputs import Choose, Edge, Key, SoundOutputs, Wiring
-from pi_table.hardware.buttons import Buttons
-from pi_table.hardware.sound_cards import sound_outputs
-from pi_table.hardware.systemd import Notifier
-from pi_table.kiosk.controller import Controller
-from pi_table.kiosk.demo import Demo
-from pi_table.kiosk.snapshot import Snapshot
 from pi_table.phones.service import Phones
+from pi_table.runtime.buttons import Buttons
+from pi_table.runtime.systemd import SystemdNotifier
 from pi_table.settings import Settings
+from pi_table.ui.inputs import ButtonStatus, Choose, Key, KeyEvent, SoundOutputs
 
 TICKS_A_SECOND = 60  # at most; a tick on a still screen costs next to nothing
 SCREEN_RETRY_SECONDS = 1.0
@@ -44,15 +44,15 @@ class App:
         phones: Phones | None = None,
         voices: Callable[[str, str], list[Voice]] = voices_for,
     ) -> None:
-        self.kiosk, self.display, self.speaker = kiosk, Display(), Speaker()
+        self.kiosk, self.display, self.speaker = kiosk, Display(), SoundPlayer()
         self._clock, self._controls = clock, Controls(self.display)
         self._logged: set[str] = set()
         self._outputs_due = -math.inf
         self._settings = settings
         self._buttons = Buttons(settings, kiosk.post, clock)
-        kiosk.post(Wiring(self._buttons.has(Key.MAIN), tuple(self._buttons.problems)))
+        kiosk.post(ButtonStatus(self._buttons.has(Key.MAIN), tuple(self._buttons.problems)))
         if self._buttons.is_down(Key.MAIN):
-            kiosk.post(Edge(Key.MAIN, True, -math.inf))
+            kiosk.post(KeyEvent(Key.MAIN, True, -math.inf))
         self.caller = Caller(self.speaker, voices)
         kiosk.subscribers += [self._light_lamp, self.speaker.follow, self.caller.follow]
         kiosk.subscribers += [self.display.show, self._log]
@@ -92,7 +92,7 @@ class App:
         self._logged = warnings
 
 
-class Lifetime:
+class StopCondition:
     """Lasts until a signal comes, or for a number of seconds."""
 
     def __init__(self, seconds: float | None, clock: Callable[[], float] = time.monotonic) -> None:
@@ -120,10 +120,10 @@ class Lifetime:
 
 
 def wait_for_screen(
-    windowed: bool, lifetime: Lifetime, pause: Callable[[float], None] = time.sleep
+    windowed: bool, lifetime: StopCondition, pause: Callable[[float], None] = time.sleep
 ) -> bool:
     """False if a signal came first. Raises NoScreenError if the time ran out."""
-    notifier, told = Notifier(), False
+    notifier, told = SystemdNotifier(), False
     while not lifetime.signalled:
         try:
             open_window(windowed)
@@ -143,8 +143,8 @@ def wait_for_screen(
     return False
 
 
-def run(app: App, lifetime: Lifetime, screenshot: Path | None = None) -> None:
-    notifier, pace = Notifier(), pygame.time.Clock()
+def run(app: App, lifetime: StopCondition, screenshot: Path | None = None) -> None:
+    notifier, pace = SystemdNotifier(), pygame.time.Clock()
     try:
         notifier.alive(lifetime.clock())
         app.tick()

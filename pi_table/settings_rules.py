@@ -10,7 +10,7 @@ from msgspec import Meta
 
 from pi_table.errors import PiTableError
 from pi_table.game.players import LONGEST_NAME
-from pi_table.wording import languages
+from pi_table.i18n import languages
 from vision.results import Region
 
 CAMERA_KINDS = ("auto", "module", "usb", "none")

@@ -14,13 +14,13 @@ import pygame
 from PIL import Image
 
 from pi_table.camera.recorded import RecordedCamera
+from pi_table.controller.demo import FILM, PLAYERS
 from pi_table.game import rules
-from pi_table.kiosk.demo import FILM, PLAYERS
 from pi_table.settings import Settings
-from pi_table.table.commands import Score, Start
-from tools.rehearsal import Rehearsal
-from tools.scripts.evening import GUESTS, SET_UP, Evening, OddsAtOnce
-from tools.scripts.show import up_to_the_last_roll
+from pi_table.table.commands import ScoreRoll, StartGame
+from tests.drivers.evening.show import up_to_the_last_roll
+from tests.drivers.evening.whole import GUESTS, SET_UP, Evening, OddsAtOnce
+from tests.drivers.kiosk import KioskDriver
 from vision.capture.film import Film
 
 SIZE = (800, 480)
@@ -29,7 +29,7 @@ _FRAME_SECONDS = 0.1
 _LAST_SECONDS_OF_PLAY = 10
 
 
-def frames(it: Rehearsal, count: int, seconds: float) -> Iterator[Image.Image]:
+def frames(it: KioskDriver, count: int, seconds: float) -> Iterator[Image.Image]:
     for _ in range(count):
         it.wait(seconds, step=min(seconds, 0.02))
         window = pygame.display.get_surface()
@@ -44,7 +44,7 @@ def strips() -> Iterator[tuple[str, list[Image.Image]]]:
         it.start(GUESTS[:6], stake=100)
         last = up_to_the_last_roll(it)
         before = [*frames(it, 1, 0.1)]
-        it.do(Score(last, virtual=True))
+        it.do(ScoreRoll(last, virtual=True))
         yield "endgame", [*before, *frames(it, 7, (it.kiosk.state.tumble + 0.3) / 7)]
         yield "win", [*frames(it, 8, 0.55)]
         it.wait(3.5, step=0.02)
@@ -57,8 +57,8 @@ def animation() -> list[Image.Image]:
     """The end of the demo's film, read by the real camera code, and what follows it."""
     with Film(FILM) as film:
         camera = RecordedCamera(film, Settings())
-        with Rehearsal(camera, size=SIZE, skips_set_up=True, odds=OddsAtOnce()) as it:
-            it.do(Start(rules.new_setup(PLAYERS, options={"stake": 100})))
+        with KioskDriver(camera, size=SIZE, skips_set_up=True, odds=OddsAtOnce()) as it:
+            it.do(StartGame(rules.new_setup(PLAYERS, options={"stake": 100})))
             play: list[Image.Image] = []
             while it.match.in_play:
                 play += frames(it, 1, _FRAME_SECONDS)

@@ -11,13 +11,13 @@ import click
 import PIL.Image
 from playwright.sync_api import Browser, Page
 
-from tools.handsets import chromium, join, press, scan
-from tools.puppet import Puppet
+from tests.drivers.browser import chromium, join, press, scan
+from tests.drivers.process import KioskProcess
 
 IN_THE_DOCS = ("join", "your-turn", "seats", "camera-question")
 
 
-def evening(browser: Browser, kiosk: Puppet) -> Iterator[tuple[str, Page]]:
+def evening(browser: Browser, kiosk: KioskProcess) -> Iterator[tuple[str, Page]]:
     ann, bo, cy = (scan(browser, kiosk.link, scale=2) for _ in range(3))
     join(ann, "Ann", "Coral", "🦊")
     yield "lobby", ann
@@ -85,7 +85,7 @@ def main(folder: Path, docs: bool) -> None:
     with tempfile.TemporaryDirectory() as home:
         Path(home, "config.toml").write_text('region_camera = "scripted"\n')
         shots = Path(home) if docs else folder
-        with Puppet(Path(home)) as kiosk, chromium() as browser:
+        with KioskProcess(Path(home)) as kiosk, chromium() as browser:
             for name, phone in evening(browser, kiosk):
                 phone.wait_for_timeout(1800 if name == "your-turn" else 700)
                 phone.screenshot(path=shots / f"phone-{name}.png")

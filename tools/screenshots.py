@@ -13,10 +13,10 @@ import click
 import PIL.Image
 import pygame
 
-from pi_table.wording import languages
-from tools.scripts import playing, setting_up, show
-from tools.scripts.evening import Size
-from tools.scripts.translated import translated
+from pi_table.i18n import languages
+from tests.drivers.evening import playing, setting_up, show
+from tests.drivers.evening.translated import translated
+from tests.drivers.evening.whole import Size
 
 SIZES = ((800, 480), (1024, 600), (1280, 720), (1920, 1080), (480, 800), (720, 1280))
 IN_THE_DOCS = {

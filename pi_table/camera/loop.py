@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from pi_table.camera import messages as m
+from pi_table.i18n import _
 from pi_table.settings import Settings
-from pi_table.wording import say
 from vision.errors import NoCameraError, VisionError
 
 if TYPE_CHECKING:  # only the camera's process loads OpenCV, and it reports a failure to do so
@@ -52,7 +52,7 @@ def watch(
                         raise VisionError(pipeline.status.why)
         except VisionError as error:
             # Guests see this one all evening. The others are for whoever mends the camera.
-            why = say("No camera was found.") if isinstance(error, NoCameraError) else str(error)
+            why = _("No camera was found.") if isinstance(error, NoCameraError) else str(error)
             yield m.Batch(pipeline.closed(m.CameraState.FAILED, why), m.Deadline.OPENING)
             for order in orders(REOPEN_SECONDS):
                 yield m.Batch(pipeline.handle(order), m.Deadline.OPENING)

@@ -11,8 +11,8 @@ from pi_table.camera import messages as m
 from pi_table.camera.lesson import LessonPictures
 from pi_table.dice_sets import learn_from_throw, load_dice
 from pi_table.errors import PiTableError
+from pi_table.i18n import _
 from pi_table.settings import Settings
-from pi_table.wording import say
 from vision.capture.exposure import CameraAdjuster, CameraControls
 from vision.capture.quality import is_black, judge_view
 from vision.errors import VisionError
@@ -64,11 +64,11 @@ class CameraPipeline:
     def process(self, frame: Frame) -> list[m.Report]:
         image = frame.image
         if image.ndim != 3 or image.shape[2] != 3 or min(image.shape[:2]) < 32:
-            return self._blind(frame.at, say("The camera gives misshapen pictures."), None)
+            return self._blind(frame.at, _("The camera gives misshapen pictures."), None)
         if self._adjuster:
             self._adjuster.see(frame, self._region, self._watcher, self._order.whole_picture)
         if max(cv2.mean(image[::64, ::64])) < SURELY_LIT and is_black(image):
-            why = say("The camera's picture is black. Uncover the lens, or light the tray.")
+            why = _("The camera's picture is black. Uncover the lens, or light the tray.")
             reports = [*self._preview(frame), *self._blind(frame.at, why, Flaw.DARK)]
             if self._watcher and self.blind_seconds > GLITCH_SECONDS:
                 reports += self._reported(self._watcher.see(frame), frame)
@@ -155,7 +155,7 @@ class CameraPipeline:
     def _preview(self, frame: Frame) -> Iterator[m.Report]:
         if self._previews and frame.at - self._previewed_at >= PREVIEW_SECONDS:
             self._previewed_at = frame.at
-            _, _, tray = crop(frame.image, self._region)
+            __, __, tray = crop(frame.image, self._region)
             width, height = _size(tray)
             scale = min(1.0, PREVIEW_WIDTH / max(width, height))
             size = (max(round(width * scale), 1), max(round(height * scale), 1))

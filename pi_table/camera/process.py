@@ -13,9 +13,9 @@ from multiprocessing.connection import Connection
 
 from pi_table.camera import messages as m
 from pi_table.camera.loop import Opener, watch
+from pi_table.i18n import languages
 from pi_table.settings import Settings
 from pi_table.system_libraries import remedy
-from pi_table.wording import languages
 
 
 def main(settings: Settings, opener: Opener, incoming: Connection, reports: Connection) -> None:

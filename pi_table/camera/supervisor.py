@@ -12,8 +12,8 @@ from multiprocessing.connection import Connection
 from pi_table.camera import messages as m
 from pi_table.camera import process
 from pi_table.camera.loop import Opener, open_camera
+from pi_table.i18n import _
 from pi_table.settings import Settings
-from pi_table.wording import say
 
 # The pause before a new process doubles while they keep failing, since each costs seconds of CPU.
 FIRST_PAUSE_SECONDS = 1.0
@@ -98,7 +98,7 @@ class SupervisedCamera:
         try:
             self._process = self._start(self._settings)
         except OSError as error:
-            self._fail(now, say("The camera cannot be started: {why}.", why=error.strerror))
+            self._fail(now, _("The camera cannot be started: {why}.", why=error.strerror))
             return
         if self._watch:
             self._process.send(self._watch)
@@ -107,7 +107,7 @@ class SupervisedCamera:
         while not running.batches.empty():
             batch = running.batches.get()
             if batch is None:
-                self._fail(now, self._status.why or say("The camera stopped."))
+                self._fail(now, self._status.why or _("The camera stopped."))
                 return
             self._hung_at = now + batch.deadline
             for report in batch.reports:
@@ -116,7 +116,7 @@ class SupervisedCamera:
                 self._kill()
                 return
         if now > self._hung_at:
-            self._fail(now, say("The camera does not answer."))
+            self._fail(now, _("The camera does not answer."))
 
     def _take(self, report: m.Report) -> None:
         self._reports.append(report)
@@ -141,4 +141,4 @@ class SupervisedCamera:
 
     def _refuse_teaching(self) -> None:
         while self._unanswered:
-            self._take(m.TeachingFailed(say("The camera is not running.")))
+            self._take(m.TeachingFailed(_("The camera is not running.")))

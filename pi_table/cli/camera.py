@@ -17,8 +17,8 @@ from pi_table.cli.results import Result
 from pi_table.dice_sets import load_dice
 from pi_table.game.players import parse_players
 from pi_table.game.state import Roll
+from pi_table.i18n.rolls import why_passed_over
 from pi_table.settings import load_settings
-from pi_table.wording.throws import why_passed_over
 from vision.errors import VisionError
 from vision.results import Reading, Throw, Verdict
 
@@ -74,7 +74,7 @@ def read(
 @json_flag
 def score(film: Path, players: str, dice: str, as_json: bool) -> None:
     """Score a filmed game of Classic."""
-    from pi_table.kiosk.scoring import score_frames
+    from pi_table.controller.scoring import score_frames
 
     names = [player.name for player in parse_players(players)]
     settings = replace(settings_with_warnings(), dice=dice)

@@ -17,15 +17,19 @@ def doctor(camera: str | None) -> None:
     """
     from dataclasses import replace
 
-    from pi_table.doctor.buttons import check_buttons
     from pi_table.doctor.camera import check_camera, check_speed
+    from pi_table.doctor.devices import (
+        check_buttons,
+        check_caller,
+        check_display,
+        check_phones,
+        check_sound,
+    )
     from pi_table.doctor.diagnosis import Diagnosis, Health, unchecked
     from pi_table.doctor.files import check_settings, check_storage
-    from pi_table.doctor.phones import check_phones
-    from pi_table.doctor.screen import check_caller, check_display, check_sound
     from pi_table.paths import data_folder
     from pi_table.settings import load_settings
-    from pi_table.storage.lock import kiosk_is_running
+    from pi_table.storage.folder import kiosk_is_running
 
     settings, _ = load_settings()
     settings = replace(settings, camera=camera or settings.camera)

@@ -11,17 +11,16 @@ from pathlib import Path
 
 from pi_table.cli.results import Result, columns, outcome
 from pi_table.errors import PiTableError
+from pi_table.events import Standing
 from pi_table.game.players import without_direction_marks
 from pi_table.game.state import State
-from pi_table.storage.entries import Standing
+from pi_table.i18n.amounts import local_time, money, paid, pays
+from pi_table.i18n.games import game_words
 from pi_table.storage.pictures import load_picture
-from pi_table.table.archive import Archive
 from pi_table.table.evening import winnings
+from pi_table.table.guests import Roster
+from pi_table.table.history import History
 from pi_table.table.match import Match
-from pi_table.table.roster import Roster
-from pi_table.wording.amounts import money, paid, pays
-from pi_table.wording.dates import local_time
-from pi_table.wording.games import game_words
 from vision.results import Region
 
 # What a spreadsheet would take for a formula, a number, a date or a truth value.
@@ -51,7 +50,7 @@ def as_json(match: Match) -> str:
 
 def as_text(matches: Iterable[Match], roster: Roster, currency: str) -> Iterator[str]:
     """For each evening: the games, the standings, and who pays whom."""
-    archive, games = Archive(), defaultdict(list)
+    archive, games = History(), defaultdict(list)
     for match in matches:
         archive = archive.after(match)
         if match.is_listed:

@@ -14,19 +14,19 @@ from pi_table.cli.common import json_flag, language_option, settings_with_warnin
 from pi_table.cli.results import Result, columns
 from pi_table.errors import PiTableError
 from pi_table.game import rules, written
+from pi_table.game.base import CHIPS, STAKE
 from pi_table.game.catalogue import GAMES, OPTIONS, USUAL_GAME
-from pi_table.game.options import CHIPS, STAKE
 from pi_table.game.players import MOST_PLAYERS, check_count, parse_players
 from pi_table.game.state import Setup, State
+from pi_table.i18n import languages
+from pi_table.i18n.amounts import money
+from pi_table.i18n.games import option_words
 from pi_table.odds import chances
 from pi_table.paths import data_folder
 from pi_table.settings import Settings
 from pi_table.storage.guest_file import GuestFile
-from pi_table.table.match import Played
-from pi_table.table.roster import Roster
-from pi_table.wording import languages
-from pi_table.wording.amounts import money
-from pi_table.wording.games import option_words
+from pi_table.table.guests import Roster
+from pi_table.table.match import ScoredRoll
 
 
 def _game_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -101,7 +101,7 @@ def replay(
     try:
         with click.open_file(file, "rb") as stream:
             text = written.read_text(stream)
-        rolls = [Played(*each) for each in written.replay(text, setup)]
+        rolls = [ScoredRoll(*each) for each in written.replay(text, setup)]
     except OSError as error:
         raise PiTableError(f"Cannot read {source}: {error.strerror}.") from None
     except PiTableError as error:
@@ -114,8 +114,8 @@ def replay(
     click.echo(result.as_json() if as_json else result.as_text(settings.currency))
 
 
-def _record(setup: Setup, rolls: list[Played], path: Path, settings: Settings) -> None:
-    from pi_table.caller.recording import commentary, record
+def _record(setup: Setup, rolls: list[ScoredRoll], path: Path, settings: Settings) -> None:
+    from pi_table.audio.recording import commentary, record
 
     with languages.speaking(settings.language):
         roster = Roster(GuestFile(data_folder()).guests or ())

@@ -10,9 +10,9 @@ from pi_table.cli.common import json_flag, settings_with_warnings, warn
 from pi_table.errors import PiTableError
 from pi_table.paths import data_folder
 from pi_table.storage.guest_file import GuestFile
-from pi_table.table.archive import Archive
-from pi_table.table.history import every_match, saved_matches
-from pi_table.table.roster import Roster
+from pi_table.table.guests import Roster
+from pi_table.table.history import History
+from pi_table.table.loader import every_match, saved_matches
 
 
 @click.command()
@@ -56,7 +56,7 @@ def history(as_json: bool, as_csv: bool, guests: bool, pictures: Path | None) ->
 
 def _all_time(folder: Path, as_json: bool) -> None:
     roster = _roster(folder)
-    standings = reduce(Archive.after, every_match(folder, warn), Archive()).all_time(roster)
+    standings = reduce(History.after, every_match(folder, warn), History()).all_time(roster)
     if as_json:
         for standing in standings:
             click.echo(exports.guest_as_json(standing, roster))

@@ -4,12 +4,11 @@ import io
 import sys
 
 from pi_table.cli.camera import read, score
-from pi_table.cli.dice import dice
+from pi_table.cli.dice import dice, teach
 from pi_table.cli.doctor import doctor
 from pi_table.cli.games import odds, replay
 from pi_table.cli.history import history
 from pi_table.cli.play import demo, kiosk
-from pi_table.cli.teach import teach
 from pi_table.cli.voice import voice
 from pi_table.errors import PiTableError
 from pi_table.system_libraries import remedy

@@ -39,8 +39,8 @@ def _run_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _open_phones(typed: str | None, folder: Path | None) -> "Phones":
-    from pi_table.phones.network import find_network, parse_address
     from pi_table.phones.service import Phones
+    from pi_table.runtime.network import find_network, parse_address
 
     if typed is None:
         return Phones(folder)
@@ -94,17 +94,17 @@ def _play(
     seconds: float | None,
     screenshot: Path | None,
 ) -> None:
-    from pi_table.app import App, Lifetime, run, wait_for_screen
+    from pi_table.app import App, StopCondition, run, wait_for_screen
     from pi_table.camera.supervisor import SupervisedCamera
+    from pi_table.controller.controller import Controller
     from pi_table.game.players import SOLO, parse_players
-    from pi_table.hardware import systemd
-    from pi_table.kiosk.controller import Controller
+    from pi_table.i18n.amounts import solo
     from pi_table.odds.live import LiveOdds
     from pi_table.paths import data_folder
-    from pi_table.storage.mounts import volatile_storage_warning
+    from pi_table.runtime import systemd
+    from pi_table.storage.folder import volatile_storage_warning
     from pi_table.table.seating import house_draft
     from pi_table.table.table import Table
-    from pi_table.wording.amounts import solo
 
     logging.basicConfig(format="%(message)s")
     settings, problems = load_settings()
@@ -118,7 +118,7 @@ def _play(
         settings = replace(settings, phones=True)
     seated = None if players is None else parse_players(players)
     draft = house_draft(settings, solo() if seated == SOLO else seated) if seated else None
-    lifetime = Lifetime(seconds)
+    lifetime = StopCondition(seconds)
     with (
         lifetime.catching_signals(),
         Table(data_folder(), tray=settings.region) as table,
@@ -166,9 +166,9 @@ def demo(
     language: str | None, phones: str | None, seconds: float | None, screenshot: Path | None
 ) -> None:
     """Watch a filmed game being scored. Space stops the film, and then rolls."""
-    from pi_table.app import App, Lifetime, run
+    from pi_table.app import App, StopCondition, run
+    from pi_table.controller.demo import FILM, PLAYERS, Demo
     from pi_table.display.window import NoScreenError, open_window
-    from pi_table.kiosk.demo import FILM, PLAYERS, Demo
     from pi_table.odds.live import LiveOdds
 
     logging.basicConfig(format="%(message)s")
@@ -182,7 +182,7 @@ def demo(
         click.echo(f"{error} Scoring the demo's rendered film here instead.\n")
         click.get_current_context().invoke(score, film=FILM, players=",".join(PLAYERS))
         return
-    lifetime = Lifetime(seconds)
+    lifetime = StopCondition(seconds)
     with (
         lifetime.catching_signals(),
         closing(LiveOdds()) as odds,

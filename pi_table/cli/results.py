@@ -6,17 +6,16 @@ from dataclasses import dataclass
 from typing import Any
 
 from pi_table.game import rules
-from pi_table.game.effects import Kind
-from pi_table.game.state import State
+from pi_table.game.state import EffectKind, State
+from pi_table.i18n.amounts import held, money
+from pi_table.i18n.rolls import announcement, summary
 from pi_table.table.evening import winnings
-from pi_table.table.match import Played
-from pi_table.wording.amounts import held, money
-from pi_table.wording.rolls import announcement, summary
+from pi_table.table.match import ScoredRoll
 
 
 @dataclass(frozen=True)
 class Result:
-    rolls: Sequence[Played]
+    rolls: Sequence[ScoredRoll]
     state: State
     times: Sequence[float] | None = None  # for a film: the second at which each roll was scored
 
@@ -71,8 +70,8 @@ def columns(rows: Sequence[Sequence[str]]) -> str:
     return str(tabulate(rows, tablefmt="plain", disable_numparse=True))
 
 
-def _roll_words(played: Played) -> list[str]:
-    names, told = played.before.setup.names, (Kind.SIP, Kind.OUT)
+def _roll_words(played: ScoredRoll) -> list[str]:
+    names, told = played.before.setup.names, (EffectKind.SIP, EffectKind.OUT)
     news = [announcement(each, names) for each in played.effects if each.kind in told]
     return [
         played.player,
@@ -81,7 +80,7 @@ def _roll_words(played: Played) -> list[str]:
     ]
 
 
-def _roll_fields(played: Played) -> dict[str, Any]:
+def _roll_fields(played: ScoredRoll) -> dict[str, Any]:
     setup = played.before.setup
     fields: dict[str, Any] = {"player": played.player, "faces": played.roll.faces}
     for kind in rules.game_of(setup).pick_kinds:

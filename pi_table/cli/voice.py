@@ -23,7 +23,7 @@ def voice(context: click.Context) -> None:
     """List the caller's voices."""
     if context.invoked_subcommand:
         return
-    from pi_table.caller import voices
+    from pi_table.audio import voices
 
     settings = settings_with_warnings()
     python, working = voices.piper_python(), {}
@@ -49,7 +49,7 @@ def voice(context: click.Context) -> None:
 @click.argument("name", default=USUAL_VOICE)
 def install(name: str) -> None:
     """Download Piper (GPL), and one of its voices: a natural English one, if none is named."""
-    from pi_table.caller import voices
+    from pi_table.audio import voices
 
     if not (python := voices.piper_python()):
         folder = voices.piper_folder()
@@ -79,7 +79,7 @@ def install(name: str) -> None:
 
 
 def _run(purpose: str, *command: str) -> None:
-    from pi_table.caller.voices import PIPER_ENV
+    from pi_table.audio.voices import PIPER_ENV
 
     click.echo(f"About to {purpose}.", err=True)
     env = {**os.environ, **PIPER_ENV, "PIP_DISABLE_PIP_VERSION_CHECK": "1"}

@@ -4,9 +4,9 @@ from typing import Any
 
 from pygame import SRCALPHA, Rect, Surface
 
-from pi_table.display import lettering, palette, shapes
+from pi_table.display import fonts, palette, shapes
 from pi_table.display.palette import Colour
-from pi_table.flow.inputs import Input
+from pi_table.ui.inputs import Input
 
 _MOST_CHANGES = 140  # beyond this many, painting everything once is quicker
 
@@ -35,7 +35,7 @@ class Canvas:
         self, text: str, size: float, colour: Colour, room: int | None = None, **anchor: Any
     ) -> Rect:
         """One line, no wider than `room` pixels."""
-        return self.put(lettering.line(text, self.px(size), colour, room), **anchor)
+        return self.put(fonts.line(text, self.px(size), colour, room), **anchor)
 
     def has_come(self, moment: float, time: float) -> bool:
         """Whether an animation has reached this moment."""
@@ -50,7 +50,7 @@ class Canvas:
     ) -> Rect:
         """Dark words on a coloured lozenge."""
         padding = self.px(size * 1.1)
-        words = lettering.line(text, self.px(size), palette.INK, room and room - padding)
+        words = fonts.line(text, self.px(size), palette.INK, room and room - padding)
         area = (words.get_width() + padding, self.px(size * 1.45))
         place = self.put(shapes.card(area, area[1] // 2, colour), **anchor)
         self.put(words, center=place.center)

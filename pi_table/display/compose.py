@@ -5,23 +5,22 @@ from dataclasses import replace
 
 from pygame import Rect
 
-from pi_table.display import invitation, keys, layout, panels, pictures, sheets
+from pi_table.controller.snapshot import Snapshot
+from pi_table.display import celebration, chart, how_to_play, layout, panels, pictures, text_scenes
+from pi_table.display.animation import TAKEOVER_SECONDS, roll_animation
 from pi_table.display.canvas import Canvas
-from pi_table.display.playback import TAKEOVER_SECONDS, playback
-from pi_table.display.show import chart, demonstration, podium, victory
-from pi_table.display.tabletop import TablePainter
-from pi_table.flow import scenes
-from pi_table.flow.page import Action
-from pi_table.flow.scenes import Endgame, Headline, Tabletop
-from pi_table.kiosk.snapshot import Snapshot
-from pi_table.wording import say
+from pi_table.display.table import TablePainter
+from pi_table.i18n import _
+from pi_table.ui import scenes
+from pi_table.ui.page import Action
+from pi_table.ui.scenes import Endgame, Headline, TableScene
 
 _RING_AFTER = 0.3  # of a hold; any sooner, and the ring would blink at every tap
 
 
 def compose(snapshot: Snapshot, size: tuple[int, int]) -> Canvas:
     canvas, scene = Canvas(layout.unit_of(size)), snapshot.scene
-    if isinstance(scene, Tabletop):
+    if isinstance(scene, TableScene):
         areas = _table(canvas, size, snapshot, scene)
     else:
         areas = layout.divide(size, bool(snapshot.page.menu), side=bool(snapshot.page.menu))
@@ -36,25 +35,27 @@ def compose(snapshot: Snapshot, size: tuple[int, int]) -> Canvas:
 def _page(canvas: Canvas, stage: Rect, snapshot: Snapshot) -> None:
     time = math.inf if snapshot.settings.reduced_motion else snapshot.now - snapshot.opened_at
     match scene := snapshot.scene:
-        case scenes.Picture():
+        case scenes.CameraScene():
             pictures.large_view(canvas, stage, scene, snapshot)
-        case scenes.Sheet():
-            sheets.sheet(canvas, stage, scene)
-        case scenes.Notes():
-            sheets.notes(canvas, stage, scene)
-        case scenes.Keyboard():
-            keys.keyboard(canvas, stage, scene)
-        case scenes.Invitation():
-            invitation.on_stage(canvas, stage, scene)
-        case scenes.Chart():
+        case scenes.ListScene():
+            text_scenes.sheet(canvas, stage, scene)
+        case scenes.TextScene():
+            text_scenes.notes(canvas, stage, scene)
+        case scenes.KeyboardScene():
+            text_scenes.keyboard(canvas, stage, scene)
+        case scenes.JoinScene():
+            text_scenes.on_stage(canvas, stage, scene)
+        case scenes.ChartScene():
             chart.paint(canvas, stage, scene, time)
-        case scenes.Podium():
-            podium.paint(canvas, stage, scene, time)
-        case scenes.Demonstration():
-            demonstration.paint(canvas, stage, scene, time)
+        case scenes.PodiumScene():
+            celebration.paint_podium(canvas, stage, scene, time)
+        case scenes.HowToPlayScene():
+            how_to_play.paint(canvas, stage, scene, time)
 
 
-def _frame(canvas: Canvas, areas: layout.Areas, snapshot: Snapshot, headline: Headline) -> None:
+def _frame(
+    canvas: Canvas, areas: layout.ScreenAreas, snapshot: Snapshot, headline: Headline
+) -> None:
     panels.header(canvas, areas.header, headline)
     if snapshot.page.menu:
         panels.menu(canvas, areas.side, snapshot.page.menu, snapshot.cursor)
@@ -62,12 +63,12 @@ def _frame(canvas: Canvas, areas: layout.Areas, snapshot: Snapshot, headline: He
 
 
 def _table(
-    canvas: Canvas, size: tuple[int, int], snapshot: Snapshot, scene: Tabletop
-) -> layout.Areas:
+    canvas: Canvas, size: tuple[int, int], snapshot: Snapshot, scene: TableScene
+) -> layout.ScreenAreas:
     """Until a roll has been played out, nothing on the screen may give it away."""
     settings, last, menu = snapshot.settings, scene.last, snapshot.page.menu
     time = math.inf if last is None or last.at is None else max(0.0, snapshot.now - last.at)
-    animation = playback(last, settings.reduced_motion)
+    animation = roll_animation(last, settings.reduced_motion)
     canvas.has_come(animation.end, time)
     in_game = scene.pot is not None
     invites = None if in_game else scene.invitation
@@ -78,7 +79,7 @@ def _table(
     takeover = (animation.won or 0) + TAKEOVER_SECONDS
     if scene.victory and (settings.reduced_motion or time >= takeover):
         since = math.inf if settings.reduced_motion else time - takeover
-        victory.paint(canvas, size, snapshot.headline, scene, since)
+        celebration.paint_victory(canvas, size, snapshot.headline, scene, since)
         panels.footer(canvas, areas.footer, snapshot)
         return areas
 
@@ -89,12 +90,12 @@ def _table(
     if last and (time < animation.revealed or scene.victory) and (is_hidden or not menu):
         headline = Headline(last.roll.name, last.suspense, last.roll.colour, "…", is_urgent=True)
     if is_hidden:
-        page = replace(snapshot.page, menu=(), tap=Action(say("Skip")))
+        page = replace(snapshot.page, menu=(), tap=Action(_("Skip")))
         snapshot = replace(snapshot, page=page, cursor=0, tap_is_ready=True)
     if has_rolls and not menu:
         _beside_the_table(canvas, areas.side, snapshot, scene, endgame, time < animation.landed)
     elif invites and not menu:
-        invitation.card(canvas, areas.side, invites)
+        text_scenes.card(canvas, areas.side, invites)
     painter = TablePainter(canvas, areas.stage, scene, animation, time, settings.flat)
     painter.paint(headline, is_endgame=endgame is not None)
     _frame(canvas, areas, snapshot, headline)
@@ -105,7 +106,7 @@ def _beside_the_table(
     canvas: Canvas,
     side: Rect,
     snapshot: Snapshot,
-    scene: Tabletop,
+    scene: TableScene,
     endgame: Endgame | None,
     tumbling: bool,
 ) -> None:
@@ -123,7 +124,7 @@ def _beside_the_table(
         if snapshot.preview:
             pictures.small_view(canvas, first, snapshot, snapshot.preview, scene.waiting)
         elif scene.invitation:
-            invitation.code(canvas, first, scene.invitation.link)
+            text_scenes.code(canvas, first, scene.invitation.link)
     if scene.queue:
         used = panels.queue(canvas, rolls, scene.queue) + gap
         rolls = Rect(rolls.x, rolls.y + used, rolls.width, rolls.height - used)

@@ -6,18 +6,18 @@ from collections.abc import Iterator
 import pygame
 
 from pi_table.display.display import Display
-from pi_table.flow import inputs
-from pi_table.flow.inputs import QUIET_SECONDS, Edge, Key
+from pi_table.ui import inputs
+from pi_table.ui.inputs import QUIET_SECONDS, Key, KeyEvent
 
 _KEYS: dict[int, inputs.Input] = {
     pygame.K_RETURN: inputs.Choose(),
     pygame.K_KP_ENTER: inputs.Choose(),
     pygame.K_ESCAPE: inputs.Escape(),
-    pygame.K_DOWN: inputs.Move(1),
-    pygame.K_RIGHT: inputs.Move(1),
-    pygame.K_TAB: inputs.Move(1),
-    pygame.K_UP: inputs.Move(-1),
-    pygame.K_LEFT: inputs.Move(-1),
+    pygame.K_DOWN: inputs.MoveCursor(1),
+    pygame.K_RIGHT: inputs.MoveCursor(1),
+    pygame.K_TAB: inputs.MoveCursor(1),
+    pygame.K_UP: inputs.MoveCursor(-1),
+    pygame.K_LEFT: inputs.MoveCursor(-1),
 }
 
 
@@ -43,34 +43,34 @@ class Controls:
                 case pygame.KEYDOWN:
                     yield from self._key(event, now, typing)
                 case pygame.KEYUP if event.key == pygame.K_SPACE:
-                    yield Edge(Key.SPACE, False, now)
+                    yield KeyEvent(Key.SPACE, False, now)
                 case pygame.TEXTINPUT if typing or event.text != " ":
                     self._uses_letter_keys = True
                     yield inputs.Typed(event.text)
                 case pygame.MOUSEMOTION if any(event.rel):
                     pygame.mouse.set_visible(True)
                 case pygame.MOUSEWHEEL if event.y:
-                    yield inputs.Move(-event.y)
+                    yield inputs.MoveCursor(-event.y)
                 case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_RIGHT:
                     yield inputs.Escape()
                 case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_LEFT:
                     yield from self._click(event.pos, now)
                 case pygame.MOUSEBUTTONUP if event.button == pygame.BUTTON_LEFT:
-                    yield Edge(Key.POINTER, False, now)
+                    yield KeyEvent(Key.POINTER, False, now)
                 case pygame.FINGERDOWN if self._finger in (None, event.finger_id):
                     self._finger = event.finger_id
                     width, height = pygame.display.get_surface().get_size()
                     yield from self._click((int(event.x * width), int(event.y * height)), now)
                 case pygame.FINGERUP if event.finger_id == self._finger:
                     self._finger = None
-                    yield Edge(Key.POINTER, False, now)
+                    yield KeyEvent(Key.POINTER, False, now)
 
     def _key(self, event: pygame.event.Event, now: float, typing: bool) -> Iterator[inputs.Input]:
         control = event.mod & pygame.KMOD_CTRL
         if event.key == pygame.K_SPACE and not typing:
-            yield Edge(Key.SPACE, True, now)
+            yield KeyEvent(Key.SPACE, True, now)
         elif event.key == pygame.K_BACKSPACE:
-            yield inputs.Typed(inputs.RUB_OUT)
+            yield inputs.Typed(inputs.BACKSPACE)
         elif control and event.key == pygame.K_z:
             yield inputs.UndoPress()
         elif control and event.key == pygame.K_q:
@@ -83,6 +83,6 @@ class Controls:
         target = self._display.target_at(position)
         hasty, self._clicked_at = now - self._clicked_at < QUIET_SECONDS, now
         if target is None or isinstance(target, inputs.Tap):
-            yield Edge(Key.POINTER, True, now)
+            yield KeyEvent(Key.POINTER, True, now)
         elif not hasty or isinstance(target, inputs.Typed):  # a double click would choose twice
             yield target

@@ -5,11 +5,11 @@ from pathlib import Path
 import pygame
 from pygame import Rect, Surface
 
+from pi_table.controller.snapshot import Snapshot
 from pi_table.display.canvas import Canvas
 from pi_table.display.compose import compose
 from pi_table.errors import PiTableError
-from pi_table.flow.inputs import Input
-from pi_table.kiosk.snapshot import Snapshot
+from pi_table.ui.inputs import Input
 
 _SMALLEST = (320, 240)  # a smaller window shows a part of this
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from pygame import Rect
 
-from pi_table.flow.scenes import MOST_SEATS_IN_RING
+from pi_table.ui.scenes import MOST_SEATS_IN_RING
 
 PLATE = (132, 66)  # a seat's plate at its natural size, in units
 CALL_HEIGHT = 36  # units inside a flat table's plates, for the call to roll
@@ -15,7 +15,7 @@ _SEATS_BEHIND = 4  # how many earlier seats a crowded ring shows
 
 
 @dataclass(frozen=True)
-class Areas:
+class ScreenAreas:
     header: Rect  # whose turn it is, or the title
     stage: Rect  # the table, a picture or a sheet
     side: Rect  # the camera and the rolls, or a menu
@@ -27,7 +27,7 @@ def unit_of(size: tuple[int, int]) -> float:
     return min(max(size) / 800, min(size) / 480)
 
 
-def divide(size: tuple[int, int], wide: bool, side: bool = True) -> Areas:
+def divide(size: tuple[int, int], wide: bool, side: bool = True) -> ScreenAreas:
     unit = unit_of(size)
     gap = round(8 * unit)
     page = Rect((0, 0), size).inflate(-2 * gap, 0)
@@ -45,11 +45,11 @@ def divide(size: tuple[int, int], wide: bool, side: bool = True) -> Areas:
         panel.width = round((292 if wide else 164) * unit) * side
         panel.right = stage.right
         stage.width -= panel.width + gap * side
-    return Areas(header, stage, panel, footer)
+    return ScreenAreas(header, stage, panel, footer)
 
 
 @dataclass(frozen=True)
-class Centre:
+class CentreLayout:
     """What stands inside the ring of seats, in units from the centre of the table."""
 
     size: tuple[int, int]
@@ -58,8 +58,8 @@ class Centre:
     words: int  # downwards
 
 
-_WIDE_CENTRE = Centre((316, 178), pot=(-102, -30), dice=(58, -26), words=64)
-_TALL_CENTRE = Centre((204, 280), pot=(0, -84), dice=(0, 48), words=114)
+_WIDE_CENTRE = CentreLayout((316, 178), pot=(-102, -30), dice=(58, -26), words=64)
+_TALL_CENTRE = CentreLayout((204, 280), pot=(0, -84), dice=(0, 48), words=114)
 
 # Seats along the bottom, on each side, and along the top.
 _WIDE_RINGS = {
@@ -73,19 +73,19 @@ _TALL_RINGS = _WIDE_RINGS | {
 
 
 @dataclass(frozen=True)
-class Ring:
+class SeatLayout:
     """Places on a stage whose top left corner is (0, 0)."""
 
     plates: tuple[Rect, ...]  # clockwise, from the bottom
     scale: float  # the plates' size, against their natural one
-    centre: Centre
+    centre: CentreLayout
     zoom: float  # the centre's size, likewise
     room: int  # pixels across, for the words in the centre
     turns: tuple[int, ...]  # each plate's, in degrees anticlockwise, so that it faces its seat
 
 
 @lru_cache(maxsize=32)
-def ring(size: tuple[int, int], seats: int, unit: float, flat: bool = False) -> Ring:
+def ring(size: tuple[int, int], seats: int, unit: float, flat: bool = False) -> SeatLayout:
     width, height = size[0] / unit, size[1] / unit
     tall = width < 1.15 * height
     if flat or seats > MOST_SEATS_IN_RING:
@@ -119,12 +119,12 @@ def ring(size: tuple[int, int], seats: int, unit: float, flat: bool = False) -> 
     )
     centre = _TALL_CENTRE if tall else _WIDE_CENTRE
     padded = [plate.inflate(10 * unit, 14 * unit) for plate in plates]
-    return Ring(plates, scale, centre, *_fitted(size, padded, centre, unit), (0,) * seats)
+    return SeatLayout(plates, scale, centre, *_fitted(size, padded, centre, unit), (0,) * seats)
 
 
 def _along_the_edges(
     size: tuple[int, int], seats: int, unit: float, flat: bool, tall: bool
-) -> Ring:
+) -> SeatLayout:
     """In straight rows, which hold the most plates and let each be turned to its seat."""
     wide, high = ((length + _PLATE_GAP) * unit for length in PLATE)
 
@@ -154,11 +154,11 @@ def _along_the_edges(
         each.center = (round(x), round(y))
     centre, margin = _TALL_CENTRE if tall else _WIDE_CENTRE, 14 + 2 * CALL_HEIGHT * flat
     padded = [each.inflate(margin * unit, margin * unit) for each in plates]
-    return Ring(plates, scale, centre, *_fitted(size, padded, centre, unit), turns)
+    return SeatLayout(plates, scale, centre, *_fitted(size, padded, centre, unit), turns)
 
 
 def _fitted(
-    size: tuple[int, int], padded: list[Rect], centre: Centre, unit: float
+    size: tuple[int, int], padded: list[Rect], centre: CentreLayout, unit: float
 ) -> tuple[float, int]:
     """The zoom of the largest centre that clears every plate, and the room for its words."""
 

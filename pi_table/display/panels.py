@@ -4,14 +4,14 @@ import math
 
 from pygame import Rect
 
-from pi_table.display import lettering, palette, pieces, shapes
+from pi_table.controller.snapshot import Snapshot
+from pi_table.display import fonts, palette, pieces, shapes
 from pi_table.display.canvas import Canvas
 from pi_table.display.palette import CREAM, GOLD, INK, MUTED, PANEL, RAISED, Colour
-from pi_table.flow.inputs import Choose, Hold, Move, Tap
-from pi_table.flow.page import Action
-from pi_table.flow.scenes import Endgame, Headline, Seat, ShownRoll
-from pi_table.kiosk.snapshot import Snapshot
-from pi_table.wording import say
+from pi_table.i18n import _
+from pi_table.ui.inputs import Choose, Hold, MoveCursor, Tap
+from pi_table.ui.page import Action
+from pi_table.ui.scenes import Endgame, Headline, Seat, ShownRoll
 
 _ROW = 43  # units; a menu's row is a target for a finger
 _RING_STEPS = 24
@@ -34,7 +34,7 @@ def header(canvas: Canvas, area: Rect, headline: Headline) -> None:
             aside = canvas.text(headline.aside, 24, MUTED, room, midright=spot)
         shared.width -= aside.width + canvas.px(16)
     size, colour = (22, GOLD) if headline.is_urgent else (19, MUTED)
-    for words in lettering.wrap(headline.detail, canvas.px(size), below.width, most=1 + narrow):
+    for words in fonts.wrap(headline.detail, canvas.px(size), below.width, most=1 + narrow):
         below.y = canvas.text(words, size, colour, below.width, topleft=below.topleft).bottom
     line.width //= 1 + len(headline.also)
     for each in headline, *headline.also:
@@ -52,9 +52,9 @@ def _title(canvas: Canvas, line: Rect, headline: Headline, size: float) -> None:
         small_dice(canvas, headline.faces, size, (title.right + dice, middle - canvas.px(2)))
         return
     die, gap = canvas.px(size * 0.72), canvas.px(size * 0.26)
-    name_width = lettering.measure(headline.title, canvas.px(size * 0.8)) + canvas.px(size)
+    name_width = fonts.measure(headline.title, canvas.px(size * 0.8)) + canvas.px(size)
     room = line.width - min(name_width, round(line.width * 0.45)) - gap
-    call = lettering.line(headline.call, canvas.px(size), CREAM, room)
+    call = fonts.line(headline.call, canvas.px(size), CREAM, room)
     room = line.width - call.get_width() - gap
     colour = palette.seat_colour(headline.colour)
     name = canvas.tag(headline.title, size * 0.8, colour, room, midleft=(line.x, middle))
@@ -74,7 +74,7 @@ def menu(canvas: Canvas, area: Rect, rows: tuple[Action, ...], cursor: int) -> N
         fitting = (inner.height - canvas.px(28)) // step
         more = Rect(inner.x, inner.y + fitting * step, inner.width, inner.height - fitting * step)
         canvas.text(
-            say("{place} of {total}", place=cursor + 1, total=len(rows)),
+            _("{place} of {total}", place=cursor + 1, total=len(rows)),
             15,
             MUTED,
             midright=more.center,
@@ -84,7 +84,7 @@ def menu(canvas: Canvas, area: Rect, rows: tuple[Action, ...], cursor: int) -> N
         )
         at_end = cursor + 2 >= len(rows)
         onward = min(len(rows) - 1, max(cursor, fitting - 2) + fitting - 1)
-        canvas.targets.append((more, Move((0 if at_end else onward) - cursor)))
+        canvas.targets.append((more, MoveCursor((0 if at_end else onward) - cursor)))
     first = max(0, min(cursor + 2, len(rows)) - fitting)
     for index in range(first, min(first + fitting, len(rows))):
         place = Rect(inner.x, inner.y + (index - first) * step, inner.width, step)
@@ -112,10 +112,10 @@ def _one_or_two_lines(
     canvas: Canvas, text: str, size: float, colour: Colour, room: int, left: tuple[int, int]
 ) -> int:
     """Long words, as translations often have, take two smaller lines. Returns where they end."""
-    if lettering.fits(text, canvas.px(size), room) or " " not in text:
+    if fonts.fits(text, canvas.px(size), room) or " " not in text:
         return canvas.text(text, size, colour, room, midleft=left).right
     size *= 0.75
-    lines = lettering.wrap(text, canvas.px(size), room, most=2)
+    lines = fonts.wrap(text, canvas.px(size), room, most=2)
     rows = ((row - (len(lines) - 1) / 2) * size * canvas.unit for row in range(len(lines)))
     return max(
         canvas.text(words, size, colour, room, midleft=(left[0], left[1] + round(down))).right
@@ -136,7 +136,7 @@ def queue(canvas: Canvas, area: Rect, newcomers: tuple[Seat, ...]) -> int:
     card = Rect(area.topleft, (area.width, canvas.px(52)))
     canvas.card(card, 14, PANEL)
     room = card.width - canvas.px(18)
-    canvas.text(say("Waiting"), 15, MUTED, room, midtop=(card.centerx, card.y + canvas.px(4)))
+    canvas.text(_("Waiting"), 15, MUTED, room, midtop=(card.centerx, card.y + canvas.px(4)))
     first, spot = newcomers[0], (card.centerx, card.bottom - canvas.px(5))
     names = first.name + (f" +{len(newcomers) - 1}" if newcomers[1:] else "")
     canvas.tag(names, 16, palette.seat_colour(first.colour), room, midbottom=spot)
@@ -165,7 +165,7 @@ def history(canvas: Canvas, area: Rect, rolls: tuple[ShownRoll, ...], legend: st
             legend, 15, MUTED, inner.width, midbottom=inner.midbottom
         ).height
     if not rolls:
-        canvas.text(say("No rolls yet"), 15, MUTED, inner.width, center=inner.center)
+        canvas.text(_("No rolls yet"), 15, MUTED, inner.width, center=inner.center)
     for row, roll in enumerate(rolls[: inner.height // step]):
         y = inner.y + row * step + step // 2
         left = small_dice(canvas, roll.faces, 22, (inner.right, y))
@@ -183,7 +183,7 @@ def footer(canvas: Canvas, area: Rect, snapshot: Snapshot) -> None:
     page, narrow = snapshot.page, area.width < canvas.px(_NARROW)
     if page.menu:
         row = page.menu[snapshot.cursor].label
-        tap, hold = say("Next"), say("Choose") if narrow else say("Choose “{row}”", row=row)
+        tap, hold = _("Next"), _("Choose") if narrow else _("Choose “{row}”", row=row)
     else:
         tap, hold = (action.label if action else "" for action in (page.tap, page.hold))
     line = Rect(area.x + canvas.px(6), 0, area.width - canvas.px(12), canvas.px(44))
@@ -194,14 +194,14 @@ def footer(canvas: Canvas, area: Rect, snapshot: Snapshot) -> None:
         icon = canvas.put(shapes.disc(canvas.px(28), RAISED), midleft=(left, line.centery))
         dot = canvas.px(14 if snapshot.press is None else 26)
         canvas.put(shapes.disc(dot, GOLD if snapshot.tap_is_ready else MUTED), center=icon.center)
-        words = say("Tap or hold") if tap == hold and not narrow else say("Tap")
+        words = _("Tap or hold") if tap == hold and not narrow else _("Tap")
         left = _hint(canvas, icon, words, tap, room, snapshot.tap_is_ready)
         canvas.targets.append((Rect(icon.x, line.y, left - icon.x, line.height), Tap()))
     if hold and (narrow or hold != tap):
         icon = canvas.put(shapes.ring(canvas.px(28), 0.2, RAISED), midleft=(left, line.centery))
         filled = shapes.ring(canvas.px(28), 0.2, GOLD, _in_steps(snapshot.press or 0.2))
         canvas.put(filled, center=icon.center)
-        left = _hint(canvas, icon, say("Hold"), hold, room, True)
+        left = _hint(canvas, icon, _("Hold"), hold, room, True)
         canvas.targets.append((Rect(icon.x, line.y, left - icon.x, line.height), Hold()))
     if narrow:
         _notice(canvas, Rect(line.x, area.y + canvas.px(4), line.width, line.y - area.y), snapshot)
@@ -220,7 +220,7 @@ def _hint(canvas: Canvas, icon: Rect, gesture: str, label: str, room: int, ready
 
 def _notice(canvas: Canvas, area: Rect, snapshot: Snapshot) -> None:
     room, colour = area.width - canvas.px(26), palette.ALERT if snapshot.warning else MUTED
-    lines = lettering.wrap(snapshot.warning or snapshot.remark, canvas.px(14), room, most=2)
+    lines = fonts.wrap(snapshot.warning or snapshot.remark, canvas.px(14), room, most=2)
     lines = lines if room >= canvas.px(120) else ()  # the menu has every warning in full
     left = area.right
     for row, words in enumerate(lines):
@@ -238,7 +238,7 @@ def hold_ring(canvas: Canvas, stage: Rect, press: float) -> None:
     canvas.put(shapes.disc(diameter + canvas.px(16), palette.BACKDROP), center=stage.center)
     canvas.put(shapes.ring(diameter, 0.13, RAISED), center=stage.center)
     canvas.put(shapes.ring(diameter, 0.13, GOLD, _in_steps(press)), center=stage.center)
-    canvas.text(say("Hold"), 22, CREAM, center=stage.center)
+    canvas.text(_("Hold"), 22, CREAM, center=stage.center)
 
 
 def _in_steps(share: float) -> float:

@@ -7,13 +7,13 @@ import pygame
 from pygame import Rect, Surface
 
 from pi_table.camera.messages import CameraState, Preview, ThrowSeen
-from pi_table.display import lettering, palette, pieces, shapes
+from pi_table.controller.snapshot import Snapshot
+from pi_table.display import fonts, palette, pieces, shapes
 from pi_table.display.canvas import Canvas
 from pi_table.display.palette import ALERT, CREAM, GOLD, GOOD, MUTED, PANEL
-from pi_table.flow.scenes import Picture
-from pi_table.kiosk.snapshot import Snapshot
-from pi_table.wording import say
-from pi_table.wording.throws import flaw_title
+from pi_table.i18n import _
+from pi_table.i18n.rolls import flaw_title
+from pi_table.ui.scenes import CameraScene
 from vision.results import Region
 
 # A picture's mean brightness, of 255. Any more, and a white tray on the screen lights the real one.
@@ -22,11 +22,11 @@ _BRIGHTEST = 130
 
 def _without_picture() -> dict[CameraState, str]:
     return {
-        CameraState.OFF: say("No camera"),
-        CameraState.STARTING: say("Starting…"),
-        CameraState.WATCHING: say("Starting…"),
-        CameraState.FAILED: say("No camera"),
-        CameraState.ENDED: say("The film has ended"),
+        CameraState.OFF: _("No camera"),
+        CameraState.STARTING: _("Starting…"),
+        CameraState.WATCHING: _("Starting…"),
+        CameraState.FAILED: _("No camera"),
+        CameraState.ENDED: _("The film has ended"),
     }
 
 
@@ -37,16 +37,16 @@ def small_view(
     place = canvas.put(_live(preview, area.size, canvas.px(14)), center=area.center)
     if waiting:
         _marks(canvas, place, waiting, None)
-    flaw, label = snapshot.camera.flaw, snapshot.camera_label or say("Camera")
+    flaw, label = snapshot.camera.flaw, snapshot.camera_label or _("Camera")
     colour = GOOD if snapshot.camera.state is CameraState.WATCHING and not flaw else ALERT
     corner = (place.x + canvas.px(6), place.bottom - canvas.px(6))
     canvas.tag(flaw_title(flaw) if flaw else label, 12, colour, place.width, bottomleft=corner)
 
 
-def large_view(canvas: Canvas, stage: Rect, scene: Picture, snapshot: Snapshot) -> None:
+def large_view(canvas: Canvas, stage: Rect, scene: CameraScene, snapshot: Snapshot) -> None:
     canvas.card(stage, 16, PANEL)
     room = stage.inflate(-canvas.px(16), -canvas.px(16))
-    lines = lettering.wrap(scene.caption, canvas.px(20), room.width, most=3)
+    lines = fonts.wrap(scene.caption, canvas.px(20), room.width, most=3)
     for words in reversed(lines):
         colour = ALERT if scene.alarming else CREAM
         room.height -= canvas.text(words, 20, colour, room.width, midbottom=room.midbottom).height
@@ -70,7 +70,7 @@ def large_view(canvas: Canvas, stage: Rect, scene: Picture, snapshot: Snapshot) 
         _marks(canvas, place, scene.seen, scene.lit)
 
 
-def _faces(canvas: Canvas, room: Rect, scene: Picture, has_picture: bool) -> Rect:
+def _faces(canvas: Canvas, room: Rect, scene: CameraScene, has_picture: bool) -> Rect:
     """Draws the dice, beside the picture where the room is wide. Returns what room is left."""
     count, left = len(scene.faces), room.copy()
     column = has_picture and room.width > 1.9 * room.height

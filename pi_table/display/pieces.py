@@ -7,9 +7,9 @@ from functools import lru_cache
 import pygame
 from pygame import Surface
 
-from pi_table.display import lettering, palette
-from pi_table.display.palette import CREAM, INK, Colour, mix
-from pi_table.display.shapes import Sketch, arc, blank
+from pi_table.display import fonts, palette
+from pi_table.display.palette import CREAM, GOLD, INK, Colour, mix
+from pi_table.display.shapes import Drawing, arc, blank
 
 _LETTER_COLOURS = {"L": (30, 104, 214), "C": (214, 44, 56), "R": (16, 138, 88)}
 _WILD_COLOUR = (136, 62, 208)
@@ -25,7 +25,7 @@ _MOST_IN_POT = 60  # the pile stops growing here; its number goes on
 @lru_cache(maxsize=96)
 def die(face: str, size: int) -> Surface:
     """A die from above. Any face that is not a letter, a dot or a number shows as a question."""
-    sketch = Sketch(size)
+    sketch = Drawing(size)
     sketch.box((176, 166, 150), (0.02, 0.04, 0.96, 0.96), 0.22)
     sketch.box((236, 229, 214), (0.02, 0.0, 0.96, 0.93), 0.22)
     sketch.box((255, 253, 246), (0.07, 0.04, 0.86, 0.83), 0.19)
@@ -38,7 +38,7 @@ def die(face: str, size: int) -> Surface:
         letter, colour = ("W", _WILD_COLOUR) if face == "wild" else ("?", palette.MUTED)
         if face in _LETTER_COLOURS:
             letter, colour = face, _LETTER_COLOURS[face]
-        mark = lettering.line(letter, round(size * (0.6 if face == "wild" else 0.72)), colour)
+        mark = fonts.line(letter, round(size * (0.6 if face == "wild" else 0.72)), colour)
         mark = mark.subsurface(mark.get_bounding_rect())
         surface.blit(mark, mark.get_rect(center=(size // 2, round(size * 0.46))))
     return surface
@@ -59,7 +59,7 @@ def tilted_die(face: str, size: int, degrees: int) -> Surface:
 @lru_cache(maxsize=64)
 def chip(width: int, twist: int = 0, colour: Colour = palette.CHIP) -> Surface:
     """A chip lying flat. Those in a stack differ in twist, so that their stripes do not line up."""
-    sketch = Sketch(width, _CHIP_FACE + _CHIP_EDGE)
+    sketch = Drawing(width, _CHIP_FACE + _CHIP_EDGE)
     middle, radii = (0.5, _CHIP_FACE / 2), (0.5, _CHIP_FACE / 2)
     below = (0.5, middle[1] + _CHIP_EDGE - 0.03)
     stripes = [(index + twist * 0.37) / 6 % 1 for index in range(6)]
@@ -83,7 +83,7 @@ def chip(width: int, twist: int = 0, colour: Colour = palette.CHIP) -> Surface:
 def stack(count: int, width: int) -> Surface:
     """A seat's chips, in one stack or two. With none, the ring where they stood."""
     if count == 0:
-        sketch = Sketch(width, _CHIP_FACE)
+        sketch = Drawing(width, _CHIP_FACE)
         sketch.oval(mix(palette.PANEL, palette.MUTED, 0.4), (0, 0, 1, _CHIP_FACE))
         sketch.oval(palette.PLATE, (0.07, 0.06, 0.86, _CHIP_FACE - 0.12))
         return sketch.finish()
@@ -124,7 +124,7 @@ def _pile(stacks: list[tuple[float, float, int]], width: int) -> Surface:
 @lru_cache(maxsize=64)
 def bottle(fill: float, height: int) -> Surface:
     def drawn(colour: Colour) -> Surface:
-        sketch = Sketch(round(height / 2.2), 2.2)
+        sketch = Drawing(round(height / 2.2), 2.2)
         sketch.box(colour, (0, 0.95, 1, 1.25), 0.2)
         sketch.oval(colour, (0, 0.6, 1, 0.95))
         sketch.polygon(colour, [(0.34, 0.1), (0.66, 0.1), (0.74, 0.8), (0.26, 0.8)])
@@ -145,7 +145,7 @@ def glass(fill: float, height: int) -> Surface:
         upper, lower = wall + 0.11 * top, wall + 0.11 * bottom
         return [(upper, top), (1 - upper, top), (1 - lower, bottom), (lower, bottom)]
 
-    sketch = Sketch(round(height / aspect), aspect)
+    sketch = Drawing(round(height / aspect), aspect)
     sketch.polygon(mix(palette.FELT, CREAM, 0.75), between(0, aspect, 0))
     sketch.polygon(mix(palette.FELT, CREAM, 0.12), between(0.025, base, 0.035))
     if fill:
@@ -161,7 +161,7 @@ def glass(fill: float, height: int) -> Surface:
 @lru_cache(maxsize=4)
 def drop(width: int) -> Surface:
     """A swig on its way."""
-    sketch = Sketch(width, 1.1)
+    sketch = Drawing(width, 1.1)
     sketch.dot(palette.DRINK, (0.5, 0.72), 0.36)
     sketch.polygon(palette.DRINK, [(0.5, 0), (0.82, 0.56), (0.18, 0.56)])
     sketch.dot(CREAM, (0.38, 0.72), 0.08)
@@ -170,7 +170,7 @@ def drop(width: int) -> Surface:
 
 @lru_cache(maxsize=8)
 def crown(width: int, colour: Colour = palette.GOLD) -> Surface:
-    sketch = Sketch(width, 0.75)
+    sketch = Drawing(width, 0.75)
     peaks = [(0.08, 0.22), (0.5, 0.08), (0.92, 0.22)]
     outline = [peaks[0], (0.31, 0.42), peaks[1], (0.69, 0.42), peaks[2], (0.82, 0.7), (0.18, 0.7)]
     sketch.polygon(colour, outline)
@@ -182,7 +182,7 @@ def crown(width: int, colour: Colour = palette.GOLD) -> Surface:
 
 @lru_cache(maxsize=2)
 def globe(width: int) -> Surface:
-    sketch, sea = Sketch(width), _LETTER_COLOURS["L"]
+    sketch, sea = Drawing(width), _LETTER_COLOURS["L"]
     for across in 1.0, 0.5:
         sketch.oval(CREAM, ((1 - across) / 2, 0, across, 1))
         sketch.oval(sea, ((1 - across) / 2 + 0.07, 0.07, across - 0.14, 0.86))
@@ -193,7 +193,7 @@ def globe(width: int) -> Surface:
 
 @lru_cache(maxsize=32)
 def phone(width: int, case: Colour, screen: Colour) -> Surface:
-    sketch = Sketch(width, 1.7)
+    sketch = Drawing(width, 1.7)
     sketch.box(case, (0, 0, 1, 1.7), 0.22)
     sketch.box(screen, (0.16, 0.2, 0.68, 1.14), 0.05)
     return sketch.finish()
@@ -216,6 +216,36 @@ def _filled(empty: Surface, full: Surface, share: float) -> Surface:
 @lru_cache(maxsize=4)
 def arrow(width: int, colour: Colour) -> Surface:
     """Points down. Fonts cannot be relied on for symbols."""
-    sketch = Sketch(width, 0.6)
+    sketch = Drawing(width, 0.6)
     sketch.polygon(colour, [(0, 0), (1, 0), (0.5, 0.6)])
+    return sketch.finish()
+
+
+_METAL = {"lefty": (120, 178, 250), "righty": (250, 150, 110), "robot": (190, 198, 212)}
+_GLANCE = {"lefty": -1, "righty": 1, "robot": 0}
+
+
+@lru_cache(maxsize=32)
+def robot_face(who: str, mood: int, size: int) -> Surface:
+    """Lefty looks left, and Righty right. The mood is -1, 0 or 1."""
+    sketch, metal, glance = Drawing(size), _METAL[who], _GLANCE[who]
+    tip = 0.5 + 0.18 * glance
+    sketch.polygon(INK, [(0.45, 0.24), (0.55, 0.24), (tip + 0.03, 0.09), (tip - 0.03, 0.09)])
+    sketch.dot(INK, (tip, 0.09), 0.09)
+    sketch.dot(GOLD, (tip, 0.09), 0.06)
+    sketch.box(INK, (0, 0.45, 1, 0.28), 0.06)
+    sketch.box(mix(metal, INK, 0.3), (0.03, 0.48, 0.94, 0.22), 0.04)
+    sketch.box(INK, (0.08, 0.2, 0.84, 0.78), 0.22 if glance < 0 else 0.12)
+    sketch.box(metal, (0.115, 0.235, 0.77, 0.71), 0.19 if glance < 0 else 0.09)
+    for x in 0.34, 0.66:
+        sketch.dot(INK, (x, 0.49), 0.145)
+        sketch.dot(CREAM, (x, 0.49), 0.12)
+        sketch.dot(INK, (x + 0.05 * glance, 0.49 - 0.02 * mood), 0.062)
+    if mood > 0:
+        sketch.polygon(INK, arc((0.5, 0.7), (0.22, 0.18), 0.25, 0.75, 12))
+        sketch.box(CREAM, (0.34, 0.72, 0.32, 0.055))
+    elif mood < 0:
+        sketch.polygon(INK, arc((0.5, 0.86), (0.16, 0.13), -0.25, 0.25, 12))
+    else:
+        sketch.box(INK, (0.34, 0.75, 0.32, 0.07), 0.03)
     return sketch.finish()

@@ -5,10 +5,10 @@ from functools import lru_cache
 import pygame
 from pygame import Rect, Surface
 
-from pi_table.display import lettering, palette, pieces, robots, shapes
+from pi_table.display import fonts, palette, pieces, shapes
 from pi_table.display.palette import CREAM, INK, MUTED, PANEL, Colour, mix
-from pi_table.flow.scenes import Seat
 from pi_table.game.base import Tokens
+from pi_table.ui.scenes import Seat
 
 
 @lru_cache(maxsize=96)
@@ -23,13 +23,13 @@ def plate(seat: Seat, tokens: Tokens, size: tuple[int, int], has_won: bool = Fal
     ink = INK if seat.count else MUTED if seat.out else CREAM
     badge = None
     if seat.face:
-        badge = robots.face(seat.face, _mood(seat, has_won), round(band.height * 0.96))
+        badge = pieces.robot_face(seat.face, _mood(seat, has_won), round(band.height * 0.96))
     elif has_won:
         badge = pieces.crown(round(band.height * 0.95), INK)
     if badge:
         surface.blit(badge, badge.get_rect(midleft=(round(width * 0.03), band.centery)))
     room = round(width * (0.54 if badge else 0.74 if seat.on_a_phone else 0.92))
-    name = lettering.line(seat.name, round(height * 0.34), ink, room)
+    name = fonts.line(seat.name, round(height * 0.34), ink, room)
     surface.blit(name, name.get_rect(center=band.center))
     if seat.on_a_phone:
         phone = pieces.phone(round(width * 0.07), ink, shade)
@@ -37,7 +37,7 @@ def plate(seat: Seat, tokens: Tokens, size: tuple[int, int], has_won: bool = Fal
 
     body = Rect(0, band.bottom, width, height - band.bottom).inflate(-width * 0.12, -height * 0.09)
     held = _holding(seat.count, tokens, body.height)
-    number = lettering.line(str(seat.count), round(height * 0.5), CREAM if seat.count else MUTED)
+    number = fonts.line(str(seat.count), round(height * 0.5), CREAM if seat.count else MUTED)
     gap = round(width * 0.05)
     used = held.get_width() + gap + number.get_width()
     left = body.x if seat.note else body.centerx - used // 2
@@ -48,7 +48,7 @@ def plate(seat: Seat, tokens: Tokens, size: tuple[int, int], has_won: bool = Fal
     type_size = round(height * (0.21 if len(notes) > 1 else 0.25))
     for row, note in enumerate(notes):
         ink = palette.GOOD if note.startswith("+") else MUTED
-        words = lettering.line(note, type_size, ink, max(gap, body.width - used - gap))
+        words = fonts.line(note, type_size, ink, max(gap, body.width - used - gap))
         y = body.centery + (row - (len(notes) - 1) / 2) * type_size * 1.1
         surface.blit(words, words.get_rect(midright=(body.right, round(y))))
     return surface
@@ -60,7 +60,7 @@ def crowd(more: str, held: str, size: tuple[int, int]) -> Surface:
     width, height = size
     surface = shapes.card(size, _radius(size), mix(palette.FELT_SHADE, INK, 0.4)).copy()
     for text, share, y in ((more, 0.32, 0.33), (held, 0.24, 0.7)):
-        words = lettering.line(text, round(height * share), palette.FELT_TEXT, round(width * 0.9))
+        words = fonts.line(text, round(height * share), palette.FELT_TEXT, round(width * 0.9))
         surface.blit(words, words.get_rect(center=(width // 2, round(height * y))))
     return surface
 
@@ -85,7 +85,7 @@ def outline(size: tuple[int, int], edge: int) -> Surface:
 
 @lru_cache(maxsize=8)
 def call(words: str, height: int) -> Surface:
-    line = lettering.line(words, round(height * 0.7), INK, 8 * height)
+    line = fonts.line(words, round(height * 0.7), INK, 8 * height)
     surface = shapes.card((line.get_width() + height, height), height // 2, palette.GOLD).copy()
     surface.blit(line, line.get_rect(center=surface.get_rect().center))
     return surface

@@ -23,7 +23,7 @@ def blank(width: float, height: float) -> Surface:
     return Surface((max(1, round(width)), max(1, round(height))), pygame.SRCALPHA)
 
 
-class Sketch:
+class Drawing:
     """A small picture, drawn in units of its own width."""
 
     def __init__(self, width: int, aspect: float = 1.0) -> None:
@@ -103,7 +103,7 @@ def halo(diameter: int, colour: Colour, opacity: int) -> Surface:
 @lru_cache(maxsize=96)
 def ring(diameter: int, thickness: float, colour: Colour, share: float = 1.0) -> Surface:
     """A ring, filled clockwise from the top. Its thickness is a share of its diameter."""
-    sketch = Sketch(diameter)
+    sketch = Drawing(diameter)
     outer = arc((0.5, 0.5), (0.49, 0.49), 0, share, steps=48)
     inner = arc((0.5, 0.5), (0.49 - thickness, 0.49 - thickness), share, 0, steps=48)
     sketch.polygon(colour, outer + inner)

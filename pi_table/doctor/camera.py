@@ -13,9 +13,9 @@ from pi_table.camera.messages import Deadline
 from pi_table.dice_sets import load_dice
 from pi_table.doctor.diagnosis import Diagnosis, bad, good, unchecked
 from pi_table.errors import PiTableError
+from pi_table.i18n.rolls import flaw_advice
 from pi_table.paths import bundled
 from pi_table.settings import Settings
-from pi_table.wording.throws import flaw_advice
 from vision.capture.exposure import CameraAdjuster
 from vision.capture.film import Film
 from vision.capture.quality import is_black, judge_view

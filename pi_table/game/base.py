@@ -1,13 +1,31 @@
-"""What a game must say about itself. The defaults suit a game played for chips."""
+"""What a game and its options must define. The defaults suit a game played for chips."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Literal
 
 from pi_table.game.dice import MOST_DICE, PLAIN_DIE, pip_meanings
-from pi_table.game.options import Option
-from pi_table.game.state import Choice, PickKind, Roll, Setup, State
-from pi_table.game.turn import Turn
+from pi_table.game.state import PickKind, Question, Roll, Setup, State
+from pi_table.game.turn import RollResolver
+
+
+@dataclass(frozen=True)
+class Option:
+    key: str
+    default: int = 0
+    allowed: range = range(2)
+    menu: tuple[int, ...] = (0, 1)  # the values that a menu steps through
+    adults: bool = False  # anything but 0 needs the host's word that the players are adults
+
+    @property
+    def is_switch(self) -> bool:
+        return self.allowed == range(2)
+
+
+CHIPS = Option("chips", default=3, allowed=range(1, 21), menu=tuple(range(3, 11)))
+STAKE = Option("stake", allowed=range(100_001), menu=(0, 5, 10, 25, 50, 100, 200, 500))
+DOTS_TO_WIN = Option("dots_to_win")
+SIPS = Option("sips", adults=True)
 
 
 @dataclass(frozen=True)
@@ -28,7 +46,7 @@ class Game(ABC):
     takes_carried_pot = False
 
     @abstractmethod
-    def resolve(self, turn: Turn) -> None:
+    def resolve(self, turn: RollResolver) -> None:
         """Moves the tokens for a roll of the right size, and ends the game if that is due.
 
         Raises PiTableError if the roll's picks are not legal.
@@ -44,11 +62,11 @@ class Game(ABC):
     def tokens(self, setup: Setup) -> Tokens:
         return Tokens()
 
-    def choice(self, state: State, roll: Roll) -> Choice | None:
+    def choice(self, state: State, roll: Roll) -> Question | None:
         """What the roller has still to decide. Before the throw, the roll has no faces."""
         return None
 
-    def begin(self, state: State, roll: Roll) -> Turn:
+    def begin(self, state: State, roll: Roll) -> RollResolver:
         meanings = pip_meanings(self.die, state.setup.pips)
         symbols = tuple(meanings.get(face, face) for face in roll.faces)
-        return Turn(state, roll, symbols)
+        return RollResolver(state, roll, symbols)

@@ -1,12 +1,10 @@
 """Left, Right, Commitment: bet chips on a C before you roll."""
 
 from pi_table.errors import PiTableError
-from pi_table.game.base import Game
+from pi_table.game.base import CHIPS, STAKE, Game, Option
 from pi_table.game.dice import CENTRE, LEFT, RIGHT
-from pi_table.game.effects import POT
-from pi_table.game.options import CHIPS, STAKE, Option
-from pi_table.game.state import Answer, Choice, Pick, PickKind, Roll, Setup, State
-from pi_table.game.turn import TO_THE_LEFT, TO_THE_RIGHT, Turn
+from pi_table.game.state import POT, Answer, Pick, PickKind, Question, Roll, Setup, State
+from pi_table.game.turn import TO_THE_LEFT, TO_THE_RIGHT, RollResolver
 
 COMMIT = "commit"
 ELIMINATION = Option("elimination")
@@ -29,7 +27,7 @@ class Commitment(Game):
     def dice_wanted(self, state: State) -> int:
         return 1 if state.setup.options[ONE_DIE.key] else min(state.chips[state.turn], 2)
 
-    def resolve(self, turn: Turn) -> None:
+    def resolve(self, turn: RollResolver) -> None:
         roller, name = turn.roller, turn.names[turn.roller]
         committed, *more = turn.roll.picked(COMMIT) or [0]
         if more:
@@ -46,7 +44,7 @@ class Commitment(Game):
             turn.put_out(roller)
         turn.end_if_one_holder()
 
-    def choice(self, state: State, roll: Roll) -> Choice | None:
+    def choice(self, state: State, roll: Roll) -> Question | None:
         if roll.picked(COMMIT):
             return None
         dice = self.dice_wanted(state)
@@ -54,4 +52,4 @@ class Commitment(Game):
             Answer(Pick(COMMIT, count), can_win=min(_PAYOUT * min(count, dice), state.pot + count))
             for count in range(state.chips[state.turn] + 1)
         )
-        return Choice(COMMIT, answers, _USUAL_COMMITMENT)
+        return Question(COMMIT, answers, _USUAL_COMMITMENT)

@@ -1,11 +1,9 @@
 """The drinking game: swigs in bottles take the place of chips, and a glass that of the pot."""
 
-from pi_table.game.base import Game, Tokens
+from pi_table.game.base import Game, Option, Tokens
 from pi_table.game.dice import CENTRE, DOT, LEFT, MOST_DICE, RIGHT
-from pi_table.game.effects import DRUNK, POT
-from pi_table.game.options import Option
-from pi_table.game.state import Setup, State
-from pi_table.game.turn import TO_THE_LEFT, TO_THE_RIGHT, Turn
+from pi_table.game.state import DRUNK, POT, Setup, State
+from pi_table.game.turn import TO_THE_LEFT, TO_THE_RIGHT, RollResolver
 
 BOTTLES = Option("bottles", default=1, allowed=range(1, 3), menu=(1, 2))
 SWIGS = Option("swigs", default=10, allowed=range(1, 51), menu=(5, 8, 10, 12, 15))
@@ -26,7 +24,7 @@ class Drinks(Game):
     def dice_wanted(self, state: State) -> int:
         return MOST_DICE
 
-    def resolve(self, turn: Turn) -> None:
+    def resolve(self, turn: RollResolver) -> None:
         if len(turn.dice(DOT)) == MOST_DICE:
             turn.move(POT, DRUNK, turn.pot, die=0)
         for die in turn.dice(LEFT):
@@ -38,7 +36,7 @@ class Drinks(Game):
         turn.end_if_one_holder()
 
 
-def _swig(turn: Turn, seat: int, target: int, die: int) -> None:
+def _swig(turn: RollResolver, seat: int, target: int, die: int) -> None:
     if len(turn.holders) > 1 and turn.chips[seat]:
         turn.move(seat, target, die=die)
         if not turn.chips[seat]:

@@ -7,10 +7,9 @@ from pi_table.errors import PiTableError
 from pi_table.game.base import Game, Tokens
 from pi_table.game.catalogue import USUAL_GAME, find_game
 from pi_table.game.dice import PIPS, SYMBOLS, USUAL_PIPS, parse_pips, pip_meanings
-from pi_table.game.effects import Effect, Kind
 from pi_table.game.players import checked_players
-from pi_table.game.state import Choice, Pick, Player, Roll, Setup, State
-from pi_table.game.turn import Turn
+from pi_table.game.state import Effect, EffectKind, Pick, Player, Question, Roll, Setup, State
+from pi_table.game.turn import RollResolver
 
 
 def new_setup(
@@ -102,7 +101,7 @@ def next_up(state: State) -> int | None:
     return min(others, key=lambda seat: (seat - state.turn) % len(state.chips), default=None)
 
 
-def choice(state: State, roll: Roll) -> Choice | None:
+def choice(state: State, roll: Roll) -> Question | None:
     """The roller's next decision. Ask with `Roll(())` before the throw, and again after it."""
     if state.over:
         return None
@@ -150,9 +149,9 @@ def play(state: State, roll: Roll) -> tuple[State, tuple[Effect, ...]]:
 
 def part_way(state: State, effects: Iterable[Effect]) -> State:
     """The table in the middle of a roll, which has done this much."""
-    turn = Turn(state, Roll(()), ())
+    turn = RollResolver(state, Roll(()), ())
     for effect in effects:
-        if effect.kind is Kind.MOVE:
+        if effect.kind is EffectKind.MOVE:
             turn.move(effect.source, effect.target, effect.count)
     return replace(state, chips=tuple(turn.chips), pot=turn.pot)
 

@@ -1,10 +1,39 @@
-"""The frozen values that every game shares."""
+"""The frozen values that every game shares: the table, a roll, and what a roll did."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Final
 
 from pi_table.game.dice import USUAL_PIPS
-from pi_table.game.effects import Effect
+
+# Where a token can be, besides a seat.
+POT: Final = -1
+DRUNK: Final = -2
+
+
+class EffectKind(StrEnum):
+    MOVE = "move"  # `count` tokens go from `source` to `target`
+    KEEP = "keep"  # a die that moves nothing
+    SIP = "sip"
+    EMPTY = "empty"  # has no chips, but is still in
+    OUT = "out"  # has left the ring
+    COMEBACK = "comeback"  # had no chips, and now has some
+    LAST_TWO = "last two"  # `seat` and `target` alone hold chips
+    LAST_HOLDER = "last holder"  # alone holds chips, and has yet to win
+    SKIP = "skip"
+    WIN = "win"  # `count` is the pot, which the winner now collects
+    CARRY = "carry"  # nobody wins, and the pot of `count` stays for the next game
+
+
+@dataclass(frozen=True)
+class Effect:
+    kind: EffectKind
+    seat: int  # whom it is about; for MOVE and KEEP, the roller
+    source: int = POT  # a seat or POT
+    target: int = POT  # a seat, POT or DRUNK
+    count: int = 0
+    die: int | None = None  # the place in Roll.faces of the die that caused it
 
 
 @dataclass(frozen=True)
@@ -94,7 +123,7 @@ class Answer:
 
 
 @dataclass(frozen=True)
-class Choice:
+class Question:
     """A question for the roller."""
 
     kind: str  # of its picks

@@ -1,12 +1,11 @@
 """The scratch pad on which a game works out one roll."""
 
-from pi_table.game.effects import DRUNK, POT, Effect, Kind
-from pi_table.game.state import Roll, State
+from pi_table.game.state import DRUNK, POT, Effect, EffectKind, Roll, State
 
 TO_THE_LEFT, TO_THE_RIGHT = 1, -1
 
 
-class Turn:
+class RollResolver:
     """Tokens change hands only through `move`, so the effects always add up to the new state."""
 
     def __init__(self, state: State, roll: Roll, symbols: tuple[str, ...]) -> None:
@@ -45,14 +44,14 @@ class Turn:
                 self.pot += change
             elif place != DRUNK:
                 self.chips[place] += change
-        self.effects.append(Effect(Kind.MOVE, self.roller, source, target, count, die))
+        self.effects.append(Effect(EffectKind.MOVE, self.roller, source, target, count, die))
 
-    def announce(self, kind: Kind, seat: int, count: int = 0) -> None:
+    def announce(self, kind: EffectKind, seat: int, count: int = 0) -> None:
         self.effects.append(Effect(kind, seat, count=count))
 
     def put_out(self, seat: int) -> None:
         self.out.add(seat)
-        self.announce(Kind.OUT, seat)
+        self.announce(EffectKind.OUT, seat)
 
     def end_game(self, winner: int | None) -> None:
         self._over, self._winner = True, winner
@@ -65,12 +64,12 @@ class Turn:
         """Adds what every game announces alike, and passes the turn on."""
         used = {effect.die for effect in self.effects}
         idle = [die for die in range(len(self.symbols)) if die not in used]
-        self.effects += [Effect(Kind.KEEP, self.roller, die=die) for die in idle]
+        self.effects += [Effect(EffectKind.KEEP, self.roller, die=die) for die in idle]
         turn = self.roller
         if self._winner is not None:
-            self.announce(Kind.WIN, self._winner, self.pot)
+            self.announce(EffectKind.WIN, self._winner, self.pot)
         elif self._over:
-            self.announce(Kind.CARRY, turn, self.pot)
+            self.announce(EffectKind.CARRY, turn, self.pot)
         else:
             self._announce_fortunes()
             turn = self._pass_on()
@@ -81,20 +80,20 @@ class Turn:
     def _announce_fortunes(self) -> None:
         before, holders = self.before.holders, self.holders
         for seat in sorted(set(before) - set(holders) - self.out):
-            self.announce(Kind.EMPTY, seat)
+            self.announce(EffectKind.EMPTY, seat)
         for seat in sorted(set(holders) - set(before)):
-            self.announce(Kind.COMEBACK, seat)
+            self.announce(EffectKind.COMEBACK, seat)
         if len(holders) == 2 < len(before):
-            self.effects.append(Effect(Kind.LAST_TWO, holders[0], target=holders[1]))
+            self.effects.append(Effect(EffectKind.LAST_TWO, holders[0], target=holders[1]))
         elif len(holders) == 1 and tuple(holders) != before:
-            self.announce(Kind.LAST_HOLDER, holders[0])
+            self.announce(EffectKind.LAST_HOLDER, holders[0])
 
     def _pass_on(self) -> int:
         for seat in self._round_from_roller(TO_THE_LEFT):
             if self.chips[seat]:
                 break
             if seat not in self.out:
-                self.announce(Kind.SKIP, seat)
+                self.announce(EffectKind.SKIP, seat)
         return seat
 
     def _round_from_roller(self, direction: int) -> list[int]:

@@ -1,13 +1,11 @@
 """The classic game with a wild face, which takes chips from other players."""
 
 from pi_table.errors import PiTableError
-from pi_table.game import passing
-from pi_table.game.base import Game
+from pi_table.game import classic
+from pi_table.game.base import CHIPS, DOTS_TO_WIN, SIPS, STAKE, Game, Option
 from pi_table.game.dice import MOST_DICE, WILD, WILD_DIE
-from pi_table.game.effects import POT
-from pi_table.game.options import CHIPS, DOTS_TO_WIN, SIPS, STAKE, Option
-from pi_table.game.state import Answer, Choice, Pick, PickKind, Roll, State
-from pi_table.game.turn import Turn
+from pi_table.game.state import POT, Answer, Pick, PickKind, Question, Roll, State
+from pi_table.game.turn import RollResolver
 
 TAKE = "take"
 WILDS_WIN = Option("wilds_win")
@@ -20,7 +18,7 @@ class Wild(Game):
     pick_kinds = (PickKind(TAKE, of_seats=True),)
     takes_carried_pot = True
 
-    def resolve(self, turn: Turn) -> None:
+    def resolve(self, turn: RollResolver) -> None:
         if _pass_and_take(turn):
             raise PiTableError(
                 f"{turn.names[turn.roller]} must take a chip for each wild. "
@@ -31,25 +29,25 @@ class Wild(Game):
                 turn.end_game(turn.roller)
                 return
             turn.move(POT, turn.roller, turn.pot, die=0)
-        passing.end_if_due(turn)
+        classic.end_if_due(turn)
 
-    def choice(self, state: State, roll: Roll) -> Choice | None:
+    def choice(self, state: State, roll: Roll) -> Question | None:
         turn = self.begin(state, roll)
         victims = _pass_and_take(turn)
         if not victims:
             return None
         answers = tuple(Answer(Pick(TAKE, seat), seat, turn.chips[seat]) for seat in victims)
         richest = max(victims, key=turn.chips.__getitem__)
-        return Choice(TAKE, answers, victims.index(richest), tuple(turn.effects))
+        return Question(TAKE, answers, victims.index(richest), tuple(turn.effects))
 
 
-def _three_wilds(turn: Turn) -> bool:
+def _three_wilds(turn: RollResolver) -> bool:
     return len(turn.dice(WILD)) == MOST_DICE
 
 
-def _pass_and_take(turn: Turn) -> list[int]:
+def _pass_and_take(turn: RollResolver) -> list[int]:
     """Plays the roll as far as its picks go. Gives the seats open to a wild that is left over."""
-    passing.pass_chips(turn)
+    classic.pass_chips(turn)
     wilds = [] if _three_wilds(turn) else turn.dice(WILD)
     roller, takes = turn.names[turn.roller], turn.roll.picked(TAKE)
     if len(takes) > len(wilds):

@@ -10,9 +10,8 @@ from pi_table.files import decode_text
 from pi_table.game import rules
 from pi_table.game.catalogue import GAMES
 from pi_table.game.dice import CENTRE, DOT, LEFT, PIPS, RIGHT, WILD
-from pi_table.game.effects import Effect
 from pi_table.game.players import name_key
-from pi_table.game.state import Pick, Roll, Setup, State
+from pi_table.game.state import Effect, Pick, Roll, Setup, State
 
 MOST_BYTES = 1_000_000
 MOST_ROLLS = 20_000

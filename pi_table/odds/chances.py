@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from math import comb
 
 from pi_table.errors import PiTableError
+from pi_table.game.base import DOTS_TO_WIN
 from pi_table.game.classic import Classic
-from pi_table.game.options import DOTS_TO_WIN
 from pi_table.game.state import State
 
 
@@ -18,15 +18,15 @@ class Odds:
 
 
 @dataclass(frozen=True)
-class Effort:
+class Precision:
     """How hard to work. Time and memory grow in step with `most_unknowns`."""
 
     most_unknowns: int  # solve exactly up to here
     error: float  # otherwise simulate down to here; halving it takes four times as long
 
 
-THOROUGH = Effort(most_unknowns=1_000_000, error=0.0012)
-QUICK = Effort(most_unknowns=40_000, error=0.0095)
+THOROUGH = Precision(most_unknowns=1_000_000, error=0.0012)
+QUICK = Precision(most_unknowns=40_000, error=0.0095)
 
 # Each chip is one more level of recursion. Only a position with two players could have more.
 _MOST_CHIPS_TO_SOLVE = 120
@@ -36,7 +36,7 @@ def has_odds(state: State) -> bool:
     return state.setup.game == Classic.name and not state.setup.options[DOTS_TO_WIN.key]
 
 
-def odds(state: State, effort: Effort = THOROUGH) -> Odds:
+def odds(state: State, effort: Precision = THOROUGH) -> Odds:
     from pi_table.odds.exact import solve
     from pi_table.odds.simulation import simulate
 

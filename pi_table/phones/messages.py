@@ -7,9 +7,9 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from pi_table.camera.messages import Preview
-from pi_table.flow.state import KioskState
+from pi_table.i18n.languages import ENGLISH
 from pi_table.storage.phone_file import Phone
-from pi_table.wording.languages import ENGLISH
+from pi_table.ui.state import KioskState
 
 PanelName = Literal["turn", "prompt", "menu"]
 Index = Annotated[int, Meta(ge=0, le=10_000)]

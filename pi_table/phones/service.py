@@ -6,16 +6,16 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 from pi_table.clock import Clock, now
+from pi_table.controller.remote import Remote
+from pi_table.controller.snapshot import Snapshot
 from pi_table.errors import PiTableError
-from pi_table.flow.inputs import PhoneStatus
-from pi_table.hardware import systemd
-from pi_table.kiosk.remote import Remote
-from pi_table.kiosk.snapshot import Snapshot
+from pi_table.i18n import languages
 from pi_table.phones.desk.desk import Desk
 from pi_table.phones.line import Line
-from pi_table.phones.network import EVERYWHERE, Address, Network, find_network, listen
+from pi_table.runtime import systemd
+from pi_table.runtime.network import EVERYWHERE, Address, Network, find_network, listen
 from pi_table.storage.phone_file import PhoneFile, Register
-from pi_table.wording import languages
+from pi_table.ui.inputs import PhoneStatus
 
 LOOK_SECONDS = 3.0  # between looks at the network, and between tries at a port that is taken
 

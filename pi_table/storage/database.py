@@ -7,8 +7,8 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from pi_table.errors import PiTableError
+from pi_table.events import SinceVersion2, SinceVersion3
 from pi_table.files import move
-from pi_table.storage.entries import SinceVersion2, SinceVersion3
 from pi_table.storage.records import STEPS_A_GAME, Record, decode, encode
 
 FORMAT = 3

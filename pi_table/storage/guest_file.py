@@ -8,7 +8,7 @@ import msgspec
 from pi_table.errors import PiTableError
 from pi_table.files import decode_text, move, numbered, replace_file
 from pi_table.game.players import clean_name
-from pi_table.wording import say
+from pi_table.i18n import _
 
 FORMAT = 1
 FILE_NAME = "guests.json"
@@ -73,7 +73,7 @@ class GuestFile:
             self._is_read, self.warning = False, _not_saving(error)
         except (msgspec.DecodeError, PiTableError, RecursionError, ValueError):
             self._is_damaged = True
-            self.warning = say("The list of guests is damaged. Their games and money are safe.")
+            self.warning = _("The list of guests is damaged. Their games and money are safe.")
 
     def _try_to_write(self, path: Path, guests: tuple[Guest, ...]) -> None:
         try:
@@ -90,9 +90,7 @@ class GuestFile:
         text = decode_text(path.read_bytes())
         if msgspec.json.decode(text, type=_Version).version > FORMAT:
             self._path = None
-            self.warning = say(
-                "Names are not being saved: the saved ones are from a newer pi-table."
-            )
+            self.warning = _("Names are not being saved: the saved ones are from a newer pi-table.")
         else:
             self.guests = msgspec.json.decode(text, type=_Contents).guests
 
@@ -103,4 +101,4 @@ class GuestFile:
 
 
 def _not_saving(error: OSError) -> str:
-    return say("Names are not being saved: {reason}.", reason=error.strerror)
+    return _("Names are not being saved: {reason}.", reason=error.strerror)

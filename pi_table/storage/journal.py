@@ -12,16 +12,15 @@ from itertools import chain, groupby, islice
 from pathlib import Path
 
 from pi_table.errors import PiTableError
+from pi_table.events import Event, Started
 from pi_table.files import make_folder, sync
-from pi_table.storage import database, last_entry, rescue
-from pi_table.storage.checkpointer import Checkpointer
-from pi_table.storage.chores import Chores
+from pi_table.i18n import _
+from pi_table.storage import database, last_entry, recovery
+from pi_table.storage.background import Checkpointer, IntegrityChecker
 from pi_table.storage.database import DamageError, NewerFormatError
-from pi_table.storage.entries import Entry, Started
-from pi_table.storage.lock import lock
+from pi_table.storage.folder import lock
 from pi_table.storage.records import Record
-from pi_table.storage.wreck import salvage
-from pi_table.wording import say
+from pi_table.storage.recovery import recover_games
 
 _log = logging.getLogger(__name__)
 
@@ -49,7 +48,7 @@ class Journal:
         self._damaged = False
         self._salvaged = False  # the latest games of the damaged file are among the unsaved
         self._writing = threading.Lock()
-        self._chores: Chores | None = None
+        self._chores: IntegrityChecker | None = None
         self._checkpointer: Checkpointer | None = None
         self._loss: str | None = None  # what start-up found to be gone
         self._save()
@@ -67,7 +66,7 @@ class Journal:
         """The latest game's number, or 0."""
         return self.latest[0].game if self.latest else 0
 
-    def games_before(self, count: int) -> list[tuple[int, list[Entry]]]:
+    def games_before(self, count: int) -> list[tuple[int, list[Event]]]:
         """Up to so many before the latest, or none if they cannot be read just now."""
         with suppress(DamageError, NewerFormatError, OSError):
             path, wanted = self._path, range(self.game - count, self.game)
@@ -76,7 +75,7 @@ class Journal:
             return [(number, [each.entry for each in game]) for number, game in games]
         return []
 
-    def append(self, *entries: Entry) -> None:
+    def append(self, *entries: Event) -> None:
         """Returns once they are all on the disk. If they cannot be, they wait for the next try."""
         for entry in entries:
             if isinstance(entry, Started):
@@ -114,7 +113,7 @@ class Journal:
                 self._rescue(path)
         except NewerFormatError:
             self._path = None
-            self._warn(say("Games are not being saved: the saved ones are from a newer pi-table."))
+            self._warn(_("Games are not being saved: the saved ones are from a newer pi-table."))
         except (OSError, DamageError) as error:
             self._warn(_not_saving(path.parent, error))
             self._disconnect()  # a file that was opened read-only would stay so
@@ -128,13 +127,13 @@ class Journal:
                     last_entry.save(path.parent, self.latest[-1])
             self._unsaved, self._trouble = [], None
             if not self._chores or self._chores.worth_another_try:
-                self._chores = Chores(path, partial(self._write, path))
+                self._chores = IntegrityChecker(path, partial(self._write, path))
 
     def _read(self, path: Path) -> None:
         """Takes the folder, and finds its latest game."""
         make_folder(path.parent)
         self._lock = lock(path.parent) if self._lock is None else self._lock
-        rescue.complete_swap(path)
+        recovery.complete_swap(path)
         saved = self._latest_saved(path)
         if self.latest and saved:  # games that were played meanwhile come after it
             self._unsaved = [record.moved_on(saved[0].game) for record in self._unsaved]
@@ -149,7 +148,7 @@ class Journal:
             expected = last_entry.load(path.parent)
             if saved is not None and not last_entry.describe_loss(expected, saved):
                 return saved
-        with salvage([path, *rescue.unfinished(path)]) as wreckage:
+        with recover_games([path, *recovery.unfinished(path)]) as wreckage:
             found = next(wreckage.games(newest_first=True), [])
         self._loss = last_entry.describe_loss(expected, found)
         if self._loss:
@@ -182,23 +181,23 @@ class Journal:
     def _rescue(self, path: Path) -> None:
         self._damaged = True
         self._stop_chores()
-        rescue.complete_swap(path)  # of a try that failed half-way
+        recovery.complete_swap(path)  # of a try that failed half-way
         if not self._salvaged:  # once, for it is slow, and a full disk makes us try at every roll
-            with salvage([path, *rescue.unfinished(path)]) as wreckage:
+            with recover_games([path, *recovery.unfinished(path)]) as wreckage:
                 games = islice(wreckage.games(newest_first=True), _RESCUED_AT_ONCE)
                 self._unsaved = [*chain.from_iterable(games), *self._unsaved, *self.latest]
             self._salvaged = True
-        aside = rescue.replace_damaged(path, self._unsaved)
+        aside = recovery.replace_damaged(path, self._unsaved)
         self._disconnect()  # only now: sooner, SQLite would fold its log into the damaged file
         self._damaged = self._salvaged = False
         if (kept := len({record.game for record in self._unsaved})) < _RESCUED_AT_ONCE:
-            rescue.mark_finished(rescue.unfinished(path))
-            notice = say("The saved games were damaged. Games rescued: {count}.", count=kept)
+            recovery.mark_finished(recovery.unfinished(path))
+            notice = _("The saved games were damaged. Games rescued: {count}.", count=kept)
             if lost := self.game - kept:
-                notice += " " + say("Games lost: {count}.", count=lost)
+                notice += " " + _("Games lost: {count}.", count=lost)
             self._announce(notice)
         else:
-            self._announce(say("The saved games were damaged, and are being rescued."))
+            self._announce(_("The saved games were damaged, and are being rescued."))
         _log.warning("The damaged file is in %s.", aside)
 
     def _stop_chores(self) -> None:
@@ -226,10 +225,10 @@ class Journal:
 
 def _not_saving(folder: Path, error: Exception) -> str:
     """SQLite often says no more than "disk I/O error", so look at the disk itself."""
-    reason = getattr(error, "strerror", None) or str(error) or say("the file is damaged")
+    reason = getattr(error, "strerror", None) or str(error) or _("the file is damaged")
     with suppress(OSError):
         if folder.exists() and not os.access(folder, os.W_OK, effective_ids=True):
-            return say("Games are not being saved: the disk is read-only.")
+            return _("Games are not being saved: the disk is read-only.")
         if shutil.disk_usage(folder).free < _AS_GOOD_AS_FULL:
-            return say("Games are not being saved: the disk is full.")
-    return say("Games are not being saved: {reason}.", reason=reason)
+            return _("Games are not being saved: the disk is full.")
+    return _("Games are not being saved: {reason}.", reason=reason)

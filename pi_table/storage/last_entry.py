@@ -10,10 +10,10 @@ from pathlib import Path
 
 import msgspec
 
+from pi_table.i18n import _
 from pi_table.storage import database
 from pi_table.storage.pictures import last_pictured
 from pi_table.storage.records import Record
-from pi_table.wording import say
 
 FORMAT = 1
 FILE_NAME = "games.last"
@@ -54,10 +54,10 @@ def describe_loss(expected: LastEntry | None, latest_game: Sequence[Record]) -> 
     if expected is None or (last and (last.game, last.step) >= (expected.game, expected.step)):
         return None
     if last is None:
-        return say("The saved games are gone: games.db is missing or empty.")
+        return _("The saved games are gone: games.db is missing or empty.")
     if last.game == expected.game:
-        return say("The last rolls are gone from the saved games. Check the chips.")
-    return say(
+        return _("The last rolls are gone from the saved games. Check the chips.")
+    return _(
         "Saved games are gone: there were {expected}, and now they end at game {found}.",
         expected=expected.game,
         found=last.game,

@@ -42,7 +42,7 @@ def load_picture(home: Path, name: str, tray: Region) -> bytes | None:
     return None
 
 
-class Pictures:
+class PictureStore:
     """Past the cap, the oldest go. With no folder they are kept in memory."""
 
     def __init__(self, home: Path | None, tray: Region) -> None:

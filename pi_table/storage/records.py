@@ -7,7 +7,7 @@ import zlib
 
 import msgspec
 
-from pi_table.storage.entries import Entry, PassedOver, Rolled
+from pi_table.events import Event, PassedOver, Rolled
 
 STEPS_A_GAME = 1_000_000
 
@@ -15,7 +15,7 @@ STEPS_A_GAME = 1_000_000
 class Record(msgspec.Struct, frozen=True):
     game: int  # from 1
     step: int  # from 0, which is the game's Started entry
-    entry: Entry
+    entry: Event
 
     @property
     def row_id(self) -> int:

@@ -6,14 +6,14 @@ from itertools import groupby
 from pathlib import Path
 
 from pi_table.errors import PiTableError
-from pi_table.storage import database, last_entry, rescue
+from pi_table.events import Event
+from pi_table.storage import database, last_entry, recovery
 from pi_table.storage.database import DamageError
-from pi_table.storage.entries import Entry
 from pi_table.storage.records import Record
-from pi_table.storage.wreck import salvage
+from pi_table.storage.recovery import recover_games
 
 
-def saved_games(folder: Path, warn: Callable[[str], None]) -> Iterator[tuple[int, list[Entry]]]:
+def saved_games(folder: Path, warn: Callable[[str], None]) -> Iterator[tuple[int, list[Event]]]:
     """Each game's number and entries, oldest first. Raises PiTableError."""
     path = folder / database.FILE_NAME
     try:
@@ -27,7 +27,7 @@ def _games(path: Path, warn: Callable[[str], None]) -> Iterator[list[Record]]:
     expected = None
     with suppress(OSError):
         expected = last_entry.load(path.parent)  # first, since a running kiosk may add to both
-    given, wrecks = 0, rescue.unfinished(path)
+    given, wrecks = 0, recovery.unfinished(path)
     latest: list[Record] | None = None  # None if SQLite cannot read the file
     try:
         latest = None if wrecks else list(database.read(path, last_games=1))
@@ -38,7 +38,7 @@ def _games(path: Path, warn: Callable[[str], None]) -> Iterator[list[Record]]:
             return
     except DamageError:
         latest = None
-    with salvage([path, *wrecks]) as saved:
+    with recover_games([path, *wrecks]) as saved:
         found = next(saved.games(newest_first=True), [])
         if found != latest:
             warn(

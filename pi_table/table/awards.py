@@ -8,12 +8,12 @@ from math import sqrt
 from typing import NamedTuple
 
 from pi_table.game import rules
-from pi_table.game.effects import DRUNK, POT, Kind
-from pi_table.table.match import Match, Played
-from pi_table.table.roster import Roster
+from pi_table.game.state import DRUNK, POT, EffectKind
+from pi_table.table.guests import Roster
+from pi_table.table.match import Match, ScoredRoll
 
 
-class Feat(Enum):
+class AwardKind(Enum):
     LUCKIEST = auto()  # `count` of `total` dice cost nothing
     MOST_GENEROUS = auto()  # passed `count` chips to others
     COMEBACK = auto()  # won a game after `count` rolls running without a chip
@@ -22,13 +22,13 @@ class Feat(Enum):
 
 @dataclass(frozen=True)
 class Award:
-    feat: Feat
+    feat: AwardKind
     guest: str
     count: int
     total: int = 0
 
 
-class Tally(NamedTuple):
+class PlayerStats(NamedTuple):
     """What one guest did in one game."""
 
     guest: str
@@ -39,13 +39,13 @@ class Tally(NamedTuple):
     behind: int  # and the most chips behind the leader
 
 
-def tallies_of(game: Match) -> tuple[Tally, ...]:
+def stats_of(game: Match) -> tuple[PlayerStats, ...]:
     """None for a game that is not finished, or for computer players."""
 
-    def tally(seat: int, guest: str) -> Tally:
+    def tally(seat: int, guest: str) -> PlayerStats:
         own, has_won = [each for each in game.rolls if each.seat == seat], seat == game.state.winner
         dice = sum(len(each.faces) for each in own)
-        return Tally(
+        return PlayerStats(
             guest,
             dice,
             dice - sum(map(_costly_dice, own)),
@@ -58,7 +58,7 @@ def tallies_of(game: Match) -> tuple[Tally, ...]:
     return tuple(tally(seat, player.guest) for seat, player in players if not player.computer)
 
 
-def awards_for(tallies: Iterable[Tally], roster: Roster) -> tuple[Award, ...]:
+def awards_for(tallies: Iterable[PlayerStats], roster: Roster) -> tuple[Award, ...]:
     dice, harmless, given, stranded, behind = (Counter[str]() for _ in range(5))
     for each in tallies:
         guest = roster.current(each.guest, "")[0]
@@ -67,12 +67,12 @@ def awards_for(tallies: Iterable[Tally], roster: Roster) -> tuple[Award, ...]:
         given[guest] += each.given
         stranded[guest] = max(stranded[guest], each.stranded)
         behind[guest] = max(behind[guest], each.behind)
-    comeback = _most(Feat.COMEBACK, stranded) or _most(Feat.CAUGHT_UP, behind)
-    awards = _luckiest(harmless, +dice), _most(Feat.MOST_GENEROUS, given), comeback
+    comeback = _most(AwardKind.COMEBACK, stranded) or _most(AwardKind.CAUGHT_UP, behind)
+    awards = _luckiest(harmless, +dice), _most(AwardKind.MOST_GENEROUS, given), comeback
     return tuple(filter(None, awards))
 
 
-def _most(feat: Feat, counts: Counter[str]) -> Award | None:
+def _most(feat: AwardKind, counts: Counter[str]) -> Award | None:
     return next((Award(feat, *best) for best in (+counts).most_common(1)), None)
 
 
@@ -81,16 +81,18 @@ def _luckiest(harmless: Counter[str], dice: Counter[str]) -> Award | None:
     usual = harmless.total() / max(1, dice.total())
     luck = {each: (harmless[each] - usual * dice[each]) / sqrt(dice[each]) for each in dice}
     best = max((each for each in luck if luck[each] > 1e-9), key=luck.__getitem__, default=None)
-    return None if best is None else Award(Feat.LUCKIEST, best, harmless[best], dice[best])
+    return None if best is None else Award(AwardKind.LUCKIEST, best, harmless[best], dice[best])
 
 
-def _costly_dice(played: Played) -> int:
-    moves = (each for each in played.effects if each.kind is Kind.MOVE and each.die is not None)
+def _costly_dice(played: ScoredRoll) -> int:
+    moves = (
+        each for each in played.effects if each.kind is EffectKind.MOVE and each.die is not None
+    )
     return len({each.die for each in moves if each.source == played.seat})
 
 
-def _chips_passed(played: Played) -> int:
-    moves = (each for each in played.effects if each.kind is Kind.MOVE)
+def _chips_passed(played: ScoredRoll) -> int:
+    moves = (each for each in played.effects if each.kind is EffectKind.MOVE)
     return sum(
         each.count
         for each in moves

@@ -1,12 +1,12 @@
 """Notices that a new evening may have begun."""
 
 from pi_table.clock import Clock
-from pi_table.storage.entries import Started
+from pi_table.events import Started
 
 LONG_BREAK = 8 * 3600  # seconds
 
 
-class Breaks:
+class BreakDetector:
     def __init__(self, clock: Clock, last_game: Started | None) -> None:
         self._clock = clock
         self._played_at = last_game.timestamp if last_game else clock()

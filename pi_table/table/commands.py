@@ -3,30 +3,30 @@
 from dataclasses import dataclass
 
 from pi_table.camera.messages import ThrowSeen
-from pi_table.game.state import Roll, Setup
-from pi_table.storage.entries import (
+from pi_table.events import (
     Abandoned,
     Corrected,
     EveningEnded,
     Left,
     Paid,
-    Redealt,
     Redone,
     Returned,
+    ThrowsReplaced,
     Undone,
 )
-from pi_table.table.roster import Roster
-from pi_table.table.seating import Draft
-from pi_table.table.view import Pending
+from pi_table.game.state import Roll, Setup
+from pi_table.table.guests import Roster
+from pi_table.table.seating import NextGame
+from pi_table.table.state import PendingTurn
 
 
 @dataclass(frozen=True)
-class Start:
+class StartGame:
     setup: Setup
 
 
 @dataclass(frozen=True)
-class Score:
+class ScoreRoll:
     roll: Roll
     virtual: bool = False
     seen: ThrowSeen | None = None  # what the camera made of it
@@ -42,30 +42,30 @@ class PassOver:
 
 
 @dataclass(frozen=True)
-class Remember:
-    pending: Pending
+class UpdateTurn:
+    pending: PendingTurn
 
 
 @dataclass(frozen=True)
-class Redraft:
-    draft: Draft
+class PlanNextGame:
+    draft: NextGame
 
 
 @dataclass(frozen=True)
-class Reopen:
+class ReopenGame:
     """Gives up the game in play, and undoes the last rolls of the one before it."""
 
     undone: int
 
 
 @dataclass(frozen=True)
-class StrikeOut:
+class VoidGame:
     game: int
     void: bool = True  # false puts it back
 
 
 @dataclass(frozen=True)
-class OpenArchive:
+class LoadHistory:
     """Begins to count the earlier games, which `TableView.archive` will then hold."""
 
 
@@ -79,18 +79,20 @@ class ChangeRoster:
     roster: Roster
 
 
-Amendment = Undone | Redone | Corrected | Redealt | Reopen  # each may move chips that had settled
+Correction = (
+    Undone | Redone | Corrected | ThrowsReplaced | ReopenGame
+)  # each may move chips that had settled
 Recorded = Left | Returned | Abandoned | EveningEnded | Paid
-Listed = Score | PassOver  # each adds one to the game's list of throws
+Listed = ScoreRoll | PassOver  # each adds one to the game's list of throws
 TableCommand = (
-    Start
+    StartGame
     | Listed
-    | Remember
-    | Redraft
-    | Amendment
+    | UpdateTurn
+    | PlanNextGame
+    | Correction
     | Recorded
-    | StrikeOut
-    | OpenArchive
+    | VoidGame
+    | LoadHistory
     | CountAwards
     | ChangeRoster
 )

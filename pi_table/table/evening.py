@@ -7,10 +7,10 @@ from typing import TypeVar
 
 from msgspec import structs
 
+from pi_table.events import GameResult, Paid, Payment, Standing, Voided
 from pi_table.game.state import State
-from pi_table.storage.entries import Outcome, Paid, Payment, Standing, Voided
+from pi_table.table.guests import Roster
 from pi_table.table.match import Match
-from pi_table.table.roster import Roster
 
 Holder = TypeVar("Holder", bound=Hashable)
 
@@ -97,7 +97,7 @@ def evening_of(match: Match) -> Evening:
     return evening
 
 
-def outcome_of(match: Match) -> Outcome:
+def outcome_of(match: Match) -> GameResult:
     """An unfinished game counts for nothing."""
     state = match.state
     standings = tuple(
@@ -106,7 +106,7 @@ def outcome_of(match: Match) -> Outcome:
         )
         for seat, (each, cents) in enumerate(zip(state.setup.players, winnings(state), strict=True))
     )
-    return Outcome(match.number, match.started.evening, standings)
+    return GameResult(match.number, match.started.evening, standings)
 
 
 def buy_in(state: State) -> int:

@@ -1,38 +1,59 @@
-"""Reads the saved games back."""
+"""Every evening so far, summed up."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
-from itertools import islice, tee, zip_longest
-from pathlib import Path
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from itertools import chain
 
-from pi_table.errors import PiTableError
-from pi_table.storage.entries import Entry, Voided
-from pi_table.storage.saved_games import saved_games
-from pi_table.table.match import Match, restore
-
-
-def every_match(folder: Path, warn: Callable[[str], None]) -> Iterator[Match]:
-    """Oldest first. It reads the games twice, as a later one may strike an earlier one out."""
-    voids = latest_voids(entries for _, entries in saved_games(folder, lambda warning: None))
-    games, followers = tee(saved_games(folder, warn))
-    for (number, entries), follower in zip_longest(games, islice(followers, 1, None)):
-        if follower and follower[0] > number + 1:
-            warn(f"The games between {number} and {follower[0]} have been lost.")
-        try:
-            match = restore(number, entries)
-        except PiTableError as error:
-            warn(f"Game {number} is left out. {error}")
-            continue
-        if voided := voids.get(number):
-            match = replace(match, struck=voided.void, reopened=voided.reopened)
-        yield replace(match, abandoned=True) if follower and match.in_play else match
+from pi_table.events import GameResult, Standing, Voided
+from pi_table.table.evening import Evening, evening_of, outcome_of
+from pi_table.table.guests import Roster
+from pi_table.table.match import Match
 
 
-def latest_voids(games: Iterable[list[Entry]]) -> dict[int, Voided]:
-    """For each game that was ever struck out, the entry that counts."""
-    entries = (entry for game in games for entry in game)
-    return {entry.outcome.game: entry for entry in entries if isinstance(entry, Voided)}
+@dataclass(frozen=True, slots=True)
+class PastGame:
+    outcome: GameResult
+    game: str
+    struck: bool = False
 
 
-def saved_matches(folder: Path, warn: Callable[[str], None]) -> Iterator[Match]:
-    return (match for match in every_match(folder, warn) if match.is_listed)
+@dataclass(frozen=True)
+class PastEvening:
+    clock: int  # when its first game began
+    totals: Evening = field(default_factory=Evening)
+    games: Mapping[int, PastGame] = field(default_factory=dict)  # the finished ones, by number
+
+    def after(self, entry: Voided) -> "PastEvening":
+        games = dict(self.games)
+        if entry.reopened:
+            games.pop(entry.outcome.game, None)
+        elif game := games.get(entry.outcome.game):
+            games[entry.outcome.game] = replace(game, struck=entry.void)
+        return replace(self, totals=self.totals.after(entry), games=games)
+
+
+@dataclass(frozen=True)
+class History:
+    evenings: Mapping[int, PastEvening] = field(default_factory=dict)  # by number, oldest first
+
+    def after(self, match: Match) -> "History":
+        evenings, number = dict(self.evenings), match.started.evening
+        evening = evenings.get(number, PastEvening(match.started.clock))
+        if match.state.over:
+            game = PastGame(outcome_of(match), match.setup.game)
+            evening = replace(evening, games={**evening.games, match.number: game})
+        evenings[number] = evening
+        for entry in match.bookkeeping:
+            if isinstance(entry, Voided) and (own := entry.outcome.evening) in evenings:
+                evenings[own] = evenings[own].after(entry)
+        # Each game carries its evening's totals, so they are right even if another game is lost.
+        evenings[number] = replace(evenings[number], totals=evening_of(match))
+        return History(evenings)
+
+    def game(self, number: int) -> PastGame | None:
+        found = (each.games[number] for each in self.evenings.values() if number in each.games)
+        return next(found, None)
+
+    def all_time(self, roster: Roster) -> tuple[Standing, ...]:
+        standings = chain.from_iterable(each.totals.guests for each in self.evenings.values())
+        return Evening().plus(standings).under(roster).standings

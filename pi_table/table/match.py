@@ -6,31 +6,30 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 
 from pi_table.errors import PiTableError
-from pi_table.game import rules
-from pi_table.game.effects import Effect
-from pi_table.game.state import Pick, Roll, Setup, State
-from pi_table.storage.entries import (
+from pi_table.events import (
     Abandoned,
+    CameraReading,
     Corrected,
-    Entry,
     EveningEnded,
+    Event,
     Left,
     Paid,
     PassedOver,
-    Redealt,
     Redone,
     Returned,
     Rolled,
-    Sighting,
     Started,
+    ThrowsReplaced,
     Undone,
     Voided,
 )
+from pi_table.game import rules
+from pi_table.game.state import Effect, Pick, Roll, Setup, State
 from pi_table.table.migration import with_guests
 
 
 @dataclass(frozen=True)
-class Played:
+class ScoredRoll:
     """A roll that counts."""
 
     before: State
@@ -38,7 +37,7 @@ class Played:
     after: State
     effects: tuple[Effect, ...]
     virtual: bool = False
-    sighting: Sighting | None = None
+    sighting: CameraReading | None = None
     picture: str | None = None
 
     @property
@@ -64,20 +63,22 @@ class Played:
 class Match:
     number: int
     started: Started
-    throws: tuple[Played | PassedOver, ...] = ()
+    throws: tuple[ScoredRoll | PassedOver, ...] = ()
     away: frozenset[int] = frozenset()  # guests who have left: the computer rolls for them
     abandoned: bool = False
     ended_evening: bool = False
     struck: bool = False  # it was finished, and has been struck out
     reopened: bool = False  # a later game is a copy of it, and has taken its place
-    undone: tuple[tuple[Played | PassedOver, ...], ...] = ()  # what each undo took, to be redone
+    undone: tuple[
+        tuple[ScoredRoll | PassedOver, ...], ...
+    ] = ()  # what each undo took, to be redone
     # What was bet on each virtual throw that has been seen, even if it was then taken back.
     bets: Mapping[str, tuple[Pick, ...]] = field(default_factory=dict, hash=False)
     bookkeeping: tuple[Paid | Voided, ...] = ()
 
     @cached_property
-    def rolls(self) -> tuple[Played, ...]:
-        return tuple(each for each in self.throws if isinstance(each, Played))
+    def rolls(self) -> tuple[ScoredRoll, ...]:
+        return tuple(each for each in self.throws if isinstance(each, ScoredRoll))
 
     @property
     def setup(self) -> Setup:
@@ -138,18 +139,20 @@ class Match:
         """How many later rolls a correction would take back."""
         return len(self.rolls) - len(self.after(Corrected(index, roll)).rolls)
 
-    def after(self, entry: Entry) -> "Match":
+    def after(self, entry: Event) -> "Match":
         """Raises PiTableError if the entry is not legal now."""
         if self.closed and not isinstance(entry, EveningEnded | Paid | Voided):
             raise PiTableError("This game has been ended.")
         match entry:
             case Rolled(roll, virtual, sighting, picture):
                 state = self.state
-                played = Played(state, roll, *rules.play(state, roll), virtual, sighting, picture)
+                played = ScoredRoll(
+                    state, roll, *rules.play(state, roll), virtual, sighting, picture
+                )
                 return self._with_roll(played)
             case PassedOver():
                 return self._with(entry)
-            case Redealt(place, throws):
+            case ThrowsReplaced(place, throws):
                 return reduce(Match.after, throws, self._up_to(place))
             case Undone(count):
                 if not 1 <= count <= len(self.rolls):
@@ -182,10 +185,10 @@ class Match:
             case Started():
                 raise PiTableError("This game has already started.")
 
-    def _with(self, throw: Played | PassedOver) -> "Match":
+    def _with(self, throw: ScoredRoll | PassedOver) -> "Match":
         return replace(self, throws=(*self.throws, throw))
 
-    def _with_roll(self, played: Played) -> "Match":
+    def _with_roll(self, played: ScoredRoll) -> "Match":
         bets = self.bets
         if played.virtual and played.roll.picks and rules.choice(played.before, Roll(())):
             bets = {self._virtual_throw(): played.roll.picks, **bets}
@@ -225,7 +228,7 @@ class Match:
         return match
 
 
-def restore(number: int, entries: Sequence[Entry]) -> Match:
+def restore(number: int, entries: Sequence[Event]) -> Match:
     """Raises PiTableError for a game that this release does not know how to play."""
     started, *later = entries
     if not isinstance(started, Started):

@@ -8,9 +8,14 @@ from itertools import count
 
 from msgspec import structs
 
+from pi_table.events import Started
 from pi_table.game.players import name_key
-from pi_table.storage.entries import Started
-from pi_table.table.colours import first_release_names
+
+# The first release's nameless seats have no ids, and are known by these names alone.
+FIRST_RELEASE_SEATS = (
+    *("Coral", "Sky", "Sunny", "Violet", "Mint", "Rose"),
+    *("Teal", "Amber", "Indigo", "Lime", "Sandy", "Pearl"),
+)
 
 
 def with_guests(started: Started) -> Started:
@@ -18,9 +23,7 @@ def with_guests(started: Started) -> Started:
     setup = started.setup
     if all(player.guest and player.colour is not None for player in setup.players):
         return started
-    named = {
-        name: colour for colour, name in enumerate(first_release_names()) if name in setup.names
-    }
+    named = {name: colour for colour, name in enumerate(FIRST_RELEASE_SEATS) if name in setup.names}
     free = (colour for colour in count() if colour not in named.values())
     players = tuple(
         replace(each, guest=name_key(name), colour=named[name] if name in named else next(free))

@@ -4,16 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from pi_table.game import rules
-from pi_table.game.base import Game
+from pi_table.game.base import Game, Option
 from pi_table.game.catalogue import USUAL_GAME, find_game
-from pi_table.game.options import Option
 from pi_table.game.state import Player, Setup
 from pi_table.settings import Settings
 from pi_table.table.match import Match
 
 
 @dataclass(frozen=True)
-class Draft:
+class NextGame:
     players: tuple[Player, ...] = ()
     game: str = USUAL_GAME
     options: Mapping[str, int] = field(default_factory=dict)  # kept when the game is changed
@@ -38,18 +37,18 @@ class Draft:
     def seat_of(self, guest: str) -> int | None:
         return next((seat for seat, each in enumerate(self.players) if each.guest == guest), None)
 
-    def with_option(self, key: str, value: int) -> "Draft":
+    def with_option(self, key: str, value: int) -> "NextGame":
         return replace(self, options={**self.options, key: value})
 
-    def with_new_seat(self, seat: int, player: Player) -> "Draft":
+    def with_new_seat(self, seat: int, player: Player) -> "NextGame":
         players = (*self.players[:seat], player, *self.players[seat:])
         return replace(self, players=players, adults=False)
 
-    def with_player(self, seat: int, player: Player) -> "Draft":
+    def with_player(self, seat: int, player: Player) -> "NextGame":
         players = (*self.players[:seat], player, *self.players[seat + 1 :])
         return replace(self, players=players, adults=False)
 
-    def without(self, guest: str) -> "Draft":
+    def without(self, guest: str) -> "NextGame":
         return replace(self, players=tuple(each for each in self.players if each.guest != guest))
 
     def unchecked(self, settings: Settings) -> Setup:
@@ -77,12 +76,12 @@ class Draft:
         return next((seat for seat in seats if seat is not None), 0)
 
 
-def house_draft(settings: Settings, players: tuple[Player, ...] = ()) -> Draft:
+def house_draft(settings: Settings, players: tuple[Player, ...] = ()) -> NextGame:
     options = {"chips": settings.chips, "stake": settings.stake_cents, "swigs": settings.swigs}
-    return Draft(players, options=options)
+    return NextGame(players, options=options)
 
 
-def same_again(match: Match | None, settings: Settings) -> Draft:
+def same_again(match: Match | None, settings: Settings) -> NextGame:
     """The last table, without those who left."""
     house = house_draft(settings)
     if match is None:
@@ -90,6 +89,6 @@ def same_again(match: Match | None, settings: Settings) -> Draft:
     setup = match.setup
     players = tuple(each for seat, each in enumerate(setup.players) if seat not in match.away)
     adults = setup.adults and not match.ended_evening
-    draft = Draft(players, setup.game, {**house.options, **setup.options}, adults)
+    draft = NextGame(players, setup.game, {**house.options, **setup.options}, adults)
     # Drinking is never offered by default, so it does not outlast the evening.
     return replace(house, players=players) if draft.needs_adults and not adults else draft

@@ -11,53 +11,52 @@ from typing import Self
 from pi_table.camera.messages import ThrowSeen
 from pi_table.clock import Clock, now
 from pi_table.errors import PiTableError
-from pi_table.game.state import Setup
-from pi_table.settings import Settings
-from pi_table.storage.entries import (
+from pi_table.events import (
     Abandoned,
+    CameraReading,
     Corrected,
-    Entry,
     EveningEnded,
+    Event,
     Left,
     Paid,
     PassedOver,
-    Reason,
-    Redealt,
+    PassReason,
     Returned,
     Rolled,
-    Sighting,
     Started,
+    ThrowsReplaced,
     Undone,
     Voided,
 )
+from pi_table.game.state import Setup
+from pi_table.i18n import _
+from pi_table.settings import Settings
 from pi_table.storage.guest_file import GuestFile
 from pi_table.storage.journal import Journal
-from pi_table.storage.pictures import Pictures, picture_name
-from pi_table.table.archivist import Archivist
-from pi_table.table.awards import Tally, awards_for, tallies_of
-from pi_table.table.breaks import Breaks
+from pi_table.storage.pictures import PictureStore, picture_name
+from pi_table.table.awards import PlayerStats, awards_for, stats_of
+from pi_table.table.breaks import BreakDetector
 from pi_table.table.commands import (
     ChangeRoster,
     CountAwards,
     Listed,
-    OpenArchive,
+    LoadHistory,
     PassOver,
-    Redraft,
-    Remember,
-    Reopen,
-    Score,
-    Start,
-    StrikeOut,
+    PlanNextGame,
+    ReopenGame,
+    ScoreRoll,
+    StartGame,
     TableCommand,
+    UpdateTurn,
+    VoidGame,
 )
 from pi_table.table.evening import Evening, evening_of, outcome_of
-from pi_table.table.history import latest_voids
+from pi_table.table.guests import Roster, first_roster
+from pi_table.table.loader import HistoryLoader, latest_voids
 from pi_table.table.match import Match, restore
-from pi_table.table.roster import Roster, first_roster
 from pi_table.table.seating import same_again
-from pi_table.table.unanswered import Unanswered
-from pi_table.table.view import Pending, TableView
-from pi_table.wording import say
+from pi_table.table.state import PendingTurn, TableState
+from pi_table.table.unanswered import UnansweredThrow
 from vision.results import Region, Verdict
 
 
@@ -74,26 +73,28 @@ class Table:
         self._rng = rng or random.SystemRandom()
         self._clock = clock
         self._journal = Journal(folder)
-        self._pictures = Pictures(folder if self._journal.owns_folder else None, tray)
+        self._pictures = PictureStore(folder if self._journal.owns_folder else None, tray)
         self._guest_file = GuestFile(folder)
-        self._archivist = Archivist(folder)
-        self._unanswered = Unanswered()
-        self._game_before: list[Entry] = []
-        self._tallies: dict[int, tuple[Tally, ...]] = {}  # tonight's, by game
+        self._archivist = HistoryLoader(folder)
+        self._unanswered = UnansweredThrow()
+        self._game_before: list[Event] = []
+        self._tallies: dict[int, tuple[PlayerStats, ...]] = {}  # tonight's, by game
         self.view = self._resume()
-        self.breaks = Breaks(clock, self.view.match.started if self.view.match else None)
+        self.breaks = BreakDetector(clock, self.view.match.started if self.view.match else None)
 
     def apply(self, command: TableCommand) -> list[Listed]:
         """Gives what was added to the list of throws, which may be a question left unanswered."""
         listed: list[Listed] = [command] if isinstance(command, Listed) else []
-        if isinstance(command, Score | Start | Reopen | Abandoned | EveningEnded):
+        if isinstance(command, ScoreRoll | StartGame | ReopenGame | Abandoned | EveningEnded):
             # First, so that the list keeps the order of events.
-            seen = command.seen if isinstance(command, Score) else None
+            seen = command.seen if isinstance(command, ScoreRoll) else None
             listed = self._leave_behind(seen, is_question=False) + listed
         seen, faces = self.view.pending.seen, self.view.pending.faces
         self._carry_out(command)
-        if isinstance(command, Corrected | Redealt) and seen and faces:  # it awaited a choice
-            return self.apply(PassOver(Reason.NO_LONGER_FITS.value, seen.throw.at, seen))
+        if (
+            isinstance(command, Corrected | ThrowsReplaced) and seen and faces
+        ):  # it awaited a choice
+            return self.apply(PassOver(PassReason.NO_LONGER_FITS.value, seen.throw.at, seen))
         return listed or self._leave_behind(self.view.pending.seen, not self.view.pending.faces)
 
     def start(self, setup: Setup) -> None:
@@ -121,15 +122,15 @@ class Table:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, *__: object) -> None:
         self.close()
 
-    def _resume(self) -> TableView:
+    def _resume(self) -> TableState:
         match, before, warning = None, None, self._warning
         try:
             match = restore(self._journal.game, self._entries) if self._entries else None
         except PiTableError as error:
-            warning = say("The last game cannot be resumed. {why}", why=error)
+            warning = _("The last game cannot be resumed. {why}", why=error)
         if match and not match.state.over:
             self._game_before = dict(self._journal.games_before(1)).get(match.number - 1, [])
         with suppress(PiTableError):
@@ -138,17 +139,17 @@ class Table:
             )
         saved = self._guest_file.guests
         roster = first_roster(match) if saved is None else Roster(saved)
-        return TableView(0, match, warning, roster=roster, match_before=before)
+        return TableState(0, match, warning, roster=roster, match_before=before)
 
     @property
-    def _entries(self) -> list[Entry]:
+    def _entries(self) -> list[Event]:
         return [record.entry for record in self._journal.latest]
 
     @property
     def _warning(self) -> str | None:
         return self._journal.warning or self._guest_file.warning
 
-    def _begin(self, setup: Setup, seed: str, entries: Sequence[Entry] = ()) -> None:
+    def _begin(self, setup: Setup, seed: str, entries: Sequence[Event] = ()) -> None:
         last = self.view.match
         evening = evening_of(last) if last and not last.ended_evening else Evening()
         timestamp = self._clock()
@@ -164,11 +165,13 @@ class Table:
         )
         self._game_before = self._entries
         self._journal.append(started, *entries)
-        self._publish(reduce(Match.after, entries, Match(self._journal.game, started)), Pending())
+        self._publish(
+            reduce(Match.after, entries, Match(self._journal.game, started)), PendingTurn()
+        )
         self.view = replace(self.view, changed_draft=None, match_before=last)
         if last:
             self._tallies = (
-                {} if last.ended_evening else self._tallies | {last.number: tallies_of(last)}
+                {} if last.ended_evening else self._tallies | {last.number: stats_of(last)}
             )
             self._archivist.add(last)
             self.refresh()
@@ -194,7 +197,7 @@ class Table:
         if game.struck != void:
             self._record(Voided(game.outcome, void))
 
-    def _tallies_tonight(self) -> Iterator[Tally]:
+    def _tallies_tonight(self) -> Iterator[PlayerStats]:
         """Only games from before the last start of the kiosk have to be played through again."""
         if not (match := self.view.match):
             return
@@ -202,14 +205,14 @@ class Table:
         while count < match.number and _evening_of(games[0][1]) == match.started.evening:
             count *= 4
             games = [*self._journal.games_before(count), games[-1]]
-        void = latest_voids(entries for _, entries in games)
-        self._tallies[match.number] = tallies_of(match)
+        void = latest_voids(entries for __, entries in games)
+        self._tallies[match.number] = stats_of(match)
         for number, entries in games:
             is_void = number in void and void[number].void
             if _evening_of(entries) == match.started.evening and not is_void:
                 with suppress(PiTableError):
                     if number not in self._tallies:
-                        self._tallies[number] = tallies_of(restore(number, entries))
+                        self._tallies[number] = stats_of(restore(number, entries))
                     yield from self._tallies[number]
 
     def _change_roster(self, roster: Roster) -> None:
@@ -221,20 +224,20 @@ class Table:
     def _leave_behind(self, successor: ThrowSeen | None, is_question: bool) -> list[Listed]:
         if (seen := self._unanswered.replace(successor, is_question)) is None:
             return []
-        reason = Reason.WRONG_DICE if seen.throw.verdict is Verdict.SURE else seen.throw.verdict
+        reason = PassReason.WRONG_DICE if seen.throw.verdict is Verdict.SURE else seen.throw.verdict
         return self.apply(PassOver(reason.value, seen.throw.at, seen))
 
     def _carry_out(self, command: TableCommand) -> None:
         match = self.view.match
         match command:
-            case Start(setup):
+            case StartGame(setup):
                 self.start(setup)
-            case Remember(pending):
+            case UpdateTurn(pending):
                 self.view = replace(self.view, pending=pending)
-            case Redraft(draft):
+            case PlanNextGame(draft):
                 planning = not (match and match.in_play)
                 self.view = replace(self.view, changed_draft=draft, planning=planning)
-            case Score(roll, virtual, seen):
+            case ScoreRoll(roll, virtual, seen):
                 self._record(Rolled(roll, virtual, *self._evidence(seen)), seen)
             case PassOver(reason, _, seen):
                 sighting, picture = self._evidence(seen)
@@ -242,11 +245,11 @@ class Table:
                 # A blind stretch is listed once, however often the light comes and goes.
                 if seen or not match or match.throws[-1:] != (entry,):
                     self._record(entry, seen)
-            case Reopen(undone):
+            case ReopenGame(undone):
                 self._reopen(undone)
-            case StrikeOut(number, void):
+            case VoidGame(number, void):
                 self._strike_out(number, void)
-            case OpenArchive():
+            case LoadHistory():
                 self._archivist.begin(self._journal.game)
                 self.refresh()
             case CountAwards():
@@ -260,27 +263,27 @@ class Table:
             case _:
                 self._record(command)
 
-    def _evidence(self, seen: ThrowSeen | None) -> tuple[Sighting | None, str | None]:
+    def _evidence(self, seen: ThrowSeen | None) -> tuple[CameraReading | None, str | None]:
         """What the camera read, and the name that the next entry's picture will have."""
         if seen is None:
             return None, None
         picture = picture_name(self._journal.game, len(self._journal.latest)) if seen.jpeg else None
-        return Sighting(seen.faces, seen.throw.sure, seen.dice_set), picture
+        return CameraReading(seen.faces, seen.throw.sure, seen.dice_set), picture
 
-    def _record(self, entry: Entry, seen: ThrowSeen | None = None) -> None:
+    def _record(self, entry: Event, seen: ThrowSeen | None = None) -> None:
         if self.view.match is None:
             raise PiTableError("No game has been started.")
-        match, (_, picture) = self.view.match.after(entry), self._evidence(seen)
+        match, (__, picture) = self.view.match.after(entry), self._evidence(seen)
         self._journal.append(entry)
         if seen and picture:
             self._pictures.save(picture, seen.jpeg)
         if isinstance(entry, PassedOver | Paid | Voided):  # the same turn, and the same revision
             self.view = replace(self.view, match=match, warning=self._warning)
         else:  # a guest who comes or goes does not interrupt the turn
-            pending = self.view.pending if isinstance(entry, Left | Returned) else Pending()
+            pending = self.view.pending if isinstance(entry, Left | Returned) else PendingTurn()
             self._publish(match, pending)
 
-    def _publish(self, match: Match, pending: Pending) -> None:
+    def _publish(self, match: Match, pending: PendingTurn) -> None:
         self._change_roster(self.view.roster)  # saves it, if that has failed before
         self.view = replace(
             self.view,
@@ -294,5 +297,5 @@ class Table:
         self.breaks.note_play()
 
 
-def _evening_of(entries: list[Entry]) -> int | None:
+def _evening_of(entries: list[Event]) -> int | None:
     return entries[0].evening if isinstance(entries[0], Started) else None

@@ -7,7 +7,7 @@ from pi_table.camera.messages import ThrowSeen
 SAME_PLACE = 0.5  # face widths within which a die is taken to be the one that was there before
 
 
-class Unanswered:
+class UnansweredThrow:
     def __init__(self) -> None:
         self._latest: ThrowSeen | None = None
         self._fullest: ThrowSeen | None = None  # dice are picked up one by one

@@ -10,14 +10,13 @@ import pytest
 from click.testing import CliRunner
 
 from pi_table.cli.doctor import doctor
-from pi_table.doctor import camera, screen
-from pi_table.doctor.buttons import check_buttons
+from pi_table.doctor import camera, devices
+from pi_table.doctor.devices import check_buttons, check_phones
 from pi_table.doctor.diagnosis import Health
 from pi_table.doctor.files import check_storage
-from pi_table.doctor.phones import check_phones
 from pi_table.game import rules
 from pi_table.paths import bundled
-from pi_table.phones import network
+from pi_table.runtime import network
 from pi_table.settings import Settings
 from pi_table.table.table import Table
 from vision.capture.film import Film
@@ -56,8 +55,8 @@ def test_every_fault_is_listed_with_its_remedy(home, pins, monkeypatch, any_spee
     (home / "config.toml").write_text('chips = 0\ncamera = "/dev/v4l/by-id/absent"')
     monkeypatch.setenv("SDL_VIDEODRIVER", "absent")
     monkeypatch.setenv("SDL_AUDIODRIVER", "absent")
-    screen.pygame.display.quit()
-    screen.pygame.mixer.quit()
+    devices.pygame.display.quit()
+    devices.pygame.mixer.quit()
     result = CliRunner().invoke(doctor)
     for remedy in ("from 1 to 20", "Switch the screen on", "mute = true", "Check the cable"):
         assert remedy in result.output
@@ -72,9 +71,9 @@ def test_a_running_kiosk_keeps_its_devices(home, any_speed):
 
 
 def test_a_screen_that_would_stay_black(monkeypatch):
-    monkeypatch.setattr(screen, "find_library", lambda name: name != "GL")
-    monkeypatch.setattr(screen.pygame.display, "get_driver", lambda: "KMSDRM")
-    assert "apt install libgl1 " in faults(screen.check_display())
+    monkeypatch.setattr(devices, "find_library", lambda name: name != "GL")
+    monkeypatch.setattr(devices.pygame.display, "get_driver", lambda: "KMSDRM")
+    assert "apt install libgl1 " in faults(devices.check_display())
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from pi_table.hardware.systemd import FEED_SECONDS, SYSTEMCTL_SECONDS
+from pi_table.runtime.systemd import FEED_SECONDS, SYSTEMCTL_SECONDS
 
 ROOT = Path(__file__).parents[2]
 CHANGERS = ["apt-get", "install", "raspi-config", "rm", "sync", "touch", "useradd", "usermod"]

@@ -8,10 +8,10 @@ from pi_table.camera import messages as m
 from pi_table.camera.supervisor import SupervisedCamera
 from pi_table.game import rules
 from pi_table.settings import Settings
-from pi_table.table.commands import Start
+from pi_table.table.commands import StartGame
 from tests.camera.fakes import FakeProcess
-from tools.rehearsal import Rehearsal
-from tools.scripted_camera import ScriptedCamera
+from tests.drivers.camera import ScriptedCamera
+from tests.drivers.kiosk import KioskDriver
 
 WATCHING = m.CameraStatus(m.CameraState.WATCHING, name="webcam")
 UNPLUGGED = m.Batch([m.CameraStatus(m.CameraState.FAILED, "Unplugged.")], m.Deadline.OPENING)
@@ -25,8 +25,8 @@ def test_the_button_plays_while_the_camera_is_away_and_the_camera_rejoins(last_w
         processes.append(FakeProcess())
         return processes[-1]
 
-    with Rehearsal(SupervisedCamera(Settings(), start), skips_set_up=True) as it:
-        it.do(Start(rules.new_setup(["Ann", "Bo", "Cy"], options={"chips": 9})))
+    with KioskDriver(SupervisedCamera(Settings(), start), skips_set_up=True) as it:
+        it.do(StartGame(rules.new_setup(["Ann", "Bo", "Cy"], options={"chips": 9})))
         for batch in [
             m.Batch([replace(WATCHING, busy=True)]),
             *last_words,

@@ -16,9 +16,9 @@ from click.testing import CliRunner
 from pi_table.cli.main import cli
 from pi_table.cli.results import Result
 from pi_table.errors import PiTableError
+from pi_table.events import Corrected
 from pi_table.game import rules
 from pi_table.game.state import Player, Roll
-from pi_table.storage.entries import Corrected
 from pi_table.table.table import Table
 from tests.game.play import setup
 from tests.table.tables import rematch, roll, table_with

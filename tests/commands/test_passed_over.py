@@ -7,7 +7,7 @@ import cv2
 import pytest
 
 from pi_table.cli.main import cli
-from pi_table.kiosk.demo import FILM
+from pi_table.controller.demo import FILM
 from vision.capture.film import Film
 
 

@@ -10,10 +10,10 @@ from pi_table.display import canvas
 from pi_table.game import rules
 from pi_table.game.state import Roll
 from pi_table.settings import Settings
-from pi_table.table.commands import Score, Start
+from pi_table.table.commands import ScoreRoll, StartGame
+from tests.drivers.evening import whole
+from tests.drivers.kiosk import KioskDriver
 from tools import screenshots
-from tools.rehearsal import Rehearsal
-from tools.scripts import evening
 
 THREE = rules.new_setup(["Ann", "Bo", "Cy"])
 
@@ -23,15 +23,15 @@ def window():
 
 
 def roll(it, faces):
-    it.do(Score(Roll(tuple(faces.split())), virtual=True))
+    it.do(ScoreRoll(Roll(tuple(faces.split())), virtual=True))
 
 
 @pytest.fixture
 def words(monkeypatch):
     """Call it for the words that a fresh frame of a rehearsal shows."""
-    shown, line = [], canvas.lettering.line
+    shown, line = [], canvas.fonts.line
     monkeypatch.setattr(
-        canvas.lettering, "line", lambda text, *a: shown.append(text) or line(text, *a)
+        canvas.fonts, "line", lambda text, *a: shown.append(text) or line(text, *a)
     )
 
     def of(it):
@@ -49,7 +49,7 @@ def test_no_screen_draws_outside_the_window_or_has_an_unlabelled_button(size, mo
     monkeypatch.setattr(
         canvas.Canvas, "paint", lambda self, *a: frames.append(self) or paint(self, *a)
     )
-    monkeypatch.setattr(evening.OddsAtOnce, "get", lambda self, state: None)
+    monkeypatch.setattr(whole.OddsAtOnce, "get", lambda self, state: None)
     names = []
     for name in screenshots.every_screen(size):
         names.append(name)
@@ -61,8 +61,8 @@ def test_no_screen_draws_outside_the_window_or_has_an_unlabelled_button(size, mo
 
 
 def test_a_still_screen_is_not_painted_and_a_press_shows_on_the_next_frame():
-    with Rehearsal() as it:
-        it.do(Start(THREE))
+    with KioskDriver() as it:
+        it.do(StartGame(THREE))
         it.tap()
         it.wait(10)
         it.wait(1)
@@ -73,8 +73,8 @@ def test_a_still_screen_is_not_painted_and_a_press_shows_on_the_next_frame():
 
 
 def test_painting_only_the_changes_gives_the_same_picture():
-    with Rehearsal() as it:
-        it.do(Start(THREE))
+    with KioskDriver() as it:
+        it.do(StartGame(THREE))
         for faces in "L C R", "C C dot", "R R C":
             roll(it, faces)
             for _ in range(8):
@@ -88,8 +88,8 @@ def test_painting_only_the_changes_gives_the_same_picture():
 @pytest.mark.parametrize("rotation", [90, 180, 270])
 def test_a_turned_screen_shows_the_same_table(rotation):
     def played(size, rotation):
-        with Rehearsal(settings=Settings(rotation=rotation), size=size) as it:
-            it.do(Start(THREE))
+        with KioskDriver(settings=Settings(rotation=rotation), size=size) as it:
+            it.do(StartGame(THREE))
             roll(it, "L C R")
             it.wait(1, step=0.2)
             return window()
@@ -100,8 +100,8 @@ def test_a_turned_screen_shows_the_same_table(rotation):
 
 
 def test_a_whole_game_never_flashes_the_tray():
-    with Rehearsal(size=(400, 240)) as it:
-        it.do(Start(rules.new_setup(["Ann", "Bo"])))
+    with KioskDriver(size=(400, 240)) as it:
+        it.do(StartGame(rules.new_setup(["Ann", "Bo"])))
         light = []
         while it.match.in_play:
             it.tap()
@@ -112,8 +112,8 @@ def test_a_whole_game_never_flashes_the_tray():
 
 
 def test_reduced_motion_moves_nothing():
-    with Rehearsal(settings=Settings(reduced_motion=True)) as it:
-        it.do(Start(THREE))
+    with KioskDriver(settings=Settings(reduced_motion=True)) as it:
+        it.do(StartGame(THREE))
         roll(it, "L C dot")
         first = window()
         it.wait(0.7)
@@ -121,8 +121,8 @@ def test_reduced_motion_moves_nothing():
 
 
 def test_the_table_says_whose_turn_what_moved_and_what_the_button_does(words):
-    with Rehearsal() as it:
-        it.do(Start(THREE))
+    with KioskDriver() as it:
+        it.do(StartGame(THREE))
         roll(it, "L C dot")
         it.wait(5)
         wanted = {
@@ -139,15 +139,15 @@ def test_the_table_says_whose_turn_what_moved_and_what_the_button_does(words):
 
 @pytest.mark.parametrize(("players", "legend"), [(3, "% to win"), (8, "% to win, estimated")])
 def test_the_odds_say_what_they_are_and_whether_they_are_estimates(words, players, legend):
-    with Rehearsal(odds=evening.OddsAtOnce()) as it:
-        it.do(Start(rules.new_setup(evening.GUESTS[:players])))
+    with KioskDriver(odds=whole.OddsAtOnce()) as it:
+        it.do(StartGame(rules.new_setup(whole.GUESTS[:players])))
         assert legend in words(it)
         assert all(re.fullmatch(r"\d+%", seat.note) for seat in it.page.scene.seats)
 
 
 def test_skips_comebacks_and_the_last_two_each_get_their_moment(words):
-    with Rehearsal() as it:
-        it.do(Start(THREE))
+    with KioskDriver() as it:
+        it.do(StartGame(THREE))
         said = set()
         for faces in "C C C", "dot dot dot", "dot dot dot", "R dot dot":
             roll(it, faces)
@@ -159,8 +159,8 @@ def test_skips_comebacks_and_the_last_two_each_get_their_moment(words):
 
 
 def test_the_winner_is_named_only_once_the_last_chip_has_landed(words):
-    with Rehearsal() as it:
-        it.do(Start(rules.new_setup(["Ann", "Bo"])))
+    with KioskDriver() as it:
+        it.do(StartGame(rules.new_setup(["Ann", "Bo"])))
         roll(it, "C C C")
         for _ in range(4):
             assert not {"wins!", "Winner: Bo"} & set(words(it))
@@ -181,9 +181,9 @@ def test_each_chip_is_heard_once_unless_muted(mute, heard, monkeypatch):
             pass
 
     monkeypatch.setattr(pygame.mixer, "Sound", Sound)
-    with Rehearsal(settings=Settings(mute=mute)) as it:
+    with KioskDriver(settings=Settings(mute=mute)) as it:
         it.app.open_speaker()
-        it.do(Start(THREE))
+        it.do(StartGame(THREE))
         roll(it, "L C dot")
         it.wait(3, step=0.1)
     assert played == heard
@@ -191,9 +191,9 @@ def test_each_chip_is_heard_once_unless_muted(mute, heard, monkeypatch):
 
 def test_without_an_audio_device_it_plays_on_in_silence(monkeypatch, capfd):
     monkeypatch.setenv("SDL_AUDIODRIVER", "nonesuch")
-    with Rehearsal() as it:
+    with KioskDriver() as it:
         it.app.open_speaker()
-        it.do(Start(THREE))
+        it.do(StartGame(THREE))
         it.tap()
         it.wait(3, step=0.5)
         assert len(it.match.rolls) == 1

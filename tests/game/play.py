@@ -7,9 +7,8 @@ from hypothesis import strategies as st
 from pi_table.game import rules, written
 from pi_table.game.catalogue import GAMES
 from pi_table.game.dice import PIPS
-from pi_table.game.effects import Kind
-from pi_table.game.state import Roll
-from pi_table.wording.rolls import announcement, summary
+from pi_table.game.state import EffectKind, Roll
+from pi_table.i18n.rolls import announcement, summary
 
 NAMES = ("Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal")
 
@@ -36,9 +35,9 @@ def play(state, *lines):
 def said(state, line):
     names = state.setup.names
     return [
-        summary(state, [each]) if each.kind is Kind.MOVE else announcement(each, names)
+        summary(state, [each]) if each.kind is EffectKind.MOVE else announcement(each, names)
         for each in step(state, line)[1]
-        if each.kind is not Kind.KEEP
+        if each.kind is not EffectKind.KEEP
     ]
 
 

@@ -2,9 +2,8 @@ import pytest
 
 from pi_table.errors import PiTableError
 from pi_table.game import rules
-from pi_table.game.effects import POT, Kind
-from pi_table.game.state import Pick, Roll
-from pi_table.wording.rolls import summary
+from pi_table.game.state import POT, EffectKind, Pick, Roll
+from pi_table.i18n.rolls import summary
 from tests.game.play import play, position, said, setup, step
 
 
@@ -41,7 +40,7 @@ def test_a_player_without_chips_is_skipped_but_can_come_back():
 def test_the_last_holder_wins_with_the_pot_not_yet_collected():
     state, effects = step(position([1, 0, 2], pot=6), "C")
     assert (state.over, state.winner, state.chips, state.pot) == (True, 2, (0, 0, 2), 7)
-    assert (effects[-1].kind, effects[-1].seat, effects[-1].count) == (Kind.WIN, 2, 7)
+    assert (effects[-1].kind, effects[-1].seat, effects[-1].count) == (EffectKind.WIN, 2, 7)
     assert (rules.dice_wanted(state), rules.next_up(state)) == (0, None)
 
 
@@ -53,10 +52,10 @@ def test_each_die_has_its_effect_and_the_roll_its_words():
     before = position([3, 3, 3])
     _, effects = step(before, ". C L")
     assert [(e.kind, e.die, e.target) for e in effects[:2]] == [
-        (Kind.MOVE, 2, 1),
-        (Kind.MOVE, 1, POT),
+        (EffectKind.MOVE, 2, 1),
+        (EffectKind.MOVE, 1, POT),
     ]
-    assert (effects[2].kind, effects[2].die) == (Kind.KEEP, 0)
+    assert (effects[2].kind, effects[2].die) == (EffectKind.KEEP, 0)
     assert summary(before, step(before, "L C L")[1]) == "2 to Bo, 1 to the pot"
     assert summary(before, step(before, ". . .")[1]) == "Nothing moves"
 
@@ -96,7 +95,7 @@ def test_dots_do_not_win_while_another_holds_chips():
 def test_dots_to_win_can_leave_no_winner():
     state, effects = step(position([1, 0], pot=5, dots_to_win=1), "C")
     assert (state.over, state.winner, state.pot) == (True, None, 6)
-    assert effects[-1].kind is Kind.CARRY
+    assert effects[-1].kind is EffectKind.CARRY
 
 
 def test_sips_are_for_chips_lost_to_the_pot():

@@ -4,7 +4,7 @@ from pi_table.errors import PiTableError
 from pi_table.game import rules
 from pi_table.game.players import SOLO
 from pi_table.game.state import Pick, Roll
-from pi_table.wording.rolls import announcement
+from pi_table.i18n.rolls import announcement
 from tests.game.play import play, position, setup
 
 

@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 
 from pi_table.game import rules
 from pi_table.game.catalogue import GAMES
-from pi_table.game.effects import DRUNK, POT, Kind
-from pi_table.game.state import Roll
+from pi_table.game.state import DRUNK, POT, EffectKind, Roll
 from tests.game.play import any_roll, setup, setups
 
 every_game = pytest.mark.parametrize("game", GAMES, ids=lambda game: game.name)
@@ -43,7 +42,7 @@ def test_nothing_is_created_or_lost_and_the_effects_tell_it_all(game, data):
     for before, roll, after, effects in rolls_of_a_game(data, game):
         places = {**dict(enumerate(before.chips)), POT: before.pot, DRUNK: 0}
         for effect in effects:
-            if effect.kind is Kind.MOVE:
+            if effect.kind is EffectKind.MOVE:
                 places[effect.source] -= effect.count
                 places[effect.target] += effect.count
                 assert min(places.values()) >= 0

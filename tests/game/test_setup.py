@@ -5,8 +5,8 @@ from pi_table.game import rules
 from pi_table.game.catalogue import GAMES
 from pi_table.game.players import SOLO, parse_players
 from pi_table.game.state import Player
-from pi_table.wording.amounts import money
-from pi_table.wording.games import how_to_play, option_value
+from pi_table.i18n.amounts import money
+from pi_table.i18n.games import how_to_play, option_value
 from tests.game.play import setup
 
 FITS = {

@@ -3,7 +3,7 @@ import pytest
 from pi_table.errors import PiTableError
 from pi_table.game import rules
 from pi_table.game.state import Pick, Roll
-from pi_table.wording.games import answer_label
+from pi_table.i18n.games import answer_label
 from tests.game.play import play, position, setup
 
 

@@ -4,23 +4,23 @@ import pygame
 
 from pi_table.game import rules
 from pi_table.game.state import Roll
-from pi_table.table.commands import Score, Start
-from tools.rehearsal import Rehearsal
+from pi_table.table.commands import ScoreRoll, StartGame
+from tests.drivers.kiosk import KioskDriver
 
 THREE = ["Ann", "Bo", "Cy"]
 DOLLAR = {"chips": 1, "stake": 100}
 
 
 def seated(players=THREE, game="classic", options=None, **keywords):
-    it = Rehearsal(**keywords)
-    it.do(Start(rules.new_setup(players, game, options, adults=True)))
+    it = KioskDriver(**keywords)
+    it.do(StartGame(rules.new_setup(players, game, options, adults=True)))
     return it
 
 
 def lose(it, players):
     """With a chip each, this many in turn lose theirs to the pot."""
     for _ in range(players):
-        it.do(Score(Roll(("C",))))
+        it.do(ScoreRoll(Roll(("C",))))
 
 
 def rematch(it):

@@ -4,14 +4,14 @@ import random
 import sys
 
 from pi_table.camera import messages as m
-from pi_table.flow.inputs import Choose, Edge, Key
-from pi_table.kiosk.controller import Controller
+from pi_table.controller.controller import Controller
 from pi_table.paths import data_folder
 from pi_table.settings import Settings
 from pi_table.table.match import restore
 from pi_table.table.table import Table
+from pi_table.ui.inputs import Choose, Key, KeyEvent
+from tests.drivers.camera import ScriptedCamera
 from tests.storage.saved import read_saved_games
-from tools.scripted_camera import ScriptedCamera
 
 now, shown, dice = 0.0, [], random.Random(1)
 camera = ScriptedCamera(m.CameraState.WATCHING)
@@ -25,8 +25,8 @@ def wait(seconds):
 
 def press(seconds=0.1):
     wait(3.5)
-    kiosk.post(Edge(Key.MAIN, True, now))
-    kiosk.post(Edge(Key.MAIN, False, now + seconds))
+    kiosk.post(KeyEvent(Key.MAIN, True, now))
+    kiosk.post(KeyEvent(Key.MAIN, False, now + seconds))
     wait(seconds + 0.1)
 
 

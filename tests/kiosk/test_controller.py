@@ -11,14 +11,14 @@ import pytest
 
 from pi_table.camera.messages import CameraState
 from pi_table.camera.recorded import RecordedCamera
-from pi_table.flow.inputs import Choose, Tap
-from pi_table.kiosk.demo import FILM
-from pi_table.kiosk.scoring import score_frames
+from pi_table.controller.demo import FILM
+from pi_table.controller.scoring import score_frames
 from pi_table.settings import Settings
-from pi_table.table.history import saved_matches
+from pi_table.table.loader import saved_matches
+from pi_table.ui.inputs import Choose, Tap
+from tests.drivers.evening import whole
 from tests.kiosk.guests import THREE, seated
 from tools import screenshots
-from tools.scripts import evening
 from vision.capture.film import Film
 from vision.frames import Frame
 
@@ -49,7 +49,7 @@ def test_an_input_for_a_table_that_has_changed_since_is_dropped():
 
 def test_every_page_is_plain_data(monkeypatch):
     pages = []
-    monkeypatch.setattr(evening.OddsAtOnce, "get", lambda self, state: None)
+    monkeypatch.setattr(whole.OddsAtOnce, "get", lambda self, state: None)
     monkeypatch.setattr("pi_table.app.Display.show", lambda _, shown: pages.append(shown.page))
     for name in screenshots.every_screen((800, 480)):
         assert pickle.loads(pickle.dumps(pages[-1])) == pages[-1], name

@@ -3,12 +3,12 @@
 import pygame
 import pytest
 
-from pi_table.flow.inputs import Choose
 from pi_table.game.state import Player, Roll
 from pi_table.settings import Settings
-from pi_table.table.commands import Score
+from pi_table.table.commands import ScoreRoll
+from pi_table.ui.inputs import Choose
+from tests.drivers.kiosk import KioskDriver
 from tests.kiosk.guests import click, key, post, seated
-from tools.rehearsal import Rehearsal
 
 LONG = {"chips": 10}
 
@@ -33,7 +33,7 @@ def test_presses_made_while_the_kiosk_was_held_up_are_not_all_rolled():
 
 
 def test_a_bouncing_button_seats_one_guest():
-    with Rehearsal() as it:
+    with KioskDriver() as it:
         for gap in 0.002, 0.001, 0.003, 0.002, 0.09, 0.004, 0.002, 0.05:
             it.set_button(bool(it.pins.pin(17).state))
             it.wait(gap)
@@ -97,14 +97,14 @@ def test_the_lamp_is_lit_only_when_a_press_is_wanted():
 
 def test_after_a_win_the_lamp_lights_once_a_tap_would_start_the_rematch():
     with seated(["Ann", "Bo"], settings=Settings(lamp_pin=22)) as it:
-        it.do(Score(Roll(("C", "C", "C"))))
+        it.do(ScoreRoll(Roll(("C", "C", "C"))))
         early = it.pins.pin(22).state
         it.wait(3)
         assert (early, it.pins.pin(22).state) == (0, 1)
 
 
 def test_the_keyboard_seats_names_rolls_undoes_and_quits():
-    with Rehearsal() as it:
+    with KioskDriver() as it:
         key(it, pygame.K_SPACE)
         key(it, pygame.K_RETURN)
         key(it, pygame.K_SPACE, seconds=1)
@@ -210,7 +210,7 @@ def test_mashing_the_enter_key_rolls_once():
 @pytest.mark.parametrize("by_key", [False, True])
 def test_tapping_on_through_a_win_starts_no_rematch(pause, by_key):
     with seated(["Ann", "Bo"]) as it:
-        it.do(Score(Roll(("C", "C", "C"))))
+        it.do(ScoreRoll(Roll(("C", "C", "C"))))
         for _ in range(40):
             it.wait(pause)
             key(it, pygame.K_RETURN, seconds=0) if by_key else it.press(0.06, pause=0)

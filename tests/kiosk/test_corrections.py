@@ -5,14 +5,13 @@ import random
 import pytest
 
 from pi_table.camera.messages import CameraState
-from pi_table.game.effects import Kind
-from pi_table.game.state import Roll
+from pi_table.game.state import EffectKind, Roll
 from pi_table.settings import Settings, load_settings
-from pi_table.table.commands import Score
-from pi_table.table.history import saved_matches
+from pi_table.table.commands import ScoreRoll
+from pi_table.table.loader import saved_matches
+from tests.drivers.camera import ScriptedCamera
+from tests.drivers.kiosk import KioskDriver
 from tests.kiosk.guests import DOLLAR, balances, lose, rematch, seated
-from tools.rehearsal import Rehearsal
-from tools.scripted_camera import ScriptedCamera
 
 LONG = {"chips": 20}
 LOCKED = Settings(child_lock=True, undo_pin=27)
@@ -20,7 +19,7 @@ LOCKED = Settings(child_lock=True, undo_pin=27)
 
 def throw(it, *lines):
     for line in lines:
-        it.do(Score(Roll(tuple(line.replace(".", "dot").split()))))
+        it.do(ScoreRoll(Roll(tuple(line.replace(".", "dot").split()))))
 
 
 def test_undo_redo_and_a_correction_each_say_which_chips_to_move():
@@ -62,7 +61,7 @@ def test_many_moves_get_a_page_and_several_undos_are_redone_in_order(home):
             f"{name} takes {count} from the pot"
             for count, name in enumerate(["Ann", "Bo", "Cy"], 1)
         ]
-    with Rehearsal(folder=home) as it:
+    with KioskDriver(folder=home) as it:
         it.menu("Redo")
         assert it.match.rolls == whole[:3]
         it.tap()
@@ -87,7 +86,7 @@ def test_a_mistaken_win_is_undone_after_the_rematch_has_begun(home, restart):
     throw(it, ".")
     if restart:
         it.close()
-        it = Rehearsal(folder=home)
+        it = KioskDriver(folder=home)
     with it:
         it.menu("Undo the last win", "Yes")
         assert it.page.scene.announcement == "Undone: Ann gives the pot 1"
@@ -122,7 +121,7 @@ def test_a_bet_stands_once_its_virtual_dice_have_been_seen(home):
             it.tap()
         first = it.match.rolls
         it.menu("Menu", "The rolls", "1.", "Undo back", "Yes")
-    with Rehearsal(folder=home) as it:
+    with KioskDriver(folder=home) as it:
         assert (it.page.tap.label, it.page.hold.label) == ("Commit 2 and roll", "Menu")
         it.menu("Someone", "Bo")  # nor does the computer bet afresh for a leaver
         it.tap(2)
@@ -151,7 +150,9 @@ def test_a_wild_s_passes_are_played_out_before_the_choice_and_only_once():
     camera = ScriptedCamera(CameraState.WATCHING)
 
     def flying():
-        return [(e.source, e.target) for e in it.page.scene.last.effects if e.kind is Kind.MOVE]
+        return [
+            (e.source, e.target) for e in it.page.scene.last.effects if e.kind is EffectKind.MOVE
+        ]
 
     with seated(game="wild", camera=camera) as it:
         camera.throw(["L", "R", "wild"])

@@ -11,15 +11,15 @@ from click.testing import CliRunner
 from pi_table.camera import messages as m
 from pi_table.camera.recorded import RecordedCamera
 from pi_table.cli.main import cli
+from pi_table.controller.demo import Demo
 from pi_table.dice_sets import dice_set_names, known_sets, learn_from_throw, load_dice
 from pi_table.errors import PiTableError
-from pi_table.kiosk.demo import Demo
 from pi_table.settings import Settings, load_settings, save_settings
+from tests.drivers.camera import ScriptedCamera
+from tests.drivers.kiosk import KioskDriver
 from tests.kiosk.guests import post, seated
 from tests.vision.readers import SAMPLES
 from tests.vision.scenes import Cube, Table
-from tools.rehearsal import Rehearsal
-from tools.scripted_camera import ScriptedCamera
 from vision.frames import Frame
 from vision.results import Verdict
 
@@ -62,7 +62,7 @@ def taught():
 
 def test_a_lesson_takes_no_picture_twice_and_can_go_back_a_step():
     tray = Tray()
-    with Rehearsal(tray.camera, skips_set_up=True) as it:
+    with KioskDriver(tray.camera, skips_set_up=True) as it:
 
         def show(*cubes):
             tray.lay(it, *cubes)
@@ -151,14 +151,14 @@ def test_the_demo_offers_no_way_to_change_the_hosts_dice(ours):
     def demo(clock):
         return Demo(ours, open_camera=lambda _: ScriptedCamera(), clock=clock)
 
-    with Rehearsal(build=demo) as it:
+    with KioskDriver(build=demo) as it:
         it.tap()
         it.menu("Dice and")
         assert [row.label for row in it.page.menu] == ["Back", "Pips for L, C, R"]
 
 
 def test_a_set_is_renamed_by_button_or_keyboard_and_deleted_on_screen(ours):
-    with Rehearsal(settings=ours) as it:
+    with KioskDriver(settings=ours) as it:
         it.menu("Dice and", "Taught and", "ours-1", "Rename", "wooden")
         assert (taught(), load_settings()[0].dice) == ([("wooden", True)], "wooden")
         it.choose("Taught and", "wooden", "Rename")

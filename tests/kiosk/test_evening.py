@@ -5,22 +5,22 @@ import time
 import pytest
 
 from pi_table.camera.messages import CameraState
+from pi_table.controller.controller import Controller
 from pi_table.errors import PiTableError
-from pi_table.flow.page import ALL, Action
 from pi_table.game import rules
 from pi_table.game.state import Player, Roll
-from pi_table.kiosk.controller import Controller
+from pi_table.i18n.games import game_words, option_words
 from pi_table.settings import Settings, load_settings
-from pi_table.table.commands import Score, Start
-from pi_table.table.history import saved_matches
+from pi_table.table.commands import ScoreRoll, StartGame
+from pi_table.table.loader import saved_matches
 from pi_table.table.table import Table
-from pi_table.wording.games import game_words, option_words
-from tests.clocks import DAY, HOUR, FakeClock
+from pi_table.ui.page import ALL, Action
+from tests.drivers.camera import ScriptedCamera
+from tests.drivers.clock import DAY, HOUR, FakeClock
+from tests.drivers.evening.whole import OddsAtOnce
+from tests.drivers.kiosk import KioskDriver
 from tests.kiosk.by_hand import ledger_by_hand
 from tests.kiosk.guests import THREE, seated
-from tools.rehearsal import Rehearsal
-from tools.scripted_camera import ScriptedCamera
-from tools.scripts.evening import OddsAtOnce
 
 
 def play_out(it):
@@ -44,7 +44,7 @@ def test_a_whole_game_by_button_is_scored_and_saved(home):
 
 def test_an_evening_from_sitting_down_to_going_home(home):
     shut_downs = []
-    with Rehearsal(folder=home, shut_down=lambda: shut_downs.append(1)) as it:
+    with KioskDriver(folder=home, shut_down=lambda: shut_downs.append(1)) as it:
         began = it.now
         it.tap(8)
         it.hold()
@@ -103,10 +103,10 @@ def test_after_a_pulled_plug_it_is_the_same_turn_and_later_the_same_table(home):
     with seated(folder=home) as it:
         it.tap(2)
         state = it.match.state
-    with Rehearsal(folder=home) as it:
+    with KioskDriver(folder=home) as it:
         assert (it.match.state, it.title) == (state, THREE[state.turn])
         it.menu("End this game", "Yes")
-    with Rehearsal(folder=home) as it:
+    with KioskDriver(folder=home) as it:
         assert it.title == "Same table again?"
         it.tap()
         assert it.match.in_play
@@ -117,8 +117,8 @@ def test_after_a_pulled_plug_it_is_the_same_turn_and_later_the_same_table(home):
 def test_after_a_long_break_it_asks_about_the_evening(home, answer, players_tonight):
     with Table(home, clock=FakeClock(0)) as table:
         table.start(rules.new_setup(["Ann", "Bo"]))
-        table.apply(Score(Roll(("C", "C", "C"))))
-    with Rehearsal(folder=home) as it:
+        table.apply(ScoreRoll(Roll(("C", "C", "C"))))
+    with KioskDriver(folder=home) as it:
         it.choose(answer)
         assert len(it.kiosk.state.table.evening.standings) == players_tonight
 
@@ -126,12 +126,12 @@ def test_after_a_long_break_it_asks_about_the_evening(home, answer, players_toni
 def finished_game(home, clock):
     with Table(home, clock=clock) as table:
         table.start(rules.new_setup(["Ann", "Bo"], options={"stake": 25}))
-        table.apply(Score(Roll(("C", "C", "C"))))
+        table.apply(ScoreRoll(Roll(("C", "C", "C"))))
 
 
 def test_after_a_boot_it_asks_although_no_time_seems_to_have_passed(home):
     finished_game(home, FakeClock(int(time.time()), boot="another"))
-    with Rehearsal(folder=home) as it:
+    with KioskDriver(folder=home) as it:
         assert it.title == "A new evening?"
 
 
@@ -171,7 +171,7 @@ def test_a_newcomer_joins_the_next_game_and_the_computer_rolls_for_a_leaver():
 
 
 def test_solo_the_computers_roll_by_themselves_and_undo_goes_back_to_you():
-    with Rehearsal() as it:
+    with KioskDriver() as it:
         it.tap()
         it.hold()
         it.tap(2)
@@ -192,7 +192,7 @@ def test_solo_the_computers_roll_by_themselves_and_undo_goes_back_to_you():
     ],
 )
 def test_every_game_can_be_chosen_and_played(game, options):
-    with Rehearsal(settings=Settings(swigs=3)) as it:
+    with KioskDriver(settings=Settings(swigs=3)) as it:
         it.tap(3)
         it.menu("Back to")
         it.menu("Settings", "Adult games", "Back", "Game and", "Game", game, *options, "Start the")
@@ -211,7 +211,7 @@ def test_every_game_can_be_chosen_and_played(game, options):
 
 
 def test_drinking_is_not_offered_until_the_host_switches_it_on():
-    with Rehearsal() as it:
+    with KioskDriver() as it:
         it.menu("Game and")
         assert "Sips" not in [row.label for row in it.page.menu]
         it.choose("Game")
@@ -253,7 +253,7 @@ def test_two_wilds_take_from_the_players_chosen():
 def test_the_last_holder_is_told_on_every_turn_what_it_takes_to_win():
     with seated(["Ann", "Bo"], options={"dots_to_win": 1}) as it:
         for faces in ("C", "C", "C"), ("C", "dot", "dot"):
-            it.do(Score(Roll(faces)))
+            it.do(ScoreRoll(Roll(faces)))
             assert (it.title, it.page.headline.aside) == ("Bo", "All dots to win")
 
 
@@ -269,7 +269,7 @@ def test_the_history_undoes_several_rolls():
 def test_a_correction_that_takes_later_rolls_back_asks_first():
     with seated() as it:
         for faces in ("dot", "dot", "C"), ("dot",) * 3, ("dot",) * 3, ("L", "L"):
-            it.do(Score(Roll(faces)))
+            it.do(ScoreRoll(Roll(faces)))
         it.menu("The rolls", "1.", "Correct", "Die 1", "Center")
         assert (it.title, len(it.match.rolls)) == ("Correct it?", 4)
         it.choose("Yes")
@@ -278,7 +278,7 @@ def test_a_correction_that_takes_later_rolls_back_asks_first():
 
 def test_when_idle_it_shows_how_to_play_and_the_standings_in_turn():
     with seated(["Ann", "Bo"]) as it:
-        it.do(Score(Roll(("C", "C", "C"))))
+        it.do(ScoreRoll(Roll(("C", "C", "C"))))
         titles = []
         for seconds in 9, 21, 91, 16, 16:
             it.wait(seconds)
@@ -289,7 +289,7 @@ def test_when_idle_it_shows_how_to_play_and_the_standings_in_turn():
 
 
 def test_settings_chosen_on_screen_are_kept():
-    with Rehearsal() as it:
+    with KioskDriver() as it:
         it.menu("Settings", "Mute", "Volume", "40", "Reduced", "Rotation", "90")
     assert load_settings() == (Settings(mute=True, volume=40, reduced_motion=True, rotation=90), ())
 
@@ -308,5 +308,5 @@ def test_a_refused_shut_down_says_why_and_play_goes_on():
 
 def test_a_larger_table_starts_without_the_last_ones_odds():
     with seated(["Ann", "Bo"], odds=OddsAtOnce()) as it:
-        it.do(Start(rules.new_setup(THREE)))
+        it.do(StartGame(rules.new_setup(THREE)))
         assert [seat.note for seat in it.page.scene.seats] == ["31%", "33%", "37%"]

@@ -7,12 +7,12 @@ import pygame
 
 from pi_table.camera.messages import CameraState
 from pi_table.camera.recorded import RecordedCamera
+from pi_table.controller.demo import ENCORE_SECONDS, FILM, Demo
 from pi_table.dice_sets import find_dice_set
-from pi_table.kiosk.demo import ENCORE_SECONDS, FILM, Demo
 from pi_table.settings import Settings
+from tests.drivers.camera import ScriptedCamera
+from tests.drivers.kiosk import KioskDriver
 from tests.kiosk.guests import key, seated
-from tools.rehearsal import Rehearsal
-from tools.scripted_camera import ScriptedCamera
 from vision.capture.film import Film
 from vision.frames import Frame
 from vision.reading.dice_set import load_dice_set
@@ -54,7 +54,7 @@ def test_the_demo_starts_again_until_space_takes_over_and_saves_nothing(home):
             return RecordedCamera(islice(films.enter_context(Film(FILM)), 90), settings)
 
         hosts_own = Settings(dice="pips", chips=7, cup=True)
-        with Rehearsal(
+        with KioskDriver(
             build=lambda clock: Demo(hosts_own, open_camera=open_camera, clock=clock)
         ) as it:
             for _ in range(2):
@@ -99,7 +99,7 @@ class Tray:
 
 def test_the_camera_is_set_up_and_taught_on_screen_and_then_ignores_what_is_outside():
     tray = Tray()
-    with Rehearsal(RecordedCamera(tray.frames(), Settings())) as it:
+    with KioskDriver(RecordedCamera(tray.frames(), Settings())) as it:
 
         def lay(*dice):
             tray.lay(*dice)

@@ -1,13 +1,13 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pi_table.flow.inputs import Hold, Tap
-from pi_table.kiosk.gestures import Gestures
+from pi_table.controller.gestures import GestureDetector
+from pi_table.ui.inputs import Hold, Tap
 
 
 def gestures_of(*edges, until=100.0):
     """The edges' times alternate between down and up."""
-    button, made = Gestures(hold_seconds=0.8), []
+    button, made = GestureDetector(hold_seconds=0.8), []
     for index, at in enumerate(edges):
         made += button.edge(index % 2 == 0, at)
     return made + button.poll(until)
@@ -22,7 +22,7 @@ def test_a_short_press_is_a_tap_and_a_long_one_only_a_hold():
 
 
 def test_a_hold_comes_while_the_button_is_still_down():
-    button = Gestures(hold_seconds=0.8)
+    button = GestureDetector(hold_seconds=0.8)
     button.edge(True, 0.0)
     assert button.poll(0.4) == []
     assert button.progress(0.4) == 0.5
@@ -48,7 +48,7 @@ def test_mashing_is_hasty_for_as_long_as_it_goes_on():
 
 
 def test_a_stuck_button_holds_once_and_is_noticed():
-    button = Gestures(hold_seconds=0.8)
+    button = GestureDetector(hold_seconds=0.8)
     button.edge(True, 0.0)
     assert len([each for second in range(600) for each in button.poll(second)]) == 1
     assert not button.is_stuck(5)
@@ -58,5 +58,5 @@ def test_a_stuck_button_holds_once_and_is_noticed():
 
 
 def test_a_release_without_a_press_is_nothing():
-    button = Gestures(hold_seconds=0.8)
+    button = GestureDetector(hold_seconds=0.8)
     assert button.edge(False, 1.0) + button.poll(5.0) == []

@@ -3,13 +3,13 @@
 import pygame
 import pytest
 
-from pi_table.flow.inputs import Typed
+from pi_table.events import EveningEnded
 from pi_table.game import rules
 from pi_table.settings import Settings
-from pi_table.storage.entries import EveningEnded
-from pi_table.table.commands import Start
+from pi_table.table.commands import StartGame
+from pi_table.ui.inputs import Typed
+from tests.drivers.kiosk import KioskDriver
 from tests.kiosk.guests import DOLLAR, balances, click, lose, rematch, seated, spell
-from tools.rehearsal import Rehearsal
 
 TWELVE = ["Ann", "Bo", "Cy", "Dee", "Eli", "Fay", "Gus", "Hana", "Ivo", "Jo", "Kim", "Lu"]
 
@@ -17,7 +17,7 @@ TWELVE = ["Ann", "Bo", "Cy", "Dee", "Eli", "Fay", "Gus", "Hana", "Ivo", "Jo", "K
 @pytest.fixture
 def it(home):
     """Coral, Sky and Sunny have played for a dollar each, and Sunny has won."""
-    with Rehearsal(settings=Settings(chips=1, stake_cents=100), folder=home) as it:
+    with KioskDriver(settings=Settings(chips=1, stake_cents=100), folder=home) as it:
         it.tap(3)
         it.menu("Start")
         lose(it, 2)
@@ -41,7 +41,7 @@ def test_a_renamed_guest_is_one_person_even_after_a_restart(it, home):
     spell(it, "Zo")
     it.choose("Use Zo")
     it.close()
-    with Rehearsal(folder=home) as it:
+    with KioskDriver(folder=home) as it:
         rematch(it)
         assert it.match.setup.names == ("Zo", "Sky", "Sunny")
         lose(it, 2)
@@ -140,7 +140,7 @@ def test_a_finger_spells_a_double_letter_quickly():
 
 
 def test_a_seat_is_taken_away_as_easily_as_added():
-    with Rehearsal() as it:
+    with KioskDriver() as it:
         it.tap(6)
         it.menu("Take a seat away")
         it.hold()
@@ -152,9 +152,9 @@ def test_a_seat_is_taken_away_as_easily_as_added():
 
 def test_regulars_are_listed_most_recent_first_without_the_hidden(home):
     with seated(["Ann", "Bo", "Cy"], folder=home) as it:
-        it.do(Start(rules.new_setup(["Dee", "Bo"])), EveningEnded())
+        it.do(StartGame(rules.new_setup(["Dee", "Bo"])), EveningEnded())
         it.menu("Players", "The regulars", "Ann")
-    with Rehearsal(folder=home, settings=Settings(names=("Eli", "ann"))) as it:
+    with KioskDriver(folder=home, settings=Settings(names=("Eli", "ann"))) as it:
         it.menu("Seat new")
         assert [row.label for row in it.page.menu[:5]] == ["Dee", "Bo", "Cy", "Eli", "Add a seat"]
 
@@ -163,7 +163,7 @@ def test_regulars_are_listed_most_recent_first_without_the_hidden(home):
 def test_six_regulars_are_seated_and_rolling_within_20_presses(home, chosen, monkeypatch):
     with seated(TWELVE, folder=home) as it:
         it.do(EveningEnded())
-    with Rehearsal(folder=home) as it:
+    with KioskDriver(folder=home) as it:
         presses, press = [], it.press
         monkeypatch.setattr(it, "press", lambda *how: presses.append(press(*how)))
         it.menu("Seat new", *chosen, "Start")

@@ -3,14 +3,14 @@
 import pytest
 
 from pi_table.camera import messages as m
+from pi_table.controller.snapshot import SoundCue
+from pi_table.events import PassedOver, PassReason
 from pi_table.game.players import SOLO
-from pi_table.kiosk.snapshot import Cue
+from pi_table.i18n.rolls import flaw_advice, why_passed_over
 from pi_table.settings import load_settings
-from pi_table.storage.entries import PassedOver, Reason
-from pi_table.wording.throws import flaw_advice, why_passed_over
+from tests.drivers.camera import ScriptedCamera
+from tests.drivers.kiosk import KioskDriver
 from tests.kiosk.guests import seated
-from tools.rehearsal import Rehearsal
-from tools.scripted_camera import ScriptedCamera
 from vision.results import Flaw, Verdict
 
 
@@ -146,7 +146,7 @@ def test_what_was_passed_over_survives_a_pulled_plug(camera, home):
     with seated(camera=camera, folder=home) as it:
         throw(it, "L C")
         pick_up(it)
-    with Rehearsal(folder=home) as it:
+    with KioskDriver(folder=home) as it:
         it.menu("The rolls")
         assert it.shown.kept_picture == b"L C"
         it.choose("Not scored", "Put it back", "Die 3", "Dot", "That is right", "Yes")
@@ -160,7 +160,7 @@ def test_dice_that_were_not_seen_to_tumble_are_offered_and_dropped_quietly(it):
     assert (it.title, it.page.headline.faces) == ("Was that a throw?", ("L", "C", "R"))
     pick_up(it)
     assert (it.title, it.shown.warning, it.page.scene.history) == ("Ann", "", ())
-    assert (listed(it), Cue.ASKED in news) == (["not seen to tumble"], False)
+    assert (listed(it), SoundCue.ASKED in news) == (["not seen to tumble"], False)
 
 
 def test_dice_that_are_passed_on_close_no_menu(it):
@@ -216,8 +216,8 @@ def test_when_it_cannot_see_it_says_why_and_a_missed_roll_can_be_entered_there(i
 
 
 def test_the_journal_names_the_watchers_reasons_as_the_watcher_does():
-    assert set(Verdict) - {Verdict.SURE, Verdict.WITHDRAWN} < set(Reason)
-    assert all(why_passed_over(reason) != reason for reason in (*Reason, *Flaw))
+    assert set(Verdict) - {Verdict.SURE, Verdict.WITHDRAWN} < set(PassReason)
+    assert all(why_passed_over(reason) != reason for reason in (*PassReason, *Flaw))
 
 
 @pytest.mark.parametrize("mend", [("Strike", "Yes"), ("Correct", "Die 1", "Center")], ids=str)

@@ -9,9 +9,9 @@ import pytest
 from click.testing import CliRunner
 
 from pi_table.cli.main import cli
-from pi_table.storage.entries import EveningEnded
+from pi_table.events import EveningEnded
+from tests.drivers.kiosk import KioskDriver
 from tests.kiosk.guests import DOLLAR, balances, lose, rematch, seated, spell
-from tools.rehearsal import Rehearsal
 
 
 @pytest.fixture
@@ -61,7 +61,7 @@ def test_a_leaver_is_told_and_settles_and_the_rest_adds_up(it, home):
     it.choose("Mark as settled")
     lose(it, 2)  # the computer wins it for Bo
     it.close()
-    with Rehearsal(folder=home) as it:
+    with KioskDriver(folder=home) as it:
         it.menu("Tonight")
         assert balances(it) == {"Ann": 0, "Bo": 0, "Cy": 0}
         assert sorted(rows(it)) == [("Ann pays Bo", "$1", ""), ("Cy pays Bo", "$1", "")]
@@ -113,7 +113,7 @@ def test_the_morning_after_needs_no_terminal(it, home):
     rematch(it)
     lose(it, 2)
     it.close()
-    with Rehearsal(folder=home) as it:
+    with KioskDriver(folder=home) as it:
         it.menu("Earlier evenings")
         counted(it)
         assert [row.value for row in it.page.menu[2:]] == ["1 game", "2 games"]

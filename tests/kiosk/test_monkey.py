@@ -7,21 +7,21 @@ import pygame
 import pytest
 
 from pi_table.camera import messages as m
-from pi_table.flow.commands import Configure
-from pi_table.flow.inputs import Choose
-from pi_table.flow.page import Throws
 from pi_table.game import rules
 from pi_table.game.catalogue import GAMES
 from pi_table.game.players import SOLO
 from pi_table.game.state import Player
 from pi_table.settings import Settings
-from pi_table.table.commands import Redraft, Start
+from pi_table.table.commands import PlanNextGame, StartGame
 from pi_table.table.match import restore
-from pi_table.table.seating import Draft
+from pi_table.table.seating import NextGame
+from pi_table.ui.commands import ChangeSettings
+from pi_table.ui.inputs import Choose
+from pi_table.ui.page import ThrowHandling
+from tests.drivers.camera import ScriptedCamera
+from tests.drivers.kiosk import KioskDriver
 from tests.kiosk.by_hand import ledger_by_hand
 from tests.storage.saved import read_saved_games
-from tools.rehearsal import Rehearsal
-from tools.scripted_camera import ScriptedCamera
 from vision.results import FACES, Flaw, Verdict
 
 STEPS = 800
@@ -47,11 +47,11 @@ class Monkey:
         self.plug_in()
         game = GAMES[seed % len(GAMES)]
         players = [Player("Ann"), Player("Bo", game.seats_computers), Player("Cy"), Player("Dee")]
-        self.it.do(Start(rules.new_setup(players, game.name, adults=True)))
+        self.it.do(StartGame(rules.new_setup(players, game.name, adults=True)))
 
     def plug_in(self):
         self.camera = ScriptedCamera(m.CameraState.WATCHING)
-        self.it = Rehearsal(
+        self.it = KioskDriver(
             self.camera, SETTINGS, folder=self.home, size=(400, 240), shut_down=list
         )
 
@@ -75,7 +75,7 @@ class Monkey:
         )
         faces = chance.choices(FACES[: chance.choice((4, 4, 5, 11))], k=count)
         self.it.wait()
-        before, is_heard = self.it.kiosk.table.view, self.it.page.throws is Throws.SCORED
+        before, is_heard = self.it.kiosk.table.view, self.it.page.throws is ThrowHandling.SCORED
         self.camera.throw(faces, verdict, b"x", y=chance.choice((100, 200, 300)))
         self.it.wait()
         if faces and is_heard and self.camera.expected.count != 0 and before.match.in_play:
@@ -140,7 +140,7 @@ class Monkey:
         it.wait(200)
         settings = it.kiosk.state.settings
         if settings.child_lock or settings.language != "en":  # this guest reads only English
-            it.do(Configure({"child_lock": False, "language": "en"}))
+            it.do(ChangeSettings({"child_lock": False, "language": "en"}))
         revision = it.kiosk.table.view.revision
         for _ in range(14):
             labels = [row.label for row in it.page.menu]
@@ -150,7 +150,7 @@ class Monkey:
             if it.title == "Players":  # they do not fit the game
                 it.choose("Back")
                 it.wait(200)
-                it.do(Redraft(Draft(SOLO)))
+                it.do(PlanNextGame(NextGame(SOLO)))
             elif labels:
                 it.choose(*useful[:1] or labels[:1])
             elif it.page.tap and not it.page.tap.label.endswith(("Add a seat", "instead")):

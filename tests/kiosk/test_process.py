@@ -14,17 +14,17 @@ from click.testing import CliRunner
 
 from pi_table import app
 from pi_table.cli import main
+from pi_table.controller.controller import Controller
+from pi_table.controller.demo import FILM
 from pi_table.display import window
 from pi_table.errors import PiTableError
 from pi_table.game import rules
-from pi_table.hardware import pins
-from pi_table.kiosk.controller import Controller
-from pi_table.kiosk.demo import FILM
-from pi_table.table.history import saved_matches
+from pi_table.runtime import buttons
+from pi_table.table.loader import saved_matches
 from pi_table.table.table import Table
-from tests.caller.fake_piper import install_fake_piper
+from tests.audio.fake_piper import install_fake_piper
+from tests.drivers.kiosk import KioskDriver
 from tests.table.tables import roll_virtual
-from tools.rehearsal import Rehearsal
 from vision.errors import VisionError
 
 PI_TABLE = [sys.executable, "-c", "from pi_table.cli.main import main; main()"]
@@ -81,7 +81,7 @@ def test_a_late_screen_is_picked_up_and_the_watchdog_is_fed_meanwhile(invisible,
         if now[0] >= 5:
             invisible.clear()
 
-    assert app.wait_for_screen(False, app.Lifetime(None, lambda: now[0]), pause)
+    assert app.wait_for_screen(False, app.StopCondition(None, lambda: now[0]), pause)
     systemd.sendto(b"end", systemd.getsockname())
     heard = notices_until(systemd, "end")
     assert (heard[0], heard.count("WATCHDOG=1")) == ("READY=1", 5)
@@ -89,7 +89,7 @@ def test_a_late_screen_is_picked_up_and_the_watchdog_is_fed_meanwhile(invisible,
 
 
 def test_sigterm_ends_the_wait_for_a_screen(invisible):
-    lifetime = app.Lifetime(None)
+    lifetime = app.StopCondition(None)
     with lifetime.catching_signals():
         assert not app.wait_for_screen(
             False, lifetime, lambda _: signal.raise_signal(signal.SIGTERM)
@@ -110,7 +110,7 @@ def test_the_kiosk_tells_systemd_and_leaves_cleanly_on_sigterm(systemd, home):
 
 
 def test_a_quit_event_is_never_ignored():
-    with Rehearsal() as it:
+    with KioskDriver() as it:
         it.hold()
         pygame.event.post(pygame.event.Event(pygame.QUIT))
         it.wait()
@@ -132,7 +132,7 @@ def test_broken_settings_storage_and_pins_are_all_shown_in_turn(home, tmp_path, 
     (home / "config.toml").write_text("chips = 99\n")
     (home / "games.db").write_bytes(b"not a database" * 100)
     monkeypatch.delenv("GPIOZERO_PIN_FACTORY")
-    monkeypatch.setattr(pins, "DEVICES", tmp_path)
+    monkeypatch.setattr(buttons, "DEVICES", tmp_path)
     shown, tick = set(), Controller.tick
 
     def for_a_minute(kiosk):

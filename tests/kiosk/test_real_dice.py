@@ -6,9 +6,9 @@ import pytest
 
 from pi_table.camera import messages as m
 from pi_table.settings import Settings, load_settings
+from tests.drivers.camera import ScriptedCamera
+from tests.drivers.kiosk import KioskDriver
 from tests.kiosk.guests import seated
-from tools.rehearsal import Rehearsal
-from tools.scripted_camera import ScriptedCamera
 from vision.results import Die, Flaw, Region, Throw, Verdict
 
 
@@ -162,7 +162,7 @@ def test_a_new_camera_is_set_up_once(camera):
         dice = (Die("L", x, y, 40, 0, 1, 1),)
         return m.ThrowSeen(Throw(dice, 0, Verdict.SURE), b"", (640, 480), 0)
 
-    with Rehearsal(camera) as it:
+    with KioskDriver(camera) as it:
         camera.report(advice=(Flaw.DARK,))
         it.wait()
         assert (it.title, it.page.scene.caption) == (
@@ -181,13 +181,13 @@ def test_a_new_camera_is_set_up_once(camera):
         assert (it.title, it.page.scene.faces) == ("I read 2 dice", ("L", "dot"))
         it.tap()
         assert it.page.tap.label == "Take a seat"
-    with Rehearsal(ScriptedCamera(m.CameraState.WATCHING), load_settings()[0]) as it:
+    with KioskDriver(ScriptedCamera(m.CameraState.WATCHING), load_settings()[0]) as it:
         assert it.page.tap.label == "Take a seat"
 
 
 def test_a_set_up_that_is_given_up_leaves_the_old_region(camera):
     region = Region(0.2, 0.2, 0.8, 0.8)
-    with Rehearsal(camera, Settings(region=region, region_camera="scripted")) as it:
+    with KioskDriver(camera, Settings(region=region, region_camera="scripted")) as it:
         it.menu("Dice and", "Set up")
         it.tap()
         assert camera.expected.whole_picture

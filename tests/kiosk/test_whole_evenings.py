@@ -13,9 +13,9 @@ from click.testing import CliRunner
 
 from pi_table.cli.main import cli
 from pi_table.game.state import Roll
-from pi_table.table.commands import Score
+from pi_table.table.commands import ScoreRoll
+from tests.drivers.kiosk import KioskDriver
 from tests.kiosk.guests import balances, post, rematch, seated
-from tools.rehearsal import Rehearsal
 
 # So few that a name which one guest gives up soon goes to another.
 NAMES = ["Ann", "Cy", "Dee", "Eli", "Fay", "Gus", "Hana", "Ivo", "Jo", "Kim", "Lu", "Max"]
@@ -94,7 +94,9 @@ class Party:
         for _ in range(self.chance.randint(1, 9)):
             if not (state := self.it.match.state).over:
                 dice = min(3, state.chips[state.turn])
-                self.it.do(Score(Roll(tuple(self.chance.choices(["L", "C", "R", "dot"], k=dice)))))
+                self.it.do(
+                    ScoreRoll(Roll(tuple(self.chance.choices(["L", "C", "R", "dot"], k=dice))))
+                )
 
     def undo(self):
         needs(self._offers("Undo"))
@@ -182,7 +184,7 @@ class Party:
         """Only games are saved, so the seats are those of the last one again."""
         needs(len(table := [each for each in self.game.people if each not in self.game.gone]) > 1)
         self.it.close()
-        self.it = Rehearsal(folder=self.folder, size=SIZE)
+        self.it = KioskDriver(folder=self.folder, size=SIZE)
         self.next_table = table
 
     def total(self, person, games):

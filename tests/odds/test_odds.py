@@ -11,9 +11,9 @@ from pi_table.errors import PiTableError
 from pi_table.game import rules
 from pi_table.game.dice import PLAIN_DIE
 from pi_table.game.state import Roll
-from pi_table.odds.chances import QUICK, Effort, odds
-from pi_table.odds.leaps import leap
+from pi_table.odds.chances import QUICK, Precision, odds
 from pi_table.odds.live import LiveOdds
+from pi_table.odds.simulation import leap
 from tests.game.play import play, position, setup
 
 REFERENCE = {
@@ -26,7 +26,7 @@ REFERENCE = {
 }
 # From github.com/deanm0000/leftright, over ten million games.
 EIGHT_PLAYERS = [0.1217, 0.1200, 0.1212, 0.1238, 0.1269, 0.1294, 0.1300, 0.1271]
-SIMULATED = Effort(most_unknowns=0, error=0.0015)
+SIMULATED = Precision(most_unknowns=0, error=0.0015)
 
 
 @pytest.mark.parametrize("players", [2, 3, 4, 5, 6])
@@ -78,18 +78,18 @@ def test_a_position_is_worth_the_average_of_what_the_rules_make_of_it(seed):
     average = [sum(each.win[seat] for each in after) / len(after) for seat in range(5)]
     assert odds(state).win == pytest.approx(average, abs=1e-7)
     assert odds(state).rolls == pytest.approx(1 + sum(each.rolls for each in after) / len(after))
-    assert odds(state, Effort(0, 0.008)).win == pytest.approx(average, abs=0.01)
+    assert odds(state, Precision(0, 0.008)).win == pytest.approx(average, abs=0.01)
 
 
 @pytest.mark.parametrize(("chips", "exact"), [([60, 60], True), ([400, 400], False)])
 def test_two_players_with_very_many_chips(chips, exact):
-    found = odds(position(chips), Effort(1_000_000, 0.03))
+    found = odds(position(chips), Precision(1_000_000, 0.03))
     assert (found.exact, sum(found.win)) == (exact, pytest.approx(1))
 
 
 @pytest.mark.parametrize("chips", [[76, 36], [30, 12, 25]])
 def test_games_that_leap_agree_with_the_exact_odds(chips):
-    exact, found = odds(position(chips)), odds(position(chips), Effort(0, 0.003))
+    exact, found = odds(position(chips)), odds(position(chips), Precision(0, 0.003))
     assert exact.exact
     assert found.win == pytest.approx(exact.win, abs=0.003)
     assert found.rolls == pytest.approx(exact.rolls, rel=0.003)
@@ -111,7 +111,7 @@ def test_an_estimate_never_claims_to_be_certain():
 def test_a_live_estimate_is_within_one_point(chips):
     found = odds(position(chips), QUICK)
     assert 0 < found.error <= 0.01
-    assert found.win == pytest.approx(odds(position(chips), Effort(0, 0.003)).win, abs=0.01)
+    assert found.win == pytest.approx(odds(position(chips), Precision(0, 0.003)).win, abs=0.01)
 
 
 def test_a_finished_game_is_certain():

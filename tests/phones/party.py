@@ -7,11 +7,11 @@ from pi_table.phones import messages as m
 from pi_table.phones.desk.desk import Desk
 from pi_table.phones.server.views import Views
 from pi_table.storage.phone_file import Register
-from tests.clocks import FakeClock
-from tools.rehearsal import Rehearsal
+from tests.drivers.clock import FakeClock
+from tests.drivers.kiosk import KioskDriver
 
 
-class Party(Rehearsal):
+class Party(KioskDriver):
     def __init__(self, *arguments, register=None, **keywords):
         super().__init__(*arguments, **keywords)
         self.replies, self.clock = [], FakeClock()

@@ -6,29 +6,28 @@ from pathlib import Path
 
 import pytest
 
-from pi_table.table.history import saved_matches
-from tools.puppet import Puppet
+from pi_table.table.loader import saved_matches
+from tests.drivers.process import KioskProcess
 
 if not os.environ.get("PI_TABLE_NEEDS_BROWSER"):
     pytest.importorskip("playwright")
 
 from playwright.sync_api import expect
 
-from tools import handsets
-from tools.handsets import join, press, scan
+from tests.drivers.browser import CHROMIUM, NAME, PATIENCE_MS, chromium, join, press, scan
 
 pytestmark = pytest.mark.skipif(
-    not (handsets.CHROMIUM or os.environ.get("PI_TABLE_NEEDS_BROWSER")),
+    not (CHROMIUM or os.environ.get("PI_TABLE_NEEDS_BROWSER")),
     reason="needs Chromium: sudo apt install chromium",
 )
 MARKUP = "<img src=x>$&"
-expect.set_options(timeout=handsets.PATIENCE_MS)
+expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture
 def kiosk(home):
     (home / "config.toml").write_text('region_camera = "scripted"\nreduced_motion = true\n')
-    with Puppet(home) as it:
+    with KioskProcess(home) as it:
         yield it
 
 
@@ -43,7 +42,7 @@ def new_phone(kiosk):
         phone.on("console", lambda line: "Policy" in line.text and faults.append(line.text))
         return phone
 
-    with handsets.chromium() as browser:
+    with chromium() as browser:
         yield open_link
     assert faults == []
 
@@ -65,7 +64,7 @@ def heading(phone):
 
 def test_three_phones_play_wild_to_the_end_through_every_mishap(home, kiosk, new_phone):
     phones = ann, bo, cy = [new_phone() for _ in range(3)]
-    assert ann.evaluate("[location.hostname, isSecureContext]") == [handsets.NAME, False]
+    assert ann.evaluate("[location.hostname, isSecureContext]") == [NAME, False]
     join(ann, "Ann", "Mint", "🦊")
     join(cy, MARKUP)
     join(bo, "Bo", place=f"{MARKUP} is on my left")
@@ -126,7 +125,7 @@ def test_three_phones_play_wild_to_the_end_through_every_mishap(home, kiosk, new
     assert f"You pay {winner} $3" in Path(saving.value.path()).read_text("utf-8-sig")
 
     kiosk.order("report")  # hears the new evening's link
-    bo.goto(kiosk.link.replace("127.0.0.1", handsets.NAME))
+    bo.goto(kiosk.link.replace("127.0.0.1", NAME))
     expect(bo.locator("#status")).to_contain_text("BoYou are in")
 
 

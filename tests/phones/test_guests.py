@@ -3,18 +3,18 @@
 import pytest
 
 from pi_table.camera.messages import CameraState
-from pi_table.flow.commands import Configure
+from pi_table.events import EveningEnded
 from pi_table.game import rules
 from pi_table.game.state import Pick, Roll
 from pi_table.phones import messages as m
 from pi_table.phones.desk import door, register
-from pi_table.storage.entries import EveningEnded
-from pi_table.table.commands import Score, Start
-from tests.clocks import DAY
+from pi_table.table.commands import ScoreRoll, StartGame
+from pi_table.ui.commands import ChangeSettings
+from tests.drivers.camera import ScriptedCamera
+from tests.drivers.clock import DAY
+from tests.drivers.evening.whole import OddsAtOnce
 from tests.kiosk.guests import DOLLAR, THREE, lose
 from tests.phones.party import Party
-from tools.scripted_camera import ScriptedCamera
-from tools.scripts.evening import OddsAtOnce
 
 HOST_ONLY = "Only the host can do that."
 STALE = "The table has moved on. Look again."
@@ -28,7 +28,7 @@ def party():
 
 def playing(party, game="classic", options=None):
     phones = party.guests(*THREE)
-    party.do(Start(rules.new_setup(party.kiosk.state.draft.players, game, options)))
+    party.do(StartGame(rules.new_setup(party.kiosk.state.draft.players, game, options)))
     return phones
 
 
@@ -90,7 +90,7 @@ def test_a_latecomer_waits_for_the_next_game(party):
 
 def test_a_phone_shows_chips_pot_chance_rolls_and_how_soon(party):
     ann, bo, cy = playing(party, options={"stake": 25})
-    party.do(Score(Roll(("L", "C", "dot"))))
+    party.do(ScoreRoll(Roll(("L", "C", "dot"))))
     party.wait(2)
     me, table = ann.view["me"], ann.view["table"]
     assert (me["count"], me["status"], cy.view["me"]["status"]) == (
@@ -119,7 +119,7 @@ def test_only_the_roller_can_roll_and_only_once(party):
 def test_a_page_from_before_an_undo_does_nothing(party):
     ann, *_ = playing(party)
     old = m.Choose(ann.view["revision"], "turn", 0)
-    party.do(Score(Roll(("dot",) * 3)))
+    party.do(ScoreRoll(Roll(("dot",) * 3)))
     party.menu("Undo")
     assert (ann.call(old).refusal, party.match.rolls) == (STALE, ())
 
@@ -203,7 +203,7 @@ def test_an_unanswered_question_lapses_and_the_child_lock_allows_none(party):
     ann.ask(m.AskToHost)
     party.wait(31)
     assert (party.page.menu, "host" in ann.view, ann.view["knock"]) == ((), False, None)
-    party.do(Configure({"child_lock": True}))
+    party.do(ChangeSettings({"child_lock": True}))
     party.wait(door.PAUSE_SECONDS)
     assert ann.ask(m.AskToHost).startswith("The child lock")
 

@@ -10,17 +10,17 @@ from pi_table.camera.messages import CameraState, Preview
 from pi_table.game import rules
 from pi_table.game.catalogue import GAMES
 from pi_table.game.state import Player
+from pi_table.i18n.settings import setting_words
 from pi_table.phones import messages as m
 from pi_table.phones.desk.preferences import as_text
 from pi_table.settings import Settings, load_settings
-from pi_table.table.commands import Start
-from pi_table.table.history import every_match
-from pi_table.wording.settings import setting_words
+from pi_table.table.commands import StartGame
+from pi_table.table.loader import every_match
+from tests.drivers.camera import ScriptedCamera
+from tests.drivers.evening.whole import OddsAtOnce
 from tests.kiosk.by_hand import ledger_by_hand
 from tests.kiosk.guests import THREE
 from tests.phones.party import Party
-from tools.scripted_camera import ScriptedCamera
-from tools.scripts.evening import OddsAtOnce
 from vision.results import Region, Verdict
 
 
@@ -216,7 +216,7 @@ def test_the_hosts_buttons_still_work_when_only_the_odds_have_changed(computers)
     camera, settings = ScriptedCamera(CameraState.WATCHING), Settings(region_camera="scripted")
     with Party(camera, settings, odds=OddsAtOnce()) as party:
         host = party.make_host(party.guests("Ann")[0])
-        party.do(Start(rules.new_setup(players, "classic")))
+        party.do(StartGame(rules.new_setup(players, "classic")))
         for faces in "C . .", "C . .", "C C .":
             throw(party, faces)
         while party.match.state.turn:

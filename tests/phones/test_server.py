@@ -17,21 +17,22 @@ import pygame
 import pytest
 
 from pi_table.camera.messages import CameraState, Preview
+from pi_table.controller.demo import Demo
 from pi_table.display import palette
 from pi_table.errors import PiTableError
-from pi_table.flow.commands import Configure
 from pi_table.game import rules
-from pi_table.kiosk.demo import Demo
-from pi_table.phones import network, service
-from pi_table.phones.network import Address, Network, parse_address
+from pi_table.phones import service
 from pi_table.phones.server import guards, routes, streams
 from pi_table.phones.service import Phones
+from pi_table.runtime import network
+from pi_table.runtime.network import Address, Network, parse_address
 from pi_table.settings import Settings, load_settings
 from pi_table.storage.phone_file import PhoneFile, Register
-from pi_table.table.commands import Start
+from pi_table.table.commands import StartGame
+from pi_table.ui.commands import ChangeSettings
+from tests.drivers.camera import ScriptedCamera
+from tests.drivers.kiosk import KioskDriver
 from tests.kiosk.guests import DOLLAR, THREE, lose
-from tools.rehearsal import Rehearsal
-from tools.scripted_camera import ScriptedCamera
 
 LOOPBACK = "127.0.0.1"
 PATIENCE = 60  # seconds; reached only when something is broken
@@ -85,7 +86,7 @@ class Client:
 def kiosk(home):
     phones = Phones(home, Address(LOOPBACK, 0), network=lambda: None)
     camera, settings = ScriptedCamera(CameraState.WATCHING), Settings(phones=True)
-    with Rehearsal(camera, settings, folder=home, phones=phones, skips_set_up=True) as it:
+    with KioskDriver(camera, settings, folder=home, phones=phones, skips_set_up=True) as it:
         yield it
 
 
@@ -142,9 +143,9 @@ def test_wifi_power_saving_is_off_while_phones_are_on(monkeypatch, shut_downs, i
     monkeypatch.setenv("PI_TABLE_APPLIANCE", str(int(is_appliance)))
     wifi = Network(LOOPBACK, "Home", "wlan0")
     phones = Phones(None, Address(LOOPBACK, 0), network=lambda: wifi)
-    with Rehearsal(settings=Settings(phones=True), phones=phones) as it:
+    with KioskDriver(settings=Settings(phones=True), phones=phones) as it:
         until(it, lambda: it.kiosk.state.phones.wifi)
-        it.do(Configure({"phones": False}))
+        it.do(ChangeSettings({"phones": False}))
     expected = [
         f"--no-ask-password {verb} pi-table-wifi@wlan0.service" for verb in ("start", "stop")
     ]
@@ -173,7 +174,7 @@ def test_the_page_has_the_kiosks_colours():
 
 
 def test_only_the_host_gets_the_picture_and_the_history(kiosk):
-    kiosk.do(Start(rules.new_setup(["=Ann", "Bo"], options=DOLLAR)))
+    kiosk.do(StartGame(rules.new_setup(["=Ann", "Bo"], options=DOLLAR)))
     lose(kiosk, 1)
     kiosk.kiosk.camera.reports.append(Preview(bytes(48), (4, 4), (640, 480)))
     host, guest = Client(kiosk), Client(kiosk, "two")
@@ -214,7 +215,7 @@ def test_streams_are_limited_and_a_phones_new_one_ends_its_oldest(kiosk):
         for number in range(streams.MOST_STREAMS - streams.MOST_FOR_ONE_PHONE):
             assert stack.enter_context(Client(kiosk, f"n{number}").open("views")).status == 200
         assert Client(kiosk, "late").get("views") == (503, b"Too many phones are connected.")
-        kiosk.do(Start(rules.new_setup(THREE)))
+        kiosk.do(StartGame(rules.new_setup(THREE)))
         kiosk.tap(2)
         assert len(kiosk.match.rolls) == 1
 
@@ -222,7 +223,7 @@ def test_streams_are_limited_and_a_phones_new_one_ends_its_oldest(kiosk):
 def test_a_hung_server_holds_no_roll_up_and_a_dead_one_is_replaced(kiosk):
     client = Client(kiosk)
     client.do("join", name="Ann")
-    kiosk.do(Start(rules.new_setup(["Ann", *map(str, range(63))], options={"chips": 20})))
+    kiosk.do(StartGame(rules.new_setup(["Ann", *map(str, range(63))], options={"chips": 20})))
     server = kiosk.app.phones.line.process
     os.kill(server.pid, signal.SIGSTOP)
     kiosk.tap(151)  # more than the pipe holds
@@ -250,7 +251,7 @@ def test_the_code_on_the_screen_holds_the_link(home):
     if not scanned(cv2.QRCodeEncoder.create().encode("a").repeat(8, 0).repeat(8, 1)):
         pytest.skip("this OpenCV, like Debian's, was built without a decoder")
     phones = Phones(home, Address(LOOPBACK, 0))
-    with Rehearsal(settings=Settings(phones=True), folder=home, phones=phones) as it:
+    with KioskDriver(settings=Settings(phones=True), folder=home, phones=phones) as it:
         client = Client(it)
         it.menu("Phones")
         it.wait(1)
@@ -262,7 +263,7 @@ def test_no_port_is_open_until_the_host_turns_phones_on(home, monkeypatch):
     monkeypatch.setattr(service, "EVERYWHERE", LOOPBACK)
     port, networks = free_port(), [Network(LOOPBACK, "Our Wi-Fi")]
     phones = Phones(home, network=lambda: networks[-1])
-    with Rehearsal(settings=Settings(phones_port=port), folder=home, phones=phones) as it:
+    with KioskDriver(settings=Settings(phones_port=port), folder=home, phones=phones) as it:
         until(it, lambda: it.kiosk.state.phones.has_network)
         assert "Phones" in it.page.scene.invitation.lines[0]
         assert (is_open(port), (home / "phones.json").exists()) == (False, False)
@@ -288,7 +289,7 @@ def test_a_port_that_is_taken_is_a_warning_until_it_is_free(home, monkeypatch):
     monkeypatch.setattr(service, "EVERYWHERE", LOOPBACK)
     taken = socket.create_server((LOOPBACK, 0))
     settings = Settings(phones=True, phones_port=taken.getsockname()[1])
-    with taken, Rehearsal(settings=settings, phones=Phones(home, network=lambda: None)) as it:
+    with taken, KioskDriver(settings=settings, phones=Phones(home, network=lambda: None)) as it:
         it.wait()
         assert "already in use" in it.shown.warning
         with pytest.raises(PiTableError, match="already in use"):
@@ -302,7 +303,7 @@ def test_a_phone_takes_the_demo_over():
     def demo(clock):
         return Demo(Settings(phones=True), open_camera=lambda _: ScriptedCamera(), clock=clock)
 
-    with Rehearsal(build=demo, phones=Phones(None, Address(LOOPBACK, 0))) as it:
+    with KioskDriver(build=demo, phones=Phones(None, Address(LOOPBACK, 0))) as it:
         ann = Client(it)
         assert ann.do("join", place="seat of", guest="ann")[0] == 200
         until(it, lambda: ann.view()["panels"])

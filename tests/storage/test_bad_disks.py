@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from pi_table.table.history import saved_matches
+from pi_table.table.loader import saved_matches
 from pi_table.table.table import Table
 from tests.game.play import setup
 from tests.storage.faults import (

@@ -13,11 +13,11 @@ from click.testing import CliRunner
 
 from pi_table.cli.exports import status
 from pi_table.cli.main import cli
+from pi_table.events import CameraReading, Paid, PassedOver
 from pi_table.game.state import Player
-from pi_table.storage.entries import Paid, PassedOver, Sighting
 from pi_table.table.commands import ChangeRoster, PassOver
 from pi_table.table.evening import Payment
-from pi_table.table.history import saved_matches
+from pi_table.table.loader import saved_matches
 from pi_table.table.table import Table
 from tests.table.tables import roll_virtual
 
@@ -52,7 +52,7 @@ def test_format_1_resumes(folder):
     )
     assert (match.state.chips, match.state.pot, match.state.turn) == ((1, 5, 2), 1, 2)
     assert match.away == {0}
-    assert match.rolls[0].sighting == Sighting(("1", "1", "2"), False, "pips")
+    assert match.rolls[0].sighting == CameraReading(("1", "1", "2"), False, "pips")
     assert match.rolls[0].picture == "000004-000001.jpg"
     assert view.evening.payments == (Payment("ann", "bo", 50),)
     assert ([each.name for each in view.roster.guests], view.warning) == (
@@ -114,7 +114,9 @@ def test_format_2_resumes(home):
         struck, first, lost = table.view.match.throws
     assert (struck.reason, struck.faces) == ("struck out", ("C", "C", "C"))
     assert (first.player, first.faces) == ("Ann", ("L", "dot", "dot"))
-    assert lost == PassedOver("too few", ("R",), Sighting(("R",), True, "lcr"), "000001-000003.jpg")
+    assert lost == PassedOver(
+        "too few", ("R",), CameraReading(("R",), True, "lcr"), "000001-000003.jpg"
+    )
 
 
 def test_format_3_and_the_first_list_of_guests_open(home):

@@ -13,7 +13,7 @@ from click.testing import CliRunner
 from pi_table.cli.main import cli
 from pi_table.doctor.files import check_storage
 from pi_table.settings import save_settings
-from pi_table.table.history import saved_matches
+from pi_table.table.loader import saved_matches
 from pi_table.table.table import Table
 from tests.game.play import setup
 from tests.storage.faults import damage_header, play_games, pull_the_plug

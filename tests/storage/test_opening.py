@@ -11,8 +11,8 @@ import pytest
 
 from pi_table.errors import PiTableError
 from pi_table.storage import database, records
-from pi_table.storage.lock import kiosk_is_running
-from pi_table.table.history import saved_matches
+from pi_table.storage.folder import kiosk_is_running
+from pi_table.table.loader import saved_matches
 from pi_table.table.table import Table
 from tests.game.play import setup
 from tests.storage.faults import (

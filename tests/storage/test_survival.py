@@ -12,10 +12,10 @@ from unittest.mock import Mock
 
 import pytest
 
+from pi_table.events import Rolled
 from pi_table.game import rules
-from pi_table.storage import database, journal, rescue
-from pi_table.storage.entries import Rolled
-from pi_table.table.history import saved_matches
+from pi_table.storage import database, journal, recovery
+from pi_table.table.loader import saved_matches
 from pi_table.table.table import Table
 from tests.game.play import setup
 from tests.storage.faults import (
@@ -245,7 +245,7 @@ def long_history(home, games=300):
 
 
 def await_rescue(home):
-    while rescue.unfinished(home / "games.db"):
+    while recovery.unfinished(home / "games.db"):
         time.sleep(0.01)
 
 
@@ -254,7 +254,9 @@ def test_a_long_history_is_rescued_behind_the_game_even_if_damaged_again(home, m
     for _ in range(2):
         damage_header(home)
         with monkeypatch.context() as patch:
-            patch.setattr(journal, "Chores", Mock(return_value=None))  # cut short each time
+            patch.setattr(
+                journal, "IntegrityChecker", Mock(return_value=None)
+            )  # cut short each time
             with Table(home) as table:
                 assert "being rescued" in table.view.warning
                 games[300].append(Rolled(roll_virtual(table).roll, virtual=True))

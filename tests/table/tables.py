@@ -8,7 +8,7 @@ from pi_table.game import rules
 from pi_table.game.state import Roll
 from pi_table.game.written import parse_roll
 from pi_table.settings import Settings
-from pi_table.table.commands import Score
+from pi_table.table.commands import ScoreRoll
 from pi_table.table.seating import same_again
 from pi_table.table.table import Table
 from vision.results import Die, Doubt, Throw, Verdict
@@ -28,7 +28,7 @@ def roll(table, *lines, jpeg=None, sure=True):
         doubt = None if sure else Doubt.UNCLEAR
         dice = tuple(Die(face, 0, 0, 50, 0, 1, 1, doubt) for face in thrown.faces)
         seen = jpeg and ThrowSeen(Throw(dice, 0, Verdict.SURE), jpeg, (640, 480), 0, "lcr")
-        table.apply(Score(thrown, seen=seen))
+        table.apply(ScoreRoll(thrown, seen=seen))
 
 
 def finish(table):
@@ -39,7 +39,9 @@ def finish(table):
 def roll_virtual(table):
     """As a computer player does."""
     match = table.view.match
-    table.apply(Score(rules.with_defaults(match.state, Roll(match.virtual_faces())), virtual=True))
+    table.apply(
+        ScoreRoll(rules.with_defaults(match.state, Roll(match.virtual_faces())), virtual=True)
+    )
     return table.view.match.rolls[-1]
 
 

@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pi_table.events import Abandoned, EveningEnded, Standing
 from pi_table.game import rules
-from pi_table.storage.entries import Abandoned, EveningEnded, Standing
+from pi_table.i18n.amounts import pays
 from pi_table.table.evening import Evening, Payment
-from pi_table.table.history import saved_matches
+from pi_table.table.loader import saved_matches
 from pi_table.table.table import Table
-from pi_table.wording.amounts import pays
-from tests.clocks import HOUR, FakeClock
+from tests.drivers.clock import HOUR, FakeClock
 from tests.game.play import setup, setups
 from tests.table.tables import finish, rematch, roll, table_with
 

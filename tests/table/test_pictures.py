@@ -6,10 +6,10 @@ from click.testing import CliRunner
 from PIL import Image
 
 from pi_table.cli.main import cli
+from pi_table.events import Corrected, Undone
 from pi_table.game.state import Roll
 from pi_table.settings import save_settings
 from pi_table.storage import pictures
-from pi_table.storage.entries import Corrected, Undone
 from pi_table.table.table import Table
 from tests.game.play import setup
 from tests.table.tables import rematch, roll, roll_virtual

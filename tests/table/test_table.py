@@ -9,12 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pi_table.errors import PiTableError
+from pi_table.events import Abandoned, Corrected, EveningEnded, Left, Returned, Undone
 from pi_table.game import rules
 from pi_table.game.catalogue import GAMES
 from pi_table.game.players import SOLO
 from pi_table.game.state import Roll
-from pi_table.storage.entries import Abandoned, Corrected, EveningEnded, Left, Returned, Undone
-from pi_table.table.commands import Score
+from pi_table.table.commands import ScoreRoll
 from pi_table.table.table import Table
 from tests.game.play import any_roll, setup, setups
 from tests.table.tables import finish, rematch, roll, roll_virtual, table_with
@@ -159,7 +159,7 @@ def test_undo_restores_the_state_exactly(chosen, seed):
     table, rng, matches = table_with(chosen), random.Random(seed), []
     while table.view.match.in_play and len(matches) < 60:
         matches.append(table.view.match)
-        table.apply(Score(any_roll(table.view.match.state, rng)))
+        table.apply(ScoreRoll(any_roll(table.view.match.state, rng)))
     while matches:
         count = rng.randint(1, len(matches))
         table.apply(Undone(count))
@@ -172,7 +172,7 @@ def do_anything(table, rng):
     index = rng.randrange(len(match.rolls) or 1)
     actions = {
         lambda: roll_virtual(table): 20,
-        lambda: table.apply(Score(any_roll(match.state, rng))): 20 * match.in_play,
+        lambda: table.apply(ScoreRoll(any_roll(match.state, rng))): 20 * match.in_play,
         lambda: table.apply(Undone(rng.randint(1, 3))): 3,
         lambda: table.apply(Corrected(index, any_roll(match.rolls[index].before, rng))): bool(
             match.rolls

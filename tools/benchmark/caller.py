@@ -12,14 +12,14 @@ import tempfile
 import time
 from pathlib import Path
 
-from pi_table.caller import voices
+from pi_table.audio import voices
+from pi_table.controller.demo import FILM, PLAYERS
 from pi_table.game import rules
 from pi_table.game.dice import PLAIN_DIE
 from pi_table.game.state import Roll
-from pi_table.kiosk.demo import FILM, PLAYERS
+from tests.drivers.evening.whole import GUESTS
+from tests.drivers.process import KioskProcess
 from tools.benchmark.phones import Frame, megabytes, report, rolls_among
-from tools.puppet import Puppet
-from tools.scripts.evening import GUESTS
 
 ROLLS, ROLL_SECONDS = 40, 2.0
 FILM_SECONDS = 42
@@ -33,7 +33,7 @@ def furnish(home: Path, level: str) -> None:
 
 def delays(home: Path) -> list[float]:
     dice, state = random.Random(1), rules.start(rules.new_setup(GUESTS, options={"chips": 5}))
-    with Puppet(home, "--players", ",".join(GUESTS), port=None) as kiosk:
+    with KioskProcess(home, "--players", ",".join(GUESTS), port=None) as kiosk:
         time.sleep(10)  # as guests take to sit down
         for _ in range(ROLLS):
             faces = tuple(dice.choices(PLAIN_DIE, k=rules.dice_wanted(state)))

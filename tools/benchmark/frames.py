@@ -13,18 +13,17 @@ import time
 from collections.abc import Callable
 
 from pi_table.camera.messages import CameraState, Preview
-from pi_table.display.playback import FLIGHT_SECONDS
-from pi_table.flow.scenes import TUMBLE_SECONDS
+from pi_table.display.animation import FLIGHT_SECONDS
 from pi_table.game import rules
 from pi_table.game.state import State
 from pi_table.odds.chances import Odds
 from pi_table.settings import Settings
-from pi_table.table.commands import Score, Start
-from tools.filmed import preview
-from tools.rehearsal import Rehearsal
-from tools.scripted_camera import ScriptedCamera
-from tools.scripts.evening import GUESTS, SET_UP, Evening
-from tools.scripts.show import up_to_the_last_roll
+from pi_table.table.commands import ScoreRoll, StartGame
+from pi_table.ui.scenes import TUMBLE_SECONDS
+from tests.drivers.camera import ScriptedCamera, preview
+from tests.drivers.evening.show import up_to_the_last_roll
+from tests.drivers.evening.whole import GUESTS, SET_UP, Evening
+from tests.drivers.kiosk import KioskDriver
 
 FRAME_SECONDS = 1 / 30
 ROLLS = 150
@@ -57,7 +56,7 @@ def frames(size: tuple[int, int], rotation: int = 0) -> None:
     camera, picture = ScriptedCamera(CameraState.WATCHING), preview()
     times: dict[str, list[float]] = {"press": [], "in flight": []}
     settings, odds = Settings(rotation=rotation), ShiftingOdds()
-    with Rehearsal(camera, settings, size=size, skips_set_up=True, odds=odds) as it:
+    with KioskDriver(camera, settings, size=size, skips_set_up=True, odds=odds) as it:
 
         def play(kind: str, seconds: float) -> None:
             for frame in range(round(seconds / FRAME_SECONDS)):
@@ -68,7 +67,7 @@ def frames(size: tuple[int, int], rotation: int = 0) -> None:
 
         for _ in range(ROLLS):
             if not it.kiosk.state.in_play:
-                it.do(Start(rules.new_setup(GUESTS)))
+                it.do(StartGame(rules.new_setup(GUESTS)))
                 it.tap()  # with a camera, the first virtual roll takes two taps
             times["press"].append(timed(it.tap))
             moves = sum(effect.count > 0 for effect in it.match.rolls[-1].effects[:3])
@@ -99,7 +98,7 @@ def celebrations(size: tuple[int, int]) -> None:
 
         for _ in range(5):
             it.start(guests, stake=100)
-            it.do(Score(up_to_the_last_roll(it)))
+            it.do(ScoreRoll(up_to_the_last_roll(it)))
             it.wait(2, step=0.005)  # the story's odds are filled in, one at a tick
             play("the win", 2)
             it.wait(5)

@@ -17,9 +17,9 @@ from pathlib import Path
 import click
 import msgspec
 
+from pi_table.events import Started
 from pi_table.game import rules
-from pi_table.storage import database, rescue
-from pi_table.storage.entries import Started
+from pi_table.storage import database, recovery
 from pi_table.storage.records import Record
 from pi_table.storage.saved_games import saved_games
 from pi_table.table.table import Table
@@ -80,7 +80,7 @@ def _start_kiosk(path: Path) -> None:
             while manager.recv(999) != b"READY=1":
                 pass
             print(f"  First screen after {time.perf_counter() - began:.1f} s")
-            while rescue.unfinished(path):
+            while recovery.unfinished(path):
                 time.sleep(0.1)
             kiosk.terminate()
 

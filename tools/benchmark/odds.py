@@ -12,8 +12,10 @@ from dataclasses import replace
 
 from pi_table.game import rules
 from pi_table.game.state import State
-from pi_table.odds import exact, simulation  # noqa: F401  (loaded before the clock starts)
-from pi_table.odds.chances import QUICK, THOROUGH, Effort, Odds, odds
+from pi_table.odds import (
+    simulation,  # noqa: F401  (loaded before the clock starts)
+)
+from pi_table.odds.chances import QUICK, THOROUGH, Odds, Precision, odds
 from pi_table.odds.live import LiveOdds
 
 COMMAND = [
@@ -48,7 +50,7 @@ def position(chips: tuple[int, ...]) -> State:
     return replace(rules.start(setup), chips=chips)
 
 
-def measure(chips: tuple[int, ...], effort: Effort) -> tuple[Odds, float, float]:
+def measure(chips: tuple[int, ...], effort: Precision) -> tuple[Odds, float, float]:
     began = time.process_time()
     found = odds(position(chips), effort)
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024

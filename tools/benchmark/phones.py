@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 import aiohttp
 
-from tools.puppet import Puppet
+from tests.drivers.process import KioskProcess
 
 PHONES, DEAF, ROLLS = 64, 8, 120
 ROLL_SECONDS = 0.5
@@ -72,7 +72,7 @@ def megabytes(pid: int) -> float:
     return kilobytes * 1024 / 1e6 + sum(megabytes(int(child)) for child in children)
 
 
-async def play(kiosk: Puppet) -> tuple[list[Frame], float]:
+async def play(kiosk: KioskProcess) -> tuple[list[Frame], float]:
     await asyncio.sleep(3)
     await asyncio.to_thread(kiosk.order, "report")
     for _ in range(ROLLS):
@@ -81,7 +81,7 @@ async def play(kiosk: Puppet) -> tuple[list[Frame], float]:
     return [Frame(*each) for each in kiosk.order("report")], megabytes(kiosk.process.pid)
 
 
-async def play_with_phones(kiosk: Puppet) -> tuple[list[Frame], float, list[Phone]]:
+async def play_with_phones(kiosk: KioskProcess) -> tuple[list[Frame], float, list[Phone]]:
     async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session:
         phones = [Phone(session, kiosk.link, number) for number in range(PHONES)]
         for phone, name in zip(phones, NAMES, strict=True):
@@ -129,9 +129,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as other:
         for home in one, other:
             Path(home, "config.toml").write_text('chips = 10\ncaller = "off"\n')
-        with Puppet(Path(one), *arguments, port=None) as kiosk:
+        with KioskProcess(Path(one), *arguments, port=None) as kiosk:
             alone, memory_alone = asyncio.run(play(kiosk))
-        with Puppet(Path(other), *arguments) as kiosk:
+        with KioskProcess(Path(other), *arguments) as kiosk:
             frames, memory, phones = asyncio.run(play_with_phones(kiosk))
     print(f"{'Milliseconds':<36}  median     99%   worst count")
     for label, timed in ("Phones off", alone), (f"{PHONES} phones", frames):

@@ -25,9 +25,9 @@ from pi_table.game import rules
 from pi_table.paths import bundled
 from pi_table.settings import Settings
 from pi_table.storage.saved_games import saved_games
-from pi_table.table.commands import Start
-from tools.rehearsal import Rehearsal
-from tools.scripted_camera import ScriptedCamera
+from pi_table.table.commands import StartGame
+from tests.drivers.camera import ScriptedCamera
+from tests.drivers.kiosk import KioskDriver
 from vision.capture.film import Film
 
 PLAYERS = ["Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal"]
@@ -64,8 +64,8 @@ def _soak(folder: Path, games_a_row: int) -> list[tuple[float, float]]:
     camera, dice, jpeg = ScriptedCamera(), random.Random(1), _picture()
     rows = []
     print("games   rolls   memory MB   frame ms: median   99%")
-    with Rehearsal(camera, folder=folder, size=(1280, 720), skips_set_up=True) as it:
-        it.do(Start(rules.new_setup(PLAYERS)))
+    with KioskDriver(camera, folder=folder, size=(1280, 720), skips_set_up=True) as it:
+        it.do(StartGame(rules.new_setup(PLAYERS)))
         games = rolls = 0
         for _ in range(ROWS):
             frames: list[float] = []
@@ -98,7 +98,7 @@ def _soak(folder: Path, games_a_row: int) -> list[tuple[float, float]]:
     return rows
 
 
-def _frame_ms(it: Rehearsal) -> float:
+def _frame_ms(it: KioskDriver) -> float:
     started = time.process_time()
     it.wait(1 / 30)
     return 1000 * (time.process_time() - started)

@@ -18,7 +18,7 @@ from pathlib import Path
 
 import click
 
-from pi_table.kiosk.scoring import score_frames
+from pi_table.controller.scoring import score_frames
 from pi_table.settings import Settings
 from tools.benchmark.reading import seconds
 from vision.capture.film import Film

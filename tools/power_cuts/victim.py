@@ -8,11 +8,11 @@ import traceback
 import zlib
 from pathlib import Path
 
+from pi_table.events import Undone
 from pi_table.game import rules
 from pi_table.game.state import Roll
-from pi_table.storage.entries import Undone
 from pi_table.storage.saved_games import saved_games
-from pi_table.table.commands import Score
+from pi_table.table.commands import ScoreRoll
 from pi_table.table.table import Table
 from tools.power_cuts.card import Card
 from tools.power_cuts.syncs import watch_syncs
@@ -35,7 +35,7 @@ def act(table: Table, step: int) -> None:
         table.apply(Undone(1))
     else:
         roll = rules.with_defaults(match.state, Roll(match.virtual_faces()))
-        table.apply(Score(roll, virtual=True))
+        table.apply(ScoreRoll(roll, virtual=True))
 
 
 def fingerprint(table: Table) -> int:

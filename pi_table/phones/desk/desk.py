@@ -8,13 +8,10 @@ from functools import partial
 from msgspec import structs
 
 from pi_table.clock import Clock, now
+from pi_table.controller.remote import Remote
+from pi_table.controller.snapshot import Snapshot
 from pi_table.errors import PiTableError
-from pi_table.flow.commands import Admit, NewLink
-from pi_table.flow.page import ALL, Action, Page
-from pi_table.flow.scenes import Picture
-from pi_table.flow.state import KioskState
-from pi_table.kiosk.remote import Remote
-from pi_table.kiosk.snapshot import Snapshot
+from pi_table.i18n import _, languages
 from pi_table.phones import messages as m
 from pi_table.phones.desk import joining, pages, preferences, seats
 from pi_table.phones.desk import register as books
@@ -22,7 +19,10 @@ from pi_table.phones.desk.door import Door
 from pi_table.phones.desk.keeping import for_the_server, restored_seating, seating_to_keep
 from pi_table.phones.desk.visit import Visit
 from pi_table.storage.phone_file import Phone, Register
-from pi_table.wording import languages, say
+from pi_table.ui.commands import Approve, NewLink
+from pi_table.ui.page import ALL, Action, Page
+from pi_table.ui.scenes import CameraScene
+from pi_table.ui.state import KioskState
 
 _NOBODY = Phone()
 _UNASKED = -1  # the ticket of a call that the desk makes on a phone's behalf
@@ -70,7 +70,7 @@ class Desk:
 
     def _take(self, call: m.Call) -> None:
         if call.secret != self.register.secret:
-            self._send(m.Reply(call.ticket, say("This link has ended. Scan the code again.")))
+            self._send(m.Reply(call.ticket, _("This link has ended. Scan the code again.")))
         elif isinstance(call.wish, m.Hello):
             self._greet(call)
         elif isinstance(call.wish, m.Look):
@@ -85,7 +85,7 @@ class Desk:
     def follow(self, snapshot: Snapshot) -> None:
         before, self._snapshot, kiosk = self._snapshot, snapshot, snapshot.state
         if before is None and (restore := restored_seating(self.register, kiosk)):
-            self._post(Remote(lambda *_: restore, lambda *_: None))
+            self._post(Remote(lambda *__: restore, lambda *__: None))
             return
         is_lapsed = books.has_lapsed(self.register, kiosk.table, self._clock())
         if is_lapsed or NewLink() in snapshot.news:
@@ -124,8 +124,10 @@ class Desk:
     def _show_picture(self, call: m.Call, panel: str) -> None:
         visit = self._visits.get(call.phone)
         scene = visit.pages[panel].scene if visit and panel in visit.pages else None
-        if not (self._phone(call.phone).is_host and isinstance(scene, Picture) and self._snapshot):
-            self._send(m.Reply(call.ticket, say("Only the host can do that.")))
+        if not (
+            self._phone(call.phone).is_host and isinstance(scene, CameraScene) and self._snapshot
+        ):
+            self._send(m.Reply(call.ticket, _("Only the host can do that.")))
             return
         still = scene.seen.jpeg if scene.seen and scene.seen.jpeg else scene.kept
         self._send(m.Reply(call.ticket, picture=self._snapshot.preview if still is None else still))
@@ -146,9 +148,9 @@ class Desk:
     ) -> Action:
         phone, visit = self._phone(key), self._visit(key, kiosk, page)
         if isinstance(request, m.HostRequest) and not phone.is_host:
-            raise PiTableError(say("Only the host can do that."))
+            raise PiTableError(_("Only the host can do that."))
         if request.revision != visit.revision:
-            raise PiTableError(say("The table has moved on. Look again."))
+            raise PiTableError(_("The table has moved on. Look again."))
         match request:
             case m.Join():
                 return self._join(key, request, outcome, kiosk, page)
@@ -165,7 +167,7 @@ class Desk:
             case m.SayAs():
                 guest = (phone.is_host and request.guest) or phone.guest
                 if request.guest not in ("", guest):
-                    raise PiTableError(say("Only the host can do that."))
+                    raise PiTableError(_("Only the host can do that."))
                 return seats.say_as(kiosk, guest, request.text)
             case m.Change():
                 return preferences.change(kiosk, request.key, request.text)
@@ -183,7 +185,7 @@ class Desk:
     ) -> Action:
         phone = self._admissible(key, self._phone(key))
         if phone.tonight and phone.guest in (each.guest for each in joining.everyone_seated(kiosk)):
-            raise PiTableError(say("You have a seat already."))
+            raise PiTableError(_("You have a seat already."))
         try:
             action, player = joining.join(kiosk, request, phone.guest)
         except joining.MaybeRegularError:
@@ -210,7 +212,7 @@ class Desk:
         if request.panel == "turn":
             is_roll = action is visit.pages["turn"].tap
             if is_roll and kiosk.reads_dice and kiosk.camera.busy:
-                raise PiTableError(say("Something is moving in the tray. Let it land."))
+                raise PiTableError(_("Something is moving in the tray. Let it land."))
         elif request.panel == "prompt" and pages.uses_the_camera(page):
             return action
         else:
@@ -219,7 +221,7 @@ class Desk:
 
     def _go(self, visit: Visit, action: Action, from_the_menu: bool, kiosk: KioskState) -> str:
         if not visit.go(action, kiosk, from_the_menu):
-            self._post(Remote(lambda *_: Action(to=action.to, close=ALL), lambda *_: None))
+            self._post(Remote(lambda *__: Action(to=action.to, close=ALL), lambda *__: None))
             return "table"
         return "menu" if visit.is_in_a_menu or not action.commands else "table"
 
@@ -241,13 +243,13 @@ class Desk:
         if not (asker and self._door.is_answered(snapshot)):
             return
         self._has_news = True
-        if Admit(asker.number) not in snapshot.news:
+        if Approve(asker.number) not in snapshot.news:
             return
         if isinstance(request := asker.request, m.Join):
             outcome, call = _Outcome(), m.Call(_UNASKED, self.register.secret, asker.phone, request)
             self._post(
                 Remote(
-                    lambda kiosk, _: self._join(asker.phone, request, outcome, kiosk, None),
+                    lambda kiosk, __: self._join(asker.phone, request, outcome, kiosk, None),
                     partial(self._answer, call, outcome),
                 )
             )

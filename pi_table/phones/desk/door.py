@@ -4,14 +4,14 @@ import math
 import secrets
 from dataclasses import dataclass
 
+from pi_table.controller.snapshot import Snapshot
 from pi_table.errors import PiTableError
-from pi_table.flow.commands import Adjust, Admit
-from pi_table.flow.page import ALL, Action, Page, Throws
-from pi_table.flow.screens import phones
-from pi_table.flow.state import KioskState, Knock
-from pi_table.kiosk.snapshot import Snapshot
+from pi_table.i18n import _
 from pi_table.phones.messages import AskToHost, Join
-from pi_table.wording import say
+from pi_table.ui.commands import Adjust, Approve
+from pi_table.ui.page import ALL, Action, Page, ThrowHandling
+from pi_table.ui.screens import phones
+from pi_table.ui.state import ApprovalRequest, KioskState
 
 PAUSE_SECONDS = 20.0  # after a question that got no yes, so that a joker cannot keep one up
 
@@ -38,18 +38,20 @@ class Door:
         now: float,
     ) -> Action:
         if kiosk.settings.child_lock:
-            raise PiTableError(say("The child lock is on. Open it on the kiosk first."))
-        is_setting_up = page.takes_text or (page.throws is not Throws.SCORED and page.timeout)
+            raise PiTableError(_("The child lock is on. Open it on the kiosk first."))
+        is_setting_up = page.takes_text or (
+            page.throws is not ThrowHandling.SCORED and page.timeout
+        )
         if self.asker or is_setting_up or now - self._refused_at < PAUSE_SECONDS:
-            raise PiTableError(say("The kiosk is busy. Try again in a moment."))
+            raise PiTableError(_("The kiosk is busy. Try again in a moment."))
         self.asker = Asker(phone, 1000 + secrets.randbelow(9000), request)
-        knock = Knock(self.asker.number, name, isinstance(request, AskToHost))
+        knock = ApprovalRequest(self.asker.number, name, isinstance(request, AskToHost))
         return Action(commands=(Adjust({"knock": knock}),), to=phones.knock, close=ALL)
 
     def is_answered(self, snapshot: Snapshot) -> bool:
         """True once, when the question has left the screen."""
         assert self.asker
-        yes = Admit(self.asker.number)
+        yes = Approve(self.asker.number)
         if any(yes in row.commands for row in snapshot.page.menu):
             return False
         self.asker = None

@@ -3,15 +3,15 @@
 from dataclasses import replace
 
 from pi_table.errors import PiTableError
-from pi_table.flow.page import Action
-from pi_table.flow.screens import names
-from pi_table.flow.state import KioskState
 from pi_table.game.players import LONGEST_NAME, MOST_PLAYERS, clean_name, name_key
 from pi_table.game.state import Player
+from pi_table.i18n import _
 from pi_table.phones.messages import Join
-from pi_table.table.colours import PALETTE
-from pi_table.table.commands import ChangeRoster, Redraft
-from pi_table.wording import say
+from pi_table.table.commands import ChangeRoster, PlanNextGame
+from pi_table.table.guests import PALETTE
+from pi_table.ui.page import Action
+from pi_table.ui.screens import names
+from pi_table.ui.state import KioskState
 
 EMOJI = ("🦊", "🐸", "🐼", "🦄", "🐙", "🌵", "🍕", "🍀", "🎸", "🚀", "👑", "🔥")
 
@@ -34,7 +34,7 @@ def checked_name(typed: str, emoji: str = "") -> str:
     try:
         return clean_name(f"{clean_name(typed)} {emoji if emoji in EMOJI else ''}")
     except PiTableError:
-        words = say("Type a name of up to {count} letters.", count=LONGEST_NAME)
+        words = _("Type a name of up to {count} letters.", count=LONGEST_NAME)
         raise PiTableError(words) from None
 
 
@@ -42,12 +42,12 @@ def join(kiosk: KioskState, request: Join, last_time: str = "") -> tuple[Action,
     """What seats them, and who they then are. `last_time` is the guest that the phone last was."""
     seated = {each.guest: each for each in everyone_seated(kiosk)}
     if request.place != "anywhere" and request.guest not in seated:
-        raise PiTableError(say("That seat has gone. Choose another place."))
+        raise PiTableError(_("That seat has gone. Choose another place."))
     if request.place != "seat of":
         return _new_seat(kiosk, request, _who(kiosk, request, last_time))
     player = seated[request.guest]
     if player.computer:
-        raise PiTableError(say("The computer plays that seat."))
+        raise PiTableError(_("The computer plays that seat."))
     seat = kiosk.draft.seat_of(player.guest)
     if seat is None or not (kiosk.table.roster.is_nameless(player) and request.name.strip()):
         return Action(), player
@@ -63,7 +63,7 @@ def _who(kiosk: KioskState, request: Join, last_time: str) -> Player:
         return name_key(without_emoji(other)) == plain
 
     if namesake := next((each for each in everyone_seated(kiosk) if is_like(each.name)), None):
-        words = say(
+        words = _(
             "{name} has a seat already. If that is you, choose it. If not, add your initial.",
             name=namesake.name,
         )
@@ -74,7 +74,7 @@ def _who(kiosk: KioskState, request: Join, last_time: str) -> Player:
     exact = kiosk.table.company.known(name)
     guest = exact.guest if exact else last_time if last_time in alike else next(iter(alike), "")
     if guest and guest != last_time and not request.is_regular:
-        words = say(
+        words = _(
             "{name} has played here before. If that is someone else, add your initial.",
             name=known[guest],
         )
@@ -97,10 +97,10 @@ def colours_taken(kiosk: KioskState) -> set[int | None]:
 def _new_seat(kiosk: KioskState, request: Join, player: Player) -> tuple[Action, Player]:
     draft = kiosk.draft
     if len(draft.players) >= MOST_PLAYERS:
-        raise PiTableError(say("All {count} seats are taken.", count=MOST_PLAYERS))
+        raise PiTableError(_("All {count} seats are taken.", count=MOST_PLAYERS))
     neighbour = None if request.place == "anywhere" else draft.seat_of(request.guest)
     seat = len(draft.players) if neighbour is None else neighbour + (request.place == "left of")
-    return _sit(kiosk, seat, player, Redraft(draft.with_new_seat(seat, player)))
+    return _sit(kiosk, seat, player, PlanNextGame(draft.with_new_seat(seat, player)))
 
 
 def _name_a_seat(kiosk: KioskState, seat: int, player: Player) -> tuple[Action, Player]:
@@ -109,20 +109,22 @@ def _name_a_seat(kiosk: KioskState, seat: int, player: Player) -> tuple[Action, 
     if not names.has_played(kiosk, nameless.guest):
         colour = nameless.colour if player.colour is None else player.colour
         taken_over = draft.with_player(seat, replace(player, colour=colour))
-        return _sit(kiosk, seat, player, Redraft(taken_over))
+        return _sit(kiosk, seat, player, PlanNextGame(taken_over))
     if not player.guest:
         return names.rename(kiosk, seat, player.name), replace(nameless, name=player.name)
     regular = roster.find(player.guest)
     if regular is None or names.has_played(kiosk, player.guest):
-        raise PiTableError(say("{name} has had another seat. Ask the host.", name=player.name))
+        raise PiTableError(_("{name} has had another seat. Ask the host.", name=player.name))
     merge = ChangeRoster(roster.merged(nameless.guest, regular))
-    return Action(commands=(merge, Redraft(draft))), player
+    return Action(commands=(merge, PlanNextGame(draft))), player
 
 
-def _sit(kiosk: KioskState, seat: int, player: Player, change: Redraft) -> tuple[Action, Player]:
+def _sit(
+    kiosk: KioskState, seat: int, player: Player, change: PlanNextGame
+) -> tuple[Action, Player]:
     """A regular may have chosen another emoji."""
     draft, roster = kiosk.table.up_to_date(change.draft), kiosk.table.roster
     seated = replace(draft.players[seat], name=player.name)
     is_renamed = draft.players[seat].name != player.name
     rename = (ChangeRoster(roster.renamed(seated.guest, player.name)),) if is_renamed else ()
-    return Action(commands=(*rename, Redraft(draft))), seated
+    return Action(commands=(*rename, PlanNextGame(draft))), seated

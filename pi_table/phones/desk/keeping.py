@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from pi_table.flow.page import Action
-from pi_table.flow.state import KioskState
 from pi_table.storage.phone_file import Register, Seating
-from pi_table.table.commands import Redraft
-from pi_table.table.seating import Draft
+from pi_table.table.commands import PlanNextGame
+from pi_table.table.seating import NextGame
+from pi_table.ui.page import Action
+from pi_table.ui.state import KioskState
 
 LATEST_ROLLS = 6
 
@@ -30,7 +30,7 @@ def restored_seating(register: Register, kiosk: KioskState) -> Action | None:
     kept = register.seating
     if kept is None or kept.for_game != _next_game(kiosk) or kiosk.table.changed_draft:
         return None
-    return Action(commands=(Redraft(Draft(kept.players, kept.game, kept.options)),))
+    return Action(commands=(PlanNextGame(NextGame(kept.players, kept.game, kept.options)),))
 
 
 def _next_game(kiosk: KioskState) -> int:

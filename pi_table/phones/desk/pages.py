@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from pi_table.flow.commands import Restart
-from pi_table.flow.page import ALL, Action, Page, Throws, confirm, go_back
-from pi_table.flow.scenes import Headline, Notes
-from pi_table.flow.screens import camera, choices, dice, evening, home, menus, records, turn
-from pi_table.flow.state import KioskState
 from pi_table.game.players import FEWEST_PLAYERS
-from pi_table.wording import say
-from pi_table.wording.games import answer_note, game_words, prompt
+from pi_table.i18n import _
+from pi_table.i18n.games import answer_note, game_words, prompt
+from pi_table.ui.commands import Restart
+from pi_table.ui.page import ALL, Action, Page, ThrowHandling, confirm, go_back
+from pi_table.ui.scenes import Headline, TextScene
+from pi_table.ui.screens import camera, choices, evening, home, menus, turn
+from pi_table.ui.state import KioskState
 
-NO_SCENE = Notes(())
+NO_SCENE = TextScene(())
 
 
 def own_turn(kiosk: KioskState) -> Page:
@@ -22,7 +22,7 @@ def own_turn(kiosk: KioskState) -> Page:
         headline = Headline(title[:1].upper() + title[1:], faces=kiosk.pending.faces)
         return Page(headline, NO_SCENE, question.menu, cursor=-1)
     roll, real = turn.roll_virtually(kiosk), turn.uses_real_dice(kiosk)
-    roll = replace(roll, label=say("Roll on screen")) if real else roll
+    roll = replace(roll, label=_("Roll on screen")) if real else roll
     page = Page(Headline(""), NO_SCENE, tap=roll, wants_press=not real)
     if not (asked := turn.choice_before_throw(kiosk)):
         return page
@@ -35,7 +35,7 @@ def own_turn(kiosk: KioskState) -> Page:
 
 def uses_the_camera(page: Page) -> bool:
     """Such a page works only on the kiosk, and the host's phone shows it too."""
-    return page.throws is not Throws.SCORED
+    return page.throws is not ThrowHandling.SCORED
 
 
 def host_prompt(kiosk: KioskState, on_the_kiosk: Page) -> Page | None:
@@ -57,19 +57,19 @@ def host_menu(kiosk: KioskState) -> Page:
         menu.append(menus.end_the_game())
     else:
         game = game_words()[kiosk.draft.game].title
-        menu.append(Action(say("Game and stakes"), to=choices.game_and_options, value=game))
-    menu += [Action(say("Tonight"), to=evening.tonight), records.open_evenings()]
+        menu.append(Action(_("Game and stakes"), to=choices.game_and_options, value=game))
+    menu += [Action(_("Tonight"), to=evening.tonight), evening.open_evenings()]
     if kiosk.has_camera:
-        menu.append(Action(say("Aim the camera"), to=_aim))
-    menu.append(Action(say("Dice and camera"), to=dice.dice_menu))
+        menu.append(Action(_("Aim the camera"), to=_aim))
+    menu.append(Action(_("Dice and camera"), to=camera.dice_menu))
     if kiosk.warnings:
-        menu.append(Action(say("Warnings"), to=evening.warnings, value=str(len(kiosk.warnings))))
+        menu.append(Action(_("Warnings"), to=evening.warnings, value=str(len(kiosk.warnings))))
     if kiosk.can_shut_down:
-        yes = Action(say("Yes, restart"), (Restart(),), close=ALL)
-        detail = say("The game carries on from here, and phones come back by themselves.")
-        menu.append(Action(say("Restart"), to=confirm(say("Restart?"), detail, NO_SCENE, yes)))
+        yes = Action(_("Yes, restart"), (Restart(),), close=ALL)
+        detail = _("The game carries on from here, and phones come back by themselves.")
+        menu.append(Action(_("Restart"), to=confirm(_("Restart?"), detail, NO_SCENE, yes)))
     menu.append(menus.switch_off(kiosk))
-    return Page(Headline(say("Menu")), NO_SCENE, tuple(menu))
+    return Page(Headline(_("Menu")), NO_SCENE, tuple(menu))
 
 
 def _aim(kiosk: KioskState) -> Page:

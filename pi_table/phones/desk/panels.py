@@ -3,9 +3,9 @@
 from dataclasses import astuple
 from typing import Any
 
-from pi_table.flow.page import Action, Page, go_back
-from pi_table.flow.scenes import Notes, Picture, Sheet
-from pi_table.table.commands import Start
+from pi_table.table.commands import StartGame
+from pi_table.ui.page import Action, Page, go_back
+from pi_table.ui.scenes import CameraScene, ListScene, TextScene
 
 
 def actions_of(page: Page) -> tuple[Action, ...]:
@@ -34,21 +34,21 @@ def panel(page: Page, marks_cursor: bool = False) -> dict[str, Any]:
         "buttons": buttons,
     }
     match scene:
-        case Picture():
+        case CameraScene():
             shown |= {"faces": scene.faces, "caption": scene.caption, "picture": _picture(scene)}
-        case Notes():
+        case TextScene():
             shown["lines"] = scene.lines
-        case Sheet():
+        case ListScene():
             shown["columns"] = scene.columns
     return shown
 
 
 def _is_main(action: Action, page: Page) -> bool:
-    starts = any(isinstance(each, Start) for each in action.commands)
+    starts = any(isinstance(each, StartGame) for each in action.commands)
     return starts or (action is page.tap and page.wants_press and action != go_back())
 
 
-def _picture(scene: Picture) -> dict[str, Any] | None:
+def _picture(scene: CameraScene) -> dict[str, Any] | None:
     """Its `name` changes when it does. Places in it are shares of its width and height."""
     if scene.seen and scene.seen.jpeg:
         width, height = scene.seen.frame_size

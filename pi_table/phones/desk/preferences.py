@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 from pi_table.errors import PiTableError
-from pi_table.flow.page import Action
-from pi_table.flow.screens import choices, dice
-from pi_table.flow.state import KioskState
 from pi_table.game.players import clean_name
+from pi_table.i18n import _, languages
+from pi_table.i18n.settings import caller_levels, setting_words
 from pi_table.settings import Settings, shared_pins
 from pi_table.settings_rules import RULES, read_value
-from pi_table.wording import languages, say
-from pi_table.wording.settings import caller_levels, setting_words
+from pi_table.ui.page import Action
+from pi_table.ui.screens import camera, choices
+from pi_table.ui.state import KioskState
 
 
 def as_text(settings: Settings, key: str) -> str:
@@ -25,7 +25,7 @@ def offered(kiosk: KioskState, key: str) -> dict[str, str]:
     match key:
         case "dice":
             names = [kiosk.settings.dice, *(each.name.lower() for each in kiosk.dice_sets)]
-            return {name: dice.title(name) for name in names}
+            return {name: camera.dice_set_title(name) for name in names}
         case "language":
             return {each: languages.own_name(each) for each in languages.available()}
         case "caller":
@@ -37,22 +37,22 @@ def offered(kiosk: KioskState, key: str) -> dict[str, str]:
         case "rotation":
             return {str(each): f"{each}°" for each in choices.ROTATIONS}
         case "mains_hz":
-            return {"auto": say("Automatic"), "50": "50", "60": "60"}
+            return {"auto": _("Automatic"), "50": "50", "60": "60"}
     return {}
 
 
 def change(kiosk: KioskState, key: str, text: str) -> Action:
     if key not in RULES:
-        raise PiTableError(say("There is no such setting."))
+        raise PiTableError(_("There is no such setting."))
     try:
         value = read_value(key, _parts(kiosk.settings, key, text))
         if (values := offered(kiosk, key)) and text not in values:
             raise PiTableError
     except PiTableError:
         about = setting_words()[key].about
-        raise PiTableError(say("That is not allowed. {advice}", advice=about)) from None
+        raise PiTableError(_("That is not allowed. {advice}", advice=about)) from None
     if shared_pins(replace(kiosk.settings, **{key: value})):
-        raise PiTableError(say("That pin is in use already."))
+        raise PiTableError(_("That pin is in use already."))
     return Action(commands=choices.configure(kiosk, key, value))
 
 

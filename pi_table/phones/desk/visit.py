@@ -3,15 +3,15 @@
 from typing import Any
 
 from pi_table.errors import PiTableError
-from pi_table.flow.navigation import Flow, Layer
-from pi_table.flow.page import Action, Page
-from pi_table.flow.state import KioskState
+from pi_table.i18n import _, languages
 from pi_table.phones.desk import pages
 from pi_table.phones.desk.panels import actions_of, panel
-from pi_table.table.view import TableView
-from pi_table.wording import languages, say
+from pi_table.table.state import TableState
+from pi_table.ui.navigation import OpenScreen, ScreenStack
+from pi_table.ui.page import Action, Page
+from pi_table.ui.state import KioskState
 
-_MENU = Flow((Layer(pages.host_menu),))
+_MENU = ScreenStack((OpenScreen(pages.host_menu),))
 
 
 class Visit:
@@ -21,7 +21,7 @@ class Visit:
         self.pages: dict[str, Page] = {}
         self.panels: dict[str, Any] = {}
         self._flow = _MENU
-        self._table: TableView | None = None  # that the flow is true of
+        self._table: TableState | None = None  # that the flow is true of
         self._meanings: object = {}
 
     @property
@@ -60,7 +60,7 @@ class Visit:
     def action(self, name: str, row: int) -> Action:
         actions = actions_of(self.pages[name]) if name in self.pages else ()
         if row >= len(actions):
-            raise PiTableError(say("That is not yours to do just now."))
+            raise PiTableError(_("That is not yours to do just now."))
         return actions[row]
 
     def go(self, action: Action, kiosk: KioskState, from_the_menu: bool) -> bool:

@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import Callable
 from itertools import count
 
+from pi_table.i18n import languages
 from pi_table.phones import messages as m
 from pi_table.phones.server.views import Views
-from pi_table.wording import languages
 
 CALLS_AT_ONCE = 2  # so that no frame has more than this many to answer
 PATIENCE_SECONDS = 10.0

@@ -14,8 +14,8 @@ from weakref import WeakSet
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from pi_table.i18n import _, languages
 from pi_table.phones.server.exchange import Exchange
-from pi_table.wording import languages, say
 
 if TYPE_CHECKING:  # Bookworm's aiohttp has no name for it
     from aiohttp.typedefs import Middleware
@@ -77,7 +77,7 @@ def _allowance(who: str | None, rate: Rate) -> Allowance:
 
 def hold_to(rate: Rate, who: str | None) -> None:
     if not _allowance(who, rate).spend():
-        raise RefusedError(429, say("Too much at once. Wait a moment."))
+        raise RefusedError(429, _("Too much at once. Wait a moment."))
 
 
 def cookie_of(request: web.Request) -> str | None:
@@ -89,7 +89,7 @@ def cookie_of(request: web.Request) -> str | None:
 def phone_of(request: web.Request) -> str:
     """Only a hash is passed on and stored, so a copy of the folder lets nobody in."""
     if not (cookie := cookie_of(request)):
-        raise RefusedError(401, say("This page needs cookies. Allow them, and reload it."))
+        raise RefusedError(401, _("This page needs cookies. Allow them, and reload it."))
     return hashlib.sha256(cookie.encode()).hexdigest()[:32]
 
 
@@ -107,9 +107,9 @@ def guard(exchange: Exchange) -> "Middleware":
         except RefusedError as refusal:
             return web.Response(status=refusal.status, text=str(refusal))
         except web.HTTPRequestEntityTooLarge:
-            return web.Response(status=413, text=say("That is too long."))
+            return web.Response(status=413, text=_("That is too long."))
         except TimeoutError:
-            return web.Response(status=503, text=say("The kiosk is busy. Try again in a moment."))
+            return web.Response(status=503, text=_("The kiosk is busy. Try again in a moment."))
         except (web.HTTPException, ConnectionError):
             raise
         except Exception:
@@ -134,18 +134,18 @@ def _check(request: web.Request, secret: str) -> None:
     hold_to(ADDRESS_RATE, request.remote)
     host = request.headers.get("Host", "").lower()
     if host.rsplit(":", 1)[0] not in _own_names(request):
-        raise RefusedError(421, say("Open the address that the kiosk’s screen shows."))
+        raise RefusedError(421, _("Open the address that the kiosk’s screen shows."))
     given = request.path.split("/")[1].lower() if "/" in request.path else ""
     if not secrets.compare_digest(given.encode(errors="replace"), secret.encode()):
-        raise RefusedError(404, say("Scan the code on the kiosk’s screen to join."))
+        raise RefusedError(404, _("Scan the code on the kiosk’s screen to join."))
     if cookie_of(request):
         hold_to(PHONE_RATE, phone_of(request))
     if request.method == "POST":
         is_our_page = request.headers.get("Origin", "").lower() == f"http://{host}"
         if not is_our_page or request.content_type != "application/json":
-            raise RefusedError(403, say("Only the kiosk’s own page can do that."))
+            raise RefusedError(403, _("Only the kiosk’s own page can do that."))
         if (request.content_length or 0) > MOST_BODY_BYTES:
-            raise RefusedError(413, say("That is too long."))
+            raise RefusedError(413, _("That is too long."))
 
 
 def _own_names(request: web.Request) -> tuple[str, ...]:

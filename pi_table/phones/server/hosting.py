@@ -2,16 +2,16 @@
 
 from typing import Any
 
-from pi_table.flow.state import KioskState
 from pi_table.game.state import Player
+from pi_table.i18n import _
+from pi_table.i18n.settings import setting_groups
 from pi_table.phones.desk import joining, preferences, seats
-from pi_table.wording import say
-from pi_table.wording.settings import setting_groups
+from pi_table.ui.state import KioskState
 
 
 def view(kiosk: KioskState, on_phones: set[str]) -> dict[str, Any]:
     return {
-        "about": say("Changes count from the next game.") if kiosk.in_play else "",
+        "about": _("Changes count from the next game.") if kiosk.in_play else "",
         "seats": [_seat(kiosk, each, on_phones) for each in joining.everyone_seated(kiosk)],
         "settings": [
             (heading, [_setting(kiosk, key, *words) for key, words in group.items()])
@@ -24,11 +24,11 @@ def _seat(kiosk: KioskState, player: Player, on_phones: set[str]) -> dict[str, A
     playing = seats.seat_in_play(kiosk, player.guest)
     has_left = kiosk.draft.seat_of(player.guest) is None
     if has_left:
-        note = say("away")
+        note = _("away")
     elif kiosk.in_play and playing is None:
-        note = say("waiting")
+        note = _("waiting")
     else:
-        note = say("computer") if player.computer else ""
+        note = _("computer") if player.computer else ""
     return {
         "guest": player.guest,
         "name": player.name,

@@ -11,6 +11,7 @@ import msgspec
 from aiohttp import web
 
 from pi_table.camera.messages import Preview
+from pi_table.i18n import _
 from pi_table.phones import messages as m
 from pi_table.phones.server import guards
 from pi_table.phones.server.exchange import Exchange
@@ -18,7 +19,6 @@ from pi_table.phones.server.guards import RefusedError, phone_of
 from pi_table.phones.server.streams import Streams
 from pi_table.phones.server.words import page_words
 from pi_table.storage.pictures import load_picture
-from pi_table.wording import say
 
 PAGE = Path(__file__).parents[1] / "page"
 COOKIE_SECONDS = 400 * 24 * 3600  # as long as browsers allow
@@ -80,7 +80,7 @@ class _Routes:
         try:
             wish: m.Request = msgspec.json.Decoder(m.Request).decode(body)
         except (msgspec.DecodeError, RecursionError, UnicodeError):
-            raise RefusedError(400, say("That was not understood. Reload the page.")) from None
+            raise RefusedError(400, _("That was not understood. Reload the page.")) from None
         if not (isinstance(wish, m.Choose) or self._is_host(request)):
             guards.hold_to(guards.CHANGE_RATE, phone_of(request))
         reply = await self._call(request, wish)
@@ -104,9 +104,9 @@ class _Routes:
         """By the command itself, since a long history takes a minute."""
         self._require_host(request)
         if self._folder is None:
-            raise RefusedError(409, say("No games are saved here."))
+            raise RefusedError(409, _("No games are saved here."))
         if self._exporting.locked():
-            raise RefusedError(429, say("Too much at once. Wait a moment."))
+            raise RefusedError(429, _("Too much at once. Wait a moment."))
         async with self._exporting:
             pipe = asyncio.subprocess.PIPE
             command = await asyncio.create_subprocess_exec(
@@ -122,7 +122,7 @@ class _Routes:
 
     def _require_host(self, request: web.Request) -> None:
         if not self._is_host(request):
-            raise RefusedError(403, say("Only the host can do that."))
+            raise RefusedError(403, _("Only the host can do that."))
 
     async def _call(self, request: web.Request, wish: m.Request | m.Look) -> m.Reply:
         secret = request.match_info["secret"].lower()

@@ -2,19 +2,19 @@
 
 from typing import Any
 
-from pi_table.flow.drama import what_hangs_on
-from pi_table.flow.scenes import Column, Seat, Tabletop
-from pi_table.flow.screens.standings import payment_rows, standing_rows
-from pi_table.flow.screens.turn import standing_picks, uses_real_dice
-from pi_table.flow.state import KioskState
 from pi_table.game import rules
 from pi_table.game.state import State
-from pi_table.wording import say, say_count
-from pi_table.wording.amounts import held, money, percent
+from pi_table.i18n import _, ngettext
+from pi_table.i18n.amounts import held, money, percent
+from pi_table.ui.scenes import Column, Seat, TableScene
+from pi_table.ui.screens.money import payment_rows, standing_rows
+from pi_table.ui.screens.turn import standing_picks, uses_real_dice
+from pi_table.ui.state import KioskState
+from pi_table.ui.table_scene import what_hangs_on
 
 
 class Standings:
-    def __init__(self, kiosk: KioskState, scene: Tabletop) -> None:
+    def __init__(self, kiosk: KioskState, scene: TableScene) -> None:
         self._kiosk, self._scene, roster = kiosk, scene, kiosk.table.roster
         self._next_game = {each.guest: each for each in kiosk.draft.players}
         shown = kiosk.draft.players if scene.pot is None else kiosk.match.setup.players
@@ -29,7 +29,7 @@ class Standings:
         if not (guest in self._next_game or (seat is not None and self._kiosk.in_play)):
             return None
         if seat is None:
-            player, status = self._next_game[guest], say("You join the next game")
+            player, status = self._next_game[guest], _("You join the next game")
             return {"name": player.name, "colour": player.colour, "status": status}
         own = scene.seats[seat]
         mood, status, detail = self._status(seat)
@@ -55,17 +55,17 @@ class Standings:
             amount = money(each.cents, currency)
             if each.payer == guest:
                 name = evening.standing(each.payee).name
-                lines.append(say("You pay {name} {amount}", name=name, amount=amount))
+                lines.append(_("You pay {name} {amount}", name=name, amount=amount))
             elif each.payee == guest:
                 name = evening.standing(each.payer).name
-                lines.append(say("{name} pays you {amount}", name=name, amount=amount))
+                lines.append(_("{name} pays you {amount}", name=name, amount=amount))
         return lines
 
     def _note(self, seat: int) -> str:
         odds = self._kiosk.odds if self._kiosk.in_play else None
         if odds is None:
             return self._scene.seats[seat].note
-        return say("{chance} to win", chance=percent(odds.win[seat]))
+        return _("{chance} to win", chance=percent(odds.win[seat]))
 
     def _neighbour(self, seat: int, step: int) -> Seat | None:
         seats = self._scene.seats
@@ -75,36 +75,36 @@ class Standings:
     def _status(self, seat: int) -> tuple[str, str, str]:
         """A mood for the page's style, a headline, and a line beneath it."""
         if self._scene.pot is None:
-            return "", say("You are in"), say("The game starts soon.")
+            return "", _("You are in"), _("The game starts soon.")
         match = self._kiosk.match
         state, names = match.state, match.setup.names
         if state.winner == seat:
-            return "won", say("You win!"), ""
+            return "won", _("You win!"), ""
         if state.winner is not None:
-            return "", say("Winner: {name}", name=names[state.winner]), ""
+            return "", _("Winner: {name}", name=names[state.winner]), ""
         if state.over:
-            return "", say("Nobody wins"), ""
-        rolling = say("Rolling now: {name}", name=names[state.turn])
+            return "", _("Nobody wins"), ""
+        rolling = _("Rolling now: {name}", name=names[state.turn])
         if match.is_computer(seat):
-            return "", say("The computer rolls for you"), rolling
+            return "", _("The computer rolls for you"), rolling
         if seat == state.turn:
-            return "turn", say("Your turn!"), self._call(rules.dice_wanted(state))
+            return "turn", _("Your turn!"), self._call(rules.dice_wanted(state))
         if seat in state.out:
-            return "", say("You are out"), rolling
+            return "", _("You are out"), rolling
         if not state.chips[seat]:
-            return "", say("No chips, but still in"), rolling
+            return "", _("No chips, but still in"), rolling
         if (turns := _turns_until(state, seat)) == 1:
-            return "next", say("You are next"), rolling
-        return "", say_count("Up in {count} turn", "Up in {count} turns", turns), rolling
+            return "next", _("You are next"), rolling
+        return "", ngettext("Up in {count} turn", "Up in {count} turns", turns), rolling
 
     def _call(self, dice: int) -> str:
         if self._kiosk.pending.faces:
             return ""
         if uses_real_dice(self._kiosk):
-            return say_count(
+            return ngettext(
                 "Throw {count} die into the tray", "Throw {count} dice into the tray", dice
             )
-        return say_count("Roll {count} die", "Roll {count} dice", dice)
+        return ngettext("Roll {count} die", "Roll {count} dice", dice)
 
 
 def _turns_until(state: State, seat: int) -> int:
@@ -117,8 +117,8 @@ def results(kiosk: KioskState) -> list[Column]:
     evening, currency = kiosk.table.evening, kiosk.settings.currency
     if not evening.standings:
         return []
-    columns = [Column(say("Standings"), tuple(standing_rows(evening.standings, currency)))]
+    columns = [Column(_("Standings"), tuple(standing_rows(evening.standings, currency)))]
     if evening.has_money:
         payments = tuple(payment_rows(evening, evening.payments, currency))
-        columns.append(Column(say("Who pays whom"), payments, say("All settled")))
+        columns.append(Column(_("Who pays whom"), payments, _("All settled")))
     return columns

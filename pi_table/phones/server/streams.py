@@ -5,10 +5,10 @@ from contextlib import suppress
 
 from aiohttp import web
 
+from pi_table.i18n import _
 from pi_table.phones.messages import Hello
 from pi_table.phones.server.exchange import Exchange
 from pi_table.phones.server.guards import RefusedError, phone_of
-from pi_table.wording import say
 
 MOST_STREAMS = 256
 MOST_FOR_ONE_PHONE = 3  # a further one ends the oldest, which has most likely died unnoticed
@@ -28,7 +28,7 @@ class Streams:
             del self._open[theirs[0]]
             theirs[0].set()
         elif len(self._open) >= MOST_STREAMS:
-            raise RefusedError(503, say("Too many phones are connected."))
+            raise RefusedError(503, _("Too many phones are connected."))
         news, response = asyncio.Event(), web.StreamResponse()
         self._open[news] = phone
         self._exchange.listeners.add(news)

@@ -5,15 +5,15 @@ from typing import Any
 
 import msgspec
 
-from pi_table.flow import table_scene
-from pi_table.flow.scenes import Tabletop
+from pi_table.i18n import _
+from pi_table.i18n.amounts import money
+from pi_table.i18n.rolls import summary
 from pi_table.phones.desk import joining
 from pi_table.phones.messages import Bulletin, Caller
 from pi_table.phones.server import hosting, standing
-from pi_table.table.colours import colour_names
-from pi_table.wording import say
-from pi_table.wording.amounts import money
-from pi_table.wording.rolls import summary
+from pi_table.table.guests import colour_names
+from pi_table.ui import table_scene
+from pi_table.ui.scenes import TableScene
 
 View = dict[str, Any]
 
@@ -48,7 +48,7 @@ class Views:
         return msgspec.json.encode(view)
 
     @cached_property
-    def _scene(self) -> Tabletop:
+    def _scene(self) -> TableScene:
         return table_scene.tabletop(self._kiosk)
 
     @cached_property
@@ -74,7 +74,7 @@ class Views:
         if scene.pot is not None:
             worth = money(scene.pot * scene.stake, scene.currency) if scene.stake else ""
             table["pot"] = {
-                "title": say("The pot") if scene.tokens.look == "chips" else say("The glass"),
+                "title": _("The pot") if scene.tokens.look == "chips" else _("The glass"),
                 "count": scene.pot,
                 "note": worth,
             }

@@ -1,0 +1,128 @@
+"""Follows the snapshots, and has each call said as soon as it is ready and while it is true."""
+
+import re
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from typing import Protocol
+
+from pi_table.audio.commentary import Commentary
+from pi_table.audio.pronunciation import plain_words, pronounceable, spoken_names
+from pi_table.audio.speech_cache import SpeechCache
+from pi_table.audio.voices import Voice, voices_for
+from pi_table.controller.snapshot import Snapshot
+from pi_table.i18n import _
+from pi_table.ui.screens.turn import standing_picks
+from pi_table.ui.state import KioskState
+
+STALE_SECONDS = 4.0  # for which a phrase is waited for, before the rest of its call is dropped
+
+
+class SpeechOutput(Protocol):
+    @property
+    def is_open(self) -> bool: ...
+
+    @property
+    def is_speaking(self) -> bool: ...
+
+    def speak(self, wav: bytes, volume: int) -> None: ...
+
+    def hush(self) -> None: ...
+
+
+class Caller:
+    def __init__(
+        self, loudspeaker: SpeechOutput, voices: Callable[[str, str], list[Voice]] = voices_for
+    ) -> None:
+        self.studio: SpeechCache | None = None
+        self._loudspeaker, self._voices = loudspeaker, voices
+        self._before: KioskState | None = None
+        self._phrases: deque[str] = deque()
+        self._waiting_since = 0.0
+
+    def follow(self, snapshot: Snapshot) -> None:
+        kiosk, now, settings = snapshot.state, snapshot.now, snapshot.settings
+        if settings.caller == "off" or settings.mute or not self._loudspeaker.is_open:
+            self.close()
+            self._before = kiosk if self._loudspeaker.is_open else None
+            return
+        if self._before and _voice_of(self._before) != _voice_of(kiosk):
+            self.close()
+        is_new = self.studio is None
+        studio = self.studio = self.studio or SpeechCache(partial(self._voices, *_voice_of(kiosk)))
+        if kiosk is not self._before or is_new:
+            self._plan(studio, kiosk, now, is_new)
+            self._before = kiosk
+        if self._loudspeaker.is_speaking or now < (kiosk.landed_at or 0):
+            self._waiting_since = now
+        elif self._phrases and (clip := studio.clip(self._phrases[0])):
+            self._phrases.popleft()
+            self._loudspeaker.speak(clip, settings.volume)
+            self._waiting_since = now
+        elif now - self._waiting_since > STALE_SECONDS:
+            self._phrases.clear()
+
+    def close(self, wait: bool = False) -> None:
+        if self.studio:
+            self.studio.close(wait)
+            self.studio = None
+            self._loudspeaker.hush()
+
+    def _plan(self, studio: SpeechCache, kiosk: KioskState, now: float, is_new: bool) -> None:
+        before, match = self._before, kiosk.table.match
+        names = spoken_names(match.setup.players, kiosk.table.roster) if match else ()
+        script = Commentary(names, kiosk.settings.caller == "full")
+        if before is None or _moment_of(before) != _moment_of(kiosk):
+            phrases = _call(kiosk, script)
+        elif is_new or before.settings.caller != kiosk.settings.caller:
+            phrases = _call(kiosk, script)[-1:] or [_("Left, Center, Right")]
+        elif not (phrases := _new_spellings(before, kiosk)):
+            return
+        self._loudspeaker.hush()  # what was being said is no longer true
+        self._phrases, self._waiting_since = deque(phrases), now
+        if match and match.in_play and not kiosk.pending.faces:
+            studio.order(
+                phrases, script.likely(match.state, standing_picks(kiosk), len(match.rolls))
+            )
+        else:
+            studio.order(phrases)
+
+
+def _voice_of(kiosk: KioskState) -> tuple[str, str]:
+    return kiosk.settings.voice, kiosk.settings.language
+
+
+def _moment_of(kiosk: KioskState) -> object:
+    return kiosk.table.revision, bool(kiosk.pending.faces)
+
+
+def _call(kiosk: KioskState, script: Commentary) -> list[str]:
+    match = kiosk.table.match
+    if match is None or match.closed:
+        return []
+    if kiosk.pending.faces:
+        return [_("{name}, your choice.", name=script.names[match.state.turn])]
+    if kiosk.rolled_at is not None and match.rolls:
+        return script.roll(match.state, match.rolls[-1].effects, len(match.rolls))
+    amends = [_as_spoken(kiosk.announcement, match.setup.names, script)] * bool(kiosk.announcement)
+    return amends * script.is_full + script.turn(match.state, len(match.rolls))
+
+
+def _as_spoken(sentence: str, names: tuple[str, ...], script: Commentary) -> str:
+    spoken = dict(zip(names, script.names, strict=True))
+    any_name = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    sentence = re.sub(rf"(?<!\w)({any_name})(?!\w)", lambda name: spoken[name[0]], sentence)
+    return f"{plain_words(sentence)}."
+
+
+def _new_spellings(before: KioskState, kiosk: KioskState) -> list[str]:
+    """So that whoever has just typed one can hear it, but never over a game."""
+    old, new = before.table.roster, kiosk.table.roster
+    if old.guests is new.guests or kiosk.in_play:
+        return []
+    return [
+        f"{words}."
+        for each in new.guests
+        if each.say_as != getattr(old.find(each.id), "say_as", "")
+        and (words := pronounceable(each.say_as) or pronounceable(each.name))
+    ]

@@ -1,0 +1,159 @@
+"""The journal's records. Their names and fields are a stored format: see docs/formats.md."""
+
+from enum import StrEnum
+
+import msgspec
+
+from pi_table.clock import Timestamp
+from pi_table.game.state import Roll, Setup
+
+
+class Standing(msgspec.Struct, frozen=True):
+    """One guest's results, over a game, an evening or all time."""
+
+    name: str
+    games: int = 0
+    wins: int = 0
+    cents: int = 0  # won or lost, whether settled or not
+    guest: str = ""
+    colour: int | None = None
+
+
+class Payment(msgspec.Struct, frozen=True):
+    payer: str  # a guest's id, like the payee
+    payee: str
+    cents: int
+
+
+class GameResult(msgspec.Struct, frozen=True):
+    """What one finished game adds to its evening."""
+
+    game: int
+    evening: int
+    standings: tuple[Standing, ...]
+
+
+class CameraReading(msgspec.Struct, frozen=True):
+    """What the camera made of a throw, before anyone confirmed or changed it."""
+
+    faces: tuple[str, ...]
+    sure: bool = True
+    dice_set: str = ""
+
+
+class _Event(msgspec.Struct, frozen=True, omit_defaults=True):
+    pass
+
+
+class Started(_Event, frozen=True, tag="started"):
+    """A game's first entry. It holds the evening so far, so resuming reads no other game."""
+
+    setup: Setup
+    seed: str  # decides the virtual dice
+    clock: int  # Unix time, for people only: a Pi may have no idea of the date
+    standings: tuple[Standing, ...] = ()
+    evening: int = 1
+    earlier_names: tuple[str, ...] = ()  # only read: the first release had no list of guests
+    boot: str = ""  # the machine's boot id
+    paid: tuple[Payment, ...] = ()  # tonight, before this game
+    uptime: int | None = None  # seconds since that boot
+
+    @property
+    def timestamp(self) -> Timestamp:
+        return Timestamp(self.clock, self.boot, self.uptime)
+
+
+class Rolled(_Event, frozen=True, tag="rolled"):
+    roll: Roll
+    virtual: bool = False
+    sighting: CameraReading | None = None
+    picture: str | None = None  # a file name
+
+
+class PassReason(StrEnum):
+    """Why a throw was passed over. A stretch in which the camera could not see has its flaw."""
+
+    TOO_FEW = "too few"
+    TOO_MANY = "too many"
+    COCKED = "cocked"
+    UNCLEAR = "unclear"
+    UNSEEN = "not seen to tumble"
+    WRONG_DICE = "wrong dice"
+    OUT_OF_TURN = "out of turn"
+    STRUCK_OUT = "struck out"
+    NO_LONGER_FITS = "no longer fits"
+
+
+class PassedOver(_Event, frozen=True, tag="passed over"):
+    """A throw that is no roll. It is kept so that it can be put back."""
+
+    reason: str
+    faces: tuple[str, ...] = ()  # none for a stretch in which the camera could not see
+    sighting: CameraReading | None = None
+    picture: str | None = None
+
+
+class ThrowsReplaced(_Event, frozen=True, tag="redealt"):
+    """These take the place of the game's throws from `place` on, those passed over included."""
+
+    place: int
+    throws: tuple[Rolled | PassedOver, ...]
+
+
+class Undone(_Event, frozen=True, tag="undone"):
+    count: int
+
+
+class Redone(_Event, frozen=True, tag="redone"):
+    """Brings back what the latest undo took."""
+
+
+class Paid(_Event, frozen=True, tag="paid"):
+    """Money has changed hands. Negative cents take a payment back."""
+
+    payments: tuple[Payment, ...]
+
+
+class Voided(_Event, frozen=True, tag="voided"):
+    """Strikes out a finished game, this one or an earlier one. With `void` false, puts it back."""
+
+    outcome: GameResult
+    void: bool = True
+    reopened: bool = False  # this game is a copy of it, and takes its place
+
+
+class Corrected(_Event, frozen=True, tag="corrected"):
+    index: int
+    roll: Roll
+
+
+class Left(_Event, frozen=True, tag="left"):
+    seat: int
+
+
+class Returned(_Event, frozen=True, tag="returned"):
+    seat: int
+
+
+class Abandoned(_Event, frozen=True, tag="abandoned"):
+    pass
+
+
+class EveningEnded(_Event, frozen=True, tag="evening ended"):
+    pass
+
+
+SinceVersion2 = PassedOver | ThrowsReplaced
+SinceVersion3 = Redone | Paid | Voided
+Event = (
+    Started
+    | Rolled
+    | Undone
+    | Corrected
+    | Left
+    | Returned
+    | Abandoned
+    | EveningEnded
+    | SinceVersion2
+    | SinceVersion3
+)

@@ -1,1 +1,0 @@
-"""The edges of the kiosk: buttons, lamp and systemd."""

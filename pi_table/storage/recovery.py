@@ -1,0 +1,133 @@
+"""Reads the games out of a damaged journal, and puts a sound journal in its place.
+
+The new journal begins with the latest games, so that play need not wait. Earlier games follow from
+the `damaged-N` folder, which is marked as unfinished until they have. After a power cut at any
+point, the next start goes on from there.
+"""
+
+import re
+import sqlite3
+from array import array
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
+from itertools import count, takewhile
+from pathlib import Path
+from typing import BinaryIO
+
+from pi_table.files import make_folder, move, numbered, remove
+from pi_table.storage import database
+from pi_table.storage.database import DamageError, NewerFormatError, build, log_of, sorting_errors
+from pi_table.storage.records import STEPS_A_GAME, Record, decode, is_sound
+
+_START = re.compile(rb' \{"game":(\d{1,9}),')  # after a line's checksum
+_CHECKSUM_BYTES = 8
+_CHUNK, _OVERLAP = 2**20, 32
+_LONGEST_LINE = 2**16  # the largest page; a longer record is in pieces
+
+
+class DamagedJournal:
+    """Raises NewerFormatError or OSError."""
+
+    def __init__(self, path: Path, stack: ExitStack) -> None:
+        self._path = path
+        self._has_header = database.check_headers(path)
+        parts = filter(Path.exists, (path, database.log_of(path)))
+        files = [stack.enter_context(part.open("rb")) for part in parts]
+        self._places = {file: _places_of_games(file) for file in files}
+        self.games = {game for places in self._places.values() for game in places}
+        self._db: sqlite3.Connection | None = None
+        with suppress(DamageError, OSError), sorting_errors():
+            self._db = stack.enter_context(closing(database.open_to_read(path)))
+
+    def game(self, number: int) -> list[Record]:
+        """As far as its first missing step."""
+        steps: dict[int, Record] = {}
+        for line in dict.fromkeys(self._lines(number)):
+            if (record := decode(line)) and record.game == number:
+                steps.setdefault(record.step, record)
+            elif not record and not self._has_header and is_sound(line):
+                raise NewerFormatError(self._path)  # whole, but of a kind that we do not know
+        return [steps[step] for step in takewhile(steps.__contains__, count())]
+
+    def _lines(self, number: int) -> Iterator[bytes]:
+        # SQLite's word comes first. It alone can join up a record that is longer than a page.
+        if self._db:
+            query = "SELECT CAST(record AS BLOB) FROM entries WHERE id >= ? AND id < ?"
+            first = number * STEPS_A_GAME
+            with suppress(DamageError, OSError), sorting_errors():
+                for (line,) in self._db.execute(query, (first, first + STEPS_A_GAME)):
+                    yield line or b""
+        for file, places in self._places.items():
+            for place in places.get(number, ()):
+                file.seek(place)
+                yield file.readline(_LONGEST_LINE)
+
+
+@contextmanager
+def recover_games(paths: Sequence[Path]) -> Iterator["RecoveredGames"]:
+    with ExitStack() as stack:
+        yield RecoveredGames([DamagedJournal(path, stack) for path in paths])
+
+
+class RecoveredGames:
+    """The games of several wrecks. Each comes from the first that has it."""
+
+    def __init__(self, wrecks: Sequence[DamagedJournal]) -> None:
+        self._wrecks = wrecks
+
+    def games(
+        self, after: int = 0, before: float = float("inf"), newest_first: bool = False
+    ) -> Iterator[list[Record]]:
+        numbers = {game for wreck in self._wrecks for game in wreck.games if after < game < before}
+        for number in sorted(numbers, reverse=newest_first):
+            if game := next(filter(None, (wreck.game(number) for wreck in self._wrecks)), None):
+                yield game
+
+
+def _places_of_games(file: BinaryIO) -> dict[int, Sequence[int]]:
+    """Where the lines of each game seem to begin."""
+    places: dict[int, array[int]] = defaultdict(lambda: array("q"))
+    for start in count(0, _CHUNK):
+        file.seek(start)
+        if not (chunk := file.read(_CHUNK + _OVERLAP)):
+            break
+        for found in _START.finditer(chunk):
+            places[int(found[1])].append(max(0, start + found.start() - _CHECKSUM_BYTES))
+    return dict(places)
+
+
+_UNFINISHED = "rescue-unfinished"
+_REPLACEMENT = "replacement.db"
+
+
+def replace_damaged(path: Path, records: Sequence[Record]) -> Path:
+    """Gives the folder that now holds the damaged files."""
+    fresh = build(path, records)
+    aside = numbered(path.parent, "damaged-{}")
+    make_folder(aside)
+    (aside / _UNFINISHED).touch()
+    move(fresh, aside / _REPLACEMENT)  # from here on, the swap is bound to be completed
+    complete_swap(path)
+    return aside
+
+
+def complete_swap(path: Path) -> None:
+    """The damaged files are moved, not copied, so this needs no room on the disk."""
+    for replacement in path.parent.glob(f"damaged-*/{_REPLACEMENT}"):
+        for part in filter(Path.exists, (log_of(path), path)):
+            move(part, replacement.with_name(part.name))
+        Path(f"{path}-shm").unlink(missing_ok=True)
+        move(replacement, path)
+
+
+def unfinished(path: Path) -> list[Path]:
+    """The damaged journals that may hold games which this one lacks, the latest first."""
+    marks = path.parent.glob(f"damaged-*/{_UNFINISHED}")
+    wrecks = [mark.with_name(path.name) for mark in marks]
+    return sorted(wrecks, key=lambda wreck: (len(str(wreck)), wreck), reverse=True)
+
+
+def mark_finished(wrecks: Sequence[Path]) -> None:
+    for wreck in wrecks:
+        remove(wreck.with_name(_UNFINISHED))

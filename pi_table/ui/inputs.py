@@ -1,0 +1,117 @@
+"""What a guest can do, whether by button, keyboard, mouse or touch."""
+
+import math
+from dataclasses import dataclass
+from enum import StrEnum
+
+# A press sooner than this after the last one is mashing. Raising it slows down quick players.
+QUIET_SECONDS = 0.3
+BACKSPACE = "\b"
+
+
+class Key(StrEnum):
+    """Whatever can be pressed and let go."""
+
+    MAIN = "main"
+    UNDO = "undo"
+    SPACE = "space"
+    POINTER = "pointer"
+
+
+@dataclass(frozen=True)
+class KeyEvent:
+    key: Key
+    pressed: bool
+    at: float  # minus infinity for a button that was already down at start-up
+
+
+@dataclass(frozen=True)
+class Tap:
+    began: float = math.inf  # when the button went down
+    hasty: bool = False  # hard on the heels of another press: the button is being mashed
+
+
+@dataclass(frozen=True)
+class Hold:
+    began: float = math.inf
+
+
+@dataclass(frozen=True)
+class MoveCursor:
+    """An arrow key or the wheel, in a menu."""
+
+    steps: int
+
+
+@dataclass(frozen=True)
+class Choose:
+    """A click on a menu's row, or with None the Enter key."""
+
+    index: int | None = None
+
+
+@dataclass(frozen=True)
+class Escape:
+    """Leaves a menu, or opens one."""
+
+
+@dataclass(frozen=True)
+class UndoPress:
+    """The second button. In a menu it goes back."""
+
+
+@dataclass(frozen=True)
+class Typed:
+    text: str  # may hold RUB_OUT
+
+
+@dataclass(frozen=True)
+class Quit:
+    """The window was closed."""
+
+
+@dataclass(frozen=True)
+class ButtonStatus:
+    """What was found on the GPIO pins at start-up."""
+
+    has_button: bool
+    problems: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class SoundOutput:
+    card: str  # ALSA's id for it
+    name: str  # for people
+
+
+@dataclass(frozen=True)
+class SoundOutputs:
+    """Those that the machine has now."""
+
+    outputs: tuple[SoundOutput, ...]
+    voices: tuple[str, ...] = ()  # Piper's
+
+
+@dataclass(frozen=True)
+class PhoneStatus:
+    has_network: bool = False
+    wifi: str = ""  # its name, if that is known
+    link: str = ""  # that guests open, while they can
+    trouble: str = ""  # why there is no link, though phones are on and there is a network
+    guests: frozenset[str] = frozenset()  # those who are on a phone
+
+
+Input = (
+    KeyEvent
+    | Tap
+    | Hold
+    | MoveCursor
+    | Choose
+    | Escape
+    | UndoPress
+    | Typed
+    | Quit
+    | ButtonStatus
+    | SoundOutputs
+    | PhoneStatus
+)

@@ -1,0 +1,144 @@
+"""A page: what is on the screen, and what each gesture does there."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import TypeAlias
+
+from pi_table.i18n import _
+from pi_table.ui.commands import Command
+from pi_table.ui.scenes import Column, Headline, ListScene, Row, Scene
+from pi_table.ui.state import KioskState
+
+Screen: TypeAlias = Callable[[KioskState], "Page"]
+LiveScene: TypeAlias = Callable[[KioskState], Scene]  # made only while it is shown
+
+ALL = 1000  # screens to close, to get back to the table
+
+
+@dataclass(frozen=True)
+class Route:
+    """A screen and its arguments. Unlike a closure, it can be compared, printed and pickled."""
+
+    screen: Callable[..., "Page"]
+    arguments: Mapping[str, object]
+
+    def __call__(self, kiosk: KioskState) -> "Page":
+        return self.screen(kiosk, **self.arguments)
+
+
+def route(screen: Callable[..., "Page"], **arguments: object) -> Route:
+    return Route(screen, arguments)
+
+
+class ThrowHandling(Enum):
+    """What becomes of dice that are thrown while a page is up."""
+
+    SCORED = auto()
+    SHOWN = auto()  # to the page, in `KioskState.shown`, and any number of them will do
+    IGNORED = auto()
+
+
+@dataclass(frozen=True)
+class Action:
+    """Carries out the commands, closes `close` screens, and then opens `to`."""
+
+    label: str = ""
+    commands: tuple[Command, ...] = ()
+    to: Screen | None = None
+    close: int = 0
+    value: str = ""  # stands at the end of a menu's row
+    faces: tuple[str, ...] = ()  # likewise
+    has_globe: bool = False  # marks the way to the languages, for those who cannot read the rest
+    help: str = ""  # replaces the headline's detail while the row is lit
+    scene: Scene | None = None  # replaces the page's scene while the row is lit
+    # Ignores a mashed button, and any tap before the page has been up for this many seconds.
+    guard: float | None = None
+    lull: float = 0.0  # also waits until nobody has pressed anything for this many seconds
+    not_before: float = 0.0  # and until this time
+
+
+def go_back() -> Action:
+    return Action(_("Back"), close=1)
+
+
+def decline() -> Action:
+    return Action(_("No, go back"), close=1)
+
+
+def cancel() -> Action:
+    return Action(_("Cancel"), close=ALL)
+
+
+@dataclass(frozen=True)
+class Timeout:
+    seconds: float
+    action: Action = Action(close=ALL)
+
+
+SHORT_TIMEOUT = Timeout(30.0)  # an untouched menu closes
+LONG_TIMEOUT = Timeout(
+    180.0
+)  # the same, where people are reading or their hands are busy elsewhere
+
+
+@dataclass(frozen=True)
+class Page:
+    """With a menu, a tap moves on and a hold chooses. Without one, `tap` and `hold` apply."""
+
+    headline: Headline
+    scene: Scene
+    menu: tuple[Action, ...] = ()
+    cursor: int = 0  # lit at first, so it must do no harm if the button is held down
+    tap: Action | None = None
+    hold: Action | None = None
+    timeout: Timeout | None = SHORT_TIMEOUT
+    throws: ThrowHandling = ThrowHandling.SCORED
+    stays_open: bool = False  # when a throw comes, which is then dealt with behind it
+    whole_picture: bool = False  # the camera looks beyond its region
+    takes_text: bool = False  # what is typed goes to `KioskState.typed`
+    wants_press: bool = True  # lights the lamp
+
+    def scene_at(self, cursor: int) -> Scene:
+        return (self.menu and self.menu[cursor].scene) or self.scene
+
+
+def confirm(question: str, detail: str, scene: Scene | LiveScene, yes: Action) -> Screen:
+    """Asks before something that cannot be undone, with the harmless answer lit."""
+    return route(_confirmation, headline=Headline(question, detail), scene=scene, yes=yes)
+
+
+def _confirmation(
+    kiosk: KioskState, headline: Headline, scene: Scene | LiveScene, yes: Action
+) -> Page:
+    return Page(headline, scene(kiosk) if callable(scene) else scene, (decline(), yes))
+
+
+ROWS = 8  # to a column
+
+
+def text_page(
+    headline: Headline, scene: Scene, tap: Action | None = None, hold: Action | None = None
+) -> Page:
+    return Page(headline, scene, tap=tap or go_back(), hold=hold or go_back(), timeout=LONG_TIMEOUT)
+
+
+def more_or_back(has_more: bool, next_page: Screen) -> Action:
+    return Action(_("More"), to=next_page, close=1) if has_more else go_back()
+
+
+def paged_column(heading: str, rows: list[Row], page: int, when_empty: str = "") -> Column:
+    return Column(heading, tuple(rows[page * ROWS : (page + 1) * ROWS]), "" if rows else when_empty)
+
+
+def paged_list(
+    heading: str, rows: list[Row], page: int, when_empty: str = ""
+) -> tuple[ListScene, bool]:
+    """Up to two columns of one list, and whether more follows."""
+    first, second = (
+        paged_column(heading, rows, 2 * page, when_empty),
+        paged_column("", rows, 2 * page + 1),
+    )
+    return ListScene((first, second) if second.rows else (first,)), len(rows) > (
+        page + 1
+    ) * 2 * ROWS

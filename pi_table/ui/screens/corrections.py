@@ -1,0 +1,161 @@
+"""Entering faces, and putting a throw back or striking one out, with a preview."""
+
+from dataclasses import replace
+
+from pi_table.events import PassedOver, PassReason
+from pi_table.game import rules
+from pi_table.game.dice import DOT, PIPS
+from pi_table.game.state import Roll, State
+from pi_table.i18n import _, ngettext
+from pi_table.i18n.games import answer_label, bet, face_name, prompt
+from pi_table.table.corrections import ThrowEdit, reassign_throws, state_at
+from pi_table.table.match import Match
+from pi_table.ui.page import ALL, LONG_TIMEOUT, Action, Page, Route, decline, go_back, route
+from pi_table.ui.scenes import CameraScene, Column, Headline, ListScene, Row
+from pi_table.ui.state import KioskState
+
+UNKNOWN = "?"
+
+
+def first_guess(kiosk: KioskState, state: State, seen: tuple[str, ...]) -> tuple[str, ...]:
+    """What was read, as far as it fits this turn. It never picks among too many dice."""
+    wanted, choices = rules.dice_wanted(state), _choices(kiosk, seen)
+    kept = [face if face in choices else UNKNOWN for face in seen if len(seen) <= wanted]
+    return (*kept, *[UNKNOWN] * (wanted - len(kept)))
+
+
+def dice_rows(scene: CameraScene, seen: tuple[str, ...], again: Route) -> tuple[Action, ...]:
+    """A row for each of the scene's faces. A change reopens `again`, with the new `faces`."""
+    return tuple(
+        Action(
+            _("Die {number}", number=die + 1),
+            to=route(_choose_face, scene=replace(scene, lit=die), seen=seen, again=again),
+            faces=(face,),
+            scene=replace(scene, lit=die),
+        )
+        for die, face in enumerate(scene.faces)
+    )
+
+
+def with_face(faces: tuple[str, ...], die: int, face: str) -> tuple[str, ...]:
+    return (*faces[:die], face, *faces[die + 1 :])
+
+
+def _choose_face(
+    kiosk: KioskState, scene: CameraScene, seen: tuple[str, ...], again: Route
+) -> Page:
+    die = scene.lit or 0
+    menu = (
+        Action(
+            face_name(face),
+            to=route(again.screen, **again.arguments, faces=with_face(scene.faces, die, face)),
+            close=2,
+            faces=(face,),
+        )
+        for face in _choices(kiosk, seen)
+    )
+    headline = Headline(_("Die {number} shows", number=die + 1))
+    # Faces for an earlier throw stay true whatever is thrown meanwhile.
+    return Page(headline, scene, (*menu, go_back()), stays_open=scene.kept is not None)
+
+
+def _choices(kiosk: KioskState, seen: tuple[str, ...]) -> tuple[str, ...]:
+    example = seen[0] if seen else PIPS[0] if kiosk.dice_set == "pips" else DOT
+    return rules.faces_like(kiosk.match.setup, example)
+
+
+_ROWS = 8  # to a column of the preview
+
+
+def put_back(kiosk: KioskState, place: int) -> Action:
+    """Faces that were in doubt, or that do not suit the turn, are settled first."""
+    throw, state = kiosk.match.throws[place], state_at(kiosk.match, place)
+    is_sure = throw.sighting is None or throw.sighting.sure
+    label = _("Put it back") if throw.faces else _("Enter a missed roll")
+    if throw.faces and is_sure and first_guess(kiosk, state, throw.faces) == throw.faces:
+        return Action(label, to=route(review, mend=ThrowEdit(place, Roll(throw.faces))))
+    return Action(label, to=route(enter_roll, place=place, is_new=False))
+
+
+def enter_roll(
+    kiosk: KioskState, place: int, is_new: bool, faces: tuple[str, ...] | None = None
+) -> Page:
+    throw, state = kiosk.match.throws[place], state_at(kiosk.match, place)
+    seen = () if is_new else throw.faces
+    faces = faces or first_guess(kiosk, state, seen)
+    scene = CameraScene(kept="" if is_new else throw.picture or "", faces=faces)
+    menu = dice_rows(scene, seen, route(enter_roll, place=place, is_new=is_new))
+    if UNKNOWN not in faces:
+        mend = ThrowEdit(place, Roll(faces), is_new)
+        menu += (Action(_("That is right"), to=route(review, mend=mend)),)
+    headline = Headline(_("What did {name} throw?", name=state.setup.names[state.turn]))
+    cursor = faces.index(UNKNOWN) if UNKNOWN in faces else len(faces)
+    return Page(headline, scene, (*menu, go_back()), cursor, timeout=LONG_TIMEOUT, stays_open=True)
+
+
+def review(kiosk: KioskState, mend: ThrowEdit) -> Page:
+    """Asks for any choice that the roll leaves open, and then shows what would follow."""
+    state = state_at(kiosk.match, mend.place)
+    if not ((roll := mend.roll) and (asked := rules.choice(state, roll))):
+        return _preview(kiosk.match, mend)
+    answers = (
+        Action(
+            answer_label(state, answer),
+            to=route(review, mend=replace(mend, roll=roll.with_pick(answer.pick))),
+        )
+        for answer in asked.answers
+    )
+    headline = Headline(prompt(asked), _("For {name}.", name=state.setup.names[state.turn]))
+    return Page(
+        headline, CameraScene(kept="", faces=roll.faces), (go_back(), *answers), stays_open=True
+    )
+
+
+def _preview(match: Match, mend: ThrowEdit) -> Page:
+    redealt = reassign_throws(match, mend)
+    mended = match.after(redealt)
+    names, state = match.setup.names, mended.state
+    colour = match.setup.colours
+    rolls = [
+        Row(_("Not scored"), faces=each.faces)
+        if isinstance(each, PassedOver)
+        else Row(each.player, bet(each.roll), colour=colour[each.seat], faces=each.faces)
+        for each in mended.throws[mend.place :]
+        if not isinstance(each, PassedOver) or each.reason == PassReason.NO_LONGER_FITS
+    ]
+    chips = [
+        Row(names[seat], str(new), f"{new - old:+}", colour[seat])
+        for seat, (old, new) in enumerate(zip(match.state.chips, state.chips, strict=True))
+        if new != old
+    ]
+    columns = (
+        Column(_("From there on"), _shortened(rolls), _("No rolls")),
+        Column(_("Then they hold"), _shortened(chips), _("No change")),
+    )
+    menu = (decline(), Action(_("Yes, deal again"), (redealt,), close=ALL))
+    headline = Headline(_("Deal the throws again?"), _outcome(mended, mend))
+    return Page(headline, ListScene(columns), menu, timeout=LONG_TIMEOUT, stays_open=True)
+
+
+def _shortened(rows: list[Row]) -> tuple[Row, ...]:
+    if len(rows) <= _ROWS:
+        return tuple(rows)
+    more = ngettext("{count} more", "{count} more", len(rows) - _ROWS + 1)
+    return (*rows[: _ROWS - 1], Row(more))
+
+
+def _outcome(mended: Match, mend: ThrowEdit) -> str:
+    names, state = mended.setup.names, mended.state
+    if state.winner is not None:
+        return _("Then the game is over, and the winner is {name}.", name=names[state.winner])
+    if state.over:
+        return _("Then the game is over, and nobody wins.")
+    later = (each for each in mended.throws[mend.place :] if isinstance(each, PassedOver))
+    if left := sum(each.reason == PassReason.NO_LONGER_FITS for each in later):
+        return ngettext(
+            "{count} throw no longer fits, and stays in the list. Next to roll: {name}.",
+            "{count} throws no longer fit, and stay in the list. Next to roll: {name}.",
+            left,
+            name=names[state.turn],
+        )
+    return _("Next to roll: {name}.", name=names[state.turn])

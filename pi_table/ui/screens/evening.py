@@ -1,0 +1,270 @@
+"""Tonight's standings and podium, earlier evenings, and other pages that are only read."""
+
+from dataclasses import replace
+
+from pi_table.events import EveningEnded
+from pi_table.i18n import _, ngettext
+from pi_table.i18n.amounts import local_time, money
+from pi_table.i18n.games import game_words
+from pi_table.table.awards import Award, AwardKind
+from pi_table.table.commands import CountAwards, LoadHistory, VoidGame
+from pi_table.table.evening import Evening, evening_of
+from pi_table.table.history import PastGame
+from pi_table.ui import table_scene
+from pi_table.ui.page import (
+    ALL,
+    LONG_TIMEOUT,
+    Action,
+    Page,
+    confirm,
+    decline,
+    go_back,
+    more_or_back,
+    paged_column,
+    paged_list,
+    route,
+    text_page,
+)
+from pi_table.ui.scenes import (
+    AwardCard,
+    Column,
+    Headline,
+    ListScene,
+    PodiumPlace,
+    PodiumScene,
+    Row,
+    TextScene,
+)
+from pi_table.ui.screens.money import evening_sheet, settle_up, standing_rows
+from pi_table.ui.state import KioskState
+
+_WARNINGS = 4  # to a page
+
+
+def tonight(kiosk: KioskState, page: int = 0) -> Page:
+    evening = kiosk.table.evening
+    sheet, has_more = evening_sheet(evening, kiosk.settings.currency, page)
+    label = _("Settle up, or end it") if evening.has_money else _("The games, or end it")
+    hold = Action(label, to=_tonights_business) if evening.guests else go_back()
+    tap = more_or_back(has_more, route(tonight, page=page + 1))
+    return text_page(Headline(_("Tonight")), sheet, tap, hold)
+
+
+def everyone(kiosk: KioskState, page: int = 0) -> Page:
+    """A crowd does not fit round the table."""
+    table = table_scene.tabletop(kiosk)
+    rows = [
+        Row(each.name, str(each.count), each.note.replace("\n", " "), each.colour)
+        for each in table.seats
+    ]
+    sheet, has_more = paged_list(_("In playing order"), rows, page)
+    tap = more_or_back(has_more, route(everyone, page=page + 1))
+    return text_page(Headline(_("Everyone"), aside=table.legend), sheet, tap)
+
+
+def warnings(kiosk: KioskState, page: int = 0) -> Page:
+    lines = kiosk.warnings[page * _WARNINGS :]
+    tap = more_or_back(len(lines) > _WARNINGS, route(warnings, page=page + 1))
+    scene = TextScene(lines[:_WARNINGS] or (_("All is well now."),))
+    return text_page(Headline(_("Warnings")), scene, tap)
+
+
+def new_evening(kiosk: KioskState) -> Page:
+    """After a long break. It asks, because a Pi may have no idea of the date."""
+    menu = (
+        Action(_("Carry on"), close=ALL, help=_("Keeps these wins and this money.")),
+        Action(
+            _("Start afresh"),
+            (EveningEnded(),),
+            close=ALL,
+            help=_("These wins and this money go to “Earlier evenings”."),
+        ),
+    )
+    return Page(Headline(_("A new evening?")), tonight(kiosk).scene, menu, timeout=None)
+
+
+def _tonights_business(kiosk: KioskState) -> Page:
+    evening, menu = kiosk.table.evening, [go_back()]
+    if evening.has_money:
+        about = _("Mark what has been paid.")
+        menu.append(Action(_("Settle up"), to=settle_up, help=about))
+    menu.append(open_games(kiosk.match.started.evening))
+    menu.append(Action(_("End the evening"), to=_end_evening))
+    scene = ListScene(evening_sheet(evening, kiosk.settings.currency)[0].columns[:1])
+    return Page(Headline(_("Tonight")), scene, tuple(menu), timeout=LONG_TIMEOUT)
+
+
+def _end_evening(kiosk: KioskState) -> Page:
+    detail = _("These wins and this money go to “Earlier evenings”.")
+    if kiosk.in_play:
+        detail = _("These wins and this money go to “Earlier evenings”. The game in play is void.")
+    yes = Action(_("Yes, end it"), (CountAwards(), EveningEnded()), close=ALL)
+    return Page(Headline(_("End the evening?"), detail), tonight(kiosk).scene, (decline(), yes))
+
+
+_LISTED = 100  # as far back as anyone will tap
+
+
+def open_evenings() -> Action:
+    about = _("Who won and who owes whom, and the all-time table.")
+    return Action(_("Earlier evenings"), (LoadHistory(),), _evenings, help=about)
+
+
+def open_games(evening: int) -> Action:
+    about = _("Strike a finished game out, or put one back.")
+    return Action(_("The games"), (LoadHistory(),), route(_games, number=evening), help=about)
+
+
+def _evenings(kiosk: KioskState) -> Page:
+    if not (archive := kiosk.table.archive):
+        return _counting()
+    played = [(number, each) for number, each in archive.evenings.items() if each.games]
+    all_time = ListScene(_all_time_sheet(kiosk, 0)[0].columns[:1])
+    menu = [go_back(), Action(_("All time"), to=_all_time)]
+    for number, evening in reversed(played[-_LISTED:]):
+        totals = evening.totals.under(kiosk.table.roster)
+        menu.append(
+            Action(
+                _date(number, evening.clock),
+                to=route(_past_evening, number=number),
+                value=ngettext("{count} game", "{count} games", len(evening.games)),
+                scene=ListScene(evening_sheet(totals, kiosk.settings.currency)[0].columns[:1]),
+            )
+        )
+    return Page(Headline(_("Earlier evenings")), all_time, tuple(menu), timeout=LONG_TIMEOUT)
+
+
+def _all_time(kiosk: KioskState, page: int = 0) -> Page:
+    sheet, has_more = _all_time_sheet(kiosk, page)
+    tap = more_or_back(has_more, route(_all_time, page=page + 1))
+    return text_page(Headline(_("All time")), sheet, tap)
+
+
+def _all_time_sheet(kiosk: KioskState, page: int) -> tuple[ListScene, bool]:
+    roster, archive = kiosk.table.roster, kiosk.table.archive
+    shown = [
+        each
+        for each in (archive.all_time(roster) if archive else ())
+        if not roster.hides(each.guest)
+    ]
+    rows = [
+        replace(row, value=_("{wins} of {games}", wins=each.wins, games=each.games), colour=None)
+        for each, row in zip(shown, standing_rows(shown, kiosk.settings.currency), strict=True)
+    ]
+    return paged_list(_("Games won, of all time"), rows, page, _("No game has been finished yet."))
+
+
+def _past_evening(kiosk: KioskState, number: int, page: int = 0) -> Page:
+    assert kiosk.table.archive  # it was listed
+    evening = kiosk.table.archive.evenings[number]
+    totals = evening.totals.under(kiosk.table.roster)
+    sheet, has_more = evening_sheet(totals, kiosk.settings.currency, page)
+    tap = more_or_back(has_more, route(_past_evening, number=number, page=page + 1))
+    return text_page(Headline(_date(number, evening.clock)), sheet, tap, open_games(number))
+
+
+def _games(kiosk: KioskState, number: int) -> Page:
+    if not (archive := kiosk.table.archive):
+        return _counting()
+    games = [*archive.evenings[number].games.values()] if number in archive.evenings else []
+    rows = [_game(kiosk, place, game) for place, game in enumerate(games, start=1)][-_LISTED:]
+    headline = Headline(_("The games"), _("Choose one to strike it out, or to put it back."))
+    nothing = ListScene((Column("", (), _("No game has been finished yet.")),))
+    scene = (rows[-1].scene if rows else None) or nothing
+    return Page(headline, scene, (go_back(), *reversed(rows)), timeout=LONG_TIMEOUT)
+
+
+def _game(kiosk: KioskState, place: int, game: PastGame) -> Action:
+    standings = Evening(game.outcome.standings).under(kiosk.table.roster).standings
+    winner = next((each.name for each in standings if each.wins), _("Nobody"))
+    rows = [
+        replace(row, value=_("won") if each.wins else "")
+        for each, row in zip(
+            standings, standing_rows(standings, kiosk.settings.currency), strict=True
+        )
+    ]
+    scene = ListScene((paged_column(game_words()[game.game].title, rows, 0),))
+    change = VoidGame(game.outcome.game, void=not game.struck)
+    if game.struck:
+        question, detail = _("Put this game back?"), _("Its win and its money count again.")
+        yes = Action(_("Yes, put it back"), (change,), close=1)
+    else:
+        question, detail = (
+            _("Strike this game out?"),
+            _("Nobody wins it, and no money changes hands."),
+        )
+        yes = Action(_("Yes, strike it out"), (change,), close=1)
+    value = _("struck out") if game.struck else ""
+    return Action(
+        f"{place}. {winner}", to=confirm(question, detail, scene, yes), value=value, scene=scene
+    )
+
+
+def _counting() -> Page:
+    return text_page(
+        Headline(_("One moment")), TextScene((_("The saved games are being counted."),))
+    )
+
+
+def _date(number: int, clock: int) -> str:
+    when = local_time(clock)
+    return f"{when:%Y-%m-%d}" if when else _("Evening {number}", number=number)
+
+
+_RANKS = 3
+_MOST_PLACES = 5  # with those who share a rank
+
+
+def open_podium() -> Action:
+    about = _("Tonight’s best three, and the awards.")
+    return Action(_("The podium"), (CountAwards(),), podium, help=about)
+
+
+def podium(kiosk: KioskState) -> Page:
+    return text_page(Headline(_("What an evening!")), podium_scene(kiosk))
+
+
+def podium_scene(kiosk: KioskState) -> PodiumScene:
+    """Of the latest game's evening, even if it has just ended. Equals share a rank."""
+    evening, currency = evening_of(kiosk.match).under(kiosk.table.roster), kiosk.settings.currency
+    scores = [(each.wins, each.cents) for each in evening.standings]
+    ranks = [scores.index(score) + 1 for score in scores]
+    # Equals stand there together or not at all, unless there would be nobody.
+    left_out = min([_RANKS + 1, *(max(2, rank) for rank in ranks[_MOST_PLACES:])])
+    places = tuple(
+        PodiumPlace(
+            each.name,
+            each.colour or 0,
+            rank,
+            ngettext("{count} win", "{count} wins", each.wins),
+            money(each.cents, currency, signed=True) if each.cents else "",
+        )
+        for each, rank in zip(evening.standings[:_MOST_PLACES], ranks, strict=False)
+        if each.wins and rank < left_out
+    )
+    honours = tuple(
+        AwardCard(*_award_words(award), guest.name, guest.colour or 0)
+        for award in kiosk.table.awards or ()
+        for guest in [evening.standing(award.guest)]
+    )
+    return PodiumScene(places, honours)
+
+
+def _award_words(award: Award) -> tuple[str, str]:
+    count = award.count
+    match award.feat:
+        case AwardKind.LUCKIEST:
+            why = _("{count} of {total} dice cost nothing", count=count, total=award.total)
+            return _("Luckiest"), why
+        case AwardKind.MOST_GENEROUS:
+            why = ngettext("passed on {count} chip", "passed on {count} chips", count)
+            return _("Most generous"), why
+        case AwardKind.COMEBACK:
+            why = ngettext(
+                "won after {count} roll with no chips",
+                "won after {count} rolls with no chips",
+                count,
+            )
+        case AwardKind.CAUGHT_UP:
+            why = ngettext("won from {count} chip behind", "won from {count} chips behind", count)
+    return _("Greatest comeback"), why

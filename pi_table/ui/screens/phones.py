@@ -1,0 +1,71 @@
+"""Turning phones on, the code to scan, and what only the kiosk's own button may grant."""
+
+from pi_table.i18n import _, ngettext
+from pi_table.i18n.games import on_or_off
+from pi_table.ui.commands import Approve, ChangeSettings, NewLink
+from pi_table.ui.page import ALL, LONG_TIMEOUT, Action, Page, confirm, go_back
+from pi_table.ui.scenes import Headline, JoinScene, TextScene
+from pi_table.ui.state import KioskState
+
+
+def opener(kiosk: KioskState) -> Action:
+    about = _("Guests join and play on their own phones.")
+    return Action(_("Phones"), to=_phones, value=on_or_off(kiosk.settings.phones), help=about)
+
+
+def knock(kiosk: KioskState) -> Page:
+    asked = kiosk.knock
+    assert asked  # it is set before this page is opened
+    if not asked.wants_to_host:
+        title = _("A new phone for {name}?", name=asked.name)
+        grants = _("It would take the place of the phone that they have now.")
+    else:
+        grants = _("A host can change the game, the money and the settings, and see the camera.")
+        title = (
+            _("Make {name} the host?", name=asked.name)
+            if asked.name
+            else _("Make this phone the host?")
+        )
+    check = _("Say yes only if their phone shows {number}.", number=asked.number)
+    menu = Action(_("No"), close=ALL), Action(_("Yes"), (Approve(asked.number),), close=ALL)
+    headline = Headline(title, aside=str(asked.number), aside_is_chosen=True)
+    return Page(headline, TextScene((check, grants)), menu, stays_open=True)
+
+
+def _phones(kiosk: KioskState) -> Page:
+    status, is_on = kiosk.phones, kiosk.settings.phones
+    scene = JoinScene(status.link, _advice(kiosk))
+    if is_on:
+        menu = [Action(_("Back to the table"), close=ALL)]
+        menu.append(Action(_("Turn phones off"), (ChangeSettings({"phones": False}),)))
+    else:
+        turn_on = Action(_("Turn phones on"), (ChangeSettings({"phones": True}),), _phones, close=1)
+        menu = [go_back(), turn_on]
+    if status.link:
+        detail = _("Every phone must scan it again, and nobody is host.")
+        yes = Action(_("Yes, a new code"), (NewLink(),), close=1)
+        menu.append(Action(_("New code"), to=confirm(_("A new code?"), detail, scene, yes)))
+    visitors = ngettext("{count} phone", "{count} phones", len(status.guests))
+    headline = Headline(_("Phones"), aside=visitors if status.guests else "")
+    return Page(headline, scene, tuple(menu), timeout=LONG_TIMEOUT, stays_open=True)
+
+
+def _advice(kiosk: KioskState) -> tuple[str, ...]:
+    status = kiosk.phones
+    if status.link:
+        wifi = (
+            _("Join the Wi-Fi “{name}”, and scan the code.", name=status.wifi)
+            if status.wifi
+            else _("Join the kiosk’s network, and scan the code.")
+        )
+        hint = _("Nothing opens? A guest Wi-Fi often keeps devices apart. Use the main one.")
+        return (wifi,) if status.guests else (wifi, hint)
+    if not status.has_network:
+        remedy = _("Connect the kiosk to the Wi-Fi or by cable. The game works without phones.")
+        return _("There is no network."), remedy
+    if kiosk.settings.phones:
+        return (status.trouble or _("Starting…"),)
+    return (
+        _("Guests scan a code to take a seat, and to roll and follow the game."),
+        _("They need no app and no internet, only the same Wi-Fi."),
+    )

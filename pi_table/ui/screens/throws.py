@@ -1,0 +1,177 @@
+"""What becomes of a throw that the camera reports: it is scored, asked about or passed over."""
+
+from dataclasses import replace
+
+from pi_table.camera.messages import CameraStatus, Dismiss, ThrowSeen, Watch
+from pi_table.events import PassReason
+from pi_table.game import rules
+from pi_table.i18n import _, ngettext
+from pi_table.i18n.rolls import flaw_title
+from pi_table.table.commands import PassOver, UpdateTurn
+from pi_table.ui import table_scene
+from pi_table.ui.commands import Adjust, ChangeSettings
+from pi_table.ui.page import ALL, Action, Page, ThrowHandling, Timeout, go_back, route
+from pi_table.ui.scenes import CameraScene, Headline
+from pi_table.ui.screens import camera, rolls, turn
+from pi_table.ui.screens.corrections import UNKNOWN, dice_rows, first_guess
+from pi_table.ui.state import KioskState
+from vision.results import Verdict
+
+
+def what_to_watch(kiosk: KioskState, page: Page) -> Watch:
+    count: int | None = 0
+    if _is_heard(kiosk, page) and turn.awaits_a_person(kiosk):
+        count = rules.dice_wanted(kiosk.match.state)
+    elif _is_heard(kiosk, page) or page.throws is ThrowHandling.SHOWN:
+        count = None
+    return Watch(count, kiosk.table.revision, kiosk.dice_set, kiosk.settings, page.whole_picture)
+
+
+def on_throw(kiosk: KioskState, page: Page, seen: ThrowSeen) -> Action | None:
+    """A throw is scored, asked about or passed over. None is dropped while a game is on."""
+    if not _is_heard(kiosk, page):
+        return None
+    verdict, faces = seen.throw.verdict, seen.faces
+    if verdict is Verdict.WITHDRAWN:
+        asking = kiosk.pending.seen and not kiosk.pending.faces
+        return Action(commands=(UpdateTurn(replace(kiosk.pending, seen=None)),)) if asking else None
+    if not turn.awaits_a_person(kiosk) or seen.revision != kiosk.table.revision:
+        reason = PassReason.UNSEEN if verdict is Verdict.UNSEEN else PassReason.OUT_OF_TURN
+        return Action(commands=(Dismiss(), PassOver(reason.value, seen.throw.at, seen)))
+    if verdict is Verdict.SURE and not turn.objection(kiosk, faces):
+        action = turn.accept_faces(kiosk, faces, seen)
+    else:
+        action = Action(commands=(UpdateTurn(replace(kiosk.pending, seen=seen)),), close=ALL)
+    # Dice that are only passed on must not close a menu under someone's finger.
+    stays = page.stays_open or (page.menu and verdict is Verdict.UNSEEN)
+    return replace(action, close=0) if stays else action
+
+
+def on_flaw(kiosk: KioskState, page: Page, status: CameraStatus) -> PassOver | None:
+    """A stretch in which throws may be missed gets a place in the list, to enter them at."""
+    is_new = status.flaw and not kiosk.camera.flaw and _is_heard(kiosk, page)
+    return PassOver(str(status.flaw), status.at) if is_new else None
+
+
+def _is_heard(kiosk: KioskState, page: Page) -> bool:
+    return page.throws is ThrowHandling.SCORED and kiosk.in_play and not kiosk.virtual_only
+
+
+READING_SECONDS = 0.5  # a press this soon after the question cannot be an answer to it
+CUP_SECONDS = 1.5  # the same for the question that follows a tap, while its roll is played out
+
+
+def ask_about_throw(kiosk: KioskState) -> Page:
+    state, faces = kiosk.match.state, _faces_seen(kiosk)
+    if not turn.awaits_a_person(kiosk):
+        return turn.turn(kiosk)
+    name, wanted = state.setup.names[state.turn], rules.dice_wanted(state)
+    tap = Action(_("Other ways to go on"), to=ways_on)
+    verdict = kiosk.pending.seen.throw.verdict if kiosk.pending.seen else None
+    if kiosk.flaw and len(faces) != wanted:  # the count means nothing, so do not blame the thrower
+        title, detail = flaw_title(kiosk.flaw), _("{name}, I cannot count your dice.", name=name)
+    elif len(faces) < wanted:
+        title = _("I see {seen} of {wanted}", seen=len(faces), wanted=wanted)
+        detail = ngettext(
+            "{name}, throw the missing die.",
+            "{name}, throw the missing dice.",
+            wanted - len(faces),
+            name=name,
+        )
+    elif len(faces) > wanted:
+        title = _("Roll only {count}", count=wanted)
+        detail = ngettext(
+            "{name}, pick them all up and throw {count} die.",
+            "{name}, pick them all up and throw {count} dice.",
+            wanted,
+            name=name,
+        )
+    elif objection := turn.objection(kiosk, faces):
+        title, detail = _("Those dice do not fit"), objection
+    elif verdict is Verdict.UNSEEN:
+        return _offer(kiosk, name, faces)
+    else:
+        title = _("A die is leaning") if verdict is Verdict.COCKED else _("Is this right?")
+        detail = _("{name}, throw the marked die again, or tap if these are the faces.", name=name)
+        tap = replace(_score(kiosk, faces), label=_("Yes, score these"), guard=READING_SECONDS)
+    hold = Action(_("Change a face"), to=ways_on) if tap.commands else None
+    # Dice that come one at a time are too few for a moment, which must not make the screen jump.
+    picture = replace(_picture(kiosk, faces), lit=_doubted(kiosk))
+    scene = picture if len(faces) == wanted else table_scene.tabletop(kiosk)
+    return Page(Headline(title, detail), scene, tap=tap, hold=hold, timeout=None)
+
+
+def _offer(kiosk: KioskState, name: str, faces: tuple[str, ...]) -> Page:
+    """Mostly the dice are only being passed on, so the table stays in view."""
+    detail = _("Tap to score it for {name}, or pick the dice up and throw them.", name=name)
+    headline = Headline(_("Was that a throw?"), detail)
+    tap = replace(_score(kiosk, faces), label=_("Score it"), guard=READING_SECONDS)
+    if (doubted := _doubted(kiosk)) is None:
+        scene = table_scene.tabletop(kiosk)
+        return Page(replace(headline, faces=faces), scene, tap=tap, timeout=None, wants_press=False)
+    picture = replace(_picture(kiosk, faces), lit=doubted)
+    hold = Action(_("Change a face"), to=ways_on)
+    return Page(headline, picture, tap=tap, hold=hold, timeout=None, wants_press=False)
+
+
+def offer_cup(kiosk: KioskState) -> Page:
+    detail = _("Then I will score dice as soon as they are uncovered, with no tap.")
+    yes = Action(
+        _("Yes, we use a cup"), (ChangeSettings({"cup": True}),), close=ALL, guard=CUP_SECONDS
+    )
+    return Page(
+        Headline(_("Do you use a dice cup?"), detail),
+        table_scene.tabletop(kiosk),
+        tap=yes,
+        hold=Action(_("No"), (Adjust({"cup_declined": True}),), close=ALL),
+        timeout=Timeout(12.0),
+    )
+
+
+def ways_on(kiosk: KioskState) -> Page:
+    throw_again = (Dismiss(), UpdateTurn(replace(kiosk.pending, seen=None)))
+    roll = replace(turn.roll_virtually(kiosk), label=_("Roll on screen"))
+    menu: tuple[Action, ...] = (
+        go_back(),
+        Action(_("Set the faces"), to=enter_faces, close=1),
+        roll,
+        Action(_("Forget this throw"), throw_again, close=ALL),
+        replace(rolls.open_history(kiosk), close=ALL),
+    )
+    if kiosk.settings.child_lock:
+        menu = (go_back(), roll)
+    return Page(Headline(_("What now?")), _picture(kiosk, _faces_seen(kiosk)), menu, cursor=1)
+
+
+def enter_faces(kiosk: KioskState, faces: tuple[str, ...] | None = None) -> Page:
+    """The guests say what the dice show, starting from what was read."""
+    seen = _faces_seen(kiosk)
+    faces = faces or first_guess(kiosk, kiosk.match.state, seen)
+    scene = _picture(kiosk, faces)
+    dice = dice_rows(scene, seen, route(enter_faces))
+    if UNKNOWN in faces:
+        menu, cursor = (*dice, go_back()), faces.index(UNKNOWN)
+    else:
+        doubted = _doubted(kiosk)
+        menu = (*dice, replace(_score(kiosk, faces), label=_("Score these")), go_back())
+        cursor = doubted if faces == seen and doubted is not None else len(faces)
+    return Page(Headline(_("What do the dice show?")), scene, menu, cursor)
+
+
+def _score(kiosk: KioskState, faces: tuple[str, ...]) -> Action:
+    return turn.accept_faces(kiosk, faces, kiosk.pending.seen)
+
+
+def _doubted(kiosk: KioskState) -> int | None:
+    dice = kiosk.pending.seen.throw.dice if kiosk.pending.seen else ()
+    return next((place for place, die in enumerate(dice) if die.doubt), None)
+
+
+def _faces_seen(kiosk: KioskState) -> tuple[str, ...]:
+    return kiosk.pending.seen.faces if kiosk.pending.seen else ()
+
+
+def _picture(kiosk: KioskState, faces: tuple[str, ...]) -> CameraScene:
+    seen = kiosk.pending.seen
+    advice = camera.advice_on_view(kiosk) if seen else ""  # often the cause of the doubt
+    return CameraScene(seen, faces=faces, caption=advice, alarming=True)

@@ -1,0 +1,200 @@
+"""A player's turn: the throw or the virtual roll, and the choices before and after it."""
+
+from dataclasses import replace
+
+from pi_table.camera.messages import ThrowSeen
+from pi_table.game import rules
+from pi_table.game.dice import PIPS
+from pi_table.game.state import Answer, Pick, Question, Roll, State
+from pi_table.i18n import _, ngettext
+from pi_table.i18n.amounts import money
+from pi_table.i18n.games import answer_label, answer_note, call, face_name
+from pi_table.i18n.rolls import flaw_advice
+from pi_table.table.commands import ScoreRoll, UpdateTurn
+from pi_table.table.evening import buy_in
+from pi_table.table.state import PendingTurn
+from pi_table.ui import table_scene
+from pi_table.ui.page import ALL, Action, Page, Timeout
+from pi_table.ui.scenes import TUMBLE_SECONDS, Headline
+from pi_table.ui.screens import child_lock
+from pi_table.ui.state import KioskState
+
+COMPUTER_SECONDS = 2.2  # long enough to follow the roll before
+COMPUTER_WAKING_SECONDS = 5.0  # after an undo or a restart, time to reach for the menu
+SECOND_TAP_SECONDS = 6.0
+# While something moves in the tray, even a second tap waits this long for it to land.
+LANDING_SECONDS = 2.0
+SEEN_SECONDS = 1.2  # after a roll, before a tap makes the next. Lowering it lets turns go unseen.
+
+
+def turn(kiosk: KioskState) -> Page:
+    match = kiosk.match
+    state, scene = match.state, table_scene.tabletop(kiosk)
+    wanted = rules.dice_wanted(state)
+    headline = _headline(state, ngettext("roll {count} die", "roll {count} dice", wanted), wanted)
+    if not match.rolls and match.setup.stake:
+        headline = replace(headline, detail=_buy_in(kiosk))
+    elif at_stake := table_scene.what_hangs_on(state, standing_picks(kiosk)):
+        headline = replace(headline, detail=at_stake, is_urgent=True)
+    if match.is_computer(state.turn):
+        roll = rules.with_defaults(state, Roll(match.virtual_faces(), standing_picks(kiosk)))
+        go = _paced(kiosk, Action(_("Hurry the computer"), (ScoreRoll(roll, virtual=True),)))
+        pause = COMPUTER_SECONDS + _suspense(kiosk)
+        pause = COMPUTER_WAKING_SECONDS if kiosk.rolled_at is None else pause
+        headline = replace(
+            headline, call=ngettext("rolls {count} die", "rolls {count} dice", wanted)
+        )
+        return Page(headline, scene, tap=go, timeout=Timeout(pause, go), wants_press=False)
+
+    headline = table_scene.drinkers_headline(kiosk) or headline
+    if kiosk.flaw:
+        headline = replace(headline, detail=flaw_advice(kiosk.flaw), is_urgent=False)
+    real = uses_real_dice(kiosk)
+    tap = Action(_("Roll on screen"), to=_second_tap, guard=0) if real else roll_virtually(kiosk)
+    if asked := choice_before_throw(kiosk):
+        chosen = asked.answers[asked.default]
+        other = asked.answers[(asked.default + 1) % len(asked.answers)]
+        detail = headline.detail or _about_the_bet(kiosk, chosen)
+        aside = answer_label(state, chosen)
+        headline = replace(headline, detail=detail, aside=aside, aside_is_chosen=True)
+        if real and other is not chosen:
+            label = _("Commit {count} instead", count=other.pick.value)
+            tap = replace(answer_before_throw(kiosk, other), label=label)
+        elif not real:
+            tap = replace(tap, label=_("Commit {count} and roll", count=chosen.pick.value))
+    return Page(headline, scene, tap=tap, timeout=None, wants_press=not real)
+
+
+def uses_real_dice(kiosk: KioskState) -> bool:
+    """Whether a throw may be on its way."""
+    match = kiosk.match
+    by_people = (each for each in reversed(match.rolls) if not match.is_computer(each.seat))
+    last = next(by_people, None)
+    return kiosk.reads_dice and (kiosk.camera.busy or last is None or not last.virtual)
+
+
+def roll_virtually(kiosk: KioskState) -> Action:
+    faces = kiosk.match.virtual_faces()
+    action = accept(kiosk, PendingTurn(standing_picks(kiosk), faces=faces, virtual=True))
+    label = ngettext("Roll {count} die", "Roll {count} dice", len(faces))
+    return _paced(kiosk, replace(action, label=label))
+
+
+def accept_faces(kiosk: KioskState, faces: tuple[str, ...], seen: ThrowSeen | None) -> Action:
+    return accept(kiosk, PendingTurn(standing_picks(kiosk), seen, faces))
+
+
+def accept(kiosk: KioskState, pending: PendingTurn) -> Action:
+    """Scores the roll, unless it leaves the roller something to decide."""
+    state, roll = kiosk.match.state, Roll(pending.faces, pending.picks)
+    while (asked := rules.choice(state, roll)) and len(asked.answers) == 1:
+        roll = roll.with_pick(asked.answers[0].pick)
+    if asked:
+        return Action(commands=(UpdateTurn(replace(pending, picks=roll.picks)),), close=ALL)
+    return Action(commands=(ScoreRoll(roll, pending.virtual, pending.seen),), close=ALL)
+
+
+def question(kiosk: KioskState) -> Page:
+    """A choice that the dice have left to the roller."""
+    state, pending, scene = kiosk.match.state, kiosk.pending, table_scene.tabletop(kiosk)
+    asked = rules.choice(state, Roll(pending.faces, pending.picks))
+    assert asked  # `accept` keeps no other roll waiting
+    menu = tuple(
+        replace(
+            accept(kiosk, replace(pending, picks=(*pending.picks, answer.pick))),
+            label=answer_label(state, answer),
+            value=answer_note(answer),
+            scene=None if answer.seat is None else replace(scene, lit=answer.seat, next_up=None),
+        )
+        for answer in asked.answers
+    )
+    has_left = kiosk.match.is_computer(state.turn)  # in the middle of the turn
+    timeout = Timeout(COMPUTER_SECONDS, menu[asked.default]) if has_left else None
+    headline = _headline(state, call(asked))
+    again = _("Choice {number}", number=len(pending.picks) + 1) if pending.picks else ""
+    return Page(replace(headline, aside=again), scene, menu, asked.default, timeout=timeout)
+
+
+def choice_before_throw(kiosk: KioskState) -> Question | None:
+    """Its default is the answer that stands: the roller's, or else the one preselected."""
+    if not (asked := rules.choice(kiosk.match.state, Roll(()))):
+        return None
+    if bets := kiosk.match.standing_bet:  # or as much of it as the roller now holds
+        same = next((each for each in asked.answers if each.pick in bets), asked.answers[-1])
+        return replace(asked, answers=(same,), default=0)
+    chosen = (index for index, each in enumerate(asked.answers) if each.pick in kiosk.pending.picks)
+    return replace(asked, default=next(chosen, asked.default))
+
+
+def answer_before_throw(kiosk: KioskState, answer: Answer) -> Action:
+    remembered = UpdateTurn(replace(kiosk.pending, picks=(answer.pick,)))
+    return Action(answer_label(kiosk.match.state, answer), (remembered,), close=ALL)
+
+
+def awaits_a_person(kiosk: KioskState) -> bool:
+    if not kiosk.in_play or kiosk.pending.faces:
+        return False
+    return not kiosk.match.is_computer(kiosk.match.state.turn)
+
+
+def objection(kiosk: KioskState, faces: tuple[str, ...]) -> str | None:
+    """Why this game cannot use these faces, if it cannot."""
+    die = rules.game_of(kiosk.match.setup).die
+    foreign = next((face for face in faces if face not in die + PIPS), None)
+    return foreign and _("This game has no {face} face.", face=face_name(foreign))
+
+
+def _second_tap(kiosk: KioskState) -> Page:
+    """With real dice about, one stray tap must not roll over a throw."""
+    busy = kiosk.camera.busy
+    headline = Headline(
+        _("Dice on their way") if busy else _("Roll on screen?"),
+        _("Let them land, or tap again to roll on screen.")
+        if busy
+        else _("Tap again, or just throw."),
+    )
+    tap = replace(roll_virtually(kiosk), guard=LANDING_SECONDS if busy else 0, lull=0)
+    hold = Action(_("Back"), close=ALL)
+    scene, timeout = table_scene.tabletop(kiosk), Timeout(SECOND_TAP_SECONDS)
+    return Page(headline, scene, tap=tap, hold=hold, timeout=timeout)
+
+
+def _suspense(kiosk: KioskState) -> float:
+    """The seconds by which the last roll's dice were slower to land than usual."""
+    return max(0.0, kiosk.tumble - TUMBLE_SECONDS)
+
+
+def _paced(kiosk: KioskState, roll: Action) -> Action:
+    seen_at = 0.0 if kiosk.rolled_at is None else kiosk.rolled_at + _suspense(kiosk) + SEEN_SECONDS
+    lull = child_lock.PAUSE_SECONDS if kiosk.settings.child_lock else 0.0
+    return replace(roll, guard=0, lull=lull, not_before=seen_at)
+
+
+def _buy_in(kiosk: KioskState) -> str:
+    cents, currency = buy_in(kiosk.match.state), kiosk.settings.currency
+    return _(
+        "The buy-in is {each} each. The winner takes {all}.",
+        each=money(cents, currency),
+        all=money(cents * len(kiosk.match.setup.players), currency),
+    )
+
+
+def _about_the_bet(kiosk: KioskState, bet: Answer) -> str:
+    if kiosk.match.standing_bet:
+        return _("These dice have been seen, so the bet stands.")
+    if not bet.can_win:
+        return _("With no bet, a C wins nothing.")
+    return _("This bet can win {count} from the pot.", count=bet.can_win)
+
+
+def _headline(state: State, words: str, dice: int = 0) -> Headline:
+    names, following = state.setup.names, rules.next_up(state)
+    aside = _("All dots to win") if following is None else _("Next: {name}", name=names[following])
+    return Headline(
+        names[state.turn], "", state.setup.colours[state.turn], words, dice, aside=aside
+    )
+
+
+def standing_picks(kiosk: KioskState) -> tuple[Pick, ...]:
+    asked = choice_before_throw(kiosk)
+    return (asked.answers[asked.default].pick,) if asked else ()

@@ -1,0 +1,262 @@
+"""Describes the table for the display: the game in play, or the one being agreed."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from pi_table.events import PassReason
+from pi_table.game import rules
+from pi_table.game.base import STAKE
+from pi_table.game.players import SOLO
+from pi_table.game.state import POT, Effect, EffectKind, Pick, Player, Roll, State
+from pi_table.i18n import _
+from pi_table.i18n import rolls as words
+from pi_table.i18n.amounts import held, money, percent
+from pi_table.i18n.games import bet, game_words, option_value, option_words
+from pi_table.i18n.rolls import summary
+from pi_table.table import drama
+from pi_table.table.evening import buy_in, winnings
+from pi_table.table.match import Match, ScoredRoll
+from pi_table.table.seating import NextGame
+from pi_table.ui.scenes import (
+    Endgame,
+    Headline,
+    Highlight,
+    JoinScene,
+    LastRoll,
+    Seat,
+    ShownRoll,
+    TableScene,
+)
+from pi_table.ui.state import KioskState
+
+_HISTORY_ROLLS = 12  # more than any screen has room for
+
+
+def tabletop(kiosk: KioskState) -> TableScene:
+    """The latest game, or else the next."""
+    if kiosk.table.match is None or kiosk.table.match.closed or kiosk.table.planning:
+        return seating_plan(kiosk)
+    match = kiosk.match
+    state, setup = kiosk.table.state_so_far, match.setup
+    prize = _prize(state)
+    pot = state.pot - prize
+    seats = _seats(kiosk, state)
+    if state.winner is not None:
+        winner = replace(seats[state.winner], count=state.chips[state.winner] + prize)
+        seats = (*seats[: state.winner], winner, *seats[state.winner + 1 :])
+    return TableScene(
+        seats,
+        rules.tokens(setup),
+        pot,
+        setup.stake,
+        kiosk.settings.currency,
+        lit=state.winner if state.over else state.turn,
+        next_up=rules.next_up(match.state),
+        winner=state.winner,
+        last=_last_roll(kiosk),
+        title=game_words()[setup.game].title,
+        legend=_legend(kiosk),
+        waiting=kiosk.pending.seen,
+        history=tuple(islice(_history(match), _HISTORY_ROLLS)),
+        queue=tuple(Seat(each.name, each.colour or 0, 0) for each in kiosk.waiting),
+        announcement=kiosk.announcement,
+        invitation=_invitation(kiosk) if kiosk.phones.link else None,
+        endgame=endgame(match.state, kiosk.settings.currency),
+    )
+
+
+def seating_plan(
+    kiosk: KioskState, lit: int | None = None, draft: NextGame | None = None
+) -> TableScene:
+    draft = kiosk.table.up_to_date(draft) if draft else kiosk.draft
+    game = draft.rules
+    setup = draft.unchecked(kiosk.settings)
+    each, __ = game.opening(setup)
+    seats = tuple(
+        Seat(
+            player.name,
+            colour,
+            each,
+            on_a_phone=player.guest in kiosk.phones.guests,
+            face=face_of(player),
+        )
+        for player, colour in zip(draft.players, setup.colours, strict=True)
+    )
+    agreed = [
+        option_words()[option.key].title
+        if option.is_switch
+        else option_value(option, draft.value(option), kiosk.settings.currency)
+        for option in game.options
+        if draft.value(option) and (option.is_switch or option is STAKE)
+    ]
+    if setup.stake and draft.players:
+        each_pays = money(buy_in(rules.start(setup)), kiosk.settings.currency)
+        agreed.insert(1, _("{amount} to play", amount=each_pays))
+    title, about = game_words()[game.name]
+    return TableScene(
+        seats,
+        game.tokens(setup),
+        lit=lit,
+        title=title,
+        about=" · ".join(agreed) or about,
+        invitation=_invitation(kiosk),
+    )
+
+
+def _invitation(kiosk: KioskState) -> JoinScene | None:
+    phones = kiosk.phones
+    if phones.link:
+        wifi = _("Wi-Fi: {name}", name=phones.wifi) if phones.wifi else ""
+        return JoinScene(phones.link, tuple(filter(None, (_("Scan to join"), wifi))))
+    if kiosk.settings.phones and not phones.has_network:
+        return JoinScene("", (_("There is no network."),))
+    if phones.has_network and not (kiosk.settings.phones or kiosk.draft.players):
+        return JoinScene("", (_("Guests can join on their phones. Hold, and choose “Phones”."),))
+    return None
+
+
+def _shown(before: State, roll: Roll) -> ShownRoll:
+    setup = before.setup
+    return ShownRoll(setup.names[before.turn], setup.colours[before.turn], roll.faces, bet(roll))
+
+
+def _history(match: Match) -> Iterator[ShownRoll]:
+    """Dice that were only passed on are not worth a line."""
+    for throw in reversed(match.throws):
+        if isinstance(throw, ScoredRoll):
+            yield _shown(throw.before, throw.roll)
+        elif throw.faces and throw.reason not in (PassReason.UNSEEN, PassReason.STRUCK_OUT):
+            yield ShownRoll(_("Not scored"), None, throw.faces[:3])
+
+
+def _prize(state: State) -> int:
+    """Nobody wins what is in the glass."""
+    collects = state.winner is not None and rules.tokens(state.setup).look == "chips"
+    return state.pot if collects else 0
+
+
+def _seats(kiosk: KioskState, state: State) -> tuple[Seat, ...]:
+    gains = winnings(state)
+    odds = None if state.over else kiosk.odds
+
+    def note(seat: int) -> str:
+        if gains[seat]:
+            return money(gains[seat], kiosk.settings.currency, signed=True)
+        if seat in state.out:
+            return _("out")
+        chance = percent(odds.win[seat]) if odds else ""
+        if not state.chips[seat] and not state.over:
+            status = _("still in")
+        else:
+            status = _("away") if seat in kiosk.match.away else ""
+        return "\n".join(filter(None, (status, chance)))
+
+    return tuple(
+        Seat(
+            player.name,
+            player.colour or 0,
+            state.chips[seat],
+            note(seat),
+            seat in state.out,
+            player.guest in kiosk.phones.guests,
+            face_of(player),
+        )
+        for seat, player in enumerate(state.setup.players)
+    )
+
+
+def _legend(kiosk: KioskState) -> str:
+    """An estimate is marked here, because across a room a tilde on a seat reads as a minus."""
+    if kiosk.odds is None or kiosk.match.state.over:
+        return ""
+    return _("% to win") if kiosk.odds.exact else _("% to win, estimated")
+
+
+def _last_roll(kiosk: KioskState) -> LastRoll | None:
+    state, rolls = kiosk.match.state, kiosk.match.rolls
+    if faces := kiosk.pending.faces:
+        before, effects, picks = state, kiosk.table.moves_so_far, kiosk.pending.picks
+        words = summary(before, effects) if effects else ""
+    elif rolls:
+        before, faces, effects = rolls[-1].before, rolls[-1].faces, rolls[-1].effects
+        words, picks = summary(before, effects), rolls[-1].roll.picks
+        if state.winner is not None and (prize := _prize(state)):
+            effects += (Effect(EffectKind.MOVE, state.winner, POT, state.winner, prize),)
+    else:
+        return None
+    meanings = tuple(rules.meaning(state.setup, face) for face in faces)
+    return LastRoll(
+        _shown(before, Roll(faces)),
+        words,
+        () if meanings == faces else meanings,
+        effects[kiosk.moves_shown :],
+        before.turn,
+        _seats(kiosk, rules.part_way(before, effects[: kiosk.moves_shown])),
+        kiosk.rolled_at,
+        kiosk.tumble,
+        what_hangs_on(before, rules.before_the_throw(before, picks)),
+        endgame(before, kiosk.settings.currency),
+        () if kiosk.pending.faces else tuple(highlights_of(kiosk)),
+    )
+
+
+_REMARKS_APART = 2  # rolls; a computer that spoke after every one would be a bore
+
+
+def face_of(player: Player) -> str:
+    if not player.computer:
+        return ""
+    return {SOLO[1].name: "lefty", SOLO[2].name: "righty"}.get(player.name, "robot")
+
+
+def endgame(state: State, currency: str) -> Endgame | None:
+    if not drama.is_endgame(state):
+        return None
+    setup, tokens = state.setup, rules.tokens(state.setup)
+    chips = sum(state.chips) + state.pot
+    prize = money(chips * setup.stake, currency) if setup.stake else held(tokens, chips)
+    return Endgame(
+        words.endgame_title(state),
+        tuple((setup.names[seat], setup.colours[seat]) for seat in state.holders),
+        prize if tokens.look == "chips" else "",
+    )
+
+
+def what_hangs_on(state: State, picks: tuple[Pick, ...]) -> str:
+    """Empty unless the next roll could end the game."""
+    chance = drama.chance_to_end(state, picks)
+    return words.could_end(chance) if chance else ""
+
+
+def drinkers_headline(kiosk: KioskState) -> Headline | None:
+    rolls, state = kiosk.match.rolls, kiosk.match.state
+    drinkers = drama.drinkers(rolls[-1]) if rolls and kiosk.rolled_at is not None else {}
+    if not drinkers:
+        return None
+    names, colours = state.setup.names, state.setup.colours
+    calls = [(names[seat], colours[seat], words.drink_call(n)) for seat, n in drinkers.items()]
+    (name, colour, call), *others = calls
+    also = tuple(Headline(name, colour=colour, call=call) for name, colour, call in others)
+    detail = _("Next to roll: {name}.", name=names[state.turn])
+    return Headline(name, detail, colour, call, also=also, is_urgent=True)
+
+
+def highlights_of(kiosk: KioskState) -> Iterator[Highlight]:
+    """The swing comes last, since the odds for it arrive later."""
+    rolls, players = kiosk.match.rolls, kiosk.match.setup.players
+    played = rolls[-1]
+    if turns := drama.streak(rolls):
+        yield Highlight(played.seat, words.streak_words(played.player, turns))
+    if haul := drama.haul(played):
+        yield Highlight(haul[0], words.haul_words(players[haul[0]].name, haul[1]))
+    changes = [new - old for old, new in zip(played.before.chips, played.after.chips, strict=True)]
+    involved = (played.seat, *(seat for seat, change in enumerate(changes) if change))
+    speaker = next((seat for seat in involved if players[seat].computer), None)
+    if speaker is not None and len(rolls) % _REMARKS_APART == 0:
+        remark = words.remark(changes[speaker], len(rolls) // _REMARKS_APART)
+        yield Highlight(speaker, remark, face_of(players[speaker]))
+    old, new = kiosk.odds_before, kiosk.odds
+    if old and new and (swing := drama.swing(old.win, new.win)):
+        name = players[swing.seat].name
+        yield Highlight(swing.seat, words.swing_words(name, swing.before, swing.after))

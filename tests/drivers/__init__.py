@@ -1,0 +1,1 @@
+"""Drive the real kiosk, for the tests, the screenshots and the benchmarks."""
