@@ -15,12 +15,22 @@ FLAT = 4  # grey levels of contrast below which a patch is not amplified, since 
 _LOGARITHM = (1.5 * np.log((np.arange(256) + 20) / 100)).astype(np.float32)
 
 
-def run(name: str, picture: Image) -> Image:
-    """The network's answer to one picture, which is in floating point with its colours last."""
+def run(name: str, batch: Image) -> Image:
+    """The network's answers to pictures, which are in floating point with their channels first."""
     network = _load(name)
-    network.setInput(np.ascontiguousarray(picture.transpose(2, 0, 1))[None])
-    answer: Image = network.forward()[0]
+    network.setInput(np.ascontiguousarray(batch))
+    answers: Image = network.forward()
+    return answers
+
+
+def run_one(name: str, picture: Image) -> Image:
+    answer: Image = run(name, picture.transpose(2, 0, 1)[None])[0]
     return answer
+
+
+def sigmoid(log_odds: Image) -> Image:
+    probabilities: Image = 0.5 + 0.5 * np.tanh(log_odds / 2)
+    return probabilities
 
 
 def logarithmic(picture: Image) -> Image:

@@ -1,5 +1,6 @@
 """What the reader and the watcher report. Plain values: importing them loads no OpenCV."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -34,6 +35,7 @@ class Die:
     margin: float  # how far the next best face lies behind
     doubt: Doubt | None = None
     ink: bytes = field(default=b"", repr=False)  # the face as a template: 64 rows of 64 bytes
+    lean: float = 0.0  # the sine of its angle to the table, once a film has shown which way is up
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,38 @@ class Reading:
     @property
     def sure(self) -> bool:
         return all(die.doubt is None for die in self.dice)
+
+
+class Arrival(StrEnum):
+    """How a die came to lie where it does."""
+
+    THROWN = "thrown"
+    PLACED = "placed"  # set down, or uncovered by a cup
+    MOVED = "moved"  # it lay there already, and was slid, struck, turned over or only hidden
+
+
+class GroupKind(StrEnum):
+    THROWN = "thrown"
+    UNCERTAIN = "uncertain"  # they may have been thrown
+    PLACED = "placed"  # they may be new, but were not seen to tumble
+
+
+@dataclass(frozen=True)
+class Group:
+    """Dice that came to rest together, and in the same way."""
+
+    kind: GroupKind
+    ids: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class TrayState:
+    """What lies in the tray. A die keeps its id for as long as it stays there."""
+
+    at: float  # the frame's timestamp, in seconds
+    dice: Mapping[int, Die]
+    groups: tuple[Group, ...] = ()  # that have just come to rest
+    hidden: frozenset[int] = frozenset()  # by a hand, so that they may have gone
 
 
 class Verdict(StrEnum):

@@ -1,7 +1,7 @@
-"""Renders scenes, fits the reader's four networks to them, and calibrates its scores.
+"""Renders stills and films, and fits every model in vision/models to them.
 
-The results replace those in vision/models. It needs the `fitting` extra and the fonts that
-docs/reading.md lists, and takes two to five hours on one core, with 8 GB of memory and of disk.
+It needs the `fitting` extra and the fonts that docs/reading.md lists. It takes about five hours on
+one core, with 12 GB of memory and 25 GB of disk.
 """
 
 import os
@@ -9,7 +9,6 @@ import os
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 import click
@@ -17,52 +16,62 @@ import cv2
 import numpy as np
 import torch
 
-from tools.fitting import material, networks, training
+from tools.fitting import material, networks, tracks, training
 from tools.fitting.calibration import calibrate
-from tools.fitting.examples import Example, Examples, for_glimpser, reused
+from tools.fitting.examples import Example, Examples, reused
+from tools.fitting.motion_examples import motion_examples
 from vision.networks import MODELS
 
-NETWORKS = {  # each with its lots of renders, and its number of steps
-    "detector": (networks.Detector, range(32), 14_000),
-    "pose_estimator": (networks.PoseEstimator, range(18), 26_000),
-    "segmenter": (networks.Segmenter, range(32), 20_000),
-    "glimpser": (networks.Glimpser, range(100, 118), 14_000),
+NETWORKS = {  # each with its batches of stills or seeds of films, its steps and their size
+    "detector": (networks.Detector, range(32), 14_000, 64),
+    "pose_estimator": (networks.PoseEstimator, range(18), 26_000, 64),
+    "segmenter": (networks.Segmenter, range(32), 20_000, 64),
+    "motion_detector": (networks.MotionDetector, range(1500), 30_000, 32),
 }
-CALIBRATION_LOTS = range(50, 53)
-STAGES = (*NETWORKS, "calibration")
+CALIBRATION_BATCHES = range(50, 53)
+TRACK_FILMS = range(3000)
+STAGES = (*NETWORKS, "calibration", "track_classifier")
+SEED = 1
 
 
-def fit_network(name: str, seed: int, folder: Path) -> None:
-    torch.manual_seed(seed)
-    kind, lots, steps = NETWORKS[name]
-    example = examples_for(name, seed, lots, folder)
-    training.fit(network := kind(), example, steps)
-    training.save(network, example(), MODELS / f"{name}.onnx.gz", any_size=name == "detector")
+def fit_network(name: str, folder: Path) -> None:
+    kind, sources, steps, batch = NETWORKS[name]
+    example = examples_for(name, sources, folder)
+    training.fit(network := kind(), example, steps, batch)
+    training.save(network, example(), MODELS / f"{name}.onnx.gz", name.endswith("detector"))
 
 
-def examples_for(name: str, seed: int, lots: range, folder: Path) -> Callable[[], Example]:
-    lot = np.random.default_rng(seed)
-    if name == "glimpser":
-        return partial(for_glimpser, lot, [*material.earlier_moments(seed, lots, folder)])
-    examples = Examples(lot, [*material.scenes(seed, lots, folder)])
+def examples_for(name: str, sources: range, folder: Path) -> Callable[[], Example]:
+    rng = np.random.default_rng(SEED)
+    if name == "motion_detector":
+        return motion_examples(rng, [*material.films(sources, folder)]).__next__
+    examples = Examples(rng, [*material.stills(SEED, sources, folder)])
     if name == "pose_estimator":
         examples.collect_lookalikes()
-        return reused(lot, examples.for_pose_estimator)
+        return reused(rng, examples.for_pose_estimator)
     return examples.for_detector if name == "detector" else examples.for_segmenter
 
 
+def fit_track_classifier(folder: Path) -> None:
+    rng = np.random.default_rng(SEED)
+    films = material.films(TRACK_FILMS, folder)
+    tracks.save(tracks.fit(rng, [each for film in films for each in tracks.record(rng, film)]))
+
+
 @click.command(help=__doc__)
-@click.option("--seed", default=1, show_default=True)
-@click.option("--scenes", "folder", type=Path, default="build/scenes", help="Keeps the renders.")
+@click.option("--renders", "folder", type=Path, default="build/renders", help="Keeps the renders.")
 @click.option("--only", "stages", type=click.Choice(STAGES), multiple=True, default=STAGES)
-def main(seed: int, folder: Path, stages: tuple[str, ...]) -> None:
+def main(folder: Path, stages: tuple[str, ...]) -> None:
     cv2.setNumThreads(1)
     torch.set_num_threads(1)  # so that sums are always added in the same order
     for stage in stages:
+        torch.manual_seed(SEED)
         if stage in NETWORKS:
-            fit_network(stage, seed, folder)
+            fit_network(stage, folder)
+        elif stage == "calibration":
+            calibrate([*material.stills(SEED, CALIBRATION_BATCHES, folder)])
         else:
-            calibrate([*material.scenes(seed, CALIBRATION_LOTS, folder)])
+            fit_track_classifier(folder)
 
 
 if __name__ == "__main__":

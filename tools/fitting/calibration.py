@@ -11,8 +11,8 @@ import numpy as np
 
 from pi_table.paths import bundled
 from tools.fitting.examples import IN_SIGHT
-from tools.fitting.rendering.printings import FOREIGN, Printing
-from tools.fitting.rendering.scenes import Scene, Truth
+from tools.simulator.printings import FOREIGN, Printing
+from tools.simulator.stills import Still, Truth
 from vision.frames import Image
 from vision.reading import scores
 from vision.reading.detector import detect_in
@@ -57,7 +57,7 @@ class Find:
         )
 
 
-def calibrate(scenes: Sequence[Scene]) -> None:
+def calibrate(scenes: Sequence[Still]) -> None:
     """Each score is evidence for the next."""
     weights = scores.weights()
     finds = [find for scene in scenes if scene.die_width >= SMALLEST for find in finds_in(scene)]
@@ -86,7 +86,7 @@ def regression(cases: Sequence[Case]) -> dict[str, float]:
     return dict(zip(["bias", *cases[0][0]], weights.round(3).tolist(), strict=True))
 
 
-def finds_in(scene: Scene) -> Iterator[Find]:
+def finds_in(scene: Still) -> Iterator[Find]:
     """Each spot, measured. A die counts once, and not at all if it is half hidden."""
     pyramid = Pyramid(scene.picture)
     whole = np.array([0, 0, *scene.picture.shape[1::-1]])

@@ -1,4 +1,4 @@
-"""Cuts each network's examples from the scenes, afresh for every step."""
+"""Cuts the examples for the reader's networks from the stills, afresh for every step."""
 
 import math
 from collections import deque
@@ -7,15 +7,13 @@ from collections.abc import Callable, Sequence
 import cv2
 import numpy as np
 
-from tools.fitting.rendering.lots import Lot, pick, spread
-from tools.fitting.rendering.moments import VIEW, Moment
-from tools.fitting.rendering.scenes import Scene, Truth
+from tools.simulator.sampling import Rng, log_uniform, pick
+from tools.simulator.stills import Still, Truth
 from vision.frames import Image
 from vision.networks import logarithmic, standardised
 from vision.reading import detector, pose_estimator, segmenter
 from vision.reading.dice_set import TEMPLATE_SIZE
 from vision.reading.geometry import Outline, Pyramid, cut
-from vision.watching import glimpse
 
 DETECTOR_PIXELS = 64
 IN_SIGHT = 0.45  # share of a face that may be covered, for it to count as a die
@@ -28,20 +26,22 @@ _GREY = np.full((3, 3), 1 / 3)
 
 
 class Examples:
-    def __init__(self, lot: Lot, scenes: Sequence[Scene]) -> None:
-        self._lot, self._scenes = lot, scenes
+    def __init__(self, rng: Rng, scenes: Sequence[Still]) -> None:
+        self._rng, self._scenes = rng, scenes
         dice = [(scene, die) for scene in scenes for die in scene.dice]
         self._in_sight = [(scene, die) for scene, die in dice if die.covered < IN_SIGHT]
         self._in_full = [(scene, die) for scene, die in dice if die.covered < 0.05]
-        self._lookalikes: list[tuple[Scene, Outline]] = []
+        self._lookalikes: list[tuple[Still, Outline]] = []
 
     def for_detector(self) -> Example:
         """Maps of: nearness to a centre, whether that counts, the way there, and the width."""
-        lot, scene = self._lot, pick(self._lot, self._scenes)
-        known = lot.random() < 0.85
-        width = spread(lot, *((9.5, 27) if known else pick(lot, ((3.5, 6), (38, 90), (38, 90)))))
+        rng, scene = self._rng, pick(self._rng, self._scenes)
+        known = rng.random() < 0.85
+        width = log_uniform(
+            rng, *((9.5, 27) if known else pick(rng, ((3.5, 6), (38, 90), (38, 90))))
+        )
         zoom = width / scene.die_width
-        corner = lot.random(2) * (np.array(scene.picture.shape[1::-1]) * zoom - DETECTOR_PIXELS)
+        corner = rng.random(2) * (np.array(scene.picture.shape[1::-1]) * zoom - DETECTOR_PIXELS)
         window = Outline.square((corner + DETECTOR_PIXELS / 2) / zoom - 0.5, DETECTOR_PIXELS / zoom)
         maps = np.zeros((5, *_CELLS.shape[1:]), np.float32)
         maps[1] = 1
@@ -63,7 +63,7 @@ class Examples:
     def collect_lookalikes(self) -> None:
         """Keeps the detector's mistakes, which are what the pose_estimator must refuse."""
         for scene in self._scenes:
-            zoom = spread(self._lot, 4, 48) / scene.die_width
+            zoom = log_uniform(self._rng, 4, 48) / scene.die_width
             source = cv2.resize(scene.picture, None, None, zoom, zoom, cv2.INTER_AREA)
             for spot in (each.square for each in detector.detect(source)):
                 placed = Outline.square((spot.centre + 0.5) / zoom - 0.5, spot.size / zoom)
@@ -72,10 +72,10 @@ class Examples:
 
     def for_pose_estimator(self) -> Example:
         """Whether it is a die, the share that is covered, and its pose."""
-        lot, answer = self._lot, np.zeros(11, np.float32)
-        if lot.random() < 0.58:
-            scene, die = pick(lot, self._in_sight)
-            spot = self._roughly(die.outline, pick(lot, (0.4, 1, 1.5)))
+        rng, answer = self._rng, np.zeros(11, np.float32)
+        if rng.random() < 0.58:
+            scene, die = pick(rng, self._in_sight)
+            spot = self._roughly(die.outline, pick(rng, (0.4, 1, 1.5)))
             answer[:] = 1, die.covered, *pose_estimator.pose_of(die.outline, spot)
         else:
             scene, spot = self._no_die()
@@ -84,80 +84,60 @@ class Examples:
         ), answer
 
     def for_segmenter(self) -> Example:
-        lot = self._lot
-        drawn = [pick(lot, self._in_full) for _ in range(pick(lot, (1, 2)))]
+        rng = self._rng
+        drawn = [pick(rng, self._in_full) for _ in range(pick(rng, (1, 2)))]
         scene, die = max(drawn, key=lambda each: _intricacy(each[1]))
-        error = lot.uniform(0.3, 1.5)
-        slip = _square_symmetry(lot) @ (np.eye(2) + lot.normal(0, 0.035 * error, (2, 2)))
-        slip *= math.exp(lot.normal(0, 0.05 * error))
-        shift, (true, half) = lot.normal(0, 0.06 * error, 2), (die.outline, TEMPLATE_SIZE / 2)
+        error = rng.uniform(0.3, 1.5)
+        slip = square_symmetry(rng) @ (np.eye(2) + rng.normal(0, 0.035 * error, (2, 2)))
+        slip *= math.exp(rng.normal(0, 0.05 * error))
+        shift, (true, half) = rng.normal(0, 0.06 * error, 2), (die.outline, TEMPLATE_SIZE / 2)
         outline = Outline(true.centre + true.axes @ shift, true.axes @ slip)
         on_mark = Outline(half - 0.5 + half * shift, half * slip)
         ink = cut(die.make.marks[die.side], on_mark, segmenter.WIDTHS, segmenter.PIXELS)
         patch = self._patch(scene, outline, segmenter.WIDTHS, segmenter.PIXELS)
         return standardised(patch), ink / np.float32(255)
 
-    def _no_die(self) -> tuple[Scene, Outline]:
-        lot = self._lot
+    def _no_die(self) -> tuple[Still, Outline]:
+        rng = self._rng
         while True:
-            scene, kind = pick(lot, self._scenes), lot.random()
-            size = scene.die_width * spread(lot, 0.35, 4.5)
+            scene, kind = pick(rng, self._scenes), rng.random()
+            size = scene.die_width * log_uniform(rng, 0.35, 4.5)
             if kind < 0.5:
-                scene, spot = pick(lot, self._lookalikes)
+                scene, spot = pick(rng, self._lookalikes)
             elif kind < 0.65 and len(scene.clutter):
-                spot = Outline.square(lot.choice(scene.clutter), size)
+                spot = Outline.square(rng.choice(scene.clutter), size)
             elif kind < 0.88 and scene.dice:
-                beside = lot.normal(0, pick(lot, (0.1, 0.6)) * scene.die_width, 2)
-                spot = Outline.square(pick(lot, scene.dice).outline.centre + beside, size)
+                beside = rng.normal(0, pick(rng, (0.1, 0.6)) * scene.die_width, 2)
+                spot = Outline.square(pick(rng, scene.dice).outline.centre + beside, size)
             else:
-                spot = Outline.square(lot.random(2) * scene.picture.shape[1::-1], size)
+                spot = Outline.square(rng.random(2) * scene.picture.shape[1::-1], size)
             spot = self._roughly(spot, 0.6)
             if _is_no_die(spot, scene):
                 return scene, spot
 
     def _roughly(self, outline: Outline, error: float) -> Outline:
-        """As the detector might give it, and turned or mirrored by lot."""
-        lot, angle = self._lot, pick(self._lot, (0, self._lot.uniform(0, np.pi / 2)))
+        """As the detector might give it, and turned or mirrored at random."""
+        rng, angle = self._rng, pick(self._rng, (0, self._rng.uniform(0, np.pi / 2)))
         turn = np.array([[math.cos(angle), -math.sin(angle)], [math.sin(angle), math.cos(angle)]])
-        x, y, log_scale = np.clip(lot.normal(0, error, 3), -2.6, 2.6) * (0.08, 0.08, 0.15)
+        x, y, log_scale = np.clip(rng.normal(0, error, 3), -2.6, 2.6) * (0.08, 0.08, 0.15)
         half = outline.size * math.exp(log_scale) / 2
         centre = outline.centre + outline.size * np.array([x, y])
-        return Outline(centre, half * turn @ _square_symmetry(lot))
+        return Outline(centre, half * turn @ square_symmetry(rng))
 
-    def _patch(self, scene: Scene, outline: Outline, widths: float, pixels: int) -> Image:
+    def _patch(self, scene: Still, outline: Outline, widths: float, pixels: int) -> Image:
         return self._recoloured(Pyramid(scene.picture).cut(outline, widths, pixels))
 
     def _recoloured(self, picture: Image) -> Image:
-        return cv2.transform(picture, _colour_mix(self._lot))
+        return cv2.transform(picture, colour_mix(self._rng))
 
 
-def for_glimpser(lot: Lot, moments: Sequence[Moment]) -> Example:
-    moment, mix = pick(lot, moments), _colour_mix(lot)
-    side = len(moment.at_rest)
-    half = side / VIEW / 2 * math.exp(lot.normal(0, 0.07))
-    centre = (side - 1) / 2 + lot.normal(0, 0.08 * half, 2)
-    axes = half * _square_symmetry(lot)
-    shake = lot.normal(0, pick(lot, (0, 0, 0.03, 0.1, 0.5)), 2)
-    knocked = moment.truth is not glimpse.Glimpse.TUMBLING and math.hypot(*shake) > 0.4
-    earlier, at_rest = (
-        cv2.transform(cut(picture, Outline(place, axes), glimpse.WIDTHS, glimpse.PIXELS), colours)
-        for picture, place, colours in (
-            (moment.earlier, centre + half * shake, mix * math.exp(lot.normal(0, 0.08))),
-            (moment.at_rest, centre, mix),
-        )
-    )
-    # A knocked camera may pass for a slide or for nothing, but never for a tumble.
-    truth = (0.5, 0.5, 0) if knocked else np.eye(3)[moment.truth]
-    return glimpse.paired(earlier, at_rest), np.array(truth, np.float32)
-
-
-def reused(lot: Lot, example: Callable[[], Example]) -> Callable[[], Example]:
+def reused(rng: Rng, example: Callable[[], Example]) -> Callable[[], Example]:
     """Cutting an example takes as long as learning from it, so each is used several times."""
     recent: deque[Example] = deque(maxlen=RECENT)
 
     def draw() -> Example:
-        if len(recent) == RECENT and lot.random() > 1 / USES:
-            return pick(lot, recent)
+        if len(recent) == RECENT and rng.random() > 1 / USES:
+            return pick(rng, recent)
         recent.append(example())
         return recent[-1]
 
@@ -169,19 +149,19 @@ def _intricacy(die: Truth) -> float:
     return cv2.norm(mark[1:], mark[:-1], cv2.NORM_L1)
 
 
-def _colour_mix(lot: Lot) -> Image:
-    vividness = 0 if lot.random() < 0.07 else lot.uniform(0.6, 1.3)
-    swap = np.eye(3)[lot.permutation(3)] if lot.random() < 0.4 else np.eye(3)
-    mix: Image = (vividness * swap + (1 - vividness) * _GREY) * spread(lot, 0.75, 1.25)
+def colour_mix(rng: Rng) -> Image:
+    vividness = 0 if rng.random() < 0.07 else rng.uniform(0.6, 1.3)
+    swap = np.eye(3)[rng.permutation(3)] if rng.random() < 0.4 else np.eye(3)
+    mix: Image = (vividness * swap + (1 - vividness) * _GREY) * log_uniform(rng, 0.75, 1.25)
     return mix
 
 
-def _square_symmetry(lot: Lot) -> Image:
-    x, y = pick(lot, (1, -1)), pick(lot, (1, -1))
-    return np.array(pick(lot, ([[x, 0], [0, y]], [[0, x], [y, 0]])), float)
+def square_symmetry(rng: Rng) -> Image:
+    x, y = pick(rng, (1, -1)), pick(rng, (1, -1))
+    return np.array(pick(rng, ([[x, 0], [0, y]], [[0, x], [y, 0]])), float)
 
 
-def _is_no_die(spot: Outline, scene: Scene) -> bool:
+def _is_no_die(spot: Outline, scene: Still) -> bool:
     def may_be(die: Truth) -> bool:
         alike = 0.55 < spot.size / die.outline.size < 1.8
         return alike and die.covered < OUT_OF_SIGHT and die.outline.depth(spot.centre) < 0.95

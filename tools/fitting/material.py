@@ -1,41 +1,90 @@
-"""The renders that are fitted to. They come in seeded lots, and are kept for a second run."""
+"""The stills and films that the models are fitted to. They are kept on disk for a second run."""
 
 import pickle
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+import cv2
 import numpy as np
 
-from tools.fitting.rendering.lots import Lot
-from tools.fitting.rendering.moments import Moment, moments
-from tools.fitting.rendering.scenes import Scene, Studio
+from tools.simulator.films import DieTruth, FilmCamera, close_up, random_film
+from tools.simulator.habits import Turn
+from tools.simulator.stills import Still, StillRenderer
+from vision.frames import Image
 
-LAYOUTS = 500  # in each lot
-MAKES = 120  # of dice in each lot
+LAYOUTS = 500  # in each batch of stills
+MAKES = 120  # of dice in each batch
 EXPOSURES = 2  # of each layout
+TURNS = 3  # in each film
+DIE_WIDTHS = (16,) * 11 + (28,)  # pixels; the tracker seldom works with more than the first
 
 T = TypeVar("T")
 
 
-def scenes(seed: int, lots: Iterable[int], folder: Path) -> Iterator[Scene]:
-    return _kept(lambda _, studio: studio.shoot(EXPOSURES), seed, lots, folder / "scenes")
+@dataclass(frozen=True, eq=False)
+class StoredFrame:
+    jpeg: bytes
+    at: float
+    dice: dict[int, DieTruth]
+    hands_png: bytes  # empty if there are none
+
+    @property
+    def image(self) -> Image:
+        return _decoded(self.jpeg)
+
+    @property
+    def hands(self) -> Image:
+        return _decoded(self.hands_png) if self.hands_png else np.zeros((8, 8), np.uint8)
 
 
-def earlier_moments(seed: int, lots: Iterable[int], folder: Path) -> Iterator[Moment]:
-    return _kept(moments, seed, lots, folder / "moments")
+@dataclass(frozen=True, eq=False)
+class StoredFilm:
+    frames: list[StoredFrame]
+    turns: list[Turn]
+    die_width: float
 
 
-def _kept(
-    render: Callable[[Lot, Studio], list[T]], seed: int, lots: Iterable[int], stem: Path
-) -> Iterator[T]:
-    stem.parent.mkdir(parents=True, exist_ok=True)
-    for number in lots:
-        path = Path(f"{stem}-{seed}-{number}.pickle")
-        if not path.exists():
-            lot = np.random.default_rng([seed, number])
-            studio = Studio(lot, MAKES)
-            rendered = [each for _ in range(LAYOUTS) for each in render(lot, studio)]
-            path.with_suffix(".draft").write_bytes(pickle.dumps(rendered))
-            path.with_suffix(".draft").rename(path)
-        yield from pickle.loads(path.read_bytes())
+def stills(seed: int, batches: Iterable[int], folder: Path) -> Iterator[Still]:
+    for number in batches:
+        yield from _kept(folder / f"stills-{seed}-{number}", partial(_render_stills, seed, number))
+
+
+def films(seeds: Iterable[int], folder: Path) -> Iterator[StoredFilm]:
+    return (_kept(folder / f"film-{seed}", partial(_render_film, seed)) for seed in seeds)
+
+
+def _render_stills(seed: int, number: int) -> list[Still]:
+    renderer = StillRenderer(np.random.default_rng([seed, number]), MAKES)
+    return [each for _ in range(LAYOUTS) for each in renderer.shoot(EXPOSURES)]
+
+
+def _render_film(seed: int) -> StoredFilm:
+    die_width = DIE_WIDTHS[seed % len(DIE_WIDTHS)]
+    play, turns = random_film(seed, TURNS, close_up(die_width), extreme=True)
+    quality = [cv2.IMWRITE_JPEG_QUALITY, play.table.sensor.quality // 2 + 45]
+    frames = [
+        StoredFrame(
+            cv2.imencode(".jpg", frame.image, quality)[1].tobytes(),
+            frame.at,
+            frame.dice,
+            cv2.imencode(".png", frame.hands & 0xE0)[1].tobytes() if frame.hands.any() else b"",
+        )
+        for frame in FilmCamera(play).frames()
+    ]
+    return StoredFilm(frames, turns, die_width)
+
+
+def _kept(stem: Path, render: Callable[[], T]) -> T:
+    if not (path := stem.with_suffix(".pickle")).exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.with_suffix(".draft").write_bytes(pickle.dumps(render()))
+        path.with_suffix(".draft").rename(path)
+    kept: T = pickle.loads(path.read_bytes())
+    return kept
+
+
+def _decoded(content: bytes) -> Image:
+    return np.asarray(cv2.imdecode(np.frombuffer(content, np.uint8), cv2.IMREAD_UNCHANGED))

@@ -5,7 +5,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from vision.reading import pose_estimator
-from vision.watching import glimpse
+from vision.results import Arrival
+from vision.throws.classifier import MEMORY
 
 # How much an error counts in: place (2), size, stretch (2), angle (2) and lean (2).
 POSE_WEIGHTS = torch.tensor([3, 3, 4, 4, 4, 0.7, 0.7, 2, 2])
@@ -18,6 +19,14 @@ def layer(inputs: int, outputs: int, stride: int = 1, size: int = 3) -> nn.Seque
 
 def doubled(maps: Tensor) -> Tensor:
     return functional.interpolate(maps, scale_factor=2.0)
+
+
+def focal_loss(log_odds: Tensor, nearness: Tensor, counts: Tensor) -> Tensor:
+    """For a map of centres, as in Law and Deng's CornerNet."""
+    centres, chance = nearness == 1, log_odds.sigmoid()
+    missed = -((1 - chance) ** 2) * functional.logsigmoid(log_odds) * centres
+    imagined = -(chance**2) * functional.logsigmoid(-log_odds) * (1 - nearness) ** 4 * counts
+    return 1.5 * missed.sum() + imagined.sum()
 
 
 class Residual(nn.Module):
@@ -43,14 +52,9 @@ class Detector(nn.Module):
 
     @staticmethod
     def loss(answer: Tensor, truth: Tensor) -> Tensor:
-        """The focal loss of Law and Deng's CornerNet, and the errors in place and width."""
-        log_odds, nearness, counts = answer[:, 0], truth[:, 0], truth[:, 1]
-        centres, chance = nearness == 1, log_odds.sigmoid()
-        missed = -((1 - chance) ** 2) * functional.logsigmoid(log_odds) * centres
-        imagined = -(chance**2) * functional.logsigmoid(-log_odds) * (1 - nearness) ** 4 * counts
         errors = (answer[:, 1:] - truth[:, 2:]).abs() * (truth[:, 4:] != 0)
         placing = 0.08 * errors[:, :2].sum() + 0.4 * errors[:, 2].sum()
-        return (1.5 * missed.sum() + imagined.sum() + placing) / len(answer)
+        return (focal_loss(answer[:, 0], truth[:, 0], truth[:, 1]) + placing) / len(answer)
 
 
 class PoseEstimator(nn.Module):
@@ -99,19 +103,48 @@ class Segmenter(nn.Module):
         return functional.binary_cross_entropy_with_logits(log_odds, truth)
 
 
-class Glimpser(nn.Module):
+class MotionDetector(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.layers = nn.Sequential(
-            *(layer(6, 16, 2, 4), layer(16, 16), layer(16, 32, 2), Residual(32)),
-            *(layer(32, 32, 2), layer(32, 32), layer(32, 32, 2)),
-            *(nn.Conv2d(32, 32, glimpse.PIXELS // 16, bias=False), nn.BatchNorm2d(32), nn.ReLU()),
-            *(nn.Flatten(), nn.Linear(32, len(glimpse.Glimpse))),
-        )
+        self.near = nn.Sequential(layer(9, 16, 2, 4), layer(16, 32, 2), layer(32, 32))
+        self.middle = nn.Sequential(layer(32, 48, 2), layer(48, 48))
+        self.far = nn.Sequential(layer(48, 64, 2), Residual(64), layer(64, 48, size=1))
+        self.back = nn.Sequential(layer(48, 48), layer(48, 32, size=1))
+        self.answer = nn.Sequential(layer(32, 32), layer(32, 48, size=1), nn.Conv2d(48, 13, 1))
+        self.answer[2].bias.data[0] = -4  # few places are dice
 
-    def forward(self, pairs: Tensor) -> Tensor:
-        return self.layers(pairs)
+    def forward(self, pictures: Tensor) -> Tensor:
+        near = self.near(pictures)
+        middle = self.middle(near)
+        return self.answer(near + doubled(self.back(middle + doubled(self.far(middle)))))
 
     @staticmethod
     def loss(answer: Tensor, truth: Tensor) -> Tensor:
-        return functional.cross_entropy(answer, truth)
+        """The truth has a map for each of the answer's, and then how much each point counts."""
+        truth, counts = truth.chunk(2, dim=1)
+        errors = functional.smooth_l1_loss(answer, truth, reduction="none", beta=0.1)
+        surprises = functional.binary_cross_entropy_with_logits(answer, truth, reduction="none")
+        total = focal_loss(answer[:, 0], truth[:, 0], counts[:, 0])
+        total += 0.02 * (surprises * counts)[:, 1].sum() + (surprises * counts)[:, 7:].sum()
+        return (total + (errors * counts)[:, 2:7].sum()) / len(answer)
+
+
+class TrackClassifier(nn.Module):
+    def __init__(self, frame_features: int, rest_features: int) -> None:
+        super().__init__()
+        self.memory = nn.GRU(frame_features, MEMORY, batch_first=True)
+        self.own = nn.Linear(MEMORY + rest_features, 64)
+        self.together = nn.Linear(128, 48)
+        self.answer = nn.Linear(48, len(Arrival))
+
+    def forward(self, frames: Tensor, lengths: Tensor, rests: Tensor, landings: Tensor) -> Tensor:
+        """A row for each track. Those with the same number in `landings` came to rest together."""
+        states = functional.pad(self.memory(frames)[0], (0, 0, 1, 0))[range(len(frames)), lengths]
+        own = self.own(torch.cat([states, rests], dim=1)).relu()
+        rows = torch.arange(len(own))
+        # Tracks of one landing are neighbours, so shifting the rows visits all of the others.
+        shifts = [shift for shift in range(-5, 6) if shift]
+        others = [own[rows.roll(n)] * (landings == landings.roll(n))[:, None] for n in shifts]
+        return self.answer(
+            self.together(torch.cat([own, torch.stack(others).amax(dim=0)], dim=1)).relu()
+        )

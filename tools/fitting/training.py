@@ -13,7 +13,6 @@ from torch import Tensor, nn
 from tools.fitting.examples import Example
 from vision.frames import Image
 
-BATCH = 64
 LEARNING_RATE = 4e-3
 MOMENTUM = 0.95
 WEIGHT_DECAY = 0.05
@@ -21,7 +20,7 @@ WARMING_STEPS = 100
 REPORTS = 10
 
 
-def fit(network: nn.Module, example: Callable[[], Example], steps: int) -> None:
+def fit(network: nn.Module, example: Callable[[], Example], steps: int, batch: int) -> None:
     network.to(memory_format=torch.channels_last).train()
     inner = [weights for weights in network.parameters() if weights.ndim > 1][1:-1]
     others = [weights for weights in network.parameters() if not any(weights is w for w in inner)]
@@ -29,8 +28,10 @@ def fit(network: nn.Module, example: Callable[[], Example], steps: int) -> None:
     adam = torch.optim.Adam(others, fused=True)
     losses = []
     for step in range(1, steps + 1):
-        pictures, truths = zip(*(example() for _ in range(BATCH)), strict=True)
-        loss = network.loss(network(_batch(pictures)), torch.from_numpy(np.array(truths)))
+        pictures, truths = zip(*(example() for _ in range(batch)), strict=True)
+        with torch.autocast("cpu", enabled=torch.ops.mkldnn._is_mkldnn_bf16_supported()):
+            answers = network(_batch(pictures))
+        loss = network.loss(answers.float(), torch.from_numpy(np.array(truths)))
         network.zero_grad()
         loss.backward()
         rate = LEARNING_RATE * min(step / WARMING_STEPS, 1, 1.25 * (1 - step / steps) + 0.003)

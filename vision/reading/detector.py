@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from vision.frames import Image
-from vision.networks import logarithmic, run
+from vision.networks import logarithmic, run_one
 from vision.reading.geometry import Outline, Pyramid
 
 USUAL = 16  # pixels across the faces that the network knows best. It knows them from 10 to 26.
@@ -26,7 +26,7 @@ def detect(picture: Image) -> list[Detection]:
     """The likeliest first."""
     below, beside = (-length % (2 * CELL) for length in picture.shape[:2])
     padded = cv2.copyMakeBorder(picture, 0, below, 0, beside, cv2.BORDER_REPLICATE)
-    log_odds, across, down, log_width = run("detector", logarithmic(padded))
+    log_odds, across, down, log_width = run_one("detector", logarithmic(padded))
     peaks = (log_odds > MIN_LOG_ODDS) & (log_odds == cv2.dilate(log_odds, np.ones((3, 3))))
     cells = sorted(zip(*np.nonzero(peaks), strict=True), key=lambda cell: -log_odds[cell])
     found = []

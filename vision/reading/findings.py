@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from vision.frames import View
@@ -72,8 +72,12 @@ class Finding:
         return self.match.score < LEGIBLE and roundness(pyramid, self.top.outline) > CHIP
 
     def placed(self, view: View) -> Die:
+        die = self.die()
+        return replace(die, x=die.x + view.left, y=die.y + view.top)
+
+    def die(self) -> Die:
         outline, match = self.top.outline, self.match
-        x, y = view.in_whole(outline.centre).tolist()
+        x, y = outline.centre.tolist()
         margin, ink = match.score - match.runner_up_score, match.ink.tobytes()
         return Die(
             match.face, x, y, outline.size, outline.angle, match.score, margin, self.doubt, ink

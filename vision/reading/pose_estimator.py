@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from vision.frames import Image
-from vision.networks import run, standardised
+from vision.networks import run_one, standardised
 from vision.reading.detector import Detection
 from vision.reading.geometry import Outline, Pyramid
 from vision.reading.scores import Evidence, chance, weigh
@@ -77,7 +77,7 @@ def roundness(pyramid: Pyramid, outline: Outline) -> float:
 def _look(pyramid: Pyramid, square: Outline, detector: float) -> tuple[Candidate, float]:
     """The top, and how far the square was from it in place or size."""
     patch = standardised(pyramid.cut(square, WIDTHS, PIXELS))
-    log_odds, covered, *pose = run("pose_estimator", patch).tolist()
+    log_odds, covered, *pose = run_one("pose_estimator", patch).tolist()
     evidence = {"detector": detector, "pose_estimator": log_odds}
     top = Candidate(outline_from(pose, square), min(max(covered, 0), 1), evidence)
     return top, max(map(abs, pose[:3]))

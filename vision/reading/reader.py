@@ -6,11 +6,12 @@ import cv2
 
 from vision.frames import Image, View, require_same_shape
 from vision.reading.background import Background
+from vision.reading.detector import Detection
 from vision.reading.dice_set import DiceSet
 from vision.reading.findings import FAINT, Finding, dice_among
-from vision.reading.geometry import Pyramid
+from vision.reading.geometry import Outline, Pyramid
 from vision.reading.matching import Matcher
-from vision.reading.pose_estimator import Candidate, measure_again
+from vision.reading.pose_estimator import Candidate, measure, measure_again
 from vision.reading.search import Search
 from vision.reading.segmenter import segment_ink
 from vision.reading.stopwatch import Stopwatch
@@ -60,14 +61,24 @@ class Reader:
         watch, view = Stopwatch(), View.of(image, region)
         empty_view = self._prepare(empty, image, view, region)
         search = Search(Pyramid(view.picture), empty_view, size, watch)
-        examined = [self._examine(search, top, watch) for top in search.tops]
+        examined = [
+            self._examine(
+                search.pyramid, top, bool(search.empty), search.tops[0].outline.size, watch
+            )
+            for top in search.tops
+        ]
         findings = dice_among(examined, search.pyramid)
         dice = tuple(finding.placed(view) for finding in findings)
         return Inspection(Reading(dice), view, search, findings, watch.seconds)
 
-    def _examine(self, search: Search, top: Candidate, watch: Stopwatch) -> Finding:
-        pyramid, is_new, usual = search.pyramid, bool(search.empty), search.tops[0].outline.size
+    def examine(self, pyramid: Pyramid, square: Outline) -> Finding:
+        """Whatever is at a place where something else has seen a die arrive."""
+        top = measure(pyramid, Detection(square, 0))
+        return self._examine(pyramid, top, True, square.size, Stopwatch())
 
+    def _examine(
+        self, pyramid: Pyramid, top: Candidate, is_new: bool, usual: float, watch: Stopwatch
+    ) -> Finding:
         def judge(top: Candidate, careful: bool) -> Finding:
             with watch.timing("ink"):
                 inks = segment_ink(pyramid, top.outline, careful)

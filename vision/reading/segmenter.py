@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from vision.frames import Image
-from vision.networks import run, standardised
+from vision.networks import run_one, standardised
 from vision.reading.dice_set import TEMPLATE_SIZE
 from vision.reading.geometry import Outline, Pyramid
 
@@ -36,7 +36,7 @@ def segment_ink(pyramid: Pyramid, outline: Outline, careful: bool = False) -> li
 
 def _log_odds(patch: Image) -> Image:
     # The network works at half size, with one map for each pixel of a block of 2 × 2.
-    quarters = run("segmenter", patch).reshape(2, 2, PIXELS // 2, -1)
+    quarters = run_one("segmenter", patch).reshape(2, 2, PIXELS // 2, -1)
     return quarters.transpose(2, 0, 3, 1).reshape(PIXELS, -1)
 
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision.frames import Image
-from vision.networks import logarithmic, run
+from vision.networks import logarithmic, run_one
 
 WIDTHS = 2.8  # of the face, that the network sees
 PIXELS = 48
@@ -21,7 +21,7 @@ class Glimpse(IntEnum):
 
 def glimpse(earlier: Image, at_rest: Image) -> Image:
     """The chance of each `Glimpse`."""
-    odds = np.exp(np.clip(run("glimpser", paired(earlier, at_rest)), -30, 30))
+    odds = np.exp(np.clip(run_one("glimpser", paired(earlier, at_rest)), -30, 30))
     chances: Image = odds / odds.sum()
     return chances
 

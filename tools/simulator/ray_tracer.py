@@ -1,39 +1,14 @@
-"""A small ray tracer for rounded boxes and discs on a table.
-
-Lengths are in die widths. The table is z = 0, and x and y run as in a picture. Light is linear.
-"""
+"""A ray tracer for rounded boxes and discs on a table, which renders the reader's stills."""
 
 import math
-from typing import Any
 
 import numpy as np
 from numba import njit
 
+from tools.simulator.bodies import Record
 from vision.frames import Image
 
 Vector = tuple[float, float, float]
-Record = Any
-
-BODY = np.dtype(
-    [
-        ("centre", "f8", 3),
-        ("axes", "f8", (3, 3)),  # its own x, y and z, as rows
-        ("half", "f8", 3),  # its half size along each
-        ("edge", "f8"),  # the radius of its edges
-        ("reach", "f8"),  # the radius of the sphere that cuts off its corners
-        ("disc", "?"),
-        ("colours", "f8", (2, 3)),  # the second runs through the first, as in marble
-        ("marks", "i8", 6),  # on its +z, -z, +x, -x, +y and -y sides
-        ("inks", "f8", (6, 3)),
-        ("engraving", "f8"),  # how steeply its marks are cut
-        ("gloss", "f8"),
-        ("polish", "f8"),  # the higher, the smaller its glints
-        ("clearness", "f8"),  # how much of the opposite side's mark shows through
-        ("waxiness", "f8"),  # how far light spreads inside it, which hides its edges
-    ],
-    align=True,
-)
-LAMP = np.dtype([("way", "f8", 3), ("colour", "f8", 3), ("hardness", "f8")], align=True)
 
 inlined = njit(fastmath=True, inline="always")
 compiled = njit(fastmath=True, cache=True)

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from tools.fitting.rendering import surfaces, things
-from tools.fitting.rendering.camera import develop
-from tools.fitting.rendering.lots import Lot, noise, pick, spread
-from tools.fitting.rendering.printings import Printing, chip_mark, printing, relief
-from tools.fitting.rendering.tracer import BODY, LAMP, Record, trace
+from tools.simulator import bodies as things
+from tools.simulator import surfaces
+from tools.simulator.bodies import BODY, Record
+from tools.simulator.printings import Printing, chip_mark, printing, relief
+from tools.simulator.ray_tracer import trace
+from tools.simulator.sampling import Rng, log_uniform, noise, pick
+from tools.simulator.sensor import develop
 from vision.frames import Image
 from vision.reading.geometry import Outline
 
@@ -29,18 +31,18 @@ class Truth:
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
+class Still:
     picture: Image
     dice: list[Truth]
     die_width: float  # in pixels
     clutter: Image  # where the other things lie
 
 
-class Studio:
-    def __init__(self, lot: Lot, makes: int) -> None:
-        self._lot = lot
-        self._printings = [printing(lot) for _ in range(makes)]
-        chips = [chip_mark(lot) for _ in range(CHIP_MARKS)]
+class StillRenderer:
+    def __init__(self, rng: Rng, makes: int) -> None:
+        self._rng = rng
+        self._printings = [printing(rng) for _ in range(makes)]
+        chips = [chip_mark(rng) for _ in range(CHIP_MARKS)]
         faces = [mark for each in self._printings for mark in each.marks]
         self._marks = np.array([relief(mark) for mark in (0 * chips[0], *chips, *faces)])
         self._veins: Image = np.zeros((2, 2, 1), np.float32)
@@ -57,79 +59,83 @@ class Studio:
         records = np.array(bodies, BODY)
         return trace(records, lamps, room, camera, table, self._marks, self._veins, size)
 
-    def shoot(self, exposures: int) -> list[Scene]:
+    def shoot(self, exposures: int) -> list[Still]:
         """One layout, as several cameras would show it."""
-        lot = self._lot
-        table, camera = surfaces.surface(lot), any_camera(lot)
+        rng = self._rng
+        table, camera = surfaces.surface(rng), any_camera(rng)
         dice = self.dice(table.mean(axis=(0, 1)), camera[0])
-        bodies = _lay_out(lot, [body for body, _, _ in dice])
+        bodies = _lay_out(rng, [body for body, _, _ in dice])
         dice = dice[: len(bodies)]
-        if dice and lot.random() < 0.12:
+        if dice and rng.random() < 0.12:
             middle = (bodies[0]["centre"][:2] / (1.34 * WIDTH) + 0.5) * surfaces.SIZE
-            table = surfaces.with_coaster(lot, table, middle)
-        for _ in range(pick(lot, (0, 0, 1, 2, 3) if dice else (0, 2, 4, 6))):
-            bodies += placed(lot, things.clutter(lot, range(1, CHIP_MARKS + 1)), bodies)
-        self._veins = np.clip(0.4 + 0.5 * noise(lot, 64, spread(lot, 3, 14), 2), 0, 1)[..., None]
-        room = pick(lot, (lot.uniform(0.12, 0.4), lot.uniform(0.08, 1.05)))
-        light, shown = self.trace(bodies, any_lamps(lot, 1.1 - room), room, camera, table, SIZE)
+            table = surfaces.with_coaster(rng, table, middle)
+        for _ in range(pick(rng, (0, 0, 1, 2, 3) if dice else (0, 2, 4, 6))):
+            bodies += placed(rng, things.clutter(rng, range(1, CHIP_MARKS + 1)), bodies)
+        self._veins = np.clip(0.4 + 0.5 * noise(rng, 64, log_uniform(rng, 3, 14), 2), 0, 1)[
+            ..., None
+        ]
+        room = pick(rng, (rng.uniform(0.12, 0.4), rng.uniform(0.08, 1.05)))
+        light, shown = self.trace(
+            bodies, things.any_lamps(rng, 1.1 - room), room, camera, table, SIZE
+        )
         others = _project(camera, np.reshape([b["centre"] for b in bodies[len(dice) :]], (-1, 3)))
         scenes = []
         for _ in range(exposures):
-            size = _picture_size(lot)
+            size = _picture_size(rng)
             zoom = np.array(size) / SIZE
             truths = [
                 _truth(body, make, side, camera, shown == index, zoom)
                 for index, (body, make, side) in enumerate(dice)
             ]
             die_width = SIZE / WIDTH * float(np.sqrt(zoom.prod()))
-            scenes.append(Scene(develop(lot, light, size), truths, die_width, others * zoom))
+            scenes.append(Still(develop(rng, light, size), truths, die_width, others * zoom))
         return scenes
 
     def dice(self, table_colour: Image, eye: Image) -> list[tuple[Record, Printing, int]]:
         """Each with its make, and which of the make's marks is on top."""
-        lot, dice = self._lot, []
-        for count in range(pick(lot, (0, 0, 1, 3, 5, 6, 7, 8, 9))):
-            if count == 0 or lot.random() < 0.5:
-                model, make = things.die(lot, table_colour), lot.integers(len(self._printings))
-            body, sides = model.copy(), lot.permutation(6)
+        rng, dice = self._rng, []
+        for count in range(pick(rng, (0, 0, 1, 3, 5, 6, 7, 8, 9))):
+            if count == 0 or rng.random() < 0.5:
+                model, make = things.die(rng, table_colour), rng.integers(len(self._printings))
+            body, sides = model.copy(), rng.permutation(6)
             body["marks"] = 1 + CHIP_MARKS + 6 * make + sides
-            body["axes"] = things.rotation((0, 0, lot.uniform(0, 2 * np.pi)))
-            if lot.random() < 0.07:
-                _tip(lot, body, eye)
+            body["axes"] = things.rotation((0, 0, rng.uniform(0, 2 * np.pi)))
+            if rng.random() < 0.07:
+                _tip(rng, body, eye)
             dice.append((body, self._printings[make], int(sides[0])))
         return dice
 
 
-def _tip(lot: Lot, body: Record, eye: Image) -> None:
+def _tip(rng: Rng, body: Record, eye: Image) -> None:
     """Leans a die any way. Its top is then the side that best faces the camera."""
-    axes = things.rotation(lot.normal(0, 2, 3))
+    axes = things.rotation(rng.normal(0, 2, 3))
     while np.argmax(abs(axes @ eye)) != 2:
         axes = np.roll(axes, 1, axis=0)
     body["axes"] = axes if axes[2] @ eye > 0 else axes * [[1], [-1], [-1]]
     body["centre"][2] = abs(axes[:, 2]).sum() / 2
 
 
-def _lay_out(lot: Lot, dice: list[Record]) -> list[Record]:
+def _lay_out(rng: Rng, dice: list[Record]) -> list[Record]:
     """The dice that there was room for."""
     laid: list[Record] = []
     for body in dice:
-        if laid and lot.random() < 0.15 and min(body["axes"][2, 2], laid[-1]["axes"][2, 2]) == 1:
+        if laid and rng.random() < 0.15 and min(body["axes"][2, 2], laid[-1]["axes"][2, 2]) == 1:
             body["axes"] = laid[-1]["axes"]  # so that they can lie flush
-        if not placed(lot, [body], laid):
+        if not placed(rng, [body], laid):
             break
         laid.append(body)
     return laid
 
 
-def placed(lot: Lot, thing: list[Record], others: list[Record]) -> list[Record]:
+def placed(rng: Rng, thing: list[Record], others: list[Record]) -> list[Record]:
     """Moves a thing to a free place, often touching another. Nothing if it finds none."""
     taken = [things.footprint(body) for body in others if body["centre"][2] < 1]
     boxes = [things.footprint(body) for body in thing if body["centre"][2] < 1]
     for _ in range(12):
-        places = [lot.uniform(-0.44, 0.44, 2) * WIDTH]
-        if others and boxes and lot.random() < 0.4:
-            beside, aside = others[-1], lot.normal(0, 0.3)
-            way = pick(lot, (1, -1)) * (beside["axes"][:2, :2].T @ lot.permutation([1, aside]))
+        places = [rng.uniform(-0.44, 0.44, 2) * WIDTH]
+        if others and boxes and rng.random() < 0.4:
+            beside, aside = others[-1], rng.normal(0, 0.3)
+            way = pick(rng, (1, -1)) * (beside["axes"][:2, :2].T @ rng.permutation([1, aside]))
             places = [beside["centre"][:2] + way * step for step in np.arange(0.6, 2, 0.03)]
         for place in places:
             moved = [(tuple(place + centre), size, angle) for centre, size, angle in boxes]
@@ -142,27 +148,17 @@ def placed(lot: Lot, thing: list[Record], others: list[Record]) -> list[Record]:
     return []
 
 
-def any_camera(lot: Lot) -> Image:
-    tilt = pick(lot, (lot.uniform(0, 0.5), lot.uniform(0, 0.75), lot.uniform(0.4, 1))) * MAX_TILT
-    bearing = lot.uniform(0, 2 * np.pi)
+def any_camera(rng: Rng) -> Image:
+    tilt = pick(rng, (rng.uniform(0, 0.5), rng.uniform(0, 0.75), rng.uniform(0.4, 1))) * MAX_TILT
+    bearing = rng.uniform(0, 2 * np.pi)
     right, down, back = things.rotation(tilt * np.array([np.cos(bearing), np.sin(bearing), 0]))
-    return np.array([back * spread(lot, 16, 45), right * WIDTH / SIZE, down * WIDTH / SIZE])
+    return np.array([back * log_uniform(rng, 16, 45), right * WIDTH / SIZE, down * WIDTH / SIZE])
 
 
-def any_lamps(lot: Lot, power: float) -> Image:
-    shares = pick(lot, ((1,), (1,), (0.7, 0.3), (0.5, 0.3, 0.2)))
-    lamps = np.zeros(len(shares), LAMP)
-    for lamp, share in zip(lamps, shares, strict=True):
-        way = np.array([*lot.normal(0, pick(lot, (0.5, 0.6, 1.1)), 2), 1])
-        lamp["way"], lamp["hardness"] = way / np.linalg.norm(way), spread(lot, 2.5, 25)
-        lamp["colour"] = power * share * np.exp(lot.normal(0, 0.07, 3))
-    return lamps
-
-
-def _picture_size(lot: Lot) -> tuple[int, int]:
+def _picture_size(rng: Rng) -> tuple[int, int]:
     """Some cameras' pixels are not square."""
-    zoom, stretch = lot.uniform(0.42, 1), pick(lot, (1,) * 7 + (lot.uniform(0.72, 1),))
-    width, height = lot.permutation([SIZE * zoom, SIZE * zoom * stretch])
+    zoom, stretch = rng.uniform(0.42, 1), pick(rng, (1,) * 7 + (rng.uniform(0.72, 1),))
+    width, height = rng.permutation([SIZE * zoom, SIZE * zoom * stretch])
     return round(width), round(height)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from tools.fitting.rendering.lots import ALPHABET, SYMBOL_FONT, Lot, fonts, pick, word, write
+from tools.simulator.sampling import ALPHABET, SYMBOL_FONT, Rng, fonts, pick, word, write
 from vision.frames import Image
 from vision.reading.dice_set import TEMPLATE_SIZE
 
@@ -33,25 +33,25 @@ class Printing:
     marks: list[Image]  # each as a template
 
 
-def printing(lot: Lot) -> Printing:
-    dice_set, draw = pick(lot, MAKES)
-    names, marks = zip(*draw(lot, pick(lot, fonts())), strict=True)
+def printing(rng: Rng) -> Printing:
+    dice_set, draw = pick(rng, MAKES)
+    names, marks = zip(*draw(rng, pick(rng, fonts())), strict=True)
     return Printing(dice_set, list(names), [_shrunk(mark) for mark in marks])
 
 
-def chip_mark(lot: Lot) -> Image:
+def chip_mark(rng: Rng) -> Image:
     canvas = _blank()
-    for _ in range(lot.integers(3)):
-        _ring(canvas, lot.uniform(0.25, 0.45), lot.uniform(0.02, 0.07))
-    if lot.random() < 0.4:
-        count, width = lot.integers(4, 9), lot.uniform(8, 25)
+    for _ in range(rng.integers(3)):
+        _ring(canvas, rng.uniform(0.25, 0.45), rng.uniform(0.02, 0.07))
+    if rng.random() < 0.4:
+        count, width = rng.integers(4, 9), rng.uniform(8, 25)
         for start in np.arange(count) * 360 / count:
             middle, radius = (CANVAS // 2,) * 2, (round(CANVAS * 0.46),) * 2
             cv2.ellipse(canvas, middle, radius, start, 0, width, (255,), CANVAS // 9)
-    if lot.random() < 0.75:
-        text = pick(lot, ["LCR", word(lot), pick(lot, "LCR15"), str(lot.integers(101)), "●"])
-        font = SYMBOL_FONT if text == "●" else pick(lot, fonts())
-        write(canvas, text, font, (0.5, 0.5), lot.uniform(0.2, 0.5), 0.55)
+    if rng.random() < 0.75:
+        text = pick(rng, ["LCR", word(rng), pick(rng, "LCR15"), str(rng.integers(101)), "●"])
+        font = SYMBOL_FONT if text == "●" else pick(rng, fonts())
+        write(canvas, text, font, (0.5, 0.5), rng.uniform(0.2, 0.5), 0.55)
     return _shrunk(canvas)
 
 
@@ -64,60 +64,60 @@ def relief(mark: Image) -> Image:
     return np.dstack([mark / np.float32(255), across, down])
 
 
-def _lcr(lot: Lot, font: Path) -> Faces:
-    height, radius = lot.uniform(0.45, 0.75), lot.uniform(0.08, 0.27)
+def _lcr(rng: Rng, font: Path) -> Faces:
+    height, radius = rng.uniform(0.45, 0.75), rng.uniform(0.08, 0.27)
     faces = [(letter, _text(letter, font, height)) for letter in "LCR"]
-    if lot.random() < 0.2:
-        faces[1] = "C", _star(lot)
+    if rng.random() < 0.2:
+        faces[1] = "C", _star(rng)
     return faces + [("dot", _spots([4], radius))] * 3
 
 
-def _wild(lot: Lot, font: Path) -> Faces:
-    return [*_lcr(lot, font)[:5], ("wild", _text("WILD", font, 0.3))]
+def _wild(rng: Rng, font: Path) -> Faces:
+    return [*_lcr(rng, font)[:5], ("wild", _text("WILD", font, 0.3))]
 
 
-def _words(lot: Lot, font: Path) -> Faces:
-    faces, arrows, gap = [], lot.random() < 0.75, lot.uniform(0.26, 0.36)
-    width, arrow = lot.uniform(0.64, 0.8), (lot.uniform(0.21, 0.3), lot.uniform(0.08, 0.12))
+def _words(rng: Rng, font: Path) -> Faces:
+    faces, arrows, gap = [], rng.random() < 0.75, rng.uniform(0.26, 0.36)
+    width, arrow = rng.uniform(0.64, 0.8), (rng.uniform(0.21, 0.3), rng.uniform(0.08, 0.12))
     for text, way in (("LEFT", -1), ("RIGHT", 1)):
         canvas = _blank()
         write(canvas, text, font, (0.5, 0.5 - arrows * gap / 2), 0.24, width)
         if arrows:
             _fill(canvas, ARROW * arrow * (way, 1) + (0, gap / 2))
         faces.append((text[0], canvas))
-    return [*faces, ("C", _star(lot))] + [("dot", _spots([4], lot.uniform(0.08, 0.26)))] * 3
+    return [*faces, ("C", _star(rng))] + [("dot", _spots([4], rng.uniform(0.08, 0.26)))] * 3
 
 
-def _pips(lot: Lot, _: Path) -> Faces:
-    pitch = lot.uniform(0.21, 0.3)
-    radius = lot.uniform(0.06, min(0.13, 0.5 * pitch))
-    radii = {"1": radius * pick(lot, (1, 1, 1, lot.uniform(1, 2.2)))}
-    squeezes = {"6": pick(lot, (1, lot.uniform(0.68, 1)))}
+def _pips(rng: Rng, _: Path) -> Faces:
+    pitch = rng.uniform(0.21, 0.3)
+    radius = rng.uniform(0.06, min(0.13, 0.5 * pitch))
+    radii = {"1": radius * pick(rng, (1, 1, 1, rng.uniform(1, 2.2)))}
+    squeezes = {"6": pick(rng, (1, rng.uniform(0.68, 1)))}
     return [
         (name, _spots(cells, radii.get(name, radius), pitch, squeezes.get(name, 1)))
         for name, cells in PIPS.items()
     ]
 
 
-def _other_letters(lot: Lot, font: Path) -> Faces:
-    height = lot.uniform(0.45, 0.75)
+def _other_letters(rng: Rng, font: Path) -> Faces:
+    height = rng.uniform(0.45, 0.75)
     texts = [letter for letter in ALPHABET + "23456789" if letter not in "LCR"] + ["10", "12", "Qu"]
-    return [(FOREIGN, _text(pick(lot, texts), font, height)) for _ in range(6)]
+    return [(FOREIGN, _text(pick(rng, texts), font, height)) for _ in range(6)]
 
 
-def _symbols(lot: Lot, _: Path) -> Faces:
-    faces, ringed = [], lot.random() < 0.35
+def _symbols(rng: Rng, _: Path) -> Faces:
+    faces, ringed = [], rng.random() < 0.35
     for _side in range(6):
-        canvas = _text(pick(lot, SYMBOLS), SYMBOL_FONT, lot.uniform(0.45, 0.62 if ringed else 0.8))
-        if lot.random() < 0.4:
+        canvas = _text(pick(rng, SYMBOLS), SYMBOL_FONT, rng.uniform(0.45, 0.62 if ringed else 0.8))
+        if rng.random() < 0.4:
             canvas = cv2.dilate(canvas, np.ones((5, 5), np.uint8))
         if ringed:
-            _ring(canvas, lot.uniform(0.35, 0.43), lot.uniform(0.03, 0.09))
-        faces.append((FOREIGN, canvas if lot.random() < 0.9 else _blank()))
+            _ring(canvas, rng.uniform(0.35, 0.43), rng.uniform(0.03, 0.09))
+        faces.append((FOREIGN, canvas if rng.random() < 0.9 else _blank()))
     return faces
 
 
-MAKES: list[tuple[str, Callable[[Lot, Path], Faces]]] = [
+MAKES: list[tuple[str, Callable[[Rng, Path], Faces]]] = [
     *[("lcr", _lcr)] * 3,
     ("wild", _wild),
     ("words", _words),
@@ -149,9 +149,9 @@ def _ring(canvas: Image, radius: float, width: float) -> None:
     cv2.circle(canvas, (CANVAS // 2,) * 2, round(radius * CANVAS), (255,), round(width * CANVAS))
 
 
-def _star(lot: Lot) -> Image:
+def _star(rng: Rng) -> Image:
     canvas, angles = _blank(), np.arange(10) * np.pi / 5
-    radii = lot.uniform(0.27, 0.42) * np.tile([1, lot.uniform(0.38, 0.5)], 5)
+    radii = rng.uniform(0.27, 0.42) * np.tile([1, rng.uniform(0.38, 0.5)], 5)
     _fill(canvas, np.c_[radii * np.sin(angles), -radii * np.cos(angles)])
     return canvas
 

@@ -1,4 +1,4 @@
-"""Things drawn by lot that every part of a scene needs: colours, noise and lettering."""
+"""Random colours, noise and lettering, which every part of a scene needs."""
 
 import colorsys
 import math
@@ -15,7 +15,7 @@ import PIL.ImageFont
 
 from vision.frames import Image
 
-Lot = np.random.Generator
+Rng = np.random.Generator
 T = TypeVar("T")
 
 FONT_FOLDER = Path("/usr/share/fonts/truetype")
@@ -25,34 +25,34 @@ SYMBOL_FONT = FONT_FOLDER / "dejavu" / "DejaVuSans.ttf"
 ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 
-def pick(lot: Lot, among: Sequence[T]) -> T:
-    return among[int(lot.integers(len(among)))]
+def pick(rng: Rng, among: Sequence[T]) -> T:
+    return among[int(rng.integers(len(among)))]
 
 
-def spread(lot: Lot, low: float, high: float) -> float:
+def log_uniform(rng: Rng, low: float, high: float) -> float:
     """A number of which each doubling is as likely as the next."""
-    return math.exp(lot.uniform(math.log(low), math.log(high)))
+    return math.exp(rng.uniform(math.log(low), math.log(high)))
 
 
-def pale(lot: Lot) -> Image:
-    return _linear(lot.uniform(0.05, 0.7), lot.uniform(0, 0.5) ** 2, lot.uniform(0.8, 0.98))
+def pale(rng: Rng) -> Image:
+    return _linear(rng.uniform(0.05, 0.7), rng.uniform(0, 0.5) ** 2, rng.uniform(0.8, 0.98))
 
 
-def dark(lot: Lot) -> Image:
-    return _linear(lot.random(), lot.uniform(0, 0.5), lot.uniform(0.05, 0.25))
+def dark(rng: Rng) -> Image:
+    return _linear(rng.random(), rng.uniform(0, 0.5), rng.uniform(0.05, 0.25))
 
 
-def vivid(lot: Lot) -> Image:
-    return _linear(lot.random(), lot.uniform(0.45, 0.95), lot.uniform(0.35, 0.95))
+def vivid(rng: Rng) -> Image:
+    return _linear(rng.random(), rng.uniform(0.45, 0.95), rng.uniform(0.35, 0.95))
 
 
-def earthy(lot: Lot) -> Image:
+def earthy(rng: Rng) -> Image:
     """Wood, cork or skin."""
-    return _linear(lot.uniform(0.03, 0.12), lot.uniform(0.15, 0.7), lot.uniform(0.3, 0.95))
+    return _linear(rng.uniform(0.03, 0.12), rng.uniform(0.15, 0.7), rng.uniform(0.3, 0.95))
 
 
-def any_colour(lot: Lot) -> Image:
-    return pick(lot, (pale, dark, vivid, vivid, earthy))(lot)
+def any_colour(rng: Rng) -> Image:
+    return pick(rng, (pale, dark, vivid, vivid, earthy))(rng)
 
 
 def _linear(hue: float, saturation: float, value: float) -> Image:
@@ -61,10 +61,10 @@ def _linear(hue: float, saturation: float, value: float) -> Image:
     )
 
 
-def noise(lot: Lot, size: int, grain: float, stretch: float = 1) -> Image:
+def noise(rng: Rng, size: int, grain: float, stretch: float = 1) -> Image:
     """Smooth noise with a deviation of about 1, in features `grain` pixels across."""
     shape = max(round(size / grain), 2), max(round(size / grain / stretch), 2)
-    coarse = lot.standard_normal(shape, np.float32)
+    coarse = rng.standard_normal(shape, np.float32)
     return cv2.resize(coarse, (size, size), interpolation=cv2.INTER_CUBIC)
 
 
@@ -74,8 +74,8 @@ def fonts() -> list[Path]:
     return [path for path in found if not any(word in path.name for word in UNLIKE_DICE)]
 
 
-def word(lot: Lot) -> str:
-    return "".join(pick(lot, ALPHABET) for _ in range(lot.integers(2, 7)))
+def word(rng: Rng) -> str:
+    return "".join(pick(rng, ALPHABET) for _ in range(rng.integers(2, 7)))
 
 
 @cache

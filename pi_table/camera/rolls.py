@@ -1,0 +1,124 @@
+"""Matches the groups of dice that the camera saw to the number that the game expects.
+
+The number may choose between whole groups, or add up groups that were thrown one after another. It
+never chooses among the dice of a group.
+"""
+
+from collections.abc import Sequence
+
+from vision.results import Die, Doubt, Group, GroupKind, Throw, TrayState, Verdict
+
+ASKEW = 0.22  # sine of a scored die's lean, from which the table may want to throw it again
+
+
+class RollMatcher:
+    def __init__(self) -> None:
+        self.cup = False  # whether dice that are uncovered or set down count as thrown
+        self._count: int | None = None
+        self._dice: dict[int, Die] = {}  # in the tray
+        self._thrown: list[Group] = []  # since the last roll, and still lying there
+        self._placed: list[Group] = []
+        self._refused: tuple[int, ...] = ()  # too many
+        self._scored: dict[int, Die] = {}
+        self._reported: tuple[Verdict, tuple[str, ...]] | None = None
+
+    def expect(self, count: int | None) -> None:
+        """How many dice make the next roll. With None any number does, and with 0 none."""
+        if count != self._count:
+            self.dismiss()
+            self._count = count
+
+    def dismiss(self) -> None:
+        """Treats the dice that are waiting as left lying."""
+        self._scored = {id: self._dice[id] for id in _ids(self._thrown)} or self._scored
+        self._thrown, self._placed, self._refused, self._reported = [], [], (), None
+
+    def update(self, state: TrayState) -> Throw | None:
+        """A sure throw is reported once. Any other is reported whenever it changes."""
+        before, self._dice = self._dice, dict(state.dice)
+        self._thrown = [kept for group in self._thrown if (kept := self._left_of(group, before))]
+        self._placed = [kept for group in self._placed if (kept := self._left_of(group, before))]
+        self._refused = tuple(id for id in self._refused if id in self._dice)
+        if self._count == 0:
+            return None
+        self._add(state.groups)
+        if state.hidden.intersection(_ids(self._thrown)) and not state.groups:
+            return None
+        groups = self._choose()
+        dice = tuple(self._dice[id] for id in _ids(groups))
+        verdict = self._verdict(
+            groups, dice, is_hidden=bool(state.hidden.intersection(_ids(groups)))
+        )
+        throw = Throw(dice, state.at, verdict)
+        gist = (verdict, throw.faces) if dice else None
+        if gist == self._reported or (self._refused and not dice):
+            return None
+        self._reported = gist
+        if verdict is Verdict.SURE:
+            self._thrown = groups
+            self.dismiss()
+        elif verdict is Verdict.TOO_MANY:  # taking the extra dice away would be choosing among them
+            self._refused, self._thrown = _ids(groups), []
+        return throw
+
+    def _left_of(self, group: Group, before: dict[int, Die]) -> Group | None:
+        """Its dice that still lie there. One that has changed its face must be vouched for."""
+        ids = tuple(id for id in group.ids if id in self._dice)
+        is_turned = any(
+            self._dice[id].face != before[id].face and before[id].doubt is not Doubt.UNCLEAR
+            for id in ids
+        )
+        kind = GroupKind.UNCERTAIN if is_turned and group.kind is GroupKind.THROWN else group.kind
+        return Group(kind, ids) if ids else None
+
+    def _add(self, groups: Sequence[Group]) -> None:
+        kinds = {group.kind: group.ids for group in groups}
+        thrown, uncertain, placed = (kinds.get(kind, ()) for kind in GroupKind)
+        if self.cup:
+            thrown, uncertain, placed = (thrown or placed) + uncertain, (), ()
+        if thrown or uncertain:
+            if len(thrown) == self._count and uncertain:
+                new = Group(
+                    GroupKind.UNCERTAIN, thrown
+                )  # a whole group, but people must confirm it
+            else:
+                new = Group(
+                    GroupKind.UNCERTAIN if uncertain else GroupKind.THROWN, thrown + uncertain
+                )
+            if not thrown and len(uncertain) + len(_ids(self._thrown)) != self._count:
+                self._placed.append(Group(GroupKind.PLACED, uncertain + placed))
+                return
+            # A group of the right size stands alone: those before it were spares that fell.
+            stands_alone = self._count in (None, len(new.ids))
+            self._thrown, self._placed = [new] if stands_alone else [*self._thrown, new], []
+        elif placed:
+            self._placed.append(Group(GroupKind.PLACED, placed))
+
+    def _choose(self) -> list[Group]:
+        """Dice that were not seen to tumble are only ever offered, and only if they add up."""
+        choices = self._thrown, self._thrown + self._placed, self._placed[-1:]
+        if self._count is None:
+            return self._thrown + self._placed[-1:] * (not self._thrown)
+        return next((each for each in choices if len(_ids(each)) == self._count), self._thrown)
+
+    def _verdict(self, groups: Sequence[Group], dice: Sequence[Die], is_hidden: bool) -> Verdict:
+        doubts = {die.doubt for die in dice}
+        if not dice:
+            return Verdict.WITHDRAWN
+        if self._count is not None and len(dice) != self._count:
+            return Verdict.TOO_FEW if len(dice) < self._count else Verdict.TOO_MANY
+        is_seen = all(group.kind is GroupKind.THROWN for group in groups)
+        if not is_seen or is_hidden or (len(dice) == 1 and self._is_thrown_again()):
+            return Verdict.UNSEEN
+        if Doubt.COCKED in doubts:
+            return Verdict.COCKED
+        return Verdict.UNCLEAR if Doubt.UNCLEAR in doubts else Verdict.SURE
+
+    def _is_thrown_again(self) -> bool:
+        """Whether one die has been picked out of the last roll, and it lay askew."""
+        gone = [die for id, die in self._scored.items() if id not in self._dice]
+        return len(gone) == 1 < len(self._scored) and gone[0].lean > ASKEW
+
+
+def _ids(groups: Sequence[Group]) -> tuple[int, ...]:
+    return tuple(id for group in groups for id in group.ids)

@@ -1,0 +1,6 @@
+"""Simulated tables, for fitting the models, for the tests and for the benchmarks.
+
+`stills` ray-traces single pictures. `films` is the fast mode: `habits` decides what people do,
+`play` and `physics` move the dice and hands, and `rasteriser` draws them on one of `tables`.
+Only the ray tracer needs more than NumPy and OpenCV.
+"""
