@@ -106,7 +106,8 @@ class Evening(Take):
 
     def show_image(self, image, times=1):
         self.sensor.view, self.now = image, self.now + 1 / self.rate
-        self.frame = replace(next(self.frames), at=self.now)
+        self.frame = next(self.frames)
+        self.frame.at = self.now
         self.adjuster.see(self.frame, Region(), self.watcher, self.aiming)
         if throw := self.watcher.see(self.frame):
             self.throws.append(throw)
