@@ -6,6 +6,7 @@ import signal
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import pygame
@@ -20,11 +21,11 @@ from pi_table.controller.snapshot import Snapshot
 from pi_table.display.controls import Controls
 from pi_table.display.display import Display
 from pi_table.display.window import NoScreenError, open_window
-from pi_table.phones.service import Phones
 from pi_table.runtime.buttons import Buttons
 from pi_table.runtime.systemd import SystemdNotifier
 from pi_table.settings import Settings
-from pi_table.ui.inputs import ButtonStatus, Choose, Key, KeyEvent, SoundOutputs
+from pi_table.ui.inputs import ButtonStatus, Choose, Input, Key, KeyEvent, SoundOutputs, UndoPress
+from pi_table.web.service import PhoneService
 
 TICKS_A_SECOND = 60  # at most; a tick on a still screen costs next to nothing
 SCREEN_RETRY_SECONDS = 1.0
@@ -41,7 +42,7 @@ class App:
         kiosk: Controller | Demo,
         settings: Settings,
         clock: Callable[[], float] = time.monotonic,
-        phones: Phones | None = None,
+        phones: PhoneService | None = None,
         voices: Callable[[str, str], list[Voice]] = voices_for,
     ) -> None:
         self.kiosk, self.display, self.speaker = kiosk, Display(), SoundPlayer()
@@ -49,7 +50,7 @@ class App:
         self._logged: set[str] = set()
         self._outputs_due = -math.inf
         self._settings = settings
-        self._buttons = Buttons(settings, kiosk.post, clock)
+        self._buttons = Buttons(settings, self._post, clock)
         kiosk.post(ButtonStatus(self._buttons.has(Key.MAIN), tuple(self._buttons.problems)))
         if self._buttons.is_down(Key.MAIN):
             kiosk.post(KeyEvent(Key.MAIN, True, -math.inf))
@@ -58,20 +59,18 @@ class App:
         kiosk.subscribers += [self.display.show, self._log]
         self.phones = phones
         if phones:
-            phones.plug_into(kiosk.post)
+            phones.connect(kiosk.post)
             kiosk.subscribers.append(phones.follow)
 
     def tick(self) -> None:
-        shown = self.display.snapshot
         if self._clock() >= self._outputs_due:  # a loudspeaker may be plugged in at any time
             self._outputs_due = self._clock() + OUTPUTS_SECONDS
             self.kiosk.post(SoundOutputs(sound_outputs(), tuple(piper_voices())))
         self.speaker.keep_open(self._clock())
         for event in self._controls.poll(self._clock()):
-            # A row means only what it meant when it was drawn.
-            self.kiosk.post(event, shown.revision if shown and isinstance(event, Choose) else None)
+            self._post(event)
         if self.phones:
-            self.phones.poll()
+            self.phones.poll(self._clock())
         self.kiosk.tick()
 
     def open_speaker(self) -> None:
@@ -81,6 +80,12 @@ class App:
         self._buttons.close()
         self.caller.close(wait=True)
         self.speaker.close()
+
+    def _post(self, event: Input) -> None:
+        """With the revision of what the screen shows. The buttons call this on another thread."""
+        if isinstance(event, KeyEvent | Choose | UndoPress) and (shown := self.display.snapshot):
+            event = replace(event, revision=shown.revision)
+        self.kiosk.post(event)
 
     def _light_lamp(self, snapshot: Snapshot) -> None:
         self._buttons.set_lamp(snapshot.page.wants_press and snapshot.tap_is_ready)

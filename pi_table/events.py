@@ -1,11 +1,11 @@
-"""The journal's records. Their names and fields are a stored format: see docs/formats.md."""
+"""All that can happen at the table. Tags and fields are a stored format: see docs/formats.md."""
 
 from enum import StrEnum
 
 import msgspec
 
 from pi_table.clock import Timestamp
-from pi_table.game.state import Roll, Setup
+from pi_table.game.state import Pick, Player, Roll, Setup
 
 
 class Standing(msgspec.Struct, frozen=True):
@@ -41,12 +41,12 @@ class CameraReading(msgspec.Struct, frozen=True):
     dice_set: str = ""
 
 
-class _Event(msgspec.Struct, frozen=True, omit_defaults=True):
-    pass
+class BaseEvent(msgspec.Struct, frozen=True, omit_defaults=True):
+    """An event that needs nothing worked out also serves as the command for itself."""
 
 
-class Started(_Event, frozen=True, tag="started"):
-    """A game's first entry. It holds the evening so far, so resuming reads no other game."""
+class Started(BaseEvent, frozen=True, tag="started"):
+    """A game's first event. It holds the evening so far, so resuming reads no other game."""
 
     setup: Setup
     seed: str  # decides the virtual dice
@@ -63,7 +63,7 @@ class Started(_Event, frozen=True, tag="started"):
         return Timestamp(self.clock, self.boot, self.uptime)
 
 
-class Rolled(_Event, frozen=True, tag="rolled"):
+class Rolled(BaseEvent, frozen=True, tag="rolled"):
     roll: Roll
     virtual: bool = False
     sighting: CameraReading | None = None
@@ -84,7 +84,7 @@ class PassReason(StrEnum):
     NO_LONGER_FITS = "no longer fits"
 
 
-class PassedOver(_Event, frozen=True, tag="passed over"):
+class PassedOver(BaseEvent, frozen=True, tag="passed over"):
     """A throw that is no roll. It is kept so that it can be put back."""
 
     reason: str
@@ -93,28 +93,28 @@ class PassedOver(_Event, frozen=True, tag="passed over"):
     picture: str | None = None
 
 
-class ThrowsReplaced(_Event, frozen=True, tag="redealt"):
+class ThrowsReplaced(BaseEvent, frozen=True, tag="redealt"):
     """These take the place of the game's throws from `place` on, those passed over included."""
 
     place: int
     throws: tuple[Rolled | PassedOver, ...]
 
 
-class Undone(_Event, frozen=True, tag="undone"):
+class Undone(BaseEvent, frozen=True, tag="undone"):
     count: int
 
 
-class Redone(_Event, frozen=True, tag="redone"):
+class Redone(BaseEvent, frozen=True, tag="redone"):
     """Brings back what the latest undo took."""
 
 
-class Paid(_Event, frozen=True, tag="paid"):
+class Paid(BaseEvent, frozen=True, tag="paid"):
     """Money has changed hands. Negative cents take a payment back."""
 
     payments: tuple[Payment, ...]
 
 
-class Voided(_Event, frozen=True, tag="voided"):
+class Voided(BaseEvent, frozen=True, tag="voided"):
     """Strikes out a finished game, this one or an earlier one. With `void` false, puts it back."""
 
     outcome: GameResult
@@ -122,38 +122,95 @@ class Voided(_Event, frozen=True, tag="voided"):
     reopened: bool = False  # this game is a copy of it, and takes its place
 
 
-class Corrected(_Event, frozen=True, tag="corrected"):
+class Corrected(BaseEvent, frozen=True, tag="corrected"):
     index: int
     roll: Roll
 
 
-class Left(_Event, frozen=True, tag="left"):
+class Left(BaseEvent, frozen=True, tag="left"):
     seat: int
 
 
-class Returned(_Event, frozen=True, tag="returned"):
+class Returned(BaseEvent, frozen=True, tag="returned"):
     seat: int
 
 
-class Abandoned(_Event, frozen=True, tag="abandoned"):
+class Abandoned(BaseEvent, frozen=True, tag="abandoned"):
     pass
 
 
-class EveningEnded(_Event, frozen=True, tag="evening ended"):
+class EveningEnded(BaseEvent, frozen=True, tag="evening ended"):
     pass
 
 
-SinceVersion2 = PassedOver | ThrowsReplaced
-SinceVersion3 = Redone | Paid | Voided
+class TurnInProgress(BaseEvent, frozen=True, tag="pending"):
+    """What has happened in a turn that is not yet a roll. Any roll, undo or correction ends it."""
+
+    picks: tuple[Pick, ...] = ()
+    faces: tuple[str, ...] = ()  # accepted, and waiting for the roller's choice
+    virtual: bool = False
+    sighting: CameraReading | None = None
+    picture: str | None = None
+    reason: str = ""  # without `faces`: why the throw that was sighted is in question
+
+
+class NextGamePlanned(BaseEvent, frozen=True, tag="planned"):
+    players: tuple[Player, ...]
+    game: str
+    options: dict[str, int]
+    adults: bool = False
+
+
+class GuestNamed(BaseEvent, frozen=True, tag="named"):
+    guest: str
+    name: str
+
+
+class GuestPronounced(BaseEvent, frozen=True, tag="pronounced"):
+    guest: str
+    say_as: str
+
+
+class GuestHidden(BaseEvent, frozen=True, tag="hidden"):
+    guest: str
+    hidden: bool = True
+
+
+class GuestMerged(BaseEvent, frozen=True, tag="merged"):
+    """The games and money of `guest` are those of `into`."""
+
+    guest: str
+    into: str
+
+
+class GuestsSeated(BaseEvent, frozen=True, tag="seated"):
+    """These are now the most recent guests."""
+
+    guests: tuple[str, ...]
+
+
+class GuestsImported(BaseEvent, frozen=True, tag="imported"):
+    """The guests of an earlier release are now in the journal."""
+
+
+GuestEvent = (
+    GuestNamed | GuestPronounced | GuestHidden | GuestMerged | GuestsSeated | GuestsImported
+)
 Event = (
     Started
     | Rolled
+    | PassedOver
+    | TurnInProgress
     | Undone
+    | Redone
     | Corrected
+    | ThrowsReplaced
     | Left
     | Returned
     | Abandoned
+    | Paid
+    | Voided
     | EveningEnded
-    | SinceVersion2
-    | SinceVersion3
+    | NextGamePlanned
+    | GuestEvent
 )

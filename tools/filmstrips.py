@@ -45,7 +45,7 @@ def strips() -> Iterator[tuple[str, list[Image.Image]]]:
         last = up_to_the_last_roll(it)
         before = [*frames(it, 1, 0.1)]
         it.do(ScoreRoll(last, virtual=True))
-        yield "endgame", [*before, *frames(it, 7, (it.kiosk.state.tumble + 0.3) / 7)]
+        yield "endgame", [*before, *frames(it, 7, (it.kiosk.state.last_change.tumble + 0.3) / 7)]
         yield "win", [*frames(it, 8, 0.55)]
         it.wait(3.5, step=0.02)
         yield "story", [*frames(it, 4, 1.0)]

@@ -53,7 +53,7 @@ class Caller:
         if kiosk is not self._before or is_new:
             self._plan(studio, kiosk, now, is_new)
             self._before = kiosk
-        if self._loudspeaker.is_speaking or now < (kiosk.landed_at or 0):
+        if self._loudspeaker.is_speaking or now < (kiosk.last_change.landed_at or 0):
             self._waiting_since = now
         elif self._phrases and (clip := studio.clip(self._phrases[0])):
             self._phrases.popleft()
@@ -102,9 +102,10 @@ def _call(kiosk: KioskState, script: Commentary) -> list[str]:
         return []
     if kiosk.pending.faces:
         return [_("{name}, your choice.", name=script.names[match.state.turn])]
-    if kiosk.rolled_at is not None and match.rolls:
+    if kiosk.last_change.rolled_at is not None and match.rolls:
         return script.roll(match.state, match.rolls[-1].effects, len(match.rolls))
-    amends = [_as_spoken(kiosk.announcement, match.setup.names, script)] * bool(kiosk.announcement)
+    announcement = kiosk.last_change.announcement
+    amends = [_as_spoken(announcement.text, match.setup.names, script)] if announcement else []
     return amends * script.is_full + script.turn(match.state, len(match.rolls))
 
 
@@ -123,6 +124,6 @@ def _new_spellings(before: KioskState, kiosk: KioskState) -> list[str]:
     return [
         f"{words}."
         for each in new.guests
-        if each.say_as != getattr(old.find(each.id), "say_as", "")
+        if each.say_as != old.say_as(each.id)
         and (words := pronounceable(each.say_as) or pronounceable(each.name))
     ]

@@ -70,7 +70,7 @@ class SoundPlayer:
 
     def follow(self, snapshot: Snapshot) -> None:
         """Plays the snapshot's cues, and the sounds of the last roll that have fallen due."""
-        names: set[str] = {each for each in snapshot.news if isinstance(each, SoundCue)}
+        names: set[str] = {each for each in snapshot.notifications if isinstance(each, SoundCue)}
         scene, settings = snapshot.scene, snapshot.settings
         if self._speaker not in (None, settings.speaker):
             self.open(settings.speaker)

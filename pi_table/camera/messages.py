@@ -6,7 +6,8 @@ from enum import IntEnum, StrEnum
 from typing import Protocol
 
 from pi_table.settings import Settings
-from vision.results import Flaw, Throw
+from pi_table.table.throws import ThrowSeen as ThrowSeen
+from vision.results import Flaw
 
 
 @dataclass(frozen=True)
@@ -90,20 +91,6 @@ class Preview:
     pixels: bytes = field(repr=False)  # unpadded rows of red, green and blue
     size: tuple[int, int]
     frame_size: tuple[int, int]  # of the same view at full size
-
-
-@dataclass(frozen=True)
-class ThrowSeen:
-    throw: Throw
-    jpeg: bytes = field(repr=False)  # the tray; empty while the order is `whole_picture`
-    frame_size: tuple[int, int]  # of that picture, in which the dice have their positions
-    revision: int
-    dice_set: str = ""
-
-    @property
-    def faces(self) -> tuple[str, ...]:
-        """In the order of the dice."""
-        return tuple(die.face for die in self.throw.dice)
 
 
 @dataclass(frozen=True)

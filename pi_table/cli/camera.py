@@ -18,7 +18,7 @@ from pi_table.dice_sets import load_dice
 from pi_table.game.players import parse_players
 from pi_table.game.state import Roll
 from pi_table.i18n.rolls import why_passed_over
-from pi_table.settings import load_settings
+from pi_table.settings.file import load_settings
 from vision.errors import VisionError
 from vision.results import Reading, Throw, Verdict
 

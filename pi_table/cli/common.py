@@ -6,7 +6,8 @@ from pathlib import Path
 import click
 
 from pi_table.i18n import languages
-from pi_table.settings import Settings, load_settings
+from pi_table.settings import Settings
+from pi_table.settings.file import load_settings
 
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
 empty_option = click.option("--empty", type=Path, metavar="PICTURE", help="The view without dice.")

@@ -1,5 +1,6 @@
 """The commands for dice sets: teach, list, rename, delete and forget."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -9,7 +10,8 @@ from pi_table.cli.common import empty_option, warn
 from pi_table.cli.results import columns
 from pi_table.dice_sets import learn_dice_set, path_for_taught_set
 from pi_table.errors import PiTableError
-from pi_table.settings import Settings, load_settings, save_settings
+from pi_table.settings import Settings
+from pi_table.settings.file import load_settings, save_settings
 from vision.results import FACES
 
 
@@ -53,8 +55,8 @@ def forget(name: str) -> None:
 
 
 def _use_instead(old: str, new: str) -> None:
-    if load_settings()[0].dice == old.strip().lower():
-        save_settings({"dice": new})
+    if (settings := load_settings()[0]).dice == old.strip().lower():
+        save_settings(settings, replace(settings, dice=new))
         click.echo(f"The kiosk will read {new} when it next starts.")
 
 

@@ -28,7 +28,7 @@ def doctor(camera: str | None) -> None:
     from pi_table.doctor.diagnosis import Diagnosis, Health, unchecked
     from pi_table.doctor.files import check_settings, check_storage
     from pi_table.paths import data_folder
-    from pi_table.settings import load_settings
+    from pi_table.settings.file import load_settings
     from pi_table.storage.folder import kiosk_is_running
 
     settings, _ = load_settings()

@@ -50,13 +50,13 @@ def as_json(match: Match) -> str:
 
 def as_text(matches: Iterable[Match], roster: Roster, currency: str) -> Iterator[str]:
     """For each evening: the games, the standings, and who pays whom."""
-    archive, games = History(), defaultdict(list)
+    history, games = History(), defaultdict(list)
     for match in matches:
-        archive = archive.after(match)
+        history = history.after(match)
         if match.is_listed:
             games[match.started.evening].append(_game_words(match))
     for number, rows in games.items():
-        evening = archive.evenings[number].totals.under(roster)
+        evening = history.evenings[number].totals.under(roster)
         payments = [
             f"{words(evening.standing(each.payer).name, evening.standing(each.payee).name)} "
             + money(each.cents, currency)

@@ -24,8 +24,7 @@ from pi_table.i18n.games import option_words
 from pi_table.odds import chances
 from pi_table.paths import data_folder
 from pi_table.settings import Settings
-from pi_table.storage.guest_file import GuestFile
-from pi_table.table.guests import Roster
+from pi_table.table.loader import saved_roster
 from pi_table.table.match import ScoredRoll
 
 
@@ -118,7 +117,7 @@ def _record(setup: Setup, rolls: list[ScoredRoll], path: Path, settings: Setting
     from pi_table.audio.recording import commentary, record
 
     with languages.speaking(settings.language):
-        roster = Roster(GuestFile(data_folder()).guests or ())
+        roster = saved_roster(data_folder(), warn)
         record(list(commentary(setup, rolls, roster)), path, settings, warn)
 
 

@@ -9,10 +9,8 @@ from pi_table.cli import exports
 from pi_table.cli.common import json_flag, settings_with_warnings, warn
 from pi_table.errors import PiTableError
 from pi_table.paths import data_folder
-from pi_table.storage.guest_file import GuestFile
-from pi_table.table.guests import Roster
 from pi_table.table.history import History
-from pi_table.table.loader import every_match, saved_matches
+from pi_table.table.loader import every_match, saved_matches, saved_roster
 
 
 @click.command()
@@ -48,14 +46,14 @@ def history(as_json: bool, as_csv: bool, guests: bool, pictures: Path | None) ->
             click.echo(exports.as_json(match))
     else:
         currency = settings_with_warnings().currency
-        evenings = exports.as_text(every_match(folder, warn), _roster(folder), currency)
+        evenings = exports.as_text(every_match(folder, warn), saved_roster(folder, warn), currency)
         click.echo(next(evenings, f"No games are saved in {folder}."))
         for evening in evenings:
             click.echo(f"\n{evening}")
 
 
 def _all_time(folder: Path, as_json: bool) -> None:
-    roster = _roster(folder)
+    roster = saved_roster(folder, warn)
     standings = reduce(History.after, every_match(folder, warn), History()).all_time(roster)
     if as_json:
         for standing in standings:
@@ -63,10 +61,3 @@ def _all_time(folder: Path, as_json: bool) -> None:
     else:
         table = exports.guests_as_text(standings, roster, settings_with_warnings().currency)
         click.echo(table or f"No guest has finished a game in {folder}.")
-
-
-def _roster(folder: Path) -> Roster:
-    saved = GuestFile(folder)
-    if saved.warning:
-        warn(saved.warning)
-    return Roster(saved.guests or ())

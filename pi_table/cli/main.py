@@ -10,8 +10,7 @@ from pi_table.cli.games import odds, replay
 from pi_table.cli.history import history
 from pi_table.cli.play import demo, kiosk
 from pi_table.cli.voice import voice
-from pi_table.errors import PiTableError
-from pi_table.system_libraries import remedy
+from pi_table.errors import PiTableError, explain_missing_library
 from vision.errors import VisionError
 
 cli = kiosk
@@ -27,4 +26,4 @@ def main() -> None:
     except (PiTableError, VisionError) as error:
         sys.exit(f"Error: {error}")
     except ImportError as error:
-        sys.exit(f"Error: {remedy(error)}")
+        sys.exit(f"Error: {explain_missing_library(error)}")

@@ -13,11 +13,11 @@ import click
 from pi_table.cli.camera import score
 from pi_table.cli.common import language_option, settings_with_warnings, warn, with_language
 from pi_table.errors import PiTableError
-from pi_table.settings import load_settings, upgrade_settings
-from pi_table.settings_rules import CAMERA_KINDS
+from pi_table.settings.file import load_settings, upgrade_settings
+from pi_table.settings.schema import CAMERA_KINDS
 
 if TYPE_CHECKING:
-    from pi_table.phones.service import Phones
+    from pi_table.web.service import PhoneService
 
 
 def _run_options(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -38,18 +38,18 @@ def _run_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return language_option(phones(seconds(screenshot(command))))
 
 
-def _open_phones(typed: str | None, folder: Path | None) -> "Phones":
-    from pi_table.phones.service import Phones
+def _open_phones(typed: str | None, folder: Path | None) -> "PhoneService":
     from pi_table.runtime.network import find_network, parse_address
+    from pi_table.web.service import PhoneService
 
     if typed is None:
-        return Phones(folder)
+        return PhoneService(folder)
     address = parse_address(typed)
     if ip_address(address.host).is_loopback:
         warn(f"Only this machine can reach {address.host}. For phones, use 0.0.0.0.")
     elif ip_address(address.host).is_unspecified and not find_network():
         warn("There is no network. The link will be printed once there is one.")
-    return Phones(folder, address, on_link=click.echo)
+    return PhoneService(folder, address, on_link=click.echo)
 
 
 def _checked_screenshot(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
@@ -126,7 +126,7 @@ def _play(
     ):
         if not wait_for_screen(windowed, lifetime):
             return
-        if draft and not table.view.can_resume(draft.names):
+        if draft and not table.state.can_resume(draft.names):
             table.start(draft.setup(None, settings))
         with closing(SupervisedCamera(settings)) as source, closing(LiveOdds()) as odds:
             controller = Controller(

@@ -6,9 +6,8 @@ from dataclasses import replace
 
 from pi_table.camera.messages import Camera, CameraState
 from pi_table.camera.supervisor import SupervisedCamera
-from pi_table.controller.controller import Controller
+from pi_table.controller.controller import Controller, PhoneRequest
 from pi_table.controller.odds import OddsSource
-from pi_table.controller.remote import Remote
 from pi_table.controller.snapshot import Snapshot, Subscriber
 from pi_table.game import rules
 from pi_table.i18n import _
@@ -20,7 +19,7 @@ from pi_table.ui.page import Action
 
 FILM = bundled("assets", "demo", "game.mp4")
 PLAYERS = ("Ann", "Bo", "Cy")
-ENCORE_SECONDS = 16.0  # the win and its story stay up this long after the film has ended
+REPLAY_DELAY_SECONDS = 16.0  # the win and its story stay up this long after the film has ended
 
 
 class Demo:
@@ -45,24 +44,26 @@ class Demo:
     def running(self) -> bool:
         return self.controller.running
 
-    def post(self, event: inputs.Input | Remote, revision: int | None = None) -> None:
+    def post(self, event: inputs.Input | PhoneRequest) -> None:
         if isinstance(event, inputs.ButtonStatus):
             return  # a PC has no GPIO pins, and needs none for this
-        if isinstance(event, Remote) and self._shows_film:  # a phone takes over, as Space does
+        if (
+            isinstance(event, PhoneRequest) and self._shows_film
+        ):  # a phone takes over, as Space does
             self._wants_film = False
             self.close()
             self._new_game()
         is_status = isinstance(event, inputs.Quit | inputs.SoundOutputs | inputs.PhoneStatus)
         if is_status or not self._shows_film:
-            self.controller.post(event, revision)
+            self.controller.post(event)
         elif not isinstance(event, inputs.Typed | inputs.MoveCursor):
             self._wants_film = False
 
     def tick(self) -> None:
         now = self._clock()
         if self.controller.state.camera.state is not CameraState.ENDED:
-            self._encore_at = now + ENCORE_SECONDS
-        if self._wants_film != self._shows_film or now >= self._encore_at:
+            self._replay_at = now + REPLAY_DELAY_SECONDS
+        if self._wants_film != self._shows_film or now >= self._replay_at:
             self.close()
             self._new_game()
         self.controller.tick()

@@ -20,14 +20,15 @@ class GestureDetector:
         self._up_at: float | None = None  # a release that may yet prove to be a bounce
         self._quiet_since = -math.inf
         self._held = False
+        self._revision: int | None = None  # of the screen when the press began
 
-    def edge(self, pressed: bool, at: float) -> list[Tap | Hold]:
+    def edge(self, pressed: bool, at: float, revision: int | None = None) -> list[Tap | Hold]:
         """The gestures that were complete before this edge."""
         complete = self.poll(at)
         if pressed:
             self._up_at = None
             if self._down_at is None:
-                self._down_at, self._held = at, at == -math.inf
+                self._down_at, self._held, self._revision = at, at == -math.inf, revision
         elif self._down_at is not None and self._up_at is None:
             self._up_at = at
         return complete
@@ -39,11 +40,11 @@ class GestureDetector:
         until = now if self._up_at is None else self._up_at
         if not self._held and until - down_at >= self._hold_seconds:
             self._held = True
-            complete.append(Hold(down_at))
+            complete.append(Hold(down_at, self._revision))
         if self._up_at is not None and now - self._up_at >= SETTLE_SECONDS:
             if not self._held:
                 hasty = down_at - self._quiet_since < QUIET_SECONDS
-                complete.append(Tap(down_at, hasty))
+                complete.append(Tap(down_at, hasty, self._revision))
             self._quiet_since, self._down_at, self._up_at = until, None, None
         return complete
 
@@ -67,9 +68,9 @@ class KeyGestures:
 
     def edge(self, edge: KeyEvent) -> Sequence[Tap | Hold | UndoPress]:
         if edge.key is not Key.UNDO:
-            return self._keys[edge.key].edge(edge.pressed, edge.at)
+            return self._keys[edge.key].edge(edge.pressed, edge.at, edge.revision)
         quiet, self._undo_edge_at = edge.at - self._undo_edge_at, edge.at
-        return [UndoPress()] if edge.pressed and quiet >= QUIET_SECONDS else []
+        return [UndoPress(edge.revision)] if edge.pressed and quiet >= QUIET_SECONDS else []
 
     def poll(self, now: float) -> list[Tap | Hold]:
         return [gesture for key in self._keys.values() for gesture in key.poll(now)]

@@ -6,7 +6,7 @@ from uuid import uuid4
 
 from pi_table.camera.messages import Learn, ThrowSeen
 from pi_table.events import Corrected, ThrowsReplaced
-from pi_table.table.commands import Listed, ScoreRoll, TableCommand
+from pi_table.table.commands import Listed, ScoreRoll, TableChange
 from pi_table.table.match import Match, ScoredRoll
 from vision.results import Doubt
 
@@ -18,7 +18,7 @@ class ConfirmedFaces:
         self._throws: deque[tuple[str, str, ThrowSeen]] = deque(maxlen=_REMEMBERED_THROWS)
 
     def follow(
-        self, command: TableCommand, listed: Sequence[Listed], match: Match
+        self, command: TableChange, listed: Sequence[Listed], match: Match
     ) -> Iterator[Learn]:
         """`listed` is what the command has just added to the end of the match's throws."""
         for added, throw in zip(reversed(listed), reversed(match.throws), strict=False):
@@ -30,7 +30,7 @@ class ConfirmedFaces:
                     yield Learn(seen.dice_set, name, _new_to_the_camera(seen, played.faces))
 
 
-def _vouched_for(command: TableCommand, match: Match) -> list[ScoredRoll]:
+def _vouched_for(command: TableChange, match: Match) -> list[ScoredRoll]:
     if isinstance(command, Corrected):  # even back to what was read, which takes an example away
         return [match.rolls[command.index]]
     if not isinstance(command, ScoreRoll | ThrowsReplaced):

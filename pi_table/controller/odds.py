@@ -1,10 +1,10 @@
 """Keeps the odds of each position in the game, for the seats' plates and for its story."""
 
-from typing import Any, Protocol
+from typing import Protocol
 
 from pi_table.game.state import State
 from pi_table.odds.chances import Odds, has_odds
-from pi_table.ui.state import KioskState
+from pi_table.ui.state import KioskState, ShownOdds
 
 # The old odds stay up while a roll is played out, so that the new ones give nothing away.
 DELAY_SECONDS = 0.7  # after the dice have landed
@@ -20,31 +20,26 @@ class OddsTracker:
         self._game = 0
         self._known: dict[tuple[tuple[int, ...], int], Odds] = {}
 
-    def news(self, kiosk: KioskState, now: float) -> dict[str, Any]:
-        """The fields of the state that have changed."""
-        figures = {"odds": None, "odds_before": None, "chances": ()} | self._figures(kiosk, now)
-        return {key: value for key, value in figures.items() if value != getattr(kiosk, key)}
-
-    def _figures(self, kiosk: KioskState, now: float) -> dict[str, Any]:
-        match = kiosk.table.match
+    def to_show(self, kiosk: KioskState, now: float) -> ShownOdds:
+        match, shown, landed_at = kiosk.table.match, kiosk.odds, kiosk.last_change.landed_at
         if not (match and self._source and kiosk.settings.show_odds and has_odds(match.state)):
-            return {}
+            return ShownOdds()
         if match.number != self._game:
             self._game, self._known = match.number, {}
         if kiosk.in_play:
             odds = self._odds(match.state)
-            if kiosk.landed_at is not None and now < kiosk.landed_at + DELAY_SECONDS:
-                return {"odds": kiosk.odds}
+            if landed_at is not None and now < landed_at + DELAY_SECONDS:
+                return ShownOdds(shown.now)
             before = self._known.get(_key(match.rolls[-1].before)) if match.rolls else None
-            return {"odds": odds, "odds_before": before}
-        if kiosk.chances or match.closed:
-            return {"odds": kiosk.odds, "chances": kiosk.chances}
+            return ShownOdds(odds, before)
+        if shown.by_roll or match.closed:
+            return ShownOdds(shown.now, by_roll=shown.by_roll)
         # Quick play or a restart leaves gaps, which are filled one at a time.
         positions = [each.before for each in match.rolls]
         if gap := next((each for each in positions if _key(each) not in self._known), None):
             self._odds(gap)
-            return {"odds": kiosk.odds}
-        return {"odds": kiosk.odds, "chances": tuple(self._known[_key(p)].win for p in positions)}
+            return ShownOdds(shown.now)
+        return ShownOdds(shown.now, by_roll=tuple(self._known[_key(p)].win for p in positions))
 
     def _odds(self, state: State) -> Odds | None:
         if _key(state) not in self._known and self._source and (odds := self._source.get(state)):

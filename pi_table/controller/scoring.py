@@ -36,7 +36,7 @@ def score_frames(frames: Iterable[Frame], names: Iterable[str], settings: Settin
     camera = RecordedCamera(frames, settings, previews=False)
     controller = Controller(table, camera, settings, skips_set_up=True, clock=camera.next_time)
     news: list[Notification] = []
-    controller.subscribers.append(lambda snapshot: news.extend(snapshot.news))
+    controller.subscribers.append(lambda snapshot: news.extend(snapshot.notifications))
     while not camera.has_ended:
         controller.tick()
         status = controller.state.camera

@@ -42,10 +42,10 @@ class Snapshot:
     camera: CameraStatus
     preview: Preview | None
     kept_picture: bytes | None = field(repr=False)  # the JPEG that the scene asks for
-    revision: int = field(compare=False)  # the table's, to send back with an input
+    revision: int = field(compare=False)  # to send back with an input
     now: float = field(compare=False)
     opened_at: float = field(compare=False)  # when the page came up
-    news: tuple[Notification, ...] = field(compare=False)  # since the snapshot before
+    notifications: tuple[Notification, ...] = field(compare=False)  # since the snapshot before
     state: KioskState = field(compare=False, repr=False)  # for outputs with pages of their own
     camera_label: str = ""  # for one that is no real camera
 

@@ -20,11 +20,10 @@ from pi_table.display.shapes import blank
 if TYPE_CHECKING:  # most evenings need no Pillow, so it loads on first use
     from PIL import ImageFont
 
-_HOUSE_FONT: str = font_fredoka_one.FredokaOne
+_MAIN_FONT: str = font_fredoka_one.FredokaOne
 _PYGAME_FONT = str(Path(pygame.__file__).with_name(pygame.font.get_default_font()))
 _EMOJI = "emoji"  # stands for a font's file
 _RIGHT_TO_LEFT = "[\u0590-\u08ff]"  # such words stay together, so that their order is turned too
-_NEEDS_SHAPING = "[\u0590-\u109f]"  # Hebrew, Arabic, and the scripts of India and its neighbours
 _BETWEEN_WORDS = re.compile(
     rf"(?!(?<={_RIGHT_TO_LEFT}) {_RIGHT_TO_LEFT})([\s0-9…{re.escape(string.punctuation)}]+)"
 )
@@ -36,16 +35,16 @@ _SMALLEST_SHARE = 0.62  # of the size asked for; below it, text is cut short ins
 def line(text: str, size: int, colour: Colour, width: int | None = None) -> Surface:
     """One line, shrunk and then cut short until it fits the width."""
     text, size = fitted(text, size, width)
-    house = _house_font(size)
-    surface = blank(measure(text, size), house.get_height())
+    main = _main_font(size)
+    surface = blank(measure(text, size), main.get_height())
     left = 0
     for path, run in _runs(text):
         if path == _EMOJI and (picture := emoji_picture(run, size)):
-            surface.blit(picture, picture.get_rect(x=left, centery=house.get_height() // 2))
-        elif path != _HOUSE_FONT:
+            surface.blit(picture, picture.get_rect(x=left, centery=main.get_height() // 2))
+        elif path != _MAIN_FONT:
             surface.blit(_shaped(path, run, size, colour), (left, 0))
         elif _advance(path, run, size):  # pygame refuses to render text without width
-            surface.blit(house.render(run, True, colour), (left, 0))
+            surface.blit(main.render(run, True, colour), (left, 0))
         left += _advance(path, run, size)
     return surface
 
@@ -77,8 +76,8 @@ def measure(text: str, size: int) -> int:
 def _advance(path: str, run: str, size: int) -> int:
     if path == _EMOJI and (picture := emoji_picture(run, size)):
         return picture.get_width()
-    if path == _HOUSE_FONT:
-        return _house_font(size).size(run)[0]
+    if path == _MAIN_FONT:
+        return _main_font(size).size(run)[0]
     return round(_other_font(path, size).getlength(run)) + 2 * _stroke(path, size)
 
 
@@ -86,18 +85,18 @@ def _shaped(path: str, run: str, size: int, colour: Colour) -> Surface:
     """By Pillow, which joins letters and sets them from the right where a script needs it."""
     from PIL import Image, ImageDraw
 
-    house, stroke = _house_font(size), _stroke(path, size)
-    picture = Image.new("RGBA", (_advance(path, run, size) + 1, house.get_height()), (*colour, 0))
+    main, stroke = _main_font(size), _stroke(path, size)
+    picture = Image.new("RGBA", (_advance(path, run, size) + 1, main.get_height()), (*colour, 0))
     font = _other_font(path, size)
     _, top, _, bottom = font.getbbox(run, anchor="ls", stroke_width=stroke)
-    # Marks that hang lower than the house font's tails lift the word, as far as there is room.
-    start = stroke, max(-top, min(house.get_ascent(), house.get_height() - bottom))
+    # Marks that hang lower than the main font's tails lift the word, as far as there is room.
+    start = stroke, max(-top, min(main.get_ascent(), main.get_height() - bottom))
     ImageDraw.Draw(picture).text(start, run, colour, font, anchor="ls", stroke_width=stroke)
     return pygame.image.frombuffer(picture.tobytes(), picture.size, "RGBA")
 
 
 def _stroke(path: str, size: int) -> int:
-    """Matches the house font's weight."""
+    """Matches the main font's weight."""
     return 0 if "bold" in path.lower() else round(size / 48)
 
 
@@ -147,43 +146,23 @@ def _if_it_shapes(found: re.Match[str]) -> str:
 
 @lru_cache(maxsize=1024)
 def font_for(word: str) -> str:
-    """The file of the first font that has every letter, or else of the one that has most."""
-    if word.isascii() or not _missing(_HOUSE_FONT, word):
-        return _HOUSE_FONT
-    # pygame's own font has some of these letters, and more on Debian, but cannot join them.
-    rare = "".join(re.findall(_NEEDS_SHAPING, word)) or _missing(_PYGAME_FONT, word)
-    candidates = (*(_system_fonts_with(rare[0]) if rare else ()), _PYGAME_FONT)
-    return min(candidates, key=lambda path: len(_missing(path, word)))
-
-
-def _missing(path: str, word: str) -> str:
+    """The file of the main font if it has every letter, and otherwise of fontconfig's choice."""
+    if word.isascii() or all(pygame.freetype.Font(_MAIN_FONT, 12).get_metrics(word)):
+        return _MAIN_FONT
+    script = unicodedata.name(max(word), "").partition(" ")[0].replace("-", "")
+    letters = " ".join(f"{ord(each):x}" for each in word if each.isprintable())
+    # Noto is named first, since some other fonts lack the conjuncts of India's scripts.
+    pattern = f"Noto Sans {script},Noto Sans,sans:bold:color=false:outline=true:charset={letters}"
     try:
-        metrics = pygame.freetype.Font(path, 12).get_metrics(word)
-    except (OSError, pygame.error):
-        return word
-    lacking = (letter for letter, found in zip(word, metrics, strict=False) if not found)
-    return "".join(filter(str.isprintable, lacking))
-
-
-@lru_cache(maxsize=256)
-def _system_fonts_with(letter: str) -> tuple[str, ...]:
-    """A few files, bold sans-serif first. Noto leads, since some others lack conjuncts."""
-    pattern = f":charset={ord(letter):x}:outline=true:color=false"
-    try:
-        found = subprocess.run(
-            ["fc-list", "--format=%{file}\n", pattern], capture_output=True, text=True, timeout=2
-        ).stdout.splitlines()
-    except (OSError, subprocess.TimeoutExpired):  # no fontconfig, as on Windows and macOS
-        names = ("arialunicodems", "microsoftyahei", "malgungothic", "nirmalaui", "segoeui")
-        found = [path for name in names if (path := pygame.font.match_font(name))]
-    wishes = "NotoSans", "Sans", "Bold"
-    found.sort(key=lambda path: ([wish not in path for wish in wishes], len(path), path))
-    return tuple(found[:4])
+        command = ["fc-match", "--format=%{file}", pattern]
+        return subprocess.check_output(command, text=True, timeout=2) or _PYGAME_FONT
+    except (OSError, subprocess.SubprocessError):
+        return _PYGAME_FONT
 
 
 @lru_cache(maxsize=96)
-def _house_font(size: int) -> pygame.font.Font:
-    return pygame.font.Font(_HOUSE_FONT, max(size, 4))
+def _main_font(size: int) -> pygame.font.Font:
+    return pygame.font.Font(_MAIN_FONT, max(size, 4))
 
 
 @lru_cache(maxsize=32)

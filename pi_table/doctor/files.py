@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pi_table.doctor.diagnosis import Diagnosis, bad, good, unchecked
 from pi_table.errors import PiTableError
 from pi_table.paths import data_folder, settings_file
-from pi_table.settings import load_settings
+from pi_table.settings.file import load_settings
 from pi_table.storage.folder import volatile_storage_warning
 from pi_table.storage.saved_games import saved_games
 

@@ -1,15 +1,23 @@
-"""Every sentence for guests passes through here, whole, so that it can be translated.
+"""Translation. Every sentence for guests passes through here whole, with named placeholders.
 
-Call these when the words are needed and never at import, since the language can change.
+Translate when the words are needed and never at import, since the language can change.
 """
 
 from pi_table.i18n import languages
 
 
-def _(sentence: str, /, **values: object) -> str:
-    return languages.catalogue().gettext(sentence).format(**values)
+def gettext(message: str, /, **values: object) -> str:
+    return languages.catalogue().gettext(message).format(**values) if message else ""
 
 
-def ngettext(one: str, several: str, count: int, /, **values: object) -> str:
+_ = gettext
+
+
+def ngettext(singular: str, plural: str, count: int, /, **values: object) -> str:
     """A sentence whose form depends on a number, which it may show as `{count}`."""
-    return languages.catalogue().ngettext(one, several, count).format(count=count, **values)
+    return languages.catalogue().ngettext(singular, plural, count).format(count=count, **values)
+
+
+def N_(message: str) -> str:  # noqa: N802 (gettext's usual name)
+    """Marks a sentence for translators. `gettext` translates it later."""
+    return message

@@ -43,12 +43,15 @@ class Buttons:
             self.problems.append(str(error))
             return
 
-        from gpiozero import LED, Button
+        from gpiozero import LED, DigitalInputDevice
 
+        # Not gpiozero's Button, which polls for holds on a thread of its own.
         for key, pin in ((Key.MAIN, settings.button_pin), (Key.UNDO, settings.undo_pin)):
-            if button := self._claim(Button, pin, bounce_time=BOUNCE_SECONDS):
-                button.when_pressed = self._reporter(key, pressed=True)
-                button.when_released = self._reporter(key, pressed=False)
+            if button := self._claim(
+                DigitalInputDevice, pin, pull_up=True, bounce_time=BOUNCE_SECONDS
+            ):
+                button.when_activated = self._reporter(key, pressed=True)
+                button.when_deactivated = self._reporter(key, pressed=False)
                 self._buttons[key] = button
         self._lamp = self._claim(LED, settings.lamp_pin)
 
@@ -56,7 +59,7 @@ class Buttons:
         return key in self._buttons
 
     def is_down(self, key: Key) -> bool:
-        return self.has(key) and bool(self._buttons[key].is_pressed)
+        return self.has(key) and bool(self._buttons[key].is_active)
 
     def set_lamp(self, lit: bool) -> None:
         if self._lamp is None or lit == self._lit:
@@ -95,20 +98,16 @@ DEVICES = Path("/dev")
 
 
 def open_pins(chip: int | None) -> Any:
-    """A gpiozero pin factory: lgpio, unless another was chosen on purpose.
+    """gpiozero's lgpio pin factory, or None if the environment names a factory.
 
     Left to itself, gpiozero falls back on libraries that cannot work on a Pi 5, with a warning.
     """
-    chosen = "GPIOZERO_PIN_FACTORY" in os.environ
+    if "GPIOZERO_PIN_FACTORY" in os.environ:
+        return None
     chips = sorted(int(path.name[8:]) for path in DEVICES.glob("gpiochip[0-9]*"))
-    if not chips and not chosen:
+    if not chips:
         raise PiTableError(_("This computer has no GPIO pins."))
     try:
-        if chosen:
-            from gpiozero import Device
-
-            Device.pin_factory = Device.pin_factory or Device._default_pin_factory()
-            return Device.pin_factory
         lgpio = _import_lgpio()
         return _factory(lgpio, _header_chip(lgpio, chips) if chip is None else chip)
     except PiTableError:
@@ -146,12 +145,12 @@ def _header_chip(lgpio: Any, chips: list[int]) -> int:
 
 
 def _factory(lgpio: Any, chip: int) -> Any:
-    from gpiozero.pins.lgpio import LGPIOFactory, LGPIOPin
-    from gpiozero.pins.local import LocalPiFactory
+    from gpiozero.pins.lgpio import LGPIOFactory
 
-    # LGPIOFactory(chip) in all but name: gpiozero 2.0.1 ignores that argument, and guesses.
-    handle = lgpio.gpiochip_open(chip)
-    factory = LGPIOFactory.__new__(LGPIOFactory)
-    LocalPiFactory.__init__(factory)
-    factory._handle, factory._chip, factory.pin_class = handle, chip, LGPIOPin
-    return factory
+    # gpiozero 2.0.1 ignores its `chip` argument, and guesses. So lgpio overrules the guess.
+    open_chip = lgpio.gpiochip_open
+    lgpio.gpiochip_open = lambda guess: open_chip(chip)
+    try:
+        return LGPIOFactory(chip)
+    finally:
+        lgpio.gpiochip_open = open_chip

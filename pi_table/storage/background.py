@@ -43,7 +43,7 @@ class Checkpointer:
 _log = logging.getLogger(__name__)
 
 _GAMES_A_WRITE = 20  # a roll may have to wait for one such write
-_BREATH = 0.002  # seconds between two writes, in which a waiting roll gets its turn
+_PAUSE_BETWEEN_WRITES = 0.002  # seconds between two writes, in which a waiting roll gets its turn
 _CHECK_AFTER = 10.0  # seconds; sooner, the check would compete with the first screen
 _CHECKED_IN_ANY_CASE = 10_000  # entries, even if the kiosk is closing
 
@@ -65,8 +65,8 @@ class IntegrityChecker:
 
     def _work(self) -> None:
         try:
-            if wrecks := recovery.unfinished(self._path):
-                self._bring_back(wrecks)
+            if damaged := recovery.unfinished(self._path):
+                self._recover_earlier_games(damaged)
             else:
                 self._check()
         except DamageError:
@@ -81,12 +81,12 @@ class IntegrityChecker:
             if checked > _CHECKED_IN_ANY_CASE and self._stopping.is_set():
                 return
 
-    def _bring_back(self, wrecks: list[Path]) -> None:
+    def _recover_earlier_games(self, damaged: list[Path]) -> None:
         """Newest first, so that the journal's first game always tells how far this has got."""
-        with recover_games(wrecks) as wreckage:
-            games = wreckage.games(before=database.first_game(self._path), newest_first=True)
+        with recover_games(damaged) as recovered:
+            games = recovered.games(before=database.first_game(self._path), newest_first=True)
             while records := list(chain.from_iterable(islice(games, _GAMES_A_WRITE))):
                 self._write(records)
-                if self._stopping.wait(_BREATH):
+                if self._stopping.wait(_PAUSE_BETWEEN_WRITES):
                     return
-        recovery.mark_finished(wrecks)
+        recovery.mark_finished(damaged)

@@ -7,16 +7,16 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from pi_table.errors import PiTableError
-from pi_table.events import SinceVersion2, SinceVersion3
 from pi_table.files import move
 from pi_table.storage.records import STEPS_A_GAME, Record, decode, encode
 
-FORMAT = 3
+FORMAT = 4
 FILE_NAME = "games.db"
 
 # From SQLite's file format. A version past 255 is no release's, but a damaged header's.
 _HEADER = re.compile(rb"SQLite format 3\0.{44}\0\0\0(?P<version>.)", re.DOTALL)
 _HEADER_BYTES = 100
+_LARGEST_ID = 2**63 - 1
 _ROWS_A_QUERY = 1000  # an open query keeps later rolls from being copied out of the log
 _LOCK_WAIT_SECONDS = 0.2  # for another program's lock; the screen stands still meanwhile
 # Errors that are the disk's or another program's. Any other means that the file is damaged.
@@ -56,33 +56,47 @@ def read(path: Path, *, last_games: int = 0) -> Iterator[Record]:
     """All the games, or the last few. Raises NewerFormatError, DamageError or OSError."""
     if not exists(path):
         return
-    with sorting_errors(), closing(open_to_read(path)) as db:
+    with _reading(path) as db:
+        first = STEPS_A_GAME
+        if last_games:
+            (last,) = db.execute("SELECT coalesce(max(id), 0) FROM entries").fetchone()
+            first = max(first, (last // STEPS_A_GAME + 1 - last_games) * STEPS_A_GAME)
+        elif db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+            raise DamageError
+        yield from _records(db, first, _LARGEST_ID)
+
+
+def read_general(path: Path) -> list[Record]:
+    """The records that belong to no game. Raises as `read` does."""
+    if not exists(path):
+        return []
+    with _reading(path) as db:
+        return list(_records(db, 0, STEPS_A_GAME - 1))
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[sqlite3.Connection]:
+    with translated_errors(), closing(open_to_read(path)) as db:
         (version,) = db.execute("PRAGMA user_version").fetchone()
         if version > FORMAT:
             raise NewerFormatError(path) if version <= 255 else DamageError
-        if last_games:
-            (last,) = db.execute("SELECT coalesce(max(id), 0) FROM entries").fetchone()
-            first = (last // STEPS_A_GAME + 1 - last_games) * STEPS_A_GAME
-        elif db.execute("PRAGMA quick_check(1)").fetchone() == ("ok",):
-            first = 0
-        else:
-            raise DamageError
-        previous = 0
-        for row_id, line in _rows(db, first):
+        yield db
+
+
+def _records(db: sqlite3.Connection, first: int, last: int) -> Iterator[Record]:
+    query = (
+        "SELECT id, CAST(record AS BLOB) FROM entries WHERE id BETWEEN ? AND ? ORDER BY id LIMIT ?"
+    )
+    previous = first - 1
+    while rows := db.execute(query, (previous + 1, last, _ROWS_A_QUERY)).fetchall():
+        for row_id, line in rows:
             record = decode(line or b"")
-            if not record or record.row_id != row_id or (record.step and row_id != previous + 1):
+            if not record or record.row_id != row_id or row_id <= previous:
+                raise DamageError
+            if record.step and row_id != previous + 1:
                 raise DamageError
             previous = row_id
             yield record
-
-
-def _rows(db: sqlite3.Connection, first: int) -> Iterator[tuple[int, bytes | None]]:
-    query = "SELECT id, CAST(record AS BLOB) FROM entries WHERE id >= ? ORDER BY id LIMIT ?"
-    while rows := db.execute(query, (first, _ROWS_A_QUERY)).fetchall():
-        if rows[-1][0] < first:
-            raise DamageError
-        yield from rows
-        first = rows[-1][0] + 1
 
 
 def check_headers(path: Path) -> bool:
@@ -99,15 +113,16 @@ def check_headers(path: Path) -> bool:
 
 
 def first_game(path: Path) -> int:
-    with sorting_errors(), closing(open_to_read(path)) as db:
-        (row_id,) = db.execute("SELECT coalesce(min(id), 0) FROM entries").fetchone()
+    with translated_errors(), closing(open_to_read(path)) as db:
+        query = "SELECT coalesce(min(id), 0) FROM entries WHERE id >= ?"
+        (row_id,) = db.execute(query, (STEPS_A_GAME,)).fetchone()
     return int(row_id) // STEPS_A_GAME
 
 
 def open_to_write(path: Path) -> sqlite3.Connection:
     if not exists(path):
         move(build(path, []), path)
-    with sorting_errors():
+    with translated_errors():
         db = sqlite3.connect(path, timeout=_LOCK_WAIT_SECONDS, check_same_thread=False)
         try:
             db.execute("PRAGMA journal_mode = WAL")
@@ -122,18 +137,16 @@ def open_to_write(path: Path) -> sqlite3.Connection:
 
 def write(db: sqlite3.Connection, records: Sequence[Record]) -> None:
     """All or nothing. Writing a record again changes nothing, so a retry doubles no roll."""
-    with sorting_errors(), db:
+    with translated_errors(), db:
         rows = ((record.row_id, encode(record)) for record in records)
         db.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?)", rows)
-        # An older release would take a newer entry for damage. Until then it can read the file.
-        needed = max(map(_version_of, records), default=0)
-        if needed > db.execute("PRAGMA user_version").fetchone()[0]:
-            db.execute(f"PRAGMA user_version = {needed}")
+        if db.execute("PRAGMA user_version").fetchone() != (FORMAT,):
+            db.execute(f"PRAGMA user_version = {FORMAT}")  # earlier versions need no other change
 
 
 def checkpoint(db: sqlite3.Connection) -> bool:
     """Copies the log into the file, and empties it. False if a reader is in the way."""
-    with sorting_errors():
+    with translated_errors():
         db.execute("PRAGMA busy_timeout = 0")  # the next roll must not wait for a reader
         try:
             is_busy, _, _ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
@@ -142,21 +155,14 @@ def checkpoint(db: sqlite3.Connection) -> bool:
     return not is_busy
 
 
-def _version_of(record: Record) -> int:
-    if isinstance(record.entry, SinceVersion3):
-        return 3
-    return 2 if isinstance(record.entry, SinceVersion2) else 1
-
-
 def build(path: Path, records: Sequence[Record]) -> Path:
     """A complete database under another name, so that none is ever seen half made."""
     fresh = Path(f"{path}.new")
     for stale in fresh, Path(f"{fresh}-journal"):
         stale.unlink(missing_ok=True)
-    with sorting_errors(), closing(sqlite3.connect(fresh)) as db:
+    with translated_errors(), closing(sqlite3.connect(fresh)) as db:
         db.executescript(
-            "BEGIN; PRAGMA user_version = 1;"
-            "CREATE TABLE entries (id INTEGER PRIMARY KEY, record TEXT NOT NULL);"
+            "BEGIN; CREATE TABLE entries (id INTEGER PRIMARY KEY, record TEXT NOT NULL);"
         )
         write(db, records)
     return fresh
@@ -182,7 +188,7 @@ def _connect_to_read(path: Path, options: str = "") -> sqlite3.Connection:
 
 
 @contextmanager
-def sorting_errors() -> Iterator[None]:
+def translated_errors() -> Iterator[None]:
     """Turns SQLite's errors into OSError or DamageError."""
     try:
         yield

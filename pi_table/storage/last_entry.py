@@ -25,13 +25,15 @@ class LastEntry(msgspec.Struct, frozen=True):
     version: int
     game: int
     step: int
+    general: int = 0  # the number of records that belong to no game
 
 
-def save(folder: Path, record: Record) -> None:
-    """Call it once the record is on the disk. The caller syncs the file when it has time."""
+def save(folder: Path, latest_game: Sequence[Record], general: int) -> None:
+    """Call it once they are on the disk. The caller syncs the file when it has time."""
+    game, step = (latest_game[-1].game, latest_game[-1].step) if latest_game else (0, 0)
     descriptor = os.open(folder / FILE_NAME, os.O_WRONLY | os.O_CREAT, 0o666)
     with os.fdopen(descriptor, "wb") as file:
-        file.write(msgspec.json.encode(LastEntry(FORMAT, record.game, record.step)).ljust(_BYTES))
+        file.write(msgspec.json.encode(LastEntry(FORMAT, game, step, general)).ljust(_BYTES))
 
 
 def load(folder: Path) -> LastEntry | None:
@@ -48,10 +50,16 @@ def load(folder: Path) -> LastEntry | None:
     return LastEntry(FORMAT, 1, 0) if is_missing else None
 
 
-def describe_loss(expected: LastEntry | None, latest_game: Sequence[Record]) -> str | None:
+def describe_loss(
+    expected: LastEntry | None, latest_game: Sequence[Record], general: int | None = None
+) -> str | None:
     """A warning, if a journal that ends with this game is shorter than it was."""
     last = latest_game[-1] if latest_game else None
-    if expected is None or (last and (last.game, last.step) >= (expected.game, expected.step)):
+    if expected is None:
+        return None
+    if ((last.game, last.step) if last else (0, 0)) >= (expected.game, expected.step):
+        if general is not None and general < expected.general:
+            return _("The latest changes to guests are gone from the saved games. Check the names.")
         return None
     if last is None:
         return _("The saved games are gone: games.db is missing or empty.")

@@ -17,8 +17,14 @@ from typing import BinaryIO
 
 from pi_table.files import make_folder, move, numbered, remove
 from pi_table.storage import database
-from pi_table.storage.database import DamageError, NewerFormatError, build, log_of, sorting_errors
-from pi_table.storage.records import STEPS_A_GAME, Record, decode, is_sound
+from pi_table.storage.database import (
+    DamageError,
+    NewerFormatError,
+    build,
+    log_of,
+    translated_errors,
+)
+from pi_table.storage.records import NO_GAME, STEPS_A_GAME, Record, decode, is_sound, renumbered
 
 _START = re.compile(rb' \{"game":(\d{1,9}),')  # after a line's checksum
 _CHECKSUM_BYTES = 8
@@ -37,7 +43,7 @@ class DamagedJournal:
         self._places = {file: _places_of_games(file) for file in files}
         self.games = {game for places in self._places.values() for game in places}
         self._db: sqlite3.Connection | None = None
-        with suppress(DamageError, OSError), sorting_errors():
+        with suppress(DamageError, OSError), translated_errors():
             self._db = stack.enter_context(closing(database.open_to_read(path)))
 
     def game(self, number: int) -> list[Record]:
@@ -48,14 +54,16 @@ class DamagedJournal:
                 steps.setdefault(record.step, record)
             elif not record and not self._has_header and is_sound(line):
                 raise NewerFormatError(self._path)  # whole, but of a kind that we do not know
+        if number == NO_GAME:
+            return renumbered(steps[step] for step in sorted(steps))
         return [steps[step] for step in takewhile(steps.__contains__, count())]
 
     def _lines(self, number: int) -> Iterator[bytes]:
-        # SQLite's word comes first. It alone can join up a record that is longer than a page.
+        # SQLite is asked first, since only it can join up a record that is longer than a page.
         if self._db:
             query = "SELECT CAST(record AS BLOB) FROM entries WHERE id >= ? AND id < ?"
             first = number * STEPS_A_GAME
-            with suppress(DamageError, OSError), sorting_errors():
+            with suppress(DamageError, OSError), translated_errors():
                 for (line,) in self._db.execute(query, (first, first + STEPS_A_GAME)):
                     yield line or b""
         for file, places in self._places.items():
@@ -71,18 +79,23 @@ def recover_games(paths: Sequence[Path]) -> Iterator["RecoveredGames"]:
 
 
 class RecoveredGames:
-    """The games of several wrecks. Each comes from the first that has it."""
+    """The games of several damaged journals. Each comes from the first that has it."""
 
-    def __init__(self, wrecks: Sequence[DamagedJournal]) -> None:
-        self._wrecks = wrecks
+    def __init__(self, damaged: Sequence[DamagedJournal]) -> None:
+        self._journals = damaged
 
     def games(
         self, after: int = 0, before: float = float("inf"), newest_first: bool = False
     ) -> Iterator[list[Record]]:
-        numbers = {game for wreck in self._wrecks for game in wreck.games if after < game < before}
+        numbers = {
+            game for journal in self._journals for game in journal.games if after < game < before
+        }
         for number in sorted(numbers, reverse=newest_first):
-            if game := next(filter(None, (wreck.game(number) for wreck in self._wrecks)), None):
+            if game := self.game(number):
                 yield game
+
+    def game(self, number: int) -> list[Record]:
+        return next(filter(None, (journal.game(number) for journal in self._journals)), [])
 
 
 def _places_of_games(file: BinaryIO) -> dict[int, Sequence[int]]:
@@ -124,10 +137,10 @@ def complete_swap(path: Path) -> None:
 def unfinished(path: Path) -> list[Path]:
     """The damaged journals that may hold games which this one lacks, the latest first."""
     marks = path.parent.glob(f"damaged-*/{_UNFINISHED}")
-    wrecks = [mark.with_name(path.name) for mark in marks]
-    return sorted(wrecks, key=lambda wreck: (len(str(wreck)), wreck), reverse=True)
+    damaged = [mark.with_name(path.name) for mark in marks]
+    return sorted(damaged, key=lambda journal: (len(str(journal)), journal), reverse=True)
 
 
-def mark_finished(wrecks: Sequence[Path]) -> None:
-    for wreck in wrecks:
-        remove(wreck.with_name(_UNFINISHED))
+def mark_finished(damaged: Sequence[Path]) -> None:
+    for journal in damaged:
+        remove(journal.with_name(_UNFINISHED))

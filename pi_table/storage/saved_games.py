@@ -9,7 +9,7 @@ from pi_table.errors import PiTableError
 from pi_table.events import Event
 from pi_table.storage import database, last_entry, recovery
 from pi_table.storage.database import DamageError
-from pi_table.storage.records import Record
+from pi_table.storage.records import NO_GAME, Record
 from pi_table.storage.recovery import recover_games
 
 
@@ -27,10 +27,10 @@ def _games(path: Path, warn: Callable[[str], None]) -> Iterator[list[Record]]:
     expected = None
     with suppress(OSError):
         expected = last_entry.load(path.parent)  # first, since a running kiosk may add to both
-    given, wrecks = 0, recovery.unfinished(path)
+    given, damaged = 0, recovery.unfinished(path)
     latest: list[Record] | None = None  # None if SQLite cannot read the file
     try:
-        latest = None if wrecks else list(database.read(path, last_games=1))
+        latest = None if damaged else list(database.read(path, last_games=1))
         if latest is not None and not last_entry.describe_loss(expected, latest):
             for number, records in groupby(database.read(path), lambda record: record.game):
                 yield list(records)
@@ -38,7 +38,7 @@ def _games(path: Path, warn: Callable[[str], None]) -> Iterator[list[Record]]:
             return
     except DamageError:
         latest = None
-    with recover_games([path, *wrecks]) as saved:
+    with recover_games([path, *damaged]) as saved:
         found = next(saved.games(newest_first=True), [])
         if found != latest:
             warn(
@@ -48,3 +48,17 @@ def _games(path: Path, warn: Callable[[str], None]) -> Iterator[list[Record]]:
         if loss := last_entry.describe_loss(expected, found):
             warn(loss)
         yield from saved.games(after=given)
+
+
+def general_events(folder: Path) -> list[Event]:
+    """Those that belong to no game. Raises PiTableError."""
+    path = folder / database.FILE_NAME
+    try:
+        try:
+            records = database.read_general(path)
+        except DamageError:
+            with recover_games([path, *recovery.unfinished(path)]) as recovered:
+                records = recovered.game(NO_GAME)
+    except OSError as error:
+        raise PiTableError(f"Cannot read {path}: {error.strerror or error}.") from None
+    return [record.entry for record in records]

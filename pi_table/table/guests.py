@@ -5,18 +5,22 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, count
 
-from msgspec import structs
-
-from pi_table.events import Standing
+from pi_table.events import (
+    Event,
+    GuestEvent,
+    GuestHidden,
+    GuestMerged,
+    GuestNamed,
+    GuestPronounced,
+    GuestsSeated,
+    Standing,
+)
 from pi_table.game.players import LONGEST_NAME, SOLO, name_key
 from pi_table.game.state import Player
 from pi_table.i18n import _
 from pi_table.i18n.amounts import solo
-from pi_table.storage.guest_file import Guest
-from pi_table.table.match import Match
-from pi_table.table.migration import FIRST_RELEASE_SEATS
+from pi_table.table.migration import NAMELESS
 
-NAMELESS = "Seat "  # begins the id of a guest who sat down without a name
 PALETTE = 12  # colours, after which they begin again
 
 
@@ -35,8 +39,36 @@ def default_name(colour: int) -> str:
 
 
 @dataclass(frozen=True)
+class Guest:
+    id: str  # never changes
+    name: str
+    hidden: bool = False
+    say_as: str = ""  # a spelling that the caller says properly
+    other_ids: tuple[str, ...] = ()  # that were merged into this guest
+
+
+@dataclass(frozen=True)
 class Roster:
+    """Everyone who has given a name."""
+
     guests: tuple[Guest, ...] = ()  # the most recent first
+
+    def after(self, events: Iterable[Event]) -> "Roster":
+        guests = {each.id: each for each in reversed(self.guests)}
+        for event in events:
+            match event:
+                case GuestNamed(guest, name):
+                    guests[guest] = replace(guests.get(guest) or Guest(guest, name), name=name)
+                case GuestPronounced(guest, say_as) if guest in guests:
+                    guests[guest] = replace(guests[guest], say_as=say_as)
+                case GuestHidden(guest, hidden) if guest in guests:
+                    guests[guest] = replace(guests[guest], hidden=hidden)
+                case GuestMerged(guest, into) if into in guests:
+                    guests[into] = replace(guests[into], other_ids=(*guests[into].other_ids, guest))
+                case GuestsSeated(seated):
+                    for guest in filter(guests.__contains__, reversed(seated)):
+                        guests[guest] = guests.pop(guest)
+        return Roster(tuple(reversed(guests.values())))
 
     def find(self, guest: str) -> Guest | None:
         return self._by_id.get(guest)
@@ -49,6 +81,9 @@ class Roster:
         found = self.find(guest)
         return (found.id, found.name) if found else (guest, name)
 
+    def say_as(self, guest: str) -> str:
+        return found.say_as if (found := self.find(guest)) else ""
+
     def hides(self, guest: str) -> bool:
         return bool((found := self.find(guest)) and found.hidden)
 
@@ -57,55 +92,28 @@ class Roster:
         began_so = player.guest.startswith(NAMELESS) or player.name in stand_ins
         return began_so and not self.find(player.guest)
 
-    def after_game(self, players: Iterable[Player]) -> "Roster":
-        """Those who have sat down come first, in playing order."""
+    def events_for_seating(self, players: Iterable[Player]) -> list[GuestEvent]:
+        """What it takes to put these players first on the list, under these names."""
         named = (each for each in players if not (each.computer or self.is_nameless(each)))
-        seated = [self._called(each.guest, each.name) for each in named]
-        return Roster(tuple({each.id: each for each in (*seated, *self._without(seated))}.values()))
-
-    def renamed(self, guest: str, name: str) -> "Roster":
-        return self._with(self._called(guest, name))
-
-    def saying(self, player: Player, say_as: str) -> "Roster":
-        guest = self._called(player.guest, player.name)
-        return self._with(structs.replace(guest, say_as=say_as.strip()))
-
-    def hiding(self, guest: Guest, hidden: bool) -> "Roster":
-        return self._with(structs.replace(guest, hidden=hidden))
-
-    def merged(self, nameless: str, into: Guest) -> "Roster":
-        return self._with(structs.replace(into, other_ids=(*into.other_ids, nameless)))
+        names = {self.current(each.guest, "")[0]: each.name for each in named}
+        events: list[GuestEvent] = [
+            GuestNamed(guest, name)
+            for guest, name in reversed(names.items())
+            if self.current(guest, "")[1] != name
+        ]
+        if [each.id for each in self.after(events).guests[: len(names)]] != [*names]:
+            events.append(GuestsSeated(tuple(names)))
+        return events
 
     @cached_property
     def _by_id(self) -> dict[str, Guest]:
         return {known: each for each in self.guests for known in (each.id, *each.other_ids)}
 
-    def _called(self, guest: str, name: str) -> Guest:
-        return structs.replace(self.find(guest) or Guest(guest, name), name=name)
-
-    def _with(self, guest: Guest) -> "Roster":
-        if not self.find(guest.id):
-            return Roster((guest, *self.guests))
-        return Roster(tuple(guest if each.id == guest.id else each for each in self.guests))
-
-    def _without(self, guests: list[Guest]) -> list[Guest]:
-        ids = {each.id for each in guests}
-        return [each for each in self.guests if each.id not in ids]
-
-
-def first_roster(last: Match | None) -> Roster:
-    """For a journal that has no list of guests beside it: those whom its last game remembers."""
-    if last is None:
-        return Roster()
-    guests = {name_key(name): name for name in last.started.earlier_names}
-    guests |= {each.guest: each.name for each in last.started.standings}
-    stand_ins = (*FIRST_RELEASE_SEATS, *(each.name for each in SOLO))
-    earlier = (Guest(guest, name) for guest, name in guests.items() if name not in stand_ins)
-    return Roster(tuple(earlier)).after_game(last.setup.players)
-
 
 @dataclass(frozen=True)
 class GuestResolver:
+    """Decides who is sitting down: a known guest, or a new one who needs an id and a colour."""
+
     roster: Roster
     tonight: tuple[Standing, ...]  # everyone who has had a seat this evening
     next_game: int

@@ -3,16 +3,21 @@
 import logging
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
 from itertools import islice, tee, zip_longest
 from pathlib import Path
 
 from pi_table.errors import PiTableError
-from pi_table.events import Event, Voided
-from pi_table.storage.saved_games import saved_games
+from pi_table.events import Event, GuestsImported, Started, Voided
+from pi_table.storage.journal import Journal
+from pi_table.storage.saved_games import general_events, saved_games
+from pi_table.table.awards import PlayerStats, stats_of
+from pi_table.table.guests import Roster
 from pi_table.table.history import History
 from pi_table.table.match import Match, restore
+from pi_table.table.migration import GUEST_FILE, guests_in_file
 
 
 def every_match(folder: Path, warn: Callable[[str], None]) -> Iterator[Match]:
@@ -46,6 +51,8 @@ _log = logging.getLogger(__name__)
 
 
 class HistoryLoader:
+    """Sums up the earlier games on a thread, once someone asks. A long history takes a while."""
+
     def __init__(self, folder: Path | None) -> None:
         self._folder = folder
         self._counted = None if folder else History()
@@ -54,7 +61,7 @@ class HistoryLoader:
         self._stopping = False
 
     @property
-    def archive(self) -> History | None:
+    def history(self) -> History | None:
         """Of the games before the latest. None until they have been counted."""
         if self._counted and self._uncounted:
             self._counted = reduce(History.after, self._uncounted, self._counted)
@@ -78,12 +85,56 @@ class HistoryLoader:
             self._thread.join()
 
     def _count(self, folder: Path, latest_game: int) -> None:
-        archive = History()
+        history = History()
         try:
             for match in every_match(folder, _log.warning):
                 if self._stopping or match.number >= latest_game:
                     break
-                archive = archive.after(match)
+                history = history.after(match)
         except PiTableError as error:  # the journal has its own warning on the screen
             _log.warning("%s", error)
-        self._counted = archive
+        self._counted = history
+
+
+class EveningStats:
+    """What the awards are counted from. Only games from before a restart are played again."""
+
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        self._by_game: dict[int, tuple[PlayerStats, ...]] = {}
+
+    def add(self, match: Match) -> None:
+        """A game that is no longer the latest."""
+        self._by_game[match.number] = stats_of(match)
+        if match.ended_evening:
+            self._by_game.clear()
+
+    def up_to(self, latest: Match) -> Iterator[PlayerStats]:
+        """Of the games of its evening that were not struck out."""
+
+        def is_tonights(events: list[Event]) -> bool:
+            return isinstance(events[0], Started) and events[0].evening == latest.started.evening
+
+        games, count = [(latest.number, [each.entry for each in self._journal.latest])], 1
+        while count < latest.number and is_tonights(games[0][1]):
+            count *= 4
+            games = [*self._journal.games_before(count), games[-1]]
+        voids = latest_voids(events for _, events in games)
+        self._by_game[latest.number] = stats_of(latest)
+        for number, events in games:
+            if is_tonights(events) and not (number in voids and voids[number].void):
+                with suppress(PiTableError):
+                    if number not in self._by_game:
+                        self._by_game[number] = stats_of(restore(number, events))
+                    yield from self._by_game[number]
+
+
+def saved_roster(folder: Path, warn: Callable[[str], None]) -> Roster:
+    """For commands that only read. The kiosk may not yet have imported `guests.json`."""
+    events, path = general_events(folder), folder / GUEST_FILE
+    if GuestsImported() not in events and path.exists():
+        try:
+            events = [*guests_in_file(path), *events]
+        except (OSError, ValueError) as error:
+            warn(f"{path} cannot be read: {error}")
+    return Roster().after(events)

@@ -13,6 +13,7 @@ from pi_table.events import (
     EveningEnded,
     Event,
     Left,
+    NextGamePlanned,
     Paid,
     PassedOver,
     Redone,
@@ -20,6 +21,7 @@ from pi_table.events import (
     Rolled,
     Started,
     ThrowsReplaced,
+    TurnInProgress,
     Undone,
     Voided,
 )
@@ -141,6 +143,8 @@ class Match:
 
     def after(self, entry: Event) -> "Match":
         """Raises PiTableError if the entry is not legal now."""
+        if isinstance(entry, NextGamePlanned | TurnInProgress):
+            return self
         if self.closed and not isinstance(entry, EveningEnded | Paid | Voided):
             raise PiTableError("This game has been ended.")
         match entry:
@@ -182,8 +186,8 @@ class Match:
             case Voided(outcome, void):
                 struck = void if outcome.game == self.number else self.struck
                 return replace(self, struck=struck, bookkeeping=(*self.bookkeeping, entry))
-            case Started():
-                raise PiTableError("This game has already started.")
+            case _:
+                raise PiTableError("That cannot happen within a game.")
 
     def _with(self, throw: ScoredRoll | PassedOver) -> "Match":
         return replace(self, throws=(*self.throws, throw))

@@ -1,14 +1,15 @@
-"""The game in play, and everything that can be done to it."""
+"""Carries out commands: each event is checked and saved, and only then changes the state."""
 
+import logging
 import random
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
 from pathlib import Path
 from typing import Self
 
-from pi_table.camera.messages import ThrowSeen
 from pi_table.clock import Clock, now
 from pi_table.errors import PiTableError
 from pi_table.events import (
@@ -17,51 +18,49 @@ from pi_table.events import (
     Corrected,
     EveningEnded,
     Event,
-    Left,
-    Paid,
+    GuestEvent,
+    GuestsImported,
+    GuestsSeated,
+    NextGamePlanned,
     PassedOver,
     PassReason,
-    Returned,
-    Rolled,
     Started,
     ThrowsReplaced,
-    Undone,
-    Voided,
+    TurnInProgress,
 )
+from pi_table.files import move, numbered
 from pi_table.game.state import Setup
 from pi_table.i18n import _
 from pi_table.settings import Settings
-from pi_table.storage.guest_file import GuestFile
 from pi_table.storage.journal import Journal
 from pi_table.storage.pictures import PictureStore, picture_name
-from pi_table.table.awards import PlayerStats, awards_for, stats_of
-from pi_table.table.breaks import BreakDetector
+from pi_table.table import migration
+from pi_table.table.awards import awards_for
 from pi_table.table.commands import (
-    ChangeRoster,
-    CountAwards,
     Listed,
-    LoadHistory,
     PassOver,
-    PlanNextGame,
     ReopenGame,
     ScoreRoll,
     StartGame,
+    TableChange,
     TableCommand,
-    UpdateTurn,
-    VoidGame,
+    why_in_question,
 )
-from pi_table.table.evening import Evening, evening_of, outcome_of
-from pi_table.table.guests import Roster, first_roster
-from pi_table.table.loader import HistoryLoader, latest_voids
+from pi_table.table.evening import Evening, evening_of
+from pi_table.table.guests import Roster
+from pi_table.table.loader import EveningStats, HistoryLoader
 from pi_table.table.match import Match, restore
-from pi_table.table.seating import same_again
-from pi_table.table.state import PendingTurn, TableState
-from pi_table.table.unanswered import UnansweredThrow
-from vision.results import Region, Verdict
+from pi_table.table.state import TableState
+from pi_table.table.throws import ThrowSeen, UnansweredThrow
+from vision.results import Region
+
+LONG_BREAK = 8 * 3600  # seconds without play, after which it may be a new evening
+
+_log = logging.getLogger(__name__)
 
 
 class Table:
-    """With no folder, nothing touches the disk. An illegal action raises and changes nothing."""
+    """With no folder, nothing touches the disk."""
 
     def __init__(
         self,
@@ -70,232 +69,226 @@ class Table:
         clock: Clock = now,
         tray: Region = Settings.region,
     ) -> None:
-        self._rng = rng or random.SystemRandom()
-        self._clock = clock
+        self.folder, self._rng, self._clock = folder, rng or random.SystemRandom(), clock
         self._journal = Journal(folder)
         self._pictures = PictureStore(folder if self._journal.owns_folder else None, tray)
-        self._guest_file = GuestFile(folder)
-        self._archivist = HistoryLoader(folder)
+        self._history, self._evening_stats = HistoryLoader(folder), EveningStats(self._journal)
         self._unanswered = UnansweredThrow()
-        self._game_before: list[Event] = []
-        self._tallies: dict[int, tuple[PlayerStats, ...]] = {}  # tonight's, by game
-        self.view = self._resume()
-        self.breaks = BreakDetector(clock, self.view.match.started if self.view.match else None)
+        self._pictured: deque[tuple[ThrowSeen, str]] = deque(maxlen=16)  # already saved
+        self._guests_are_imported = False
+        self._guest_records = 0  # that the roster was made from
+        self._warning: str | None = None
+        self.game_before: list[Event] = []
+        self.state = TableState()
+        self._resume()
+        self._played_at = self.state.match.started.timestamp if self.state.match else clock()
+        self._pass_over_the_open_question()
 
-    def apply(self, command: TableCommand) -> list[Listed]:
-        """Gives what was added to the list of throws, which may be a question left unanswered."""
+    def execute(self, command: TableChange) -> list[Listed]:
+        """Gives what was added to the list of throws, which may be a question left unanswered.
+
+        Raises PiTableError for a command that is not legal now.
+        """
         listed: list[Listed] = [command] if isinstance(command, Listed) else []
         if isinstance(command, ScoreRoll | StartGame | ReopenGame | Abandoned | EveningEnded):
             # First, so that the list keeps the order of events.
             seen = command.seen if isinstance(command, ScoreRoll) else None
             listed = self._leave_behind(seen, is_question=False) + listed
-        seen, faces = self.view.pending.seen, self.view.pending.faces
-        self._carry_out(command)
+        waiting = self.state.saved_turn
+        if isinstance(command, TableCommand):
+            command.run(self)
+        else:
+            self.record(command)
         if (
-            isinstance(command, Corrected | ThrowsReplaced) and seen and faces
-        ):  # it awaited a choice
-            return self.apply(PassOver(PassReason.NO_LONGER_FITS.value, seen.throw.at, seen))
-        return listed or self._leave_behind(self.view.pending.seen, not self.view.pending.faces)
+            isinstance(command, Corrected | ThrowsReplaced)
+            and waiting.faces
+            and not waiting.virtual
+        ):
+            reason = PassReason.NO_LONGER_FITS.value
+            self.record(PassedOver(reason, waiting.faces, waiting.sighting, waiting.picture))
+        pending = self.state.pending
+        return listed or self._leave_behind(pending.seen, is_question=not pending.faces)
 
     def start(self, setup: Setup) -> None:
-        """Begins a game. One that is still in play is abandoned."""
-        setup = replace(setup, players=self.view.company.seat(setup.players))
-        self._change_roster(self.view.roster.after_game(setup.players))
-        setup = replace(setup, carried=self.view.carried_into(setup))
-        self._begin(setup, f"{self._rng.getrandbits(128):032x}")
+        self.execute(StartGame(setup))
 
     def refresh(self) -> bool:
-        """Takes up the earlier games, once they have been counted. True if that is news."""
-        if is_news := (archive := self._archivist.archive) is not self.view.earlier_games:
-            self.view = replace(self.view, earlier_games=archive)
-        return is_news
+        """Takes up the earlier games, once they have been loaded. True if the state has changed."""
+        if has_changed := (history := self._history.history) is not self.state.earlier_games:
+            self.state = replace(self.state, earlier_games=history)
+        return has_changed
+
+    def break_has_passed(self) -> bool:
+        """True once for each break. A boot is one, since a Pi cannot tell how long it was off."""
+        now, then = self._clock(), self._played_at
+        if now.boot == then.boot and now.seconds_since(then) <= LONG_BREAK:
+            return False
+        self._played_at = now
+        return True
 
     def picture(self, name: str) -> bytes | None:
         return self._pictures.load(name)
 
     def close(self) -> None:
-        self._archivist.close()
+        self._history.close()
         self._pictures.close()
-        self._change_roster(self.view.roster)
         self._journal.close()
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *__: object) -> None:
+    def __exit__(self, *error: object) -> None:
         self.close()
 
-    def _resume(self) -> TableState:
-        match, before, warning = None, None, self._warning
-        try:
-            match = restore(self._journal.game, self._entries) if self._entries else None
-        except PiTableError as error:
-            warning = _("The last game cannot be resumed. {why}", why=error)
-        if match and not match.state.over:
-            self._game_before = dict(self._journal.games_before(1)).get(match.number - 1, [])
-        with suppress(PiTableError):
-            before = (
-                restore(self._journal.game - 1, self._game_before) if self._game_before else None
-            )
-        saved = self._guest_file.guests
-        roster = first_roster(match) if saved is None else Roster(saved)
-        return TableState(0, match, warning, roster=roster, match_before=before)
+    # What commands are made of.
 
-    @property
-    def _entries(self) -> list[Event]:
-        return [record.entry for record in self._journal.latest]
+    def record(self, event: Event, seen: ThrowSeen | None = None) -> None:
+        """`seen` is the throw whose picture the event names."""
+        state, match = self.state, self.state.match
+        if isinstance(event, GuestEvent):
+            if state.roster.after([event]) != state.roster:
+                self._commit(state, event)
+            return
+        if isinstance(event, EveningEnded) and (not match or match.ended_evening):
+            return
+        state, picture = state.after(event), self.evidence(seen)[1]
+        if isinstance(event, TurnInProgress):
+            state = replace(state, pending=replace(state.pending, seen=seen))
+        self._commit(state, event)
+        if seen and picture and all(name != picture for __, name in self._pictured):
+            self._pictures.save(picture, seen.jpeg)
+            self._pictured.append((seen, picture))
 
-    @property
-    def _warning(self) -> str | None:
-        return self._journal.warning or self._guest_file.warning
+    def evidence(self, seen: ThrowSeen | None) -> tuple[CameraReading | None, str | None]:
+        """What the camera read, and the name that its picture has or will have."""
+        if seen is None:  # after a restart, only the journal knows about a roll that is waiting
+            turn = self.state.saved_turn
+            return (turn.sighting, turn.picture) if turn.faces else (None, None)
+        new_name = picture_name(self._journal.game, len(self._journal.latest))
+        name = next((name for saved, name in self._pictured if saved is seen), new_name)
+        return CameraReading(
+            seen.faces, seen.throw.sure, seen.dice_set
+        ), name if seen.jpeg else None
 
-    def _begin(self, setup: Setup, seed: str, entries: Sequence[Event] = ()) -> None:
-        last = self.view.match
+    def begin_game(self, setup: Setup, seed: str | None, events: Sequence[Event]) -> None:
+        """Records the start and the `events` after it, all or none. With no seed, draws one."""
+        last, timestamp = self.state.match, self._clock()
         evening = evening_of(last) if last and not last.ended_evening else Evening()
-        timestamp = self._clock()
         started = Started(
             setup,
-            seed,
+            seed or f"{self._rng.getrandbits(128):032x}",
             clock=timestamp.unix,
             standings=evening.guests,
-            evening=last.started.evening + last.ended_evening if last else 1,
+            evening=self.state.evening_number,
             boot=timestamp.boot,
-            uptime=timestamp.uptime,
             paid=evening.paid,
+            uptime=timestamp.uptime,
         )
-        self._game_before = self._entries
-        self._journal.append(started, *entries)
-        self._publish(
-            reduce(Match.after, entries, Match(self._journal.game, started)), PendingTurn()
+        state = TableState(
+            self.state.revision + 1,
+            Match(self._journal.game + 1, started),
+            roster=self.state.roster,
+            match_before=last,
+            earlier_games=self.state.earlier_games,
         )
-        self.view = replace(self.view, changed_draft=None, match_before=last)
+        in_game = (each for each in events if not isinstance(each, GuestEvent))
+        self.game_before = self._events
+        self._commit(reduce(TableState.after, in_game, state), started, *events)
+        self._pictured.clear()
         if last:
-            self._tallies = (
-                {} if last.ended_evening else self._tallies | {last.number: stats_of(last)}
-            )
-            self._archivist.add(last)
+            self._evening_stats.add(last)
+            self._history.add(last)
             self.refresh()
             keep = {played.picture for played in last.rolls if played.worth_reporting}
             self._pictures.thin_out(last.number, keep)
 
-    def _reopen(self, undone: int) -> None:
-        """The journal is only added to, so the game goes on as a copy that replaces it."""
-        given_up, earlier = self.view.match, self.view.reopenable
-        if not (given_up and earlier and undone in range(1, len(earlier.rolls) + 1)):
-            raise PiTableError("The last game can no longer be reopened.")
-        next_game = self.view.changed_draft or same_again(given_up, Settings())
-        play = [each for each in self._game_before if not isinstance(each, Started | Paid | Voided)]
-        ending = Voided(outcome_of(earlier), reopened=True), Undone(undone)
-        self._begin(earlier.setup, earlier.started.seed, [*play, *ending])
-        if next_game != same_again(earlier, Settings()):  # so that newcomers wait again
-            self.view = replace(self.view, changed_draft=next_game)
+    def load_history(self) -> None:
+        self._history.begin(self._journal.game)
+        self.refresh()
 
-    def _strike_out(self, number: int, void: bool) -> None:
-        game = self.view.archive.game(number) if self.view.archive else None
-        if game is None:
-            raise PiTableError(f"There is no finished game {number}.")
-        if game.struck != void:
-            self._record(Voided(game.outcome, void))
+    def count_awards(self) -> None:
+        stats = self._evening_stats.up_to(self.state.match) if self.state.match else ()
+        self.state = replace(self.state, awards=awards_for(stats, self.state.roster))
 
-    def _tallies_tonight(self) -> Iterator[PlayerStats]:
-        """Only games from before the last start of the kiosk have to be played through again."""
-        if not (match := self.view.match):
+    @property
+    def _events(self) -> list[Event]:
+        return [record.entry for record in self._journal.latest]
+
+    def _commit(self, state: TableState, *events: Event) -> None:
+        self._journal.append(*events)
+        if state.revision != self.state.revision:
+            self._played_at = self._clock()
+        if state.match and state.match.number != self._journal.game:  # the disk was read only now
+            state = replace(state, match=replace(state.match, number=self._journal.game))
+        self.state = state
+        self._update_guests()
+
+    def _resume(self) -> None:
+        number, events, state = self._journal.game, self._events, self.state
+        try:
+            if events:
+                state = replace(state, match=restore(number, events[:1]))
+                state = reduce(TableState.after, events[1:], state)
+            else:
+                general = (record.entry for record in self._journal.general)
+                plans = (each for each in general if isinstance(each, NextGamePlanned))
+                state = reduce(TableState.after, plans, state)
+        except PiTableError as error:
+            state = self.state
+            self._warning = _("The last game cannot be resumed. {why}", why=error)
+        if state.match and not state.match.state.over:
+            self.game_before = dict(self._journal.games_before(1)).get(number - 1, [])
+        with suppress(PiTableError):
+            if self.game_before:
+                state = replace(state, match_before=restore(number - 1, self.game_before))
+        self.state = replace(state, revision=0)
+        self._update_guests()
+        self._warning = None
+
+    def _pass_over_the_open_question(self) -> None:
+        """The camera has forgotten those dice, so the throw goes into the list instead."""
+        turn = self.state.saved_turn
+        if turn.reason and turn.sighting:
+            self.record(TurnInProgress(turn.picks))
+            self.record(PassedOver(turn.reason, turn.sighting.faces, turn.sighting, turn.picture))
+
+    def _update_guests(self) -> None:
+        """The roster is made again whenever the journal has more to say about guests."""
+        if self._journal.owns_folder and not self._guests_are_imported:
+            self._import_guests()
+        roster, records = self.state.roster, self._journal.general
+        if self._guest_records != len(records):
+            self._guest_records, roster = len(records), Roster().after(r.entry for r in records)
+        self.state = replace(
+            self.state, roster=roster, warning=self._journal.warning or self._warning
+        )
+
+    def _import_guests(self) -> None:
+        assert self.folder
+        path, match = self.folder / migration.GUEST_FILE, self.state.match
+        events = [record.entry for record in self._journal.general]
+        imported: list[GuestEvent] = []
+        try:
+            if GuestsImported() not in events:
+                imported = migration.guests_in_file(path)
+        except (FileNotFoundError, ValueError) as error:
+            if match and match.started.uptime is None:  # it was started by an earlier release
+                imported = migration.guests_in_game(match.started)
+            if isinstance(error, ValueError):
+                self._warning = _("The list of guests is damaged. Check the names.")
+                with suppress(OSError):
+                    move(path, numbered(self.folder, "guests-damaged-{}.json"))
+        except OSError as error:
+            _log.warning("%s cannot be read: %s", path, error)
             return
-        games, count = [(match.number, self._entries)], 1
-        while count < match.number and _evening_of(games[0][1]) == match.started.evening:
-            count *= 4
-            games = [*self._journal.games_before(count), games[-1]]
-        void = latest_voids(entries for __, entries in games)
-        self._tallies[match.number] = stats_of(match)
-        for number, entries in games:
-            is_void = number in void and void[number].void
-            if _evening_of(entries) == match.started.evening and not is_void:
-                with suppress(PiTableError):
-                    if number not in self._tallies:
-                        self._tallies[number] = stats_of(restore(number, entries))
-                    yield from self._tallies[number]
-
-    def _change_roster(self, roster: Roster) -> None:
-        if self._journal.owns_folder:
-            saved = self._guest_file.save(roster.guests)
-            roster = roster if saved == roster.guests else Roster(saved)
-        self.view = replace(self.view, roster=roster, warning=self._warning)
+        self._guests_are_imported = True
+        if imported:
+            # If the file could not be read at first, what has happened since then still counts.
+            since = [each for each in events if isinstance(each, GuestEvent)]
+            since += [GuestsSeated(tuple(e.id for e in Roster().after(since).guests))] * bool(since)
+            self._journal.append(*imported, *since, GuestsImported())
 
     def _leave_behind(self, successor: ThrowSeen | None, is_question: bool) -> list[Listed]:
         if (seen := self._unanswered.replace(successor, is_question)) is None:
             return []
-        reason = PassReason.WRONG_DICE if seen.throw.verdict is Verdict.SURE else seen.throw.verdict
-        return self.apply(PassOver(reason.value, seen.throw.at, seen))
-
-    def _carry_out(self, command: TableCommand) -> None:
-        match = self.view.match
-        match command:
-            case StartGame(setup):
-                self.start(setup)
-            case UpdateTurn(pending):
-                self.view = replace(self.view, pending=pending)
-            case PlanNextGame(draft):
-                planning = not (match and match.in_play)
-                self.view = replace(self.view, changed_draft=draft, planning=planning)
-            case ScoreRoll(roll, virtual, seen):
-                self._record(Rolled(roll, virtual, *self._evidence(seen)), seen)
-            case PassOver(reason, _, seen):
-                sighting, picture = self._evidence(seen)
-                entry = PassedOver(reason, sighting.faces if sighting else (), sighting, picture)
-                # A blind stretch is listed once, however often the light comes and goes.
-                if seen or not match or match.throws[-1:] != (entry,):
-                    self._record(entry, seen)
-            case ReopenGame(undone):
-                self._reopen(undone)
-            case VoidGame(number, void):
-                self._strike_out(number, void)
-            case LoadHistory():
-                self._archivist.begin(self._journal.game)
-                self.refresh()
-            case CountAwards():
-                self.view = replace(
-                    self.view, awards=awards_for(self._tallies_tonight(), self.view.roster)
-                )
-            case ChangeRoster(roster):
-                self._change_roster(roster)
-            case EveningEnded() if not match or match.ended_evening:
-                pass
-            case _:
-                self._record(command)
-
-    def _evidence(self, seen: ThrowSeen | None) -> tuple[CameraReading | None, str | None]:
-        """What the camera read, and the name that the next entry's picture will have."""
-        if seen is None:
-            return None, None
-        picture = picture_name(self._journal.game, len(self._journal.latest)) if seen.jpeg else None
-        return CameraReading(seen.faces, seen.throw.sure, seen.dice_set), picture
-
-    def _record(self, entry: Event, seen: ThrowSeen | None = None) -> None:
-        if self.view.match is None:
-            raise PiTableError("No game has been started.")
-        match, (__, picture) = self.view.match.after(entry), self._evidence(seen)
-        self._journal.append(entry)
-        if seen and picture:
-            self._pictures.save(picture, seen.jpeg)
-        if isinstance(entry, PassedOver | Paid | Voided):  # the same turn, and the same revision
-            self.view = replace(self.view, match=match, warning=self._warning)
-        else:  # a guest who comes or goes does not interrupt the turn
-            pending = self.view.pending if isinstance(entry, Left | Returned) else PendingTurn()
-            self._publish(match, pending)
-
-    def _publish(self, match: Match, pending: PendingTurn) -> None:
-        self._change_roster(self.view.roster)  # saves it, if that has failed before
-        self.view = replace(
-            self.view,
-            revision=self.view.revision + 1,
-            match=match,
-            warning=self._warning,
-            pending=pending,
-            planning=False,
-            awards=self.view.awards if match.ended_evening else None,
-        )
-        self.breaks.note_play()
-
-
-def _evening_of(entries: list[Event]) -> int | None:
-    return entries[0].evening if isinstance(entries[0], Started) else None
+        return self.execute(PassOver(why_in_question(seen), seen.throw.at, seen))

@@ -4,48 +4,50 @@ from collections import Counter
 
 from pi_table.events import Corrected, EveningEnded, Redone, ThrowsReplaced
 from pi_table.game import rules
-from pi_table.i18n import _
+from pi_table.i18n import N_, _
 from pi_table.i18n.amounts import hands_over, held
-from pi_table.table.commands import Correction, TableCommand, UpdateTurn
+from pi_table.table.commands import Correction, TableChange, UpdateTurn
 from pi_table.table.evening import handovers
 from pi_table.table.state import TableState
 from pi_table.ui.page import Page, Screen, more_or_back, paged_list, route, text_page
 from pi_table.ui.scenes import Headline, Row
 from pi_table.ui.screens.evening import podium
-from pi_table.ui.state import KioskState
+from pi_table.ui.state import Announcement, KioskState
 
 _LONGEST = 56  # letters that fit in the middle of the table
 
 
 def announce(
-    command: TableCommand, before: TableState, after: TableState
-) -> tuple[str, Screen | None]:
+    command: TableChange, before: TableState, after: TableState
+) -> tuple[Announcement | None, Screen | None]:
     """Words for the middle of the table, and a page if they are too many for it."""
     if isinstance(command, EveningEnded):
-        return "", podium if before.awards is not None and before.evening.standings else None
+        return None, podium if before.awards is not None and before.evening.standings else None
     drops_a_roll = (
         isinstance(command, UpdateTurn) and before.pending.faces and not after.pending.faces
     )
     if not (isinstance(command, Correction) or drops_a_roll) or not after.match:
-        return "", None
-    title, tokens = _title(command), rules.tokens(after.match.setup)
+        return None, None
+    brief, tokens = Announcement(_title(command)), rules.tokens(after.match.setup)
     if tokens.look != "chips":  # a swig cannot be handed back
-        return title, None
+        return brief, None
     old, new = _holdings(before), _holdings(after)
     if old.keys() != new.keys() or old.total() != new.total():  # it is another game's table
         rows = [Row(name or _("The pot"), held(tokens, count)) for name, count in new.items()]
-        return title, route(_list, title=title, heading=_("Lay the chips out again"), rows=rows)
-    moves = [hands_over(*each) for each in handovers({key: new[key] - old[key] for key in new})]
-    words = _("{what}: {moves}", what=title, moves=", ".join(moves) or _("no chips move"))
-    if len(words) <= _LONGEST:
-        return words, None
-    return title, route(_list, title=title, heading=_("Move these chips"), rows=[*map(Row, moves)])
+        return brief, route(
+            _list, title=brief.text, heading=_("Lay the chips out again"), rows=rows
+        )
+    moves = tuple(handovers({key: new[key] - old[key] for key in new}))
+    if len((full := Announcement(brief.title, moves)).text) <= _LONGEST:
+        return full, None
+    rows = [Row(hands_over(*each)) for each in moves]
+    return brief, route(_list, title=brief.text, heading=_("Move these chips"), rows=rows)
 
 
-def _title(command: TableCommand) -> str:
+def _title(command: TableChange) -> str:
     if isinstance(command, Corrected | ThrowsReplaced):
-        return _("Corrected")
-    return _("Redone") if isinstance(command, Redone) else _("Undone")
+        return N_("Corrected")
+    return N_("Redone") if isinstance(command, Redone) else N_("Undone")
 
 
 def _holdings(view: TableState) -> Counter[str | None]:

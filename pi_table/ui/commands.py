@@ -1,23 +1,73 @@
-"""What a screen can ask the kiosk to do. The table's and the camera's own pass straight through."""
+"""What a screen can ask for, besides changes to the table and orders to the camera."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 
 from pi_table.camera.messages import Forget, Order
-from pi_table.table.commands import TableCommand
+from pi_table.settings import Settings
+from pi_table.table.commands import TableChange
+from pi_table.ui.state import ApprovalRequest, KioskState, ResultStage, TeachingProgress
+
+
+@dataclass(frozen=True)
+class ScreenCommand:
+    """Changes only what is shown, so nothing is saved."""
+
+    def apply(self, kiosk: KioskState) -> KioskState:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class SetTyped(ScreenCommand):
+    text: str
+
+    def apply(self, kiosk: KioskState) -> KioskState:
+        return replace(kiosk, typed=self.text)
+
+
+@dataclass(frozen=True)
+class SetTeaching(ScreenCommand):
+    progress: TeachingProgress
+
+    def apply(self, kiosk: KioskState) -> KioskState:
+        return replace(kiosk, teaching=self.progress)
+
+
+@dataclass(frozen=True)
+class ShowResult(ScreenCommand):
+    stage: ResultStage
+
+    def apply(self, kiosk: KioskState) -> KioskState:
+        return replace(kiosk, last_change=replace(kiosk.last_change, stage=self.stage))
+
+
+@dataclass(frozen=True)
+class UseVirtualDice(ScreenCommand):
+    only: bool
+
+    def apply(self, kiosk: KioskState) -> KioskState:
+        return replace(kiosk, virtual_only=self.only)
+
+
+@dataclass(frozen=True)
+class DeclineCup(ScreenCommand):
+    def apply(self, kiosk: KioskState) -> KioskState:
+        return replace(kiosk, cup_declined=True)
+
+
+@dataclass(frozen=True)
+class AskApproval(ScreenCommand):
+    request: ApprovalRequest
+
+    def apply(self, kiosk: KioskState) -> KioskState:
+        return replace(kiosk, approval=self.request)
+
+
+# The controller handles the rest, since they touch files, the machine or the phones.
 
 
 @dataclass(frozen=True)
 class ChangeSettings:
-    changes: Mapping[str, Any]  # by the fields of Settings
-
-
-@dataclass(frozen=True)
-class Adjust:
-    """Like `ChangeSettings`, but for what is not saved."""
-
-    changes: Mapping[str, Any]  # by the fields of KioskState
+    settings: Settings
 
 
 @dataclass(frozen=True)
@@ -45,7 +95,7 @@ class Restart:
 class Approve:
     """Grants what a phone has asked for."""
 
-    number: int  # of its `Knock`
+    number: int  # of its `ApprovalRequest`
 
 
 @dataclass(frozen=True)
@@ -55,13 +105,5 @@ class NewLink:
 
 PhoneCommand = Approve | NewLink
 DiceCommand = RenameDice | DeleteDice | Forget
-Command = (
-    TableCommand
-    | DiceCommand
-    | PhoneCommand
-    | ChangeSettings
-    | Adjust
-    | SwitchOff
-    | Restart
-    | Order
-)
+MachineCommand = ChangeSettings | SwitchOff | Restart
+Command = TableChange | ScreenCommand | DiceCommand | PhoneCommand | MachineCommand | Order

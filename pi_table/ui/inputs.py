@@ -23,17 +23,20 @@ class KeyEvent:
     key: Key
     pressed: bool
     at: float  # minus infinity for a button that was already down at start-up
+    revision: int | None = None  # of what the screen showed just then
 
 
 @dataclass(frozen=True)
 class Tap:
     began: float = math.inf  # when the button went down
-    hasty: bool = False  # hard on the heels of another press: the button is being mashed
+    hasty: bool = False  # very soon after another press: the button is being mashed
+    revision: int | None = None  # of what the screen showed when it began
 
 
 @dataclass(frozen=True)
 class Hold:
     began: float = math.inf
+    revision: int | None = None
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,7 @@ class Choose:
     """A click on a menu's row, or with None the Enter key."""
 
     index: int | None = None
+    revision: int | None = None
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,8 @@ class Escape:
 @dataclass(frozen=True)
 class UndoPress:
     """The second button. In a menu it goes back."""
+
+    revision: int | None = None
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,9 @@
 """A page: what is on the screen, and what each gesture does there."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from enum import Enum, auto
-from typing import TypeAlias
+from dataclasses import dataclass, replace
+from enum import Enum, Flag, auto
+from typing import Any, TypeAlias
 
 from pi_table.i18n import _
 from pi_table.ui.commands import Command
@@ -35,8 +35,19 @@ class ThrowHandling(Enum):
     """What becomes of dice that are thrown while a page is up."""
 
     SCORED = auto()
-    SHOWN = auto()  # to the page, in `KioskState.shown`, and any number of them will do
+    SHOWN = auto()  # to the page, in `KioskState.test_throws`, and any number of them will do
     IGNORED = auto()
+
+
+class Viewer(Flag):
+    """Who is looking at a page."""
+
+    KIOSK = auto()
+    HOST = auto()  # on a phone
+    GUEST = auto()  # likewise
+
+
+ANYONE = Viewer.KIOSK | Viewer.HOST | Viewer.GUEST
 
 
 @dataclass(frozen=True)
@@ -52,6 +63,8 @@ class Action:
     has_globe: bool = False  # marks the way to the languages, for those who cannot read the rest
     help: str = ""  # replaces the headline's detail while the row is lit
     scene: Scene | None = None  # replaces the page's scene while the row is lit
+    viewers: Viewer = ANYONE  # for a menu's row
+    is_chosen: bool | None = None  # for one of several answers, of which one stands
     # Ignores a mashed button, and any tap before the page has been up for this many seconds.
     guard: float | None = None
     lull: float = 0.0  # also waits until nobody has pressed anything for this many seconds
@@ -92,6 +105,7 @@ class Page:
     cursor: int = 0  # lit at first, so it must do no harm if the button is held down
     tap: Action | None = None
     hold: Action | None = None
+    phone_buttons: tuple[Action, ...] = ()  # in place of those two, since a phone has more room
     timeout: Timeout | None = SHORT_TIMEOUT
     throws: ThrowHandling = ThrowHandling.SCORED
     stays_open: bool = False  # when a throw comes, which is then dealt with behind it
@@ -99,8 +113,23 @@ class Page:
     takes_text: bool = False  # what is typed goes to `KioskState.typed`
     wants_press: bool = True  # lights the lamp
 
+    def seen_by(self, viewer: Viewer) -> "Page":
+        """Without the rows that are for others."""
+        menu = tuple(row for row in self.menu if viewer in row.viewers)
+        cursor = sum(viewer in row.viewers for row in self.menu[: self.cursor])
+        return self if len(menu) == len(self.menu) else replace(self, menu=menu, cursor=cursor)
+
     def scene_at(self, cursor: int) -> Scene:
         return (self.menu and self.menu[cursor].scene) or self.scene
+
+
+def pick_one(headline: Headline, scene: Scene, rows: Mapping[Any, Action], present: Any) -> Page:
+    """A row for each value. It starts on the present one, and closes on any choice."""
+    menu = tuple(
+        replace(row, close=row.close or 1, value=_("now") if value == present else "")
+        for value, row in rows.items()
+    )
+    return Page(headline, scene, menu, list(rows).index(present) if present in rows else 0)
 
 
 def confirm(question: str, detail: str, scene: Scene | LiveScene, yes: Action) -> Screen:

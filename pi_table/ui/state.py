@@ -15,16 +15,21 @@ from pi_table.dice_sets import KnownSet
 from pi_table.game import rules
 from pi_table.game.dice import WILD
 from pi_table.game.state import Player
+from pi_table.i18n import _, gettext
+from pi_table.i18n.amounts import hands_over
 from pi_table.odds.chances import Odds
 from pi_table.settings import Settings
+from pi_table.settings.schema import Installed
 from pi_table.table.match import Match
 from pi_table.table.seating import NextGame, same_again
 from pi_table.table.state import PendingTurn, TableState
-from pi_table.ui.inputs import PhoneStatus, SoundOutput
+from pi_table.ui.inputs import PhoneStatus, SoundOutputs
+from pi_table.ui.scenes import TableScene
 from vision.results import Flaw
 
 NO_CAMERA = CameraStatus(CameraState.OFF)
 NO_PHONES = PhoneStatus()
+NO_SOUND = SoundOutputs(())
 
 
 @dataclass(frozen=True)
@@ -46,7 +51,7 @@ class TeachingProgress:
 
 
 class ResultStage(Enum):
-    """What is showing, of a game that is over."""
+    """What is being shown of a game that is over."""
 
     VICTORY = auto()
     STORY = auto()
@@ -63,34 +68,76 @@ class ApprovalRequest:
 
 
 @dataclass(frozen=True)
+class Announcement:
+    """What an undo or a correction means for the real chips."""
+
+    title: str  # to be translated
+    moves: tuple[tuple[str | None, str | None, int], ...] | None = None  # None is the pot
+
+    @property
+    def text(self) -> str:
+        if self.moves is None:
+            return gettext(self.title)
+        moves = ", ".join(hands_over(*each) for each in self.moves) or _("no chips move")
+        return _("{what}: {moves}", what=gettext(self.title), moves=moves)
+
+
+@dataclass(frozen=True)
+class LastChange:
+    """How the latest change to the ledger is being shown. The change itself is already saved."""
+
+    rolled_at: float | None = None  # None after an undo or a restart, which are not animated
+    tumble: float = 0.0  # seconds from then until the dice have landed on the screen
+    moves_shown: int = 0  # of the roll's effects, those shown before the roller's choice
+    announcement: Announcement | None = None
+    stage: ResultStage = ResultStage.VICTORY
+
+    @property
+    def landed_at(self) -> float | None:
+        return None if self.rolled_at is None else self.rolled_at + self.tumble
+
+
+@dataclass(frozen=True)
+class ShownOdds:
+    now: Odds | None = None
+    before: Odds | None = None  # the last roll, once `now` are those after it
+    by_roll: tuple[tuple[float, ...], ...] = ()  # the chances before each roll of a finished game
+
+
+@dataclass(frozen=True)
 class KioskState:
     table: TableState
     settings: Settings
-    rolled_at: float | None = None  # None after an undo or a restart, which replay nothing
-    tumble: float = 0.0  # seconds from then until its dice have landed on the screen
-    moves_shown: int = 0  # of that roll's effects, those played out before the roller's choice
-    announcement: str = ""  # of the undo or correction since
-    odds: Odds | None = None
-    odds_before: Odds | None = None  # that roll, once `odds` are those after it
-    chances: tuple[tuple[float, ...], ...] = ()  # before each roll of a finished game
-    epilogue: ResultStage = ResultStage.VICTORY
+    last_change: LastChange = LastChange()
+    odds: ShownOdds = ShownOdds()
+    warnings: tuple[str, ...] = ()
 
     camera: CameraStatus = NO_CAMERA
-    unseen_taps: int = 0  # throws running that a tap scored
-    cup_declined: bool = False
+    phones: PhoneStatus = NO_PHONES
+    sound: SoundOutputs = NO_SOUND
     dice_sets: tuple[KnownSet, ...] = ()
-    lesson: TeachingProgress | None = None
-    virtual_only: bool = False  # the host has put the real dice away
-
-    typed: str = ""  # on this page
-    shown: tuple[ThrowSeen, ...] = ()  # likewise, if it is a page that only shows throws
-    warnings: tuple[str, ...] = ()
     skips_set_up: bool = False
     can_shut_down: bool = False
-    sound_outputs: tuple[SoundOutput, ...] = ()
-    voices: tuple[str, ...] = ()  # Piper's
-    phones: PhoneStatus = NO_PHONES
-    knock: ApprovalRequest | None = None  # the latest
+
+    virtual_only: bool = False  # the host has put the real dice away
+    unseen_taps: int = 0  # throws in a row that a tap scored
+    cup_declined: bool = False
+
+    # These belong to the page that is open on the kiosk.
+    typed: str = ""
+    test_throws: tuple[ThrowSeen, ...] = ()
+    teaching: TeachingProgress | None = None
+    approval: ApprovalRequest | None = None
+
+    @cached_property
+    def scenes(self) -> dict[str, TableScene]:
+        """`tabletop`'s cache, by language. Several pages and every phone show that scene."""
+        return {}
+
+    @property
+    def installed(self) -> Installed:
+        speakers = {each.card: each.name for each in self.sound.outputs}
+        return Installed(tuple(each.name for each in self.dice_sets), self.sound.voices, speakers)
 
     @property
     def match(self) -> Match:
@@ -101,10 +148,6 @@ class KioskState:
     @property
     def pending(self) -> PendingTurn:
         return self.table.pending
-
-    @property
-    def landed_at(self) -> float | None:
-        return None if self.rolled_at is None else self.rolled_at + self.tumble
 
     @property
     def in_play(self) -> bool:
@@ -120,7 +163,7 @@ class KioskState:
         """Those who have a seat in the next game, but none in the latest."""
         if not (self.table.changed_draft and self.table.match):
             return ()
-        playing = {each.guest for each in self.table.company.as_now(self.match.setup.players)}
+        playing = {each.guest for each in self.table.resolver.as_now(self.match.setup.players)}
         return tuple(each for each in self.draft.players if each.guest not in playing)
 
     @property

@@ -9,7 +9,7 @@ from pi_table.game import rules
 from pi_table.game.base import STAKE
 from pi_table.game.players import SOLO
 from pi_table.game.state import POT, Effect, EffectKind, Pick, Player, Roll, State
-from pi_table.i18n import _
+from pi_table.i18n import _, languages
 from pi_table.i18n import rolls as words
 from pi_table.i18n.amounts import held, money, percent
 from pi_table.i18n.games import bet, game_words, option_value, option_words
@@ -35,10 +35,17 @@ _HISTORY_ROLLS = 12  # more than any screen has room for
 
 def tabletop(kiosk: KioskState) -> TableScene:
     """The latest game, or else the next."""
+    if (language := languages.current()) not in kiosk.scenes:
+        kiosk.scenes[language] = _describe_table(kiosk)
+    return kiosk.scenes[language]
+
+
+def _describe_table(kiosk: KioskState) -> TableScene:
     if kiosk.table.match is None or kiosk.table.match.closed or kiosk.table.planning:
         return seating_plan(kiosk)
     match = kiosk.match
     state, setup = kiosk.table.state_so_far, match.setup
+    announcement = kiosk.last_change.announcement
     prize = _prize(state)
     pot = state.pot - prize
     seats = _seats(kiosk, state)
@@ -60,7 +67,7 @@ def tabletop(kiosk: KioskState) -> TableScene:
         waiting=kiosk.pending.seen,
         history=tuple(islice(_history(match), _HISTORY_ROLLS)),
         queue=tuple(Seat(each.name, each.colour or 0, 0) for each in kiosk.waiting),
-        announcement=kiosk.announcement,
+        announcement=announcement.text if announcement else "",
         invitation=_invitation(kiosk) if kiosk.phones.link else None,
         endgame=endgame(match.state, kiosk.settings.currency),
     )
@@ -138,7 +145,7 @@ def _prize(state: State) -> int:
 
 def _seats(kiosk: KioskState, state: State) -> tuple[Seat, ...]:
     gains = winnings(state)
-    odds = None if state.over else kiosk.odds
+    odds = None if state.over else kiosk.odds.now
 
     def note(seat: int) -> str:
         if gains[seat]:
@@ -168,9 +175,9 @@ def _seats(kiosk: KioskState, state: State) -> tuple[Seat, ...]:
 
 def _legend(kiosk: KioskState) -> str:
     """An estimate is marked here, because across a room a tilde on a seat reads as a minus."""
-    if kiosk.odds is None or kiosk.match.state.over:
+    if kiosk.odds.now is None or kiosk.match.state.over:
         return ""
-    return _("% to win") if kiosk.odds.exact else _("% to win, estimated")
+    return _("% to win") if kiosk.odds.now.exact else _("% to win, estimated")
 
 
 def _last_roll(kiosk: KioskState) -> LastRoll | None:
@@ -190,11 +197,11 @@ def _last_roll(kiosk: KioskState) -> LastRoll | None:
         _shown(before, Roll(faces)),
         words,
         () if meanings == faces else meanings,
-        effects[kiosk.moves_shown :],
+        effects[kiosk.last_change.moves_shown :],
         before.turn,
-        _seats(kiosk, rules.part_way(before, effects[: kiosk.moves_shown])),
-        kiosk.rolled_at,
-        kiosk.tumble,
+        _seats(kiosk, rules.part_way(before, effects[: kiosk.last_change.moves_shown])),
+        kiosk.last_change.rolled_at,
+        kiosk.last_change.tumble,
         what_hangs_on(before, rules.before_the_throw(before, picks)),
         endgame(before, kiosk.settings.currency),
         () if kiosk.pending.faces else tuple(highlights_of(kiosk)),
@@ -231,7 +238,9 @@ def what_hangs_on(state: State, picks: tuple[Pick, ...]) -> str:
 
 def drinkers_headline(kiosk: KioskState) -> Headline | None:
     rolls, state = kiosk.match.rolls, kiosk.match.state
-    drinkers = drama.drinkers(rolls[-1]) if rolls and kiosk.rolled_at is not None else {}
+    drinkers = (
+        drama.drinkers(rolls[-1]) if rolls and kiosk.last_change.rolled_at is not None else {}
+    )
     if not drinkers:
         return None
     names, colours = state.setup.names, state.setup.colours
@@ -256,7 +265,7 @@ def highlights_of(kiosk: KioskState) -> Iterator[Highlight]:
     if speaker is not None and len(rolls) % _REMARKS_APART == 0:
         remark = words.remark(changes[speaker], len(rolls) // _REMARKS_APART)
         yield Highlight(speaker, remark, face_of(players[speaker]))
-    old, new = kiosk.odds_before, kiosk.odds
+    old, new = kiosk.odds.before, kiosk.odds.now
     if old and new and (swing := drama.swing(old.win, new.win)):
         name = players[swing.seat].name
         yield Highlight(swing.seat, words.swing_words(name, swing.before, swing.after))

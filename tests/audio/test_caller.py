@@ -21,9 +21,8 @@ from pi_table.events import Undone
 from pi_table.game import rules
 from pi_table.game.state import Roll
 from pi_table.settings import Settings
-from pi_table.storage.guest_file import GuestFile
 from pi_table.table.commands import ScoreRoll, StartGame
-from pi_table.ui.commands import ChangeSettings
+from pi_table.table.loader import saved_roster
 from pi_table.ui.inputs import Typed
 from tests.audio.fake_piper import install_fake_piper
 from tests.drivers.kiosk import KioskDriver
@@ -68,7 +67,7 @@ class Ear:
 
 class Called(KioskDriver):
     def __init__(self, level="full", players=THREE, options=None, engines=None, **keywords):
-        super().__init__(settings=Settings(caller=level), size=(320, 240), **keywords)
+        super().__init__(settings=Settings(caller=level), **keywords)
         self.ear, self.engines = Ear(), engines or [Echo()]
         self.caller = Caller(self.ear, lambda wish, language: self.engines)
         self.kiosk.subscribers.append(self.caller.follow)
@@ -118,7 +117,7 @@ def test_turns_only_and_off_say_less_and_the_lines_vary():
         assert [name in line for name, line in zip(THREE * 3, said, strict=True)] == [True] * 9
         assert len(set(said[::3])) == 3
         for change in {"caller": "off"}, {"caller": "full", "mute": True}:
-            it.do(ChangeSettings(change))
+            it.configure(**change)
             it.roll(". . .")
             assert (it.listen(), it.caller.studio) == ([], None)
 
@@ -182,7 +181,7 @@ def test_a_guest_can_have_their_name_said_another_way(home):
         assert it.listen() == ["Wah-keen."]
         it.do(StartGame(rules.new_setup(["Joaquín", "Bo"])))
         assert (it.listen(), it.title) == (["Wah-keen, 3 dice."], "Joaquín")
-    assert [each.say_as for each in GuestFile(home).guests] == ["Wah-keen", ""]
+    assert [each.say_as for each in saved_roster(home, pytest.fail).guests] == ["Wah-keen", ""]
 
 
 @pytest.mark.parametrize(
@@ -272,5 +271,5 @@ def test_the_real_voice_reaches_the_real_mixer():
         while not it.app.speaker.is_speaking:
             assert time.monotonic() < end
             it.wait()
-        it.do(ChangeSettings({"caller": "off"}))
+        it.configure(caller="off")
         assert not it.app.speaker.is_speaking

@@ -7,7 +7,8 @@ import pytest
 
 from pi_table.audio import sound_cards
 from pi_table.doctor.devices import check_sound
-from pi_table.settings import Settings, load_settings
+from pi_table.settings import Settings
+from pi_table.settings.file import load_settings
 from tests.kiosk.guests import seated
 
 

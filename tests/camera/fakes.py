@@ -1,29 +1,35 @@
 import itertools
 import os
-import queue
 import signal
 import threading
 
 from pi_table.camera import messages as m
 from pi_table.settings import Settings
+from pi_table.worker import WorkerStoppedError
 
 
 class FakeProcess:
     """A camera process that says only what a test tells it to."""
 
     def __init__(self):
-        self.batches = queue.SimpleQueue()
+        self.batches = []
         self.told = []
         self.send = self.told.append
         self.killed = False
 
     def say(self, *reports, deadline=m.Deadline.FRAME):
-        self.batches.put(m.Batch(reports, deadline))
+        self.batches.append(m.Batch(reports, deadline))
 
     def die(self):
-        self.batches.put(None)
+        self.batches.append(None)
 
-    def kill(self):
+    def receive(self):
+        while self.batches:
+            if (batch := self.batches.pop(0)) is None:
+                raise WorkerStoppedError
+            yield batch
+
+    def close(self):
         self.killed = True
 
 
@@ -44,3 +50,8 @@ def hanging_camera(settings):
 
 def frozen_camera(settings):
     os.kill(os.getpid(), signal.SIGSTOP)
+
+
+def hang(parent):
+    parent.send(os.getpid())
+    threading.Event().wait()

@@ -31,7 +31,7 @@ def test_the_button_plays_while_the_camera_is_away_and_the_camera_rejoins(last_w
             m.Batch([replace(WATCHING, busy=True)]),
             *last_words,
         ]:  # in the middle of a throw
-            processes[0].batches.put(batch)
+            processes[0].batches.append(batch)
         it.wait(12, step=1)
         assert not it.kiosk.state.has_camera
         it.tap()

@@ -19,7 +19,7 @@ def noisy(level, spread):
     return noise.clip(0, 255).astype(np.uint8)
 
 
-def flaws(image, region=Region(), widths=()):  # noqa: B008
+def flaws(image, region=Region(), widths=()):
     return judge_view(image, region, widths).flaws
 
 

@@ -83,7 +83,7 @@ def test_a_result_keeps_pip_faces_choices_and_money(home):
 
 
 def test_a_film_gives_each_roll_its_time():
-    match = table_with(setup(), "L L C").view.match
+    match = table_with(setup(), "L L C").state.match
     result = Result(match.rolls, match.state, [2.9])
     assert json.loads(result.as_json())["rolls"][0]["at"] == 2.9
     assert result.as_text().startswith("2.9 s  Ann  L L C  2 to Bo, 1 to the pot")
@@ -200,7 +200,7 @@ def test_corrected_and_doubtful_pictures_are_exported_with_labels(home, tmp_path
         roll(table, ". . .", jpeg=b"plain")
         roll(table, ". . .", sure=False, jpeg=b"doubtful")
         roll(table, ". . .", jpeg=b"corrected")
-        table.apply(Corrected(2, Roll(("dot", "C", "dot"))))
+        table.execute(Corrected(2, Roll(("dot", "C", "dot"))))
     for _ in range(2):
         run(f"history --pictures {target}")
     rows = csv.DictReader(io.StringIO((target / "labels.csv").read_text()))

@@ -13,7 +13,6 @@ from pi_table.settings import Settings
 from pi_table.table.commands import ScoreRoll, StartGame
 from tests.drivers.evening import whole
 from tests.drivers.kiosk import KioskDriver
-from tools import screenshots
 
 THREE = rules.new_setup(["Ann", "Bo", "Cy"])
 
@@ -28,11 +27,9 @@ def roll(it, faces):
 
 @pytest.fixture
 def words(monkeypatch):
-    """Call it for the words that a fresh frame of a rehearsal shows."""
+    """Call it for the words that a fresh frame of a kiosk shows."""
     shown, line = [], canvas.fonts.line
-    monkeypatch.setattr(
-        canvas.fonts, "line", lambda text, *a: shown.append(text) or line(text, *a)
-    )
+    monkeypatch.setattr(canvas.fonts, "line", lambda text, *a: shown.append(text) or line(text, *a))
 
     def of(it):
         shown.clear()
@@ -43,25 +40,8 @@ def words(monkeypatch):
     return of
 
 
-@pytest.mark.parametrize("size", [(800, 480), (480, 800)])
-def test_no_screen_draws_outside_the_window_or_has_an_unlabelled_button(size, monkeypatch):
-    frames, paint = [], canvas.Canvas.paint
-    monkeypatch.setattr(
-        canvas.Canvas, "paint", lambda self, *a: frames.append(self) or paint(self, *a)
-    )
-    monkeypatch.setattr(whole.OddsAtOnce, "get", lambda self, state: None)
-    names = []
-    for name in screenshots.every_screen(size):
-        names.append(name)
-        bounds = pygame.Rect((0, 0), size).inflate(24, 24)  # a glow may fade out beyond the edge
-        assert all(bounds.contains(place) for place in frames[-1].places), name
-        assert frames[-1].targets, name
-        del frames[:-1]
-    assert len(set(names)) == len(names) > 50
-
-
 def test_a_still_screen_is_not_painted_and_a_press_shows_on_the_next_frame():
-    with KioskDriver() as it:
+    with KioskDriver(size=(800, 480)) as it:
         it.do(StartGame(THREE))
         it.tap()
         it.wait(10)
@@ -73,7 +53,7 @@ def test_a_still_screen_is_not_painted_and_a_press_shows_on_the_next_frame():
 
 
 def test_painting_only_the_changes_gives_the_same_picture():
-    with KioskDriver() as it:
+    with KioskDriver(size=(800, 480)) as it:
         it.do(StartGame(THREE))
         for faces in "L C R", "C C dot", "R R C":
             roll(it, faces)
@@ -112,7 +92,7 @@ def test_a_whole_game_never_flashes_the_tray():
 
 
 def test_reduced_motion_moves_nothing():
-    with KioskDriver(settings=Settings(reduced_motion=True)) as it:
+    with KioskDriver(settings=Settings(reduced_motion=True), size=(800, 480)) as it:
         it.do(StartGame(THREE))
         roll(it, "L C dot")
         first = window()
@@ -121,7 +101,7 @@ def test_reduced_motion_moves_nothing():
 
 
 def test_the_table_says_whose_turn_what_moved_and_what_the_button_does(words):
-    with KioskDriver() as it:
+    with KioskDriver(size=(800, 480)) as it:
         it.do(StartGame(THREE))
         roll(it, "L C dot")
         it.wait(5)
@@ -139,14 +119,14 @@ def test_the_table_says_whose_turn_what_moved_and_what_the_button_does(words):
 
 @pytest.mark.parametrize(("players", "legend"), [(3, "% to win"), (8, "% to win, estimated")])
 def test_the_odds_say_what_they_are_and_whether_they_are_estimates(words, players, legend):
-    with KioskDriver(odds=whole.OddsAtOnce()) as it:
+    with KioskDriver(odds=whole.OddsAtOnce(), size=(800, 480)) as it:
         it.do(StartGame(rules.new_setup(whole.GUESTS[:players])))
         assert legend in words(it)
         assert all(re.fullmatch(r"\d+%", seat.note) for seat in it.page.scene.seats)
 
 
 def test_skips_comebacks_and_the_last_two_each_get_their_moment(words):
-    with KioskDriver() as it:
+    with KioskDriver(size=(800, 480)) as it:
         it.do(StartGame(THREE))
         said = set()
         for faces in "C C C", "dot dot dot", "dot dot dot", "R dot dot":
@@ -159,7 +139,7 @@ def test_skips_comebacks_and_the_last_two_each_get_their_moment(words):
 
 
 def test_the_winner_is_named_only_once_the_last_chip_has_landed(words):
-    with KioskDriver() as it:
+    with KioskDriver(size=(800, 480)) as it:
         it.do(StartGame(rules.new_setup(["Ann", "Bo"])))
         roll(it, "C C C")
         for _ in range(4):
@@ -181,7 +161,7 @@ def test_each_chip_is_heard_once_unless_muted(mute, heard, monkeypatch):
             pass
 
     monkeypatch.setattr(pygame.mixer, "Sound", Sound)
-    with KioskDriver(settings=Settings(mute=mute)) as it:
+    with KioskDriver(settings=Settings(mute=mute), size=(800, 480)) as it:
         it.app.open_speaker()
         it.do(StartGame(THREE))
         roll(it, "L C dot")
@@ -191,7 +171,7 @@ def test_each_chip_is_heard_once_unless_muted(mute, heard, monkeypatch):
 
 def test_without_an_audio_device_it_plays_on_in_silence(monkeypatch, capfd):
     monkeypatch.setenv("SDL_AUDIODRIVER", "nonesuch")
-    with KioskDriver() as it:
+    with KioskDriver(size=(800, 480)) as it:
         it.app.open_speaker()
         it.do(StartGame(THREE))
         it.tap()

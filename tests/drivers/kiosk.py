@@ -1,7 +1,8 @@
-"""The real kiosk on mock pins and a made-up clock, for tests, screenshots and benchmarks."""
+"""The real kiosk on mock pins and a fake clock, for tests, screenshots and benchmarks."""
 
 import random
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -17,18 +18,21 @@ from pi_table.controller.demo import Demo
 from pi_table.controller.gestures import SETTLE_SECONDS
 from pi_table.controller.snapshot import Snapshot
 from pi_table.display.window import open_window
-from pi_table.phones.service import Phones
 from pi_table.settings import Settings
 from pi_table.table.match import Match
 from pi_table.table.table import Table
-from pi_table.ui.commands import Command
+from pi_table.ui.commands import ChangeSettings, Command
 from pi_table.ui.inputs import QUIET_SECONDS
 from pi_table.ui.page import ALL, Action, Page
+from pi_table.web.service import PhoneService
 from tests.drivers.camera import ScriptedCamera
 
 
 class KioskDriver:
-    """Needs SDL_VIDEODRIVER=dummy and GPIOZERO_PIN_FACTORY=mock. Keywords go to `Controller`."""
+    """Needs SDL_VIDEODRIVER=dummy and GPIOZERO_PIN_FACTORY=mock. Keywords go to `Controller`.
+
+    Without a `size` nothing is drawn, which is several times quicker.
+    """
 
     def __init__(
         self,
@@ -36,17 +40,17 @@ class KioskDriver:
         settings: Settings | None = None,
         *,
         folder: Path | None = None,
-        size: tuple[int, int] = (800, 480),
+        size: tuple[int, int] | None = None,
         seed: int = 0,
         build: Callable[[Callable[[], float]], Demo] | None = None,
-        phones: Phones | None = None,
+        phones: PhoneService | None = None,
         voices: Callable[[str, str], list[Voice]] = lambda wish, language: [],
         **options: Any,
     ) -> None:
         self.now = 1000.0
         self.pins = Device.pin_factory = MockFactory()
         self.pins.reset()
-        open_window(windowed=True, size=size)
+        open_window(windowed=True, size=size or (320, 240))
         pygame.event.clear()
         settings = settings or Settings()
         if build:
@@ -55,7 +59,12 @@ class KioskDriver:
             table, camera = Table(folder, random.Random(seed)), camera or ScriptedCamera()
             kiosk = Controller(table, camera, settings, clock=lambda: self.now, **options)
         self.app = App(kiosk, settings, lambda: self.now, phones, voices)
+        if size is None:
+            kiosk.subscribers[kiosk.subscribers.index(self.app.display.show)] = self._keep_unseen
         self.app.tick()
+
+    def _keep_unseen(self, snapshot: Snapshot) -> None:
+        self.app.display.snapshot = snapshot
 
     @property
     def kiosk(self) -> Controller:
@@ -116,7 +125,7 @@ class KioskDriver:
         rows = [row for row, each in enumerate(labels) if each.startswith(label)]
         if not rows:
             raise LookupError(f"{self.title!r} has no {label!r} among {labels}")
-        self.tap((rows[0] - self.kiosk.flow.cursor(self.page)) % len(labels))
+        self.tap((rows[0] - self.kiosk.screens.cursor(self.page)) % len(labels))
 
     def choose(self, *labels: str) -> None:
         for label in labels:
@@ -132,6 +141,9 @@ class KioskDriver:
         """A short cut past the menus."""
         self.kiosk.act(Action(commands=commands, close=ALL))
         self.wait()
+
+    def configure(self, **changes: Any) -> None:
+        self.do(ChangeSettings(replace(self.kiosk.state.settings, **changes)))
 
     def close(self) -> None:
         self.app.close()

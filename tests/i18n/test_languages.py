@@ -9,11 +9,11 @@ from pi_table.i18n import _, languages, ngettext
 from pi_table.i18n.amounts import money, percent
 from pi_table.i18n.languages import placeholders, speaking
 from pi_table.paths import bundled
-from pi_table.phones import messages as m
-from pi_table.settings import Settings, load_settings
-from pi_table.ui.commands import ChangeSettings
+from pi_table.settings import Settings
+from pi_table.settings.file import load_settings
+from pi_table.web import messages as m
 from tests.drivers.kiosk import KioskDriver
-from tests.phones.party import Party
+from tests.web.party import Party
 from tools import sentences
 
 ITALIAN = """msgid ""
@@ -107,8 +107,8 @@ def test_each_phone_is_spoken_to_in_its_own_language():
     with Party(settings=Settings(language="de")) as party:
         ann, __ = party.guests("Ann", "Bo")
         party.tap()
-        party.desk.take(m.Call(0, party.desk.register.secret, "Ann", m.Hello(), "fr"))
-        party.desk.take(m.Call(0, party.desk.register.secret, "Bo", m.SignOut(-1), "es"))
+        party.handler.receive(m.Call(0, party.sessions.secret, "Ann", m.StreamOpened(), "fr"))
+        party.handler.receive(m.Call(0, party.sessions.secret, "Bo", m.SignOut(-1), "es"))
         party.wait()
         assert ann.labels("turn") == ["Lancer 3 dés"]
         assert party.replies[-1].refusal == "La mesa ha cambiado. Vuelve a mirar."
@@ -120,7 +120,7 @@ def test_one_po_file_adds_a_language_and_its_faults_stay_in_english(italian, enc
     italian.write_bytes(ITALIAN.replace("\n", "\r\n").encode(encoding))
     assert languages.require(" it-IT ") == "it"
     with KioskDriver() as it:
-        it.do(ChangeSettings({"language": "it"}))
+        it.configure(language="it")
         assert (_("Back"), _("Menu")) == ("Più indietro", "Menu")
         assert (_("Next: {name}", name="Bo"), _("For {name}.", name="Bo")) == (
             *("Next: Bo", "For Bo."),

@@ -33,15 +33,15 @@ def press(seconds=0.1):
 def choose(*labels):
     for label in labels:
         rows = [row.label for row in shown[-1].page.menu]
-        kiosk.post(Choose(rows.index(label)), shown[-1].revision)
+        kiosk.post(Choose(rows.index(label), shown[-1].revision))
         wait(1)
 
 
 def follow(snapshot):
     """Whatever is published is already on the disk."""
-    if snapshot.revision and snapshot.revision != shown[-1].revision:
+    if shown and snapshot.state.table.revision != shown[-1].state.table.revision:
         number, entries = list(read_saved_games(data_folder()).games.items())[-1]
-        assert restore(number, entries) == table.view.match
+        assert restore(number, entries) == table.state.match
     shown.append(snapshot)
 
 
@@ -54,7 +54,7 @@ with Table(data_folder(), random.Random(2)) as table:
     choose("Back to the table")
     for game in range(3):
         press()
-        while table.view.match.in_play:
+        while table.state.match.in_play:
             if game == 1:
                 press()
             else:
@@ -62,7 +62,7 @@ with Table(data_folder(), random.Random(2)) as table:
                 wait(2)
         press(1)
         choose("Undo")
-        while table.view.match.in_play:
+        while table.state.match.in_play:
             press()
         print(shown[-1].headline.title)
         wait(3.5)

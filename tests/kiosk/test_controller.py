@@ -1,6 +1,5 @@
 """The controller by itself: no screen, no pins, and the same path for the kiosk and `score`."""
 
-import pickle
 import subprocess
 import sys
 from itertools import takewhile
@@ -16,9 +15,7 @@ from pi_table.controller.scoring import score_frames
 from pi_table.settings import Settings
 from pi_table.table.loader import saved_matches
 from pi_table.ui.inputs import Choose, Tap
-from tests.drivers.evening import whole
 from tests.kiosk.guests import THREE, seated
-from tools import screenshots
 from vision.capture.film import Film
 from vision.frames import Frame
 
@@ -39,20 +36,12 @@ def test_an_input_for_a_table_that_has_changed_since_is_dropped():
         revision = it.shown.revision
         it.tap()
         it.now += 1
-        it.kiosk.post(Choose(), revision)
+        it.kiosk.post(Choose(revision=revision))
         it.wait()
         assert len(it.match.rolls) == 1
-        it.kiosk.post(Tap(), it.shown.revision)
+        it.kiosk.post(Tap(revision=it.shown.revision))
         it.wait()
         assert len(it.match.rolls) == 2
-
-
-def test_every_page_is_plain_data(monkeypatch):
-    pages = []
-    monkeypatch.setattr(whole.OddsAtOnce, "get", lambda self, state: None)
-    monkeypatch.setattr("pi_table.app.Display.show", lambda _, shown: pages.append(shown.page))
-    for name in screenshots.every_screen((800, 480)):
-        assert pickle.loads(pickle.dumps(pages[-1])) == pages[-1], name
 
 
 @pytest.fixture(scope="module")

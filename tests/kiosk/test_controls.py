@@ -43,11 +43,11 @@ def test_a_bouncing_button_seats_one_guest():
 def test_leaning_on_the_button_again_and_again_changes_nothing():
     with seated(options=LONG) as it:
         it.tap(2)
-        revision = it.kiosk.table.view.revision
+        revision = it.kiosk.table.state.revision
         for _ in range(9):
             it.press(3)
         it.wait(31)
-        assert (it.kiosk.table.view.revision, it.title) == (revision, "Cy")
+        assert (it.kiosk.table.state.revision, it.title) == (revision, "Cy")
 
 
 def test_a_stuck_button_is_reported_and_the_keyboard_still_plays():
@@ -163,7 +163,7 @@ def finger(it, kind, x, y, number=0):
 
 
 def test_on_the_console_fingers_come_with_no_mouse_events():
-    with seated(options=LONG) as it:
+    with seated(options=LONG, size=(800, 480)) as it:
         for seconds in 0.1, 1:
             it.wait(1)
             finger(it, pygame.FINGERDOWN, 400, 240)
@@ -178,7 +178,7 @@ def test_on_the_console_fingers_come_with_no_mouse_events():
 
 
 def test_a_desktop_s_mouse_events_for_a_touch_are_ignored():
-    with seated() as it:
+    with seated(size=(800, 480)) as it:
         it.wait(1)
         for kind in pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP:
             post(it, kind, button=1, pos=(400, 240), touch=True)
@@ -187,7 +187,7 @@ def test_a_desktop_s_mouse_events_for_a_touch_are_ignored():
 
 
 def test_touch_alone_reaches_every_row_of_a_long_menu():
-    with seated([f"Guest {number}" for number in range(30)]) as it:
+    with seated([f"Guest {number}" for number in range(30)], size=(800, 480)) as it:
         it.menu("Someone")
         reached = set()
         for _ in range(8):

@@ -6,7 +6,8 @@ import pytest
 
 from pi_table.camera.messages import CameraState
 from pi_table.game.state import EffectKind, Roll
-from pi_table.settings import Settings, load_settings
+from pi_table.settings import Settings
+from pi_table.settings.file import load_settings
 from pi_table.table.commands import ScoreRoll
 from pi_table.table.loader import saved_matches
 from tests.drivers.camera import ScriptedCamera

@@ -14,10 +14,12 @@ from pi_table.cli.main import cli
 from pi_table.controller.demo import Demo
 from pi_table.dice_sets import dice_set_names, known_sets, learn_from_throw, load_dice
 from pi_table.errors import PiTableError
-from pi_table.settings import Settings, load_settings, save_settings
+from pi_table.settings import Settings
+from pi_table.settings.file import load_settings
 from tests.drivers.camera import ScriptedCamera
 from tests.drivers.kiosk import KioskDriver
 from tests.kiosk.guests import post, seated
+from tests.settings.saving import save
 from tests.vision.readers import SAMPLES
 from tests.vision.scenes import Cube, Table
 from vision.frames import Frame
@@ -47,7 +49,7 @@ def ours(home):
     """A set that the first release taught, in use, with an example learnt in play."""
     (home / "dice").mkdir()
     shutil.copy(SAMPLES / "symbols-version-1.json", home / "dice" / "ours-1.json")
-    save_settings({"dice": "ours-1"})
+    save(dice="ours-1")
     learn_from_throw("ours-1", "a", [("L", load_dice("lcr").templates["L"][0].tobytes())])
     return load_settings()[0]
 

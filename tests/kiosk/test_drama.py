@@ -66,7 +66,7 @@ def test_the_chance_to_end_matches_thrown_dice_in_any_game(game, own, other):
 
 
 def test_the_endgame_looks_different_and_says_what_is_at_stake():
-    with seated(options={"chips": 1, "stake": 2500}) as it:
+    with seated(options={"chips": 1, "stake": 2500}, size=(800, 480)) as it:
         green = window().mean(axis=(0, 1))
         lose(it, 1)
         it.wait(5)
@@ -84,9 +84,12 @@ def test_a_deciding_virtual_roll_is_saved_at_once_and_shown_slowly_unless_skippe
             roll(it, face, virtual=True)
             it.wait(1)
             seen = window()
-            assert (len(it.match.rolls), it.kiosk.state.landed_at > it.now) == (2, True)
+            assert (len(it.match.rolls), it.kiosk.state.last_change.landed_at > it.now) == (2, True)
             it.press(0.05)
-            assert (len(it.match.rolls), it.kiosk.state.landed_at <= it.now) == (2, True)
+            assert (len(it.match.rolls), it.kiosk.state.last_change.landed_at <= it.now) == (
+                2,
+                True,
+            )
             return seen
 
     assert np.array_equal(first_second("C"), first_second("."))  # nothing gives it away
@@ -99,7 +102,7 @@ def test_a_real_throw_is_never_kept_waiting():
         roll(it, ".", virtual=True)
         camera.throw(["C"])
         it.wait()
-        assert (it.match.state.over, it.kiosk.state.tumble) == (True, 0)
+        assert (it.match.state.over, it.kiosk.state.last_change.tumble) == (True, 0)
 
 
 def test_with_reduced_motion_the_whole_show_stands_still():
@@ -130,10 +133,10 @@ def test_streaks_hauls_and_swings_get_their_moment():
         roll(it, "L L R")
         assert moments(it) == ["3 chips for Ann!"]
         it.wait(1)
-        old = it.kiosk.state.odds.win[1]
+        old = it.kiosk.state.odds.now.win[1]
         roll(it, "L L L")
         it.wait(1)
-        new = it.kiosk.state.odds.win[1]
+        new = it.kiosk.state.odds.now.win[1]
         assert moments(it)[-1] == f"Bo: from {old:.0%} to {new:.0%}"
 
 
@@ -161,7 +164,7 @@ def test_a_game_without_odds_charts_the_chips_and_says_so():
 
 
 def test_losing_to_a_computer_is_not_celebrated():
-    with seated(SOLO, options=DOLLAR) as it:
+    with seated(SOLO, options=DOLLAR, size=(800, 480)) as it:
         assert [each.face for each in it.page.scene.seats] == ["", "lefty", "righty"]
         lose(it, 2)
         scene = it.page.scene
@@ -217,7 +220,7 @@ def test_the_awards_are_counted_from_all_of_tonights_games_that_count(home):
         }
         assert [(each.name, each.rank) for each in it.page.scene.places] == [("Ann", 1), ("Bo", 1)]
         it.do(LoadHistory())
-        while not it.kiosk.state.table.archive:
+        while not it.kiosk.state.table.history:
             it.wait()
         it.do(VoidGame(1))
         assert awards(it)["Most generous"] == ("Cy", "passed on 1 chip")
@@ -229,7 +232,7 @@ def test_the_first_game_of_a_long_evening_counts_for_the_awards(home):
         for _ in range(45):
             it.kiosk.table.start(rules.new_setup(THREE, options={"chips": 1}))
             for _ in range(2):
-                it.kiosk.table.apply(ScoreRoll(Roll(("C",))))
+                it.kiosk.table.execute(ScoreRoll(Roll(("C",))))
     with KioskDriver(folder=home) as it:
         assert awards(it)["Most generous"] == ("Ann", "passed on 3 chips")
 

@@ -10,7 +10,8 @@ from pi_table.errors import PiTableError
 from pi_table.game import rules
 from pi_table.game.state import Player, Roll
 from pi_table.i18n.games import game_words, option_words
-from pi_table.settings import Settings, load_settings
+from pi_table.settings import Settings
+from pi_table.settings.file import load_settings
 from pi_table.table.commands import ScoreRoll, StartGame
 from pi_table.table.loader import saved_matches
 from pi_table.table.table import Table
@@ -117,7 +118,7 @@ def test_after_a_pulled_plug_it_is_the_same_turn_and_later_the_same_table(home):
 def test_after_a_long_break_it_asks_about_the_evening(home, answer, players_tonight):
     with Table(home, clock=FakeClock(0)) as table:
         table.start(rules.new_setup(["Ann", "Bo"]))
-        table.apply(ScoreRoll(Roll(("C", "C", "C"))))
+        table.execute(ScoreRoll(Roll(("C", "C", "C"))))
     with KioskDriver(folder=home) as it:
         it.choose(answer)
         assert len(it.kiosk.state.table.evening.standings) == players_tonight
@@ -126,7 +127,7 @@ def test_after_a_long_break_it_asks_about_the_evening(home, answer, players_toni
 def finished_game(home, clock):
     with Table(home, clock=clock) as table:
         table.start(rules.new_setup(["Ann", "Bo"], options={"stake": 25}))
-        table.apply(ScoreRoll(Roll(("C", "C", "C"))))
+        table.execute(ScoreRoll(Roll(("C", "C", "C"))))
 
 
 def test_after_a_boot_it_asks_although_no_time_seems_to_have_passed(home):

@@ -7,7 +7,7 @@ import pygame
 
 from pi_table.camera.messages import CameraState
 from pi_table.camera.recorded import RecordedCamera
-from pi_table.controller.demo import ENCORE_SECONDS, FILM, Demo
+from pi_table.controller.demo import FILM, REPLAY_DELAY_SECONDS, Demo
 from pi_table.dice_sets import find_dice_set
 from pi_table.settings import Settings
 from tests.drivers.camera import ScriptedCamera
@@ -63,7 +63,7 @@ def test_the_demo_starts_again_until_space_takes_over_and_saves_nothing(home):
                 assert it.match.rolls[0].roll.faces == ("dot", "dot", "dot")
                 assert not it.shown.settings.cup
                 assert it.shown.camera_label == "Rendered film"
-                it.wait(ENCORE_SECONDS + 1, step=1)
+                it.wait(REPLAY_DELAY_SECONDS + 1, step=1)
             key(it, pygame.K_SPACE)
             key(it, pygame.K_SPACE)
             assert [each.virtual for each in it.match.rolls] == [True]

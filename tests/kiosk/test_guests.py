@@ -128,7 +128,7 @@ def test_the_button_spells_accents_capitals_and_spaces_and_rubs_out():
 
 
 def test_a_finger_spells_a_double_letter_quickly():
-    with seated() as it:
+    with seated(size=(800, 480)) as it:
         it.menu("Someone", "Someone arrives", "Left of Bo")
         for letter in "Emma":
             targets = it.app.display._canvas.targets

@@ -7,7 +7,7 @@ from pi_table.controller.snapshot import SoundCue
 from pi_table.events import PassedOver, PassReason
 from pi_table.game.players import SOLO
 from pi_table.i18n.rolls import flaw_advice, why_passed_over
-from pi_table.settings import load_settings
+from pi_table.settings.file import load_settings
 from tests.drivers.camera import ScriptedCamera
 from tests.drivers.kiosk import KioskDriver
 from tests.kiosk.guests import seated
@@ -155,7 +155,7 @@ def test_what_was_passed_over_survives_a_pulled_plug(camera, home):
 
 def test_dice_that_were_not_seen_to_tumble_are_offered_and_dropped_quietly(it):
     news = []
-    it.kiosk.subscribers.append(lambda shown: news.extend(shown.news))
+    it.kiosk.subscribers.append(lambda shown: news.extend(shown.notifications))
     throw(it, "L C R", Verdict.UNSEEN)
     assert (it.title, it.page.headline.faces) == ("Was that a throw?", ("L", "C", "R"))
     pick_up(it)

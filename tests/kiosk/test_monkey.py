@@ -15,7 +15,6 @@ from pi_table.settings import Settings
 from pi_table.table.commands import PlanNextGame, StartGame
 from pi_table.table.match import restore
 from pi_table.table.seating import NextGame
-from pi_table.ui.commands import ChangeSettings
 from pi_table.ui.inputs import Choose
 from pi_table.ui.page import ThrowHandling
 from tests.drivers.camera import ScriptedCamera
@@ -75,11 +74,11 @@ class Monkey:
         )
         faces = chance.choices(FACES[: chance.choice((4, 4, 5, 11))], k=count)
         self.it.wait()
-        before, is_heard = self.it.kiosk.table.view, self.it.page.throws is ThrowHandling.SCORED
+        before, is_heard = self.it.kiosk.table.state, self.it.page.throws is ThrowHandling.SCORED
         self.camera.throw(faces, verdict, b"x", y=chance.choice((100, 200, 300)))
         self.it.wait()
         if faces and is_heard and self.camera.expected.count != 0 and before.match.in_play:
-            after = self.it.kiosk.table.view
+            after = self.it.kiosk.table.state
             kept = [each.sighting for each in after.match.throws[len(before.match.throws) :]]
             asked = after.pending.seen and after.pending.seen is not before.pending.seen
             assert asked or tuple(faces) in [each.faces for each in kept if each], "a lost throw"
@@ -140,8 +139,8 @@ class Monkey:
         it.wait(200)
         settings = it.kiosk.state.settings
         if settings.child_lock or settings.language != "en":  # this guest reads only English
-            it.do(ChangeSettings({"child_lock": False, "language": "en"}))
-        revision = it.kiosk.table.view.revision
+            it.configure(child_lock=False, language="en")
+        revision = it.kiosk.table.state.revision
         for _ in range(14):
             labels = [row.label for row in it.page.menu]
             useful = [
@@ -158,7 +157,7 @@ class Monkey:
                 it.tap()
             else:
                 it.hold()
-            if it.kiosk.table.view.revision != revision:
+            if it.kiosk.table.state.revision != revision:
                 return
         raise AssertionError(f"A dead end at {it.title!r}")
 
@@ -171,7 +170,7 @@ def test_a_monkey_finds_no_crash_no_dead_end_and_no_wrong_ledger(seed, home):
             monkey.step()
             page = monkey.it.page
             assert page.menu or page.tap or page.hold
-            if (view := monkey.it.kiosk.table.view) is not checked:
+            if (view := monkey.it.kiosk.table.state) is not checked:
                 checked = view
                 monkey.check_the_ledger()
             if step % 40 == 39:

@@ -27,6 +27,8 @@ from tests.drivers.kiosk import KioskDriver
 from tests.table.tables import roll_virtual
 from vision.errors import VisionError
 
+pytestmark = pytest.mark.system
+
 PI_TABLE = [sys.executable, "-c", "from pi_table.cli.main import main; main()"]
 BRIEFLY = ["--camera", "none", "--seconds", "0"]
 PATIENCE = 60  # seconds; reached only when something is broken
@@ -106,7 +108,7 @@ def test_the_kiosk_tells_systemd_and_leaves_cleanly_on_sigterm(systemd, home):
             kiosk.kill()
     assert "WATCHDOG=1" in heard + notices_until(systemd, "STOPPING=1")
     with Table(home) as table:
-        assert table.view.can_resume(("Ann", "Bo"))
+        assert table.state.can_resume(("Ann", "Bo"))
 
 
 def test_a_quit_event_is_never_ignored():

@@ -5,7 +5,8 @@ from dataclasses import astuple
 import pytest
 
 from pi_table.camera import messages as m
-from pi_table.settings import Settings, load_settings
+from pi_table.settings import Settings
+from pi_table.settings.file import load_settings
 from tests.drivers.camera import ScriptedCamera
 from tests.drivers.kiosk import KioskDriver
 from tests.kiosk.guests import seated

@@ -19,7 +19,6 @@ from tests.kiosk.guests import balances, post, rematch, seated
 
 # So few that a name which one guest gives up soon goes to another.
 NAMES = ["Ann", "Cy", "Dee", "Eli", "Fay", "Gus", "Hana", "Ivo", "Jo", "Kim", "Lu", "Max"]
-SIZE = (320, 240)
 
 
 @dataclass(eq=False)
@@ -36,7 +35,6 @@ class Game:
     stake: int
     evening: int
     rolls: list = field(default_factory=list)
-    gone: set = field(default_factory=set)
     struck: bool = False
 
     @property
@@ -73,7 +71,7 @@ def needs(condition):
 class Party:
     def __init__(self, seed, folder):
         self.chance, self.folder = random.Random(seed), folder
-        self.it = seated(NAMES[:3], options={"chips": 2, "stake": 25}, folder=folder, size=SIZE)
+        self.it = seated(NAMES[:3], options={"chips": 2, "stake": 25}, folder=folder)
         self.everyone = [Person(name) for name in NAMES[:3]]
         self.next_table = list(self.everyone)
         self.evening, self.games, self.cash = 1, [], Counter()
@@ -140,7 +138,6 @@ class Party:
         if self.in_play:
             name_in_this_game = self.it.match.setup.names[self.game.people.index(person)]
             self.it.menu("Someone", name_in_this_game)
-            self.game.gone.add(person)
         else:
             self.it.menu("Players", person.name, "Take this seat")
         self.next_table.remove(person)
@@ -181,11 +178,8 @@ class Party:
         self.evening, self.cash = self.evening + 1, Counter()
 
     def restart(self):
-        """Only games are saved, so the seats are those of the last one again."""
-        needs(len(table := [each for each in self.game.people if each not in self.game.gone]) > 1)
         self.it.close()
-        self.it = KioskDriver(folder=self.folder, size=SIZE)
-        self.next_table = table
+        self.it = KioskDriver(folder=self.folder)
 
     def total(self, person, games):
         counted = (each for each in games if each.over and not each.struck)

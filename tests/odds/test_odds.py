@@ -1,5 +1,6 @@
-import multiprocessing
+import os
 import random
+import signal
 from dataclasses import replace
 from functools import cache
 from itertools import product
@@ -14,6 +15,7 @@ from pi_table.game.state import Roll
 from pi_table.odds.chances import QUICK, Precision, odds
 from pi_table.odds.live import LiveOdds
 from pi_table.odds.simulation import leap
+from tests.drivers.waiting import process_state, wait_for
 from tests.game.play import play, position, setup
 
 REFERENCE = {
@@ -132,14 +134,11 @@ def live():
 def test_other_games_have_no_odds(chosen, live):
     with pytest.raises(PiTableError, match="only for the classic game"):
         odds(rules.start(chosen))
-    assert (live.get(rules.start(chosen)), live._worker) == (None, None)
+    assert (live.get(rules.start(chosen)), live.worker) == (None, None)
 
 
 def answer(live, state):
-    """Waits on the process's pipe, never on the clock."""
-    while (found := live.get(state)) is None:
-        assert live._worker[1].poll(60)
-    return found
+    return wait_for(lambda: live.get(state))
 
 
 def test_live_odds_answer_later_and_only_for_the_position_asked_about(live):
@@ -150,13 +149,11 @@ def test_live_odds_answer_later_and_only_for_the_position_asked_about(live):
 
 
 def test_live_odds_outlive_their_process_and_leave_none_behind(live, caplog):
-    others = set(multiprocessing.active_children())
     assert answer(live, position([1, 1]))
-    (worker,) = set(multiprocessing.active_children()) - others
-    worker.kill()
-    worker.join()
-    assert live.get(position([2, 1])) is None
-    assert "could not be worked out" in caplog.text
+    os.kill(live.worker.pid, signal.SIGKILL)
+    wait_for(lambda: live.get(position([2, 1])) or "could not be worked out" in caplog.text)
+    assert live.worker is None
     assert answer(live, position([3, 1]))
+    last = live.worker.pid
     live.close()
-    assert set(multiprocessing.active_children()) <= others
+    wait_for(lambda: not process_state(last))

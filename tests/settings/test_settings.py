@@ -10,7 +10,10 @@ from hypothesis import strategies as st
 
 from pi_table.errors import PiTableError
 from pi_table.paths import bundled
-from pi_table.settings import Settings, load_settings, save_settings, upgrade_settings
+from pi_table.settings import Settings
+from pi_table.settings.file import load_settings, upgrade_settings
+from tests.settings.saving import save
+from tools import document_settings
 from vision.results import Region
 
 KEYS = [field.name for field in fields(Settings)]
@@ -33,12 +36,18 @@ def test_no_file_gives_the_defaults_and_writes_nothing(home):
     assert not list(home.iterdir())
 
 
-def test_the_commented_file_and_the_manual_cover_every_key():
-    sample = bundled("assets", "config.toml").read_text()
+def test_the_sample_file_and_the_manual_are_up_to_date():
+    """If not, run `python -m tools.document_settings`."""
+    sample, manual = document_settings.SAMPLE.read_text(), document_settings.MANUAL.read_text()
+    assert (sample, manual) == (document_settings.sample(), document_settings.manual())
     assert tomllib.loads(sample) == {"format": 2}
     assert re.findall(r"(?m)^# (\w+) = ", sample) == KEYS
-    manual = (Path(__file__).parents[2] / "docs/settings.md").read_text()
     assert [key for key in KEYS if f"`{key}`" not in manual] == []
+
+
+def test_the_defaults_that_the_sample_file_shows_are_the_real_ones(config):
+    uncommented = re.sub(r"(?m)^# (?=\w+ = )", "", document_settings.sample())
+    assert load(config, uncommented) == (Settings(), ())
 
 
 def test_a_format_1_file_opens(config):
@@ -124,14 +133,14 @@ SAVED_AS = {
 @pytest.mark.parametrize("text", SAVED_AS.values(), ids=SAVED_AS)
 def test_a_file_as_people_save_it_loads_and_can_be_changed(config, text):
     assert load(config, text) == (MEANT, ())
-    save_settings({"volume": 55})
+    save(volume=55)
     assert load_settings() == (replace(MEANT, volume=55), ())
     assert "# regulars" in config.read_text()
 
 
 def test_the_file_name_may_be_in_capitals(home):
     assert load(home / "CONFIG.TOML", TYPED) == (MEANT, ())
-    save_settings({"volume": 55})
+    save(volume=55)
     assert [path.name for path in home.iterdir()] == ["CONFIG.TOML"]
 
 
@@ -155,7 +164,7 @@ def test_mending_one_line_leaves_the_text_in_others_alone(config):
         ("button_pin = 40", 'from 2 to 27, or "none"'),
         ("undo_pin = 17", "undo_pin = 17 is also button_pin."),
         ("buton_pin = 4", "there is no setting 'buton_pin'. Did you mean button_pin?"),
-        ("zzz = 1", "The settings are names, chips,"),
+        ("zzz = 1", "The settings are mute, volume,"),
         ("VOLUME = 80", "volume is set twice."),
         ("volume = 80", "volume is set twice. Line 4 counts"),
         ("stake_cents = 1,000", "stake_cents = ['1', '000'] is not allowed."),
@@ -175,7 +184,7 @@ def test_a_bad_line_is_named_and_costs_only_itself(config, line, message):
     assert settings == MEANT
     assert problem.startswith("config.toml, line 5: ")
     assert message in problem
-    save_settings({"swigs": 4})
+    save(swigs=4)
     assert load_settings() == (replace(MEANT, swigs=4), (problem,))
 
 
@@ -191,7 +200,7 @@ def test_a_name_has_the_same_limit_as_everywhere_and_is_refused_alone(config):
 
 def test_saving_over_a_line_that_is_not_understood_keeps_it_as_a_comment(config):
     config.write_text('volume = "3  # low\nmute = yes\n')
-    save_settings({"volume": 5})
+    save(volume=5)
     assert config.read_text() == 'volume = 5\n# volume = "3  # low\nmute = yes\n'
 
 
@@ -210,7 +219,7 @@ def test_a_broken_file_gives_the_defaults_and_is_never_overwritten(config, text,
     assert message in problem
     before = config.read_bytes()
     with pytest.raises(PiTableError, match=message):
-        save_settings({"volume": 10})
+        save(volume=10)
     assert config.read_bytes() == before
 
 
@@ -220,7 +229,7 @@ def test_a_folder_in_place_of_the_file(config):
 
 
 def test_the_first_save_writes_the_commented_file(config):
-    save_settings({"volume": 20})
+    save(volume=20)
     template = bundled("assets", "config.toml").read_text()
     assert config.read_text() == template.replace("# volume = 70", "# volume = 70\nvolume = 20")
     assert tomllib.loads(config.read_text()) == {"format": 2, "volume": 20}
@@ -228,8 +237,10 @@ def test_the_first_save_writes_the_commented_file(config):
 
 def test_saving_keeps_comments_and_other_faults(config):
     config.write_text("# ours\nVolume = 30  # neighbours\nchips = 99\n")
-    save_settings({"volume": 5, "lamp_pin": None})
-    assert config.read_text() == '# ours\nVolume = 5  # neighbours\nchips = 99\nlamp_pin = "none"\n'
+    save(volume=5, button_pin=None)
+    assert (
+        config.read_text() == '# ours\nVolume = 5  # neighbours\nchips = 99\nbutton_pin = "none"\n'
+    )
 
 
 def test_a_failed_save_leaves_the_old_file(config, monkeypatch):
@@ -239,13 +250,13 @@ def test_a_failed_save_leaves_the_old_file(config, monkeypatch):
     config.write_text(TYPED)
     monkeypatch.setattr("os.fsync", full_disk)
     with pytest.raises(PiTableError, match="No space left"):
-        save_settings({"volume": 5})
+        save(volume=5)
     assert config.read_text() == TYPED
 
 
 def test_a_value_that_could_not_be_loaded_is_not_saved(config):
     with pytest.raises(PiTableError, match="volume = 101"):
-        save_settings({"volume": 101})
+        save(volume=101)
     assert not config.exists()
 
 
@@ -263,7 +274,7 @@ NAMES = st.text(st.characters(exclude_categories=["C", "Z", "M"]), min_size=1, m
 @given(st.lists(NAMES, unique=True, max_size=4).map(tuple), st.integers(0, 100), st.booleans())
 def test_what_is_saved_is_loaded(names, volume, mute):
     changes = {"names": names, "volume": volume, "mute": mute, "region": Region(0.25, 0, 1, 0.5)}
-    save_settings(changes)
+    save(**changes)
     assert load_settings() == (Settings(**changes), ())
 
 
@@ -274,7 +285,7 @@ PIECES = [*KEYS, *"=[]{}\"'.,#\n\n“”\\", " = ", "format", "true", "none", "1
 def test_any_file_loads_and_is_either_changed_or_refused(config, text):
     before, _ = load(config, text)
     try:
-        save_settings({"volume": 13})
+        save(volume=13)
     except PiTableError:
         assert load_settings()[0] == before
     else:

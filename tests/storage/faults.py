@@ -23,7 +23,7 @@ def play_games(folder, count):
             finish(table)
         rematch(table)
         roll_virtual(table)
-    return table.view.match
+    return table.state.match
 
 
 def pull_the_plug(running, copy):

@@ -28,12 +28,12 @@ def test_play_goes_on_when_the_disk_fills_and_is_saved_when_there_is_room(home):
             roll(table, "L L C", jpeg=b"picture")
             finish(table)
             rematch(table)
-        assert "not being saved" in table.view.warning
+        assert "not being saved" in table.state.warning
         roll_virtual(table)
-        assert table.view.warning is None
+        assert table.state.warning is None
     first, second = saved_matches(home, pytest.fail)
     assert first.state.over
-    assert second == table.view.match
+    assert second == table.state.match
 
 
 @pytest.fixture(params=["closed", "unplugged"])
@@ -55,8 +55,8 @@ def left_behind(request, no_checkpoints):
 def test_a_game_resumes_on_a_full_disk(left_behind):
     with no_room(), Table(left_behind) as table:
         roll(table, "R . .")
-    assert table.view.match.state.chips == (1, 4, 3)
-    assert "not being saved" in table.view.warning
+    assert table.state.match.state.chips == (1, 4, 3)
+    assert "not being saved" in table.state.warning
     assert len(read_saved_games(left_behind).games[1]) == 2
 
 
@@ -80,8 +80,8 @@ def test_a_game_resumes_on_a_read_only_disk(left_behind):
         with Table(left_behind) as table:
             roll(table, "R . .", jpeg=b"picture")
         assert len(read_saved_games(left_behind).games[1]) == 2
-    assert table.view.match.state.chips == (1, 4, 3)
-    assert table.view.warning == "Games are not being saved: the disk is read-only."
+    assert table.state.match.state.chips == (1, 4, 3)
+    assert table.state.warning == "Games are not being saved: the disk is read-only."
     assert contents(left_behind) == before
 
 
@@ -90,4 +90,4 @@ def test_play_goes_on_without_a_folder(home):
     with Table(home / "file" / "games") as table:
         table.start(setup())
         finish(table)
-    assert "not being saved" in table.view.warning
+    assert "not being saved" in table.state.warning

@@ -13,9 +13,9 @@ from click.testing import CliRunner
 
 from pi_table.cli.exports import status
 from pi_table.cli.main import cli
-from pi_table.events import CameraReading, Paid, PassedOver
+from pi_table.events import CameraReading, GuestNamed, Paid, PassedOver
 from pi_table.game.state import Player
-from pi_table.table.commands import ChangeRoster, PassOver
+from pi_table.table.commands import PassOver
 from pi_table.table.evening import Payment
 from pi_table.table.loader import saved_matches
 from pi_table.table.table import Table
@@ -42,7 +42,7 @@ def test_format_1_lists_its_games(folder):
 
 def test_format_1_resumes(folder):
     with Table(folder) as table:
-        view = table.view
+        view = table.state
         assert roll_virtual(table).roll.faces == ("C", "C")
     match = view.match
     assert match.setup.players == (
@@ -66,17 +66,13 @@ def version(folder):
         return db.execute("PRAGMA user_version").fetchone()[0]
 
 
-def test_format_1_moves_on_only_when_it_must_and_keeps_every_game(folder):
-    with Table(folder) as table:
-        roll_virtual(table)
+def test_format_1_moves_on_and_keeps_every_game(folder):
     before = [match.rolls for match in saved_matches(folder, pytest.fail)]
     assert version(folder) == 1
     with Table(folder) as table:
-        table.apply(PassOver("too dark", 0.0))
-    assert version(folder) == 2
-    with Table(folder) as table:
-        table.apply(Paid(table.view.evening.payments))
-    assert version(folder) == 3
+        table.execute(PassOver("too dark", 0.0))
+        table.execute(Paid(table.state.evening.payments))
+    assert version(folder) == 4
     assert [match.rolls for match in saved_matches(folder, pytest.fail)] == before
 
 
@@ -88,30 +84,32 @@ def all_time():
 def test_in_format_1_one_name_is_one_guest_who_can_then_be_renamed(folder):
     assert all_time() == {"Ann": (2, 1, -50), "Bo": (2, 1, 50)}
     with Table(folder) as table:
-        table.apply(ChangeRoster(table.view.roster.renamed("bo", "Al")))
+        table.execute(GuestNamed("bo", "Al"))
     assert all_time() == {"Ann": (2, 1, -50), "Al": (2, 1, 50)}
 
 
-@pytest.mark.parametrize("step", ["fsync", "replace"])
-def test_a_power_cut_cannot_spoil_the_migration_of_format_1(folder, step):
-    """The list of guests is all that it writes."""
-    journal = (folder / "games.db").read_bytes()
+@pytest.mark.parametrize("sync", range(4))
+def test_a_power_cut_cannot_spoil_the_migration_of_format_1(folder, sync):
+    games = list(saved_matches(folder, pytest.fail))
     dying = f"""if True:
-        import os, pathlib
+        import itertools, os, pathlib
         from pi_table.table.table import Table
-        os.{step} = lambda *_: os._exit(9)
+        from tools.power_cuts.syncs import watch_syncs
+        syncs = itertools.count()
+        watch_syncs(lambda: next(syncs) == {sync} and os._exit(9), lambda path: None)
         Table(pathlib.Path({str(folder)!r})).close()"""
-    assert subprocess.run([sys.executable, "-c", dying]).returncode == 9
-    assert (folder / "games.db").read_bytes() == journal
+    root = Path(__file__).parents[2]
+    assert subprocess.run([sys.executable, "-c", dying], cwd=root).returncode == 9
+    assert list(saved_matches(folder, pytest.fail)) == games
     with Table(folder) as table:
-        assert [each.name for each in table.view.roster.guests] == ["Ann", "Zoë", "Bo"]
+        assert [each.name for each in table.state.roster.guests] == ["Ann", "Zoë", "Bo"]
     assert all_time() == {"Ann": (2, 1, -50), "Bo": (2, 1, 50)}
 
 
 def test_format_2_resumes(home):
     shutil.copy(Path(__file__).with_name("format-2") / "games.db", home)
     with Table(home) as table:
-        struck, first, lost = table.view.match.throws
+        struck, first, lost = table.state.match.throws
     assert (struck.reason, struck.faces) == ("struck out", ("C", "C", "C"))
     assert (first.player, first.faces) == ("Ann", ("L", "dot", "dot"))
     assert lost == PassedOver(
@@ -125,5 +123,5 @@ def test_format_3_and_the_first_list_of_guests_open(home):
     assert listed == [(1, "won"), (2, "void"), (5, "won")]
     assert all_time() == {"Ann": (2, 0, -200), "Al": (2, 1, 100), "Cy": (2, 1, 100)}
     with Table(home) as table:
-        assert table.view.evening.payments == (Payment("ann", "cy", 100),)
-        assert [each.name for each in table.view.company.regulars()] == ["Ann", "Al"]
+        assert table.state.evening.payments == (Payment("ann", "cy", 100),)
+        assert [each.name for each in table.state.resolver.regulars()] == ["Ann", "Al"]

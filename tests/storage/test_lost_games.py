@@ -12,10 +12,10 @@ from click.testing import CliRunner
 
 from pi_table.cli.main import cli
 from pi_table.doctor.files import check_storage
-from pi_table.settings import save_settings
 from pi_table.table.loader import saved_matches
 from pi_table.table.table import Table
 from tests.game.play import setup
+from tests.settings.saving import save
 from tests.storage.faults import damage_header, play_games, pull_the_plug
 from tests.table.tables import finish, roll
 
@@ -40,7 +40,7 @@ def test_a_moment_after_each_roll_the_file_is_whole_by_itself(home, tmp_path):
             roll(table, line)
             wait_for_an_empty_log(home)
             shutil.copy(home / "games.db", tmp_path)
-            assert list(saved_matches(tmp_path, pytest.fail)) == [table.view.match]
+            assert list(saved_matches(tmp_path, pytest.fail)) == [table.state.match]
 
 
 def test_another_programs_query_delays_that_but_no_roll(home):
@@ -49,7 +49,7 @@ def test_another_programs_query_delays_that_but_no_roll(home):
         other.execute("BEGIN")
         other.execute("SELECT * FROM entries").fetchone()
         roll(table, "L L C", "R . .")
-        assert table.view.warning is None
+        assert table.state.warning is None
         other.rollback()
         wait_for_an_empty_log(home)
 
@@ -73,11 +73,11 @@ def test_a_copy_that_is_put_back_after_a_pulled_plug_is_all_there_is(home, tmp_p
     assert gone in complaints()
     for _ in range(2):  # until someone has played
         with Table(home) as table:
-            assert (table.view.match, table.view.warning) == (saved[-1], gone)
+            assert (table.state.match, table.state.warning) == (saved[-1], gone)
     with Table(home) as table:
         table.start(setup())
     with Table(home) as table:
-        assert table.view.warning is None
+        assert table.state.warning is None
 
 
 def test_missing_rolls_are_told_from_missing_games(home, tmp_path):
@@ -87,7 +87,7 @@ def test_missing_rolls_are_told_from_missing_games(home, tmp_path):
         finish(table)
     shutil.copy(tmp_path / "games.db", home)
     with Table(home) as table:
-        assert "The last rolls are gone" in table.view.warning
+        assert "The last rolls are gone" in table.state.warning
 
 
 @pytest.mark.parametrize(
@@ -104,7 +104,7 @@ def test_any_file_that_outlives_the_journal_shows_that_it_is_missing(home, tmp_p
     shutil.copy(tmp_path / left, home / left)
     assert "games are gone" in CliRunner().invoke(cli, ["history"]).stderr
     with Table(home) as table:
-        assert "games are gone" in table.view.warning
+        assert "games are gone" in table.state.warning
 
 
 def test_a_game_that_cannot_be_rescued_is_named(home):
@@ -113,7 +113,7 @@ def test_a_game_that_cannot_be_rescued_is_named(home):
     path.write_bytes(path.read_bytes().replace(b'"game":2,"step":0,', b'"game":2,"step":9,'))
     damage_header(home)
     with Table(home) as table:
-        assert table.view.warning.endswith("Games rescued: 3. Games lost: 1.")
+        assert table.state.warning.endswith("Games rescued: 3. Games lost: 1.")
     assert "between 1 and 3 have been lost" in CliRunner().invoke(cli, ["history"]).stderr
 
 
@@ -165,7 +165,7 @@ def test_every_new_name_is_synced_with_its_folder(home, monkeypatch):
 
     monkeypatch.setattr(os, "fsync", note)
     monkeypatch.setenv("PI_TABLE_HOME", str(folder := home / "new" / "deep"))
-    save_settings({"volume": 5})
+    save(volume=5)
     assert unsafe() == []
     with Table(folder) as table:
         table.start(setup())

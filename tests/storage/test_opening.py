@@ -28,12 +28,12 @@ from tests.table.tables import roll
 def test_a_newer_database_is_left_untouched(home):
     play_games(home, 1)
     with closing(sqlite3.connect(home / "games.db")) as db:
-        db.executescript("PRAGMA user_version = 4; ALTER TABLE entries RENAME TO moves")
+        db.executescript("PRAGMA user_version = 99; ALTER TABLE entries RENAME TO moves")
     before = contents(home)
     with Table(home) as table:
         table.start(setup())
         roll(table, "L L C", jpeg=b"picture")
-        assert "newer pi-table" in table.view.warning
+        assert "newer pi-table" in table.state.warning
     with pytest.raises(PiTableError, match="newer pi-table"):
         read_saved_games(home)
     assert contents(home) == before
@@ -47,12 +47,12 @@ def test_a_damaged_journal_from_a_newer_release_is_left_untouched(home, header_s
     line = f"{zlib.crc32(body):08x} {body.decode()}\n"
     with closing(sqlite3.connect(path := home / "games.db")) as db, db:
         db.execute("INSERT INTO entries VALUES (9000000, ?)", [line])
-        db.execute("PRAGMA user_version = 4")
+        db.execute("PRAGMA user_version = 99")
     os.truncate(path, path.stat().st_size - 2 * PAGE) if header_survives else damage_header(home)
     before = contents(home)
     with Table(home) as table:
         table.start(setup())
-        assert "newer pi-table" in table.view.warning
+        assert "newer pi-table" in table.state.warning
     with pytest.raises(PiTableError, match="newer pi-table"):
         read_saved_games(home)
     assert contents(home) == before
@@ -64,7 +64,7 @@ def test_a_game_from_a_later_release_is_kept_but_not_played(home):
     with closing(database.open_to_write(home / "games.db")) as db:
         database.write(db, [unknown])
     with Table(home) as table:
-        assert "no game 'poker'" in table.view.warning
+        assert "no game 'poker'" in table.state.warning
         table.start(setup())
     warnings = []
     assert [match.number for match in saved_matches(home, warnings.append)] == [1, 2, 4]
@@ -78,7 +78,7 @@ def test_a_second_kiosk_is_refused_while_history_works(home):
         with pytest.raises(PiTableError, match="Another kiosk is using"):
             Table(home)
         assert kiosk_is_running(home)
-        assert list(saved_matches(home, pytest.fail)) == [table.view.match]
+        assert list(saved_matches(home, pytest.fail)) == [table.state.match]
     assert not kiosk_is_running(home)
 
 
@@ -96,5 +96,6 @@ def test_start_up_reads_one_game_however_long_the_history(home, monkeypatch):
 
     monkeypatch.setattr(database, "decode", decode)
     with Table(home) as table:
-        assert table.view.match.number == 1000
-    assert readers.count(threading.current_thread()) == len(first)
+        assert table.state.match.number == 1000
+    at_start = readers.count(threading.current_thread())
+    assert at_start == len(first) + len(database.read_general(home / "games.db"))

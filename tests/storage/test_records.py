@@ -46,5 +46,5 @@ def test_any_value_in_a_record_leaves_history_and_the_kiosk_working(
     for flags in [], ["--json"], ["--csv"]:
         assert runner.invoke(cli, ["history", *flags]).exit_code == 0
     with Table(folder) as table:
-        assert table.view.match or table.view.warning
-        assert not table.view.match or table.view.match.state.chips
+        assert table.state.match or table.state.warning
+        assert not table.state.match or table.state.match.state.chips

@@ -34,6 +34,7 @@ from tests.table.tables import rematch, roll, roll_virtual
 pytestmark = pytest.mark.usefixtures("no_checkpoints")
 
 
+@pytest.mark.system
 def test_kills_and_power_cuts_at_200_random_moments_lose_and_double_nothing():
     command = [sys.executable, "-m", "tools.power_cuts", "--kills", "200"]
     done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
@@ -54,12 +55,12 @@ def test_a_file_that_sqlite_cannot_read_is_set_aside_and_every_game_rescued(home
     overwrite(home / "games.db", offset, b"\xee" * 100)
     wreck = (home / "games.db").read_bytes()
     with Table(home) as table:
-        assert table.view.match == match
-        assert table.view.warning == "The saved games were damaged. Games rescued: 6."
+        assert table.state.match == match
+        assert table.state.warning == "The saved games were damaged. Games rescued: 6."
         assert read_saved_games(home).games == games
-        while table.view.revision < 20:
+        while table.state.revision < 20:
             rematch(table)
-        assert table.view.warning is None
+        assert table.state.warning is None
     assert (home / "damaged-1" / "games.db").read_bytes() == wreck
 
 
@@ -71,7 +72,7 @@ def test_damage_to_an_old_game_is_found_on_the_side(home):
     assert len(list(saved_matches(home, warnings.append))) == 6
     assert "damaged" in warnings[0]
     with Table(home) as table:
-        assert table.view.match == match
+        assert table.state.match == match
     saved = read_saved_games(home)
     assert (saved.damaged, len(saved.games), len(saved.games[2])) == (False, 6, 3)
     assert (home / "damaged-1" / "games.db").exists()
@@ -84,7 +85,7 @@ def test_the_log_is_set_aside_with_its_database(home, tmp_path):
         shutil.copy(tmp_path / "games.db-wal", home)
     (home / "games.db").touch()
     with Table(home) as resumed:
-        assert resumed.view.match == table.view.match
+        assert resumed.state.match == table.state.match
     assert set(contents(home / "damaged-1")) == {"games.db", "games.db-wal"}
 
 
@@ -96,8 +97,8 @@ def test_rolls_behind_a_bad_page_of_the_log_are_rescued(home, tmp_path, offset):
         pull_the_plug(tmp_path, home)
     overwrite(home / "games.db-wal", offset, b"\xee" * 8)
     with Table(home) as resumed:
-        assert resumed.view.match == table.view.match
-        assert "damaged" in resumed.view.warning
+        assert resumed.state.match == table.state.match
+        assert "damaged" in resumed.state.warning
 
 
 @pytest.mark.parametrize("offset", [0, 100, 2 * PAGE], ids=["header", "first", "second commit"])
@@ -108,7 +109,7 @@ def test_reading_a_damaged_log_leaves_it_as_it_is(home, tmp_path, offset):
         pull_the_plug(tmp_path, home)
     overwrite(home / "games.db-wal", offset, b"\xee" * 8)
     before = contents(home)
-    assert list(saved_matches(home, [].append)) == [table.view.match]
+    assert list(saved_matches(home, [].append)) == [table.state.match]
     assert contents(home).items() >= before.items()
 
 
@@ -119,7 +120,7 @@ def test_a_record_longer_than_a_page_is_rescued_from_the_log(home, tmp_path):
         pull_the_plug(tmp_path, home)
     cut_log(home)
     with Table(home) as resumed:
-        assert resumed.view.match.setup == table.view.match.setup
+        assert resumed.state.match.setup == table.state.match.setup
 
 
 def test_a_commit_torn_by_a_power_cut_is_no_damage(home, tmp_path):
@@ -133,7 +134,7 @@ def test_a_commit_torn_by_a_power_cut_is_no_damage(home, tmp_path):
     log = home / "games.db-wal"
     overwrite(log, log.stat().st_size - PAGE, b"\xee" * 512)
     with Table(home) as resumed:
-        assert (len(resumed.view.match.rolls), resumed.view.warning) == (1, None)
+        assert (len(resumed.state.match.rolls), resumed.state.warning) == (1, None)
 
 
 def test_no_damage_stops_play_invents_a_roll_or_replaces_an_earlier_wreck(home):
@@ -197,14 +198,14 @@ def test_no_pair_of_faults_loses_a_roll(home, tmp_path, damage, trouble):
         table = Table(home)
         table.start(setup())
         roll(table, "L L C", "R . .")
-        assert "not being saved" in table.view.warning
+        assert "not being saved" in table.state.warning
     with table:
         roll(table, ". . .")
         roll_virtual(table)
-        assert "not being saved" not in (table.view.warning or "")
+        assert "not being saved" not in (table.state.warning or "")
         pull_the_plug(home, tmp_path / "after")
     *earlier, last = saved_matches(tmp_path / "after", [].append)
-    assert last.rolls == table.view.match.rolls
+    assert last.rolls == table.state.match.rolls
     assert len(last.rolls) == 4
     assert len(earlier) >= (0 if damage is lose_folder else 2)
 
@@ -217,9 +218,9 @@ def test_a_damaged_game_goes_on_through_a_full_disk(home):
         roll_virtual(table), roll_virtual(table)
     with table:
         roll_virtual(table), roll_virtual(table)
-        assert table.view.warning == "The saved games were damaged. Games rescued: 3."
-        assert list(saved_matches(home, pytest.fail))[-1] == table.view.match
-    assert len(table.view.match.rolls) == 5
+        assert table.state.warning == "The saved games were damaged. Games rescued: 3."
+        assert list(saved_matches(home, pytest.fail))[-1] == table.state.match
+    assert len(table.state.match.rolls) == 5
 
 
 @pytest.mark.parametrize("cut", [1, 100, PAGE - 1, PAGE + 10, PAGE + 24, 2 * PAGE + 500])
@@ -231,9 +232,9 @@ def test_a_cut_log_is_never_passed_in_silence(home, tmp_path, cut):
     os.truncate(log := home / "games.db-wal", log.stat().st_size - cut)
     assert read_saved_games(home).damaged
     with Table(home) as resumed:
-        rolls = resumed.view.match.rolls
-        assert rolls == table.view.match.rolls[: len(rolls)]
-        assert "saved games" in resumed.view.warning
+        rolls = resumed.state.match.rolls
+        assert rolls == table.state.match.rolls[: len(rolls)]
+        assert "saved games" in resumed.state.warning
 
 
 def long_history(home, games=300):
@@ -258,7 +259,7 @@ def test_a_long_history_is_rescued_behind_the_game_even_if_damaged_again(home, m
                 journal, "IntegrityChecker", Mock(return_value=None)
             )  # cut short each time
             with Table(home) as table:
-                assert "being rescued" in table.view.warning
+                assert "being rescued" in table.state.warning
                 games[300].append(Rolled(roll_virtual(table).roll, virtual=True))
         assert read_saved_games(home).games == games
     with Table(home):
@@ -284,6 +285,6 @@ def test_a_power_cut_in_the_middle_of_a_rescue_loses_nothing(home, tmp_path, mon
         patch.setattr(Path, "replace", move_or_die)
         patch.setattr(journal, "lock", Mock())
         Table(home)
-    assert list(saved_matches(home, [].append)) == [table.view.match]
+    assert list(saved_matches(home, [].append)) == [table.state.match]
     with Table(home) as resumed:
-        assert resumed.view.match == table.view.match
+        assert resumed.state.match == table.state.match

@@ -24,28 +24,28 @@ def table_with(setup, *lines):
 def roll(table, *lines, jpeg=None, sure=True):
     """With a `jpeg`, the camera has read these faces."""
     for line in lines:
-        thrown = parse_roll(line, table.view.match.setup)
+        thrown = parse_roll(line, table.state.match.setup)
         doubt = None if sure else Doubt.UNCLEAR
         dice = tuple(Die(face, 0, 0, 50, 0, 1, 1, doubt) for face in thrown.faces)
         seen = jpeg and ThrowSeen(Throw(dice, 0, Verdict.SURE), jpeg, (640, 480), 0, "lcr")
-        table.apply(ScoreRoll(thrown, seen=seen))
+        table.execute(ScoreRoll(thrown, seen=seen))
 
 
 def finish(table):
-    while table.view.match.in_play:
+    while table.state.match.in_play:
         roll_virtual(table)
 
 
 def roll_virtual(table):
     """As a computer player does."""
-    match = table.view.match
-    table.apply(
+    match = table.state.match
+    table.execute(
         ScoreRoll(rules.with_defaults(match.state, Roll(match.virtual_faces())), virtual=True)
     )
-    return table.view.match.rolls[-1]
+    return table.state.match.rolls[-1]
 
 
 def rematch(table):
     """As a tap on the winner's screen does."""
-    last = table.view.match
+    last = table.state.match
     table.start(replace(same_again(last, Settings()), adults=True).setup(last, Settings()))

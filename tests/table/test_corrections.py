@@ -23,15 +23,15 @@ def faces(line):
 
 
 def mend(table, place, line=None, is_new=False):
-    table.apply(
-        reassign_throws(table.view.match, ThrowEdit(place, line and Roll(faces(line)), is_new))
+    table.execute(
+        reassign_throws(table.state.match, ThrowEdit(place, line and Roll(faces(line)), is_new))
     )
 
 
 def listed(table):
     return [
         each.player if isinstance(each, ScoredRoll) else each.reason
-        for each in table.view.match.throws
+        for each in table.state.match.throws
     ]
 
 
@@ -40,25 +40,28 @@ def test_a_missed_roll_moves_the_later_ones_on_a_seat():
     mend(table, 1, "R . .", is_new=True)
     assert listed(table) == ["Ann", "Bo", "Cy"]
     assert (
-        table.view.match.state
-        == table_with(setup(chips=5), "L . .", "R . .", "C . .").view.match.state
+        table.state.match.state
+        == table_with(setup(chips=5), "L . .", "R . .", "C . .").state.match.state
     )
 
 
 def test_a_struck_roll_stays_in_the_list_and_can_be_put_back():
     table = table_with(setup(chips=5), "L . .", "C C C", "R . .")
-    before = table.view.match.state
+    before = table.state.match.state
     mend(table, 1)
-    assert (listed(table), table.view.match.state.chips) == (["Ann", "struck out", "Bo"], (5, 5, 5))
+    assert (listed(table), table.state.match.state.chips) == (
+        ["Ann", "struck out", "Bo"],
+        (5, 5, 5),
+    )
     mend(table, 1, "C C C")
-    assert table.view.match.state == before
+    assert table.state.match.state == before
 
 
 def test_a_roll_that_no_longer_fits_waits_with_all_after_it():
     table = table_with(setup(), ". . .", ". . .", ". . .", "L . .", "R . .")
-    table.apply(
+    table.execute(
         ThrowsReplaced(
-            0, (PassedOver("unclear"), *(Rolled(p.roll) for p in table.view.match.rolls))
+            0, (PassedOver("unclear"), *(Rolled(p.roll) for p in table.state.match.rolls))
         )
     )
     mend(table, 0, "C . .")
@@ -74,7 +77,7 @@ def test_virtual_dice_never_change_hands_and_computers_fill_their_own_turns():
     roll(table, "C . .")
     roll_virtual(table)
     mend(table, 0, "R . .", is_new=True)
-    rolls = table.view.match.rolls
+    rolls = table.state.match.rolls
     assert [(each.player, each.virtual) for each in rolls] == [
         ("Ann", False), ("Bot", True), ("Cy", False), ("Ann", False),
     ]  # fmt: skip
@@ -84,21 +87,21 @@ def test_virtual_dice_never_change_hands_and_computers_fill_their_own_turns():
 def test_a_take_that_no_longer_fits_is_made_afresh():
     table = table_with(setup("wild"), "wild . . take Bo")
     mend(table, 0, ". . .", is_new=True)
-    assert table.view.match.rolls[1].roll.picks == (Pick("take", 2),)
+    assert table.state.match.rolls[1].roll.picks == (Pick("take", 2),)
 
 
 def test_an_undo_or_a_correction_keeps_the_throws_that_were_passed_over_before():
     table = table_with(setup(chips=5), "L . .", "L . .")
-    first, second = (Rolled(each.roll) for each in table.view.match.rolls)
-    table.apply(ThrowsReplaced(0, (first, PassedOver("cocked"), second, PassedOver("unclear"))))
-    table.apply(Corrected(0, Roll(faces("R . ."))))
+    first, second = (Rolled(each.roll) for each in table.state.match.rolls)
+    table.execute(ThrowsReplaced(0, (first, PassedOver("cocked"), second, PassedOver("unclear"))))
+    table.execute(Corrected(0, Roll(faces("R . ."))))
     assert listed(table) == ["Ann", "cocked", "Bo", "unclear"]
-    table.apply(Undone(1))
+    table.execute(Undone(1))
     assert listed(table) == ["Ann", "cocked"]
 
 
 def played_out(chosen, rng, most):
-    match = table_with(chosen).view.match
+    match = table_with(chosen).state.match
     while match.in_play and len(match.rolls) < most:
         match = match.after(Rolled(any_roll(match.state, rng)))
     return match
@@ -135,14 +138,14 @@ def test_no_mend_loses_a_real_throw_and_each_survives_a_restart(tmp_path_factory
     with Table(folder, rng) as table:
         table.start(chosen)
         for each in played_out(chosen, rng, 12).rolls:
-            table.apply(ScoreRoll(each.roll))
+            table.execute(ScoreRoll(each.roll))
         for _ in range(4):
-            match = table.view.match
+            match = table.state.match
             place = rng.randrange(len(match.throws))
             state = state_at(match, place)
             new = None if state.over or rng.random() < 0.5 else any_roll(state, rng)
-            table.apply(reassign_throws(match, ThrowEdit(place, new, is_new=bool(new))))
+            table.execute(reassign_throws(match, ThrowEdit(place, new, is_new=bool(new))))
             expected = Counter(each.faces for each in (*match.throws, *filter(None, [new])))
-            assert Counter(each.faces for each in table.view.match.throws) == expected
+            assert Counter(each.faces for each in table.state.match.throws) == expected
     with Table(folder) as resumed:
-        assert resumed.view.match == table.view.match
+        assert resumed.state.match == table.state.match

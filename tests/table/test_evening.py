@@ -19,16 +19,18 @@ CARRYING = setup(players=2, chips=1, stake=100, dots_to_win=1)
 
 
 def balances(table):
-    return {standing.name: standing.cents for standing in table.view.evening.standings}
+    return {standing.name: standing.cents for standing in table.state.evening.standings}
 
 
 def test_eight_players_with_three_dollar_chips():
     table = table_with(setup(players=8, stake=100))
     finish(table)
-    winner, *others = table.view.evening.standings
+    winner, *others = table.state.evening.standings
     assert (winner.cents, winner.wins) == (2100, 1)
     assert [(other.cents, other.wins) for other in others] == [(-300, 0)] * 7
-    assert set(table.view.evening.payments) == {Payment(o.guest, winner.guest, 300) for o in others}
+    assert set(table.state.evening.payments) == {
+        Payment(o.guest, winner.guest, 300) for o in others
+    }
 
 
 def test_in_commitment_each_also_pays_for_two_chips_of_the_pot():
@@ -39,23 +41,23 @@ def test_in_commitment_each_also_pays_for_two_chips_of_the_pot():
 def test_an_unfinished_game_is_void():
     table = table_with(setup(stake=100), "C C C")
     table.start(setup(stake=100))
-    assert table.view.evening.standings == ()
+    assert table.state.evening.standings == ()
 
 
 def test_a_carried_pot_goes_to_the_next_winner():
     table = table_with(CARRYING, "C", "C")
     assert balances(table) == {"Ann": 0, "Bo": 0}
     rematch(table)
-    table.apply(Abandoned())
+    table.execute(Abandoned())
     rematch(table)
-    assert table.view.match.state.pot == 2
+    assert table.state.match.state.pot == 2
     roll(table, "C", "C")
     rematch(table)
-    assert table.view.match.state.pot == 4
+    assert table.state.match.state.pot == 4
     roll(table, "C", ".")
     assert balances(table) == {"Bo": 300, "Ann": -300}
     rematch(table)
-    assert table.view.match.state.pot == 0
+    assert table.state.match.state.pot == 0
 
 
 @pytest.mark.parametrize(
@@ -65,22 +67,22 @@ def test_a_carried_pot_goes_to_the_next_winner():
 def test_a_carried_pot_goes_back_when_the_table_changes(next_game):
     table = table_with(CARRYING, "C", "C")
     table.start(next_game)
-    assert table.view.match.setup.carried == 0
+    assert table.state.match.setup.carried == 0
     assert balances(table) == {"Ann": 0, "Bo": 0}
 
 
 def test_changing_seats_keeps_a_carried_pot():
     table = table_with(CARRYING, "C", "C")
     table.start(rules.new_setup(["Bo", "ann"], options=CARRYING.options))
-    assert table.view.match.state.pot == 2
+    assert table.state.match.state.pot == 2
 
 
 def test_ending_the_evening_clears_the_standings_and_the_carried_pot():
     table = table_with(CARRYING, "C", "C")
-    table.apply(EveningEnded())
+    table.execute(EveningEnded())
     rematch(table)
-    assert (table.view.evening.standings, table.view.match.state.pot) == ((), 0)
-    assert table.view.match.started.evening == 2
+    assert (table.state.evening.standings, table.state.match.state.pot) == ((), 0)
+    assert table.state.match.started.evening == 2
 
 
 @settings(max_examples=40)
@@ -113,9 +115,9 @@ def test_a_jumping_clock_changes_neither_the_order_nor_the_evening(home):
     clock = cycle(FakeClock(int(unix))() for unix in (1.8e9, 0, 4e9, -5e8, 1e15)).__next__
     for _ in range(4):
         with Table(home, clock=clock) as table:
-            rematch(table) if table.view.match else table.start(setup(stake=100))
+            rematch(table) if table.state.match else table.start(setup(stake=100))
             finish(table)
-    assert [standing.games for standing in table.view.evening.standings] == [4, 4, 4]
+    assert [standing.games for standing in table.state.evening.standings] == [4, 4, 4]
     assert [match.setup.starter for match in saved_matches(home, pytest.fail)] == [0, 1, 2, 0]
 
 
@@ -126,8 +128,8 @@ def test_a_long_break_is_only_a_hint(home, hours, long_break):
         finish(table)
     clock.wait(hours * HOUR)
     with Table(home, clock=clock) as table:
-        assert table.breaks.one_has_passed() is long_break
-        assert len(table.view.evening.standings) == 3
+        assert table.break_has_passed() is long_break
+        assert len(table.state.evening.standings) == 3
 
 
 def test_a_payment_is_worded_for_the_solo_player_too():

@@ -8,10 +8,10 @@ from PIL import Image
 from pi_table.cli.main import cli
 from pi_table.events import Corrected, Undone
 from pi_table.game.state import Roll
-from pi_table.settings import save_settings
 from pi_table.storage import pictures
 from pi_table.table.table import Table
 from tests.game.play import setup
+from tests.settings.saving import save
 from tests.table.tables import rematch, roll, roll_virtual
 from vision.results import Region
 
@@ -25,10 +25,10 @@ def test_a_roll_keeps_the_picture_that_was_read(home, on_disk):
     with Table(home if on_disk else None) as table:
         table.start(setup())
         roll(table, ". . .", jpeg=b"undone")
-        table.apply(Undone(1))
+        table.execute(Undone(1))
         roll(table, ". . .", jpeg=b"first")
         roll_virtual(table)
-        assert [table.picture(played.picture or "") for played in table.view.match.rolls] == [
+        assert [table.picture(played.picture or "") for played in table.state.match.rolls] == [
             b"first",
             None,
         ]
@@ -40,7 +40,7 @@ def test_only_doubtful_and_corrected_pictures_outlast_their_game(home):
         roll(table, ". . .", jpeg=b"plain")
         roll(table, ". . .", sure=False, jpeg=b"doubtful")
         roll(table, ". . .", jpeg=b"corrected")
-        table.apply(Corrected(2, Roll(("C", "dot", "dot"))))
+        table.execute(Corrected(2, Roll(("C", "dot", "dot"))))
     with Table(home) as table:
         rematch(table)
     assert kept(home) == [b"doubtful", b"corrected"]
@@ -63,7 +63,7 @@ def test_a_picture_that_cannot_be_saved_costs_no_roll(home):
         table.start(setup())
         roll(table, "L L C", jpeg=b"picture")
     with Table(home) as table:
-        (played,) = table.view.match.rolls
+        (played,) = table.state.match.rolls
         assert table.picture(played.picture) is None
 
 
@@ -79,7 +79,7 @@ def whole_frames(home):
         table.start(setup())
         roll(table, ". . .", ". . .", sure=False, jpeg=jpeg.getvalue())
     (home / "pictures/.version").unlink(missing_ok=True)
-    save_settings({"region": TRAY})
+    save(region=TRAY)
 
 
 def shows_only_the_tray(path):

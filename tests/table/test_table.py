@@ -22,37 +22,37 @@ from tests.table.tables import finish, rematch, roll, roll_virtual, table_with
 
 def test_an_illegal_action_changes_nothing():
     table = table_with(setup(), "L L C")
-    view = table.view
+    view = table.state
     for action in (
         lambda: roll(table, "L"),
-        lambda: table.apply(Undone(2)),
-        lambda: table.apply(Undone(0)),
-        lambda: table.apply(Corrected(0, Roll(("L",)))),
-        lambda: table.apply(Corrected(1, Roll(("L",) * 3))),
-        lambda: table.apply(Left(3)),
+        lambda: table.execute(Undone(2)),
+        lambda: table.execute(Undone(0)),
+        lambda: table.execute(Corrected(0, Roll(("L",)))),
+        lambda: table.execute(Corrected(1, Roll(("L",) * 3))),
+        lambda: table.execute(Left(3)),
     ):
         with pytest.raises(PiTableError):
             action()
-    assert table.view is view
+    assert table.state is view
     with pytest.raises(PiTableError, match="No game has been started"):
-        Table().apply(Undone(1))
+        Table().execute(Undone(1))
 
 
 def test_undo_goes_back_several_rolls_the_winning_one_included():
     table = table_with(setup(players=2), "L . .", ". . .", "C C")
-    assert table.view.evening.standings[0].wins == 1
-    revision = table.view.revision
-    table.apply(Undone(2))
-    assert (table.view.match.state.chips, table.view.match.in_play) == ((2, 4), True)
-    assert table.view.evening.standings == ()
-    assert table.view.revision > revision
+    assert table.state.evening.standings[0].wins == 1
+    revision = table.state.revision
+    table.execute(Undone(2))
+    assert (table.state.match.state.chips, table.state.match.in_play) == ((2, 4), True)
+    assert table.state.evening.standings == ()
+    assert table.state.revision > revision
 
 
 def test_neither_undo_nor_a_restart_buys_new_virtual_dice(home):
     with Table(home) as table:
         table.start(setup(players=8))
         first = [roll_virtual(table).roll for _ in range(6)]
-        table.apply(Undone(6))
+        table.execute(Undone(6))
     with Table(home) as table:
         assert [roll_virtual(table).roll for _ in range(6)] == first
 
@@ -80,43 +80,43 @@ def test_virtual_dice_are_fair_and_independent(game, limit):
 
 def test_a_late_correction_keeps_the_rolls_that_still_fit():
     table = table_with(setup(), "L . .", "L . .", "C . .", "C C")
-    assert table.view.match.rolls_lost_by(1, Roll(("C", "dot", "dot"))) == 0
-    table.apply(Corrected(1, Roll(("C", "dot", "dot"))))
-    assert (table.view.match.state.chips, table.view.match.state.pot) == ((0, 3, 2), 4)
+    assert table.state.match.rolls_lost_by(1, Roll(("C", "dot", "dot"))) == 0
+    table.execute(Corrected(1, Roll(("C", "dot", "dot"))))
+    assert (table.state.match.state.chips, table.state.match.state.pot) == ((0, 3, 2), 4)
     gives_ann_a_third_die = Roll(("R", "dot", "dot"))
-    assert table.view.match.rolls_lost_by(1, gives_ann_a_third_die) == 1
-    table.apply(Corrected(1, gives_ann_a_third_die))
-    assert (table.view.match.state.chips, table.view.match.state.turn) == ((3, 3, 2), 0)
+    assert table.state.match.rolls_lost_by(1, gives_ann_a_third_die) == 1
+    table.execute(Corrected(1, gives_ann_a_third_die))
+    assert (table.state.match.state.chips, table.state.match.state.turn) == ((3, 3, 2), 0)
 
 
 def test_a_correction_never_hands_a_roll_to_another_player():
     table = table_with(setup(players=4, chips=1), ".", "C", ".", ".", "L", ".")
-    assert table.view.match.rolls[-1].player == "Bo"
-    table.apply(Corrected(4, Roll(("C",))))
-    assert len(table.view.match.rolls) == 5
+    assert table.state.match.rolls[-1].player == "Bo"
+    table.execute(Corrected(4, Roll(("C",))))
+    assert len(table.state.match.rolls) == 5
 
 
 def test_virtual_dice_cannot_be_corrected():
     table = table_with(setup())
     roll_virtual(table)
     with pytest.raises(PiTableError, match="never misread"):
-        table.apply(Corrected(0, Roll(("dot",) * 3)))
+        table.execute(Corrected(0, Roll(("dot",) * 3)))
 
 
 def test_the_computer_rolls_for_a_leaver_who_misses_the_rematch():
     table = table_with(setup(stake=100), ". . .")
-    table.apply(Left(1))
-    table.apply(Undone(1))
-    assert [table.view.match.is_computer(seat) for seat in range(3)] == [False, True, False]
-    table.apply(Returned(1))
-    assert not table.view.match.is_computer(1)
-    table.apply(Left(1))
+    table.execute(Left(1))
+    table.execute(Undone(1))
+    assert [table.state.match.is_computer(seat) for seat in range(3)] == [False, True, False]
+    table.execute(Returned(1))
+    assert not table.state.match.is_computer(1)
+    table.execute(Left(1))
     finish(table)
-    assert len(table.view.evening.standings) == 3
+    assert len(table.state.evening.standings) == 3
     rematch(table)
-    assert table.view.match.setup.names == ("Ann", "Cy")
-    assert table.view.match.state.turn == 1
-    table.apply(Left(0))
+    assert table.state.match.setup.names == ("Ann", "Cy")
+    assert table.state.match.state.turn == 1
+    table.execute(Left(0))
     with pytest.raises(PiTableError, match="2 to 64 players"):
         rematch(table)
 
@@ -124,19 +124,19 @@ def test_the_computer_rolls_for_a_leaver_who_misses_the_rematch():
 def test_the_starter_rotates_after_each_finished_game():
     table, starters = table_with(setup()), []
     for _ in range(4):
-        starters.append(table.view.match.state.turn)
+        starters.append(table.state.match.state.turn)
         finish(table)
         rematch(table)
     assert starters == [0, 1, 2, 0]
-    table.apply(Abandoned())
+    table.execute(Abandoned())
     rematch(table)
-    assert table.view.match.state.turn == 1
+    assert table.state.match.state.turn == 1
 
 
 def test_an_abandoned_game_takes_no_more_rolls():
     table = table_with(setup(), "L L C")
-    table.apply(Abandoned())
-    assert not table.view.match.can_undo
+    table.execute(Abandoned())
+    assert not table.state.match.can_undo
     with pytest.raises(PiTableError, match="ended"):
         roll_virtual(table)
 
@@ -146,41 +146,41 @@ def test_the_last_table_and_earlier_names_are_remembered(home):
         table.start(setup())
         table.start(rules.new_setup([*SOLO[1:], "Di", "ANN"]))
     with Table(home) as table:
-        assert [each.name for each in table.view.roster.guests] == ["Di", "ANN", "Bo", "Cy"]
-        assert table.view.can_resume(("lefty", "Righty", "Di", "Ann"))
-        assert not table.view.can_resume(("Ann", "Bo", "Cy"))
+        assert [each.name for each in table.state.roster.guests] == ["Di", "ANN", "Bo", "Cy"]
+        assert table.state.can_resume(("lefty", "Righty", "Di", "Ann"))
+        assert not table.state.can_resume(("Ann", "Bo", "Cy"))
         rematch(table)
-        assert table.view.match.setup.names == ("Lefty", "Righty", "Di", "ANN")
+        assert table.state.match.setup.names == ("Lefty", "Righty", "Di", "ANN")
 
 
 @settings(max_examples=60)
 @given(setups(), st.integers())
 def test_undo_restores_the_state_exactly(chosen, seed):
     table, rng, matches = table_with(chosen), random.Random(seed), []
-    while table.view.match.in_play and len(matches) < 60:
-        matches.append(table.view.match)
-        table.apply(ScoreRoll(any_roll(table.view.match.state, rng)))
+    while table.state.match.in_play and len(matches) < 60:
+        matches.append(table.state.match)
+        table.execute(ScoreRoll(any_roll(table.state.match.state, rng)))
     while matches:
         count = rng.randint(1, len(matches))
-        table.apply(Undone(count))
-        assert table.view.match.throws == matches[-count].throws
+        table.execute(Undone(count))
+        assert table.state.match.throws == matches[-count].throws
         del matches[-count:]
 
 
 def do_anything(table, rng):
-    match = table.view.match
+    match = table.state.match
     index = rng.randrange(len(match.rolls) or 1)
     actions = {
         lambda: roll_virtual(table): 20,
-        lambda: table.apply(ScoreRoll(any_roll(match.state, rng))): 20 * match.in_play,
-        lambda: table.apply(Undone(rng.randint(1, 3))): 3,
-        lambda: table.apply(Corrected(index, any_roll(match.rolls[index].before, rng))): bool(
+        lambda: table.execute(ScoreRoll(any_roll(match.state, rng))): 20 * match.in_play,
+        lambda: table.execute(Undone(rng.randint(1, 3))): 3,
+        lambda: table.execute(Corrected(index, any_roll(match.rolls[index].before, rng))): bool(
             match.rolls
         ),
-        lambda: table.apply(Left(rng.randrange(3))): 0.5,
-        lambda: table.apply(Returned(rng.randrange(3))): 0.5,
-        lambda: table.apply(Abandoned()): 0.2,
-        lambda: table.apply(EveningEnded()): 0.2,
+        lambda: table.execute(Left(rng.randrange(3))): 0.5,
+        lambda: table.execute(Returned(rng.randrange(3))): 0.5,
+        lambda: table.execute(Abandoned()): 0.2,
+        lambda: table.execute(EveningEnded()): 0.2,
         lambda: rematch(table): 20 * (not match.in_play),
     }
     with suppress(PiTableError):
@@ -197,7 +197,7 @@ def test_replaying_the_journal_gives_the_same_table(tmp_path_factory, game, data
         for _ in range(rng.randrange(60)):
             do_anything(table, rng)
     with Table(folder) as resumed:
-        assert resumed.view.reopenable == table.view.reopenable
-        assert resumed.view == replace(
-            table.view, revision=0, match_before=resumed.view.match_before
+        assert resumed.state.reopenable == table.state.reopenable
+        assert resumed.state == replace(
+            table.state, revision=0, match_before=resumed.state.match_before
         )

@@ -50,7 +50,7 @@ def _journal_of(games: int, home: Path) -> Path:
     with Table(home, random.Random(1)) as table:
         for _ in range(GAMES_AN_EVENING):
             table.start(rules.new_setup(PLAYERS, options={"stake": 25}))
-            while table.view.match and table.view.match.in_play:
+            while table.state.match and table.state.match.in_play:
                 act(table, 1)
     evening = list(database.read(path := home / database.FILE_NAME))
     with closing(database.open_to_write(path)) as db:

@@ -78,7 +78,7 @@ def _destroy_synced_data(home: Path, shown: int, rng: random.Random) -> str:
                 file.seek(place - place % SECTOR)
                 file.write(bytes(min(SECTOR, path.stat().st_size - file.tell())))
         with Table(copy) as table:
-            warned = bool(table.view.warning)
+            warned = bool(table.state.warning)
         # Damage to earlier games is found in the background.
         rescues = [len(list(each.glob("damaged-*"))) for each in (home, copy)]
         warned = warned or rescues[0] < rescues[1]

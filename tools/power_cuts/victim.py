@@ -28,20 +28,20 @@ class SameSeed(random.Random):
 
 
 def act(table: Table, step: int) -> None:
-    match = table.view.match
+    match = table.state.match
     if not (match and match.in_play):
         table.start(SETUP)
     elif step % 7 == 0 and match.can_undo:
-        table.apply(Undone(1))
+        table.execute(Undone(1))
     else:
         roll = rules.with_defaults(match.state, Roll(match.virtual_faces()))
-        table.apply(ScoreRoll(roll, virtual=True))
+        table.execute(ScoreRoll(roll, virtual=True))
 
 
 def fingerprint(table: Table) -> int:
-    match = table.view.match
+    match = table.state.match
     seen = match and (match.number, match.state, [played.roll for played in match.rolls])
-    return zlib.crc32(repr((seen, table.view.evening)).encode())
+    return zlib.crc32(repr((seen, table.state.evening)).encode())
 
 
 def steps_saved(home: Path) -> int:
@@ -78,7 +78,7 @@ def _play_until_killed(card: Card, screen: int, rng: random.Random) -> None:
     table = Table(card.home, SameSeed())
     first = step = steps_saved(card.home)
     while True:
-        os.write(screen, f"{step} {fingerprint(table)} {int(bool(table.view.warning))}\n".encode())
+        os.write(screen, f"{step} {fingerprint(table)} {int(bool(table.state.warning))}\n".encode())
         if step == first + actions:
             timer.start()
         act(table, step)

@@ -7,22 +7,30 @@ from pi_table.camera.messages import Capture, Forget, TrayIsEmpty
 from pi_table.dice_sets import NAME, KnownSet
 from pi_table.game.dice import PIPS, PLAIN_DIE, WILD_DIE
 from pi_table.i18n import _, ngettext
-from pi_table.i18n.games import face_name, on_or_off
+from pi_table.i18n.games import face_name
 from pi_table.i18n.rolls import flaw_advice
-from pi_table.ui.commands import Adjust, ChangeSettings, DeleteDice, RenameDice
+from pi_table.settings.schema import Menu, dice_set_title
+from pi_table.ui.commands import (
+    ChangeSettings,
+    DeleteDice,
+    RenameDice,
+    SetTeaching,
+    UseVirtualDice,
+)
 from pi_table.ui.page import (
     ALL,
     LONG_TIMEOUT,
     Action,
     Page,
     ThrowHandling,
+    Viewer,
     cancel,
     confirm,
     go_back,
     route,
 )
 from pi_table.ui.scenes import CameraScene, Headline
-from pi_table.ui.screens import choices
+from pi_table.ui.screens import settings
 from pi_table.ui.state import KioskState, TeachingProgress
 from vision.results import Die, Region
 
@@ -58,7 +66,9 @@ def aim(kiosk: KioskState) -> Page:
 
 def _corners(kiosk: KioskState) -> Page:
     """The host shows where the tray is with dice, which needs no pointer."""
-    marks = tuple(_patch(die, seen.frame_size) for seen in kiosk.shown for die in seen.throw.dice)
+    marks = tuple(
+        _patch(die, seen.frame_size) for seen in kiosk.test_throws for die in seen.throw.dice
+    )
     region = _tray(marks)
     tap = Action(
         _("That is the tray") if region else _("Use the whole picture"),
@@ -113,7 +123,7 @@ def _empty_tray(kiosk: KioskState) -> Page:
 
 
 def trial_throw(kiosk: KioskState) -> Page:
-    scene, seen = live_view(kiosk), kiosk.shown[-1] if kiosk.shown else None
+    scene, seen = live_view(kiosk), kiosk.test_throws[-1] if kiosk.test_throws else None
     if seen is None:
         headline = Headline(_("Throw some dice"), _("A test. It does not count."))
     else:
@@ -148,47 +158,32 @@ def _region_now(kiosk: KioskState) -> Region:
 
 
 def _save_region(kiosk: KioskState, region: Region) -> ChangeSettings:
-    return ChangeSettings({"region": region, "region_camera": kiosk.camera.name})
-
-
-_USUAL_PIPS = ((4, 5, 6), (1, 2, 3), (5, 4, 6), (1, 5, 3), (1, 3, 2), (3, 4, 5))
+    return ChangeSettings(replace(kiosk.settings, region=region, region_camera=kiosk.camera.name))
 
 
 def dice_menu(kiosk: KioskState) -> Page:
-    settings, menu = kiosk.settings, [go_back()]
+    menu = [go_back()]
     if kiosk.has_camera:
         dice = _("virtual dice") if kiosk.virtual_only else _("real dice")
-        switch = Adjust({"virtual_only": not kiosk.virtual_only})
         menu += [
-            Action(_("Play with"), (switch,), value=dice),
-            Action(_("Our dice"), to=_choose_set, value=dice_set_title(settings.dice)),
-            Action(
-                _("Dice cup"),
-                (ChangeSettings({"cup": not settings.cup}),),
-                value=on_or_off(settings.cup),
-                help=_("Scores dice as soon as they are uncovered, or set down."),
-            ),
+            Action(_("Play with"), (UseVirtualDice(not kiosk.virtual_only),), value=dice),
             Action(_("Test throw"), to=trial_throw),
             Action(_("Teach other dice"), to=which_faces),
             Action(_("Set up the camera"), to=aim),
+            Action(_("Aim the camera"), to=_live_picture, viewers=Viewer.HOST),
         ]
+    menu[2:2] = settings.setting_rows(kiosk, Menu.DICE)
     if _changeable(kiosk):
         about = _("Rename or delete taught dice, or forget what was learnt in play.")
         menu.append(Action(_("Taught and learnt"), to=_changeable_sets, help=about))
-    menu.append(Action(_("Pips for L, C, R"), to=_pips, value=_spelt(settings.pips)))
     detail = "" if kiosk.has_camera else _("There is no camera, so the button rolls virtual dice.")
     headline = Headline(_("Dice and camera"), detail)
     return Page(headline, live_view(kiosk), tuple(menu), timeout=LONG_TIMEOUT)
 
 
-def _choose_set(kiosk: KioskState) -> Page:
-    names = [each.name for each in kiosk.dice_sets]
-    rows = {
-        name.lower(): Action(dice_set_title(name), (ChangeSettings({"dice": name}),))
-        for name in names
-    }
-    headline = Headline(_("What do they show?"))
-    return choices.pick_one(headline, live_view(kiosk), rows, kiosk.settings.dice.lower())
+def _live_picture(kiosk: KioskState) -> Page:
+    """For a host who stands at the camera with a phone, while the game goes on."""
+    return Page(welcome(kiosk).headline, live_view(kiosk), (go_back(),), stays_open=True)
 
 
 def _changeable(kiosk: KioskState) -> list[KnownSet]:
@@ -241,28 +236,6 @@ def _rename(kiosk: KioskState, name: str) -> Page:
     )
 
 
-def _pips(kiosk: KioskState) -> Page:
-    mappings = (*_USUAL_PIPS, kiosk.settings.pips)
-    rows = {each: Action(_spelt(each), (ChangeSettings({"pips": each}),)) for each in mappings}
-    detail = _("For ordinary dice, from the next game on.")
-    headline = Headline(_("Pips for L, C and R"), detail)
-    return choices.pick_one(headline, live_view(kiosk), rows, kiosk.settings.pips)
-
-
-def _spelt(pips: tuple[int, ...]) -> str:
-    return ", ".join(map(str, pips))
-
-
-def dice_set_title(name: str) -> str:
-    built_in = {
-        "lcr": _("Letters"),
-        "words": _("Words"),
-        "wild": _("Letters with a wild"),
-        "pips": _("Pips"),
-    }
-    return built_in.get(name, name)
-
-
 def which_faces(kiosk: KioskState) -> Page:
     kinds = {
         _("L, C, R and dot"): PLAIN_DIE,
@@ -273,7 +246,7 @@ def which_faces(kiosk: KioskState) -> Page:
     for label, die in kinds.items():
         lesson = TeachingProgress(free_name(kiosk), tuple(dict.fromkeys(die)))
         scene = replace(view, faces=lesson.faces)
-        menu.append(Action(label, (Adjust({"lesson": lesson}),), _lesson, close=1, scene=scene))
+        menu.append(Action(label, (SetTeaching(lesson),), _lesson, close=1, scene=scene))
     detail = _("Any symbols will do, or a blank, if each means one thing.")
     headline = Headline(_("Which faces do they have?"), detail)
     return Page(
@@ -288,7 +261,7 @@ def free_name(kiosk: KioskState) -> str:
 
 def _lesson(kiosk: KioskState) -> Page:
     """The camera's answers move the lesson on, so a picture that it refuses moves nothing."""
-    lesson = kiosk.lesson
+    lesson = kiosk.teaching
     assert lesson
     if lesson.failure:
         page = _failed(lesson)
@@ -330,4 +303,4 @@ def _failed(lesson: TeachingProgress) -> Page:
 
 
 def _go_to(lesson: TeachingProgress, step: int, label: str) -> Action:
-    return Action(label, (Adjust({"lesson": TeachingProgress(lesson.name, lesson.faces, step)}),))
+    return Action(label, (SetTeaching(TeachingProgress(lesson.name, lesson.faces, step)),))

@@ -32,7 +32,9 @@ def _step(kiosk: KioskState, step: int = 0, taps: int = 0) -> Page:
     elif step + 1 < STEPS:
         hold = Action(to=route(_step, step=step + 1), close=1)
     else:
-        hold = Action(commands=(ChangeSettings({"child_lock": False}),), close=ALL)
+        hold = Action(
+            commands=(ChangeSettings(replace(kiosk.settings, child_lock=False)),), close=ALL
+        )
     # The hints never change, or they would give the right moment away.
     tap, hold = replace(tap, label=_("Count")), replace(hold, label=_("Go on"))
     place = _("{place} of {total}", place=step + 1, total=STEPS)

@@ -116,9 +116,9 @@ def open_games(evening: int) -> Action:
 
 
 def _evenings(kiosk: KioskState) -> Page:
-    if not (archive := kiosk.table.archive):
+    if not (history := kiosk.table.history):
         return _counting()
-    played = [(number, each) for number, each in archive.evenings.items() if each.games]
+    played = [(number, each) for number, each in history.evenings.items() if each.games]
     all_time = ListScene(_all_time_sheet(kiosk, 0)[0].columns[:1])
     menu = [go_back(), Action(_("All time"), to=_all_time)]
     for number, evening in reversed(played[-_LISTED:]):
@@ -141,10 +141,10 @@ def _all_time(kiosk: KioskState, page: int = 0) -> Page:
 
 
 def _all_time_sheet(kiosk: KioskState, page: int) -> tuple[ListScene, bool]:
-    roster, archive = kiosk.table.roster, kiosk.table.archive
+    roster, history = kiosk.table.roster, kiosk.table.history
     shown = [
         each
-        for each in (archive.all_time(roster) if archive else ())
+        for each in (history.all_time(roster) if history else ())
         if not roster.hides(each.guest)
     ]
     rows = [
@@ -155,8 +155,8 @@ def _all_time_sheet(kiosk: KioskState, page: int) -> tuple[ListScene, bool]:
 
 
 def _past_evening(kiosk: KioskState, number: int, page: int = 0) -> Page:
-    assert kiosk.table.archive  # it was listed
-    evening = kiosk.table.archive.evenings[number]
+    assert kiosk.table.history  # it was listed
+    evening = kiosk.table.history.evenings[number]
     totals = evening.totals.under(kiosk.table.roster)
     sheet, has_more = evening_sheet(totals, kiosk.settings.currency, page)
     tap = more_or_back(has_more, route(_past_evening, number=number, page=page + 1))
@@ -164,9 +164,9 @@ def _past_evening(kiosk: KioskState, number: int, page: int = 0) -> Page:
 
 
 def _games(kiosk: KioskState, number: int) -> Page:
-    if not (archive := kiosk.table.archive):
+    if not (history := kiosk.table.history):
         return _counting()
-    games = [*archive.evenings[number].games.values()] if number in archive.evenings else []
+    games = [*history.evenings[number].games.values()] if number in history.evenings else []
     rows = [_game(kiosk, place, game) for place, game in enumerate(games, start=1)][-_LISTED:]
     headline = Headline(_("The games"), _("Choose one to strike it out, or to put it back."))
     nothing = ListScene((Column("", (), _("No game has been finished yet.")),))

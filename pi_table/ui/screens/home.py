@@ -37,7 +37,7 @@ def at_the_table(kiosk: KioskState) -> Page:
         if kiosk.pending.faces:
             return turn.question(kiosk)
         return throws.ask_about_throw(kiosk) if kiosk.pending.seen else turn.turn(kiosk)
-    if camera.is_new(kiosk) and kiosk.rolled_at is None:
+    if camera.is_new(kiosk) and kiosk.last_change.rolled_at is None:
         return camera.welcome(kiosk)
     if match is None or match.closed or kiosk.table.planning:
         return lobby(kiosk)

@@ -5,22 +5,24 @@ from dataclasses import replace
 
 from pi_table.events import Abandoned
 from pi_table.i18n import _
-from pi_table.i18n.games import answer_note, game_words, prompt
+from pi_table.i18n.games import game_words, prompt
+from pi_table.settings.schema import Menu
 from pi_table.table.commands import CountAwards
 from pi_table.ui import table_scene
-from pi_table.ui.commands import SwitchOff
-from pi_table.ui.page import ALL, Action, Page, confirm, decline, go_back, route
+from pi_table.ui.commands import Restart, SwitchOff
+from pi_table.ui.page import ALL, Action, Page, Viewer, confirm, decline, go_back, route
 from pi_table.ui.scenes import MOST_SEATS_IN_RING, Headline, Scene
 from pi_table.ui.screens import (
     camera,
     child_lock,
-    choices,
     evening,
     phones,
     players,
     result,
     rolls,
     seating,
+    settings,
+    starting,
     throws,
     turn,
 )
@@ -29,11 +31,16 @@ from pi_table.ui.state import KioskState
 
 
 def main_menu(kiosk: KioskState) -> Page:
+    """The host's phone shows it too, less the rows for which it has tabs of its own."""
     rows = _during_a_game(kiosk) if kiosk.in_play else _between_games(kiosk)
-    menu = [Action(_("Back to the table"), close=ALL), *rows, *_at_any_time(kiosk)]
+    menu = [_kiosk_only(Action(_("Back to the table"), close=ALL)), *rows, *_at_any_time(kiosk)]
     is_offered = kiosk.phones.has_network and not (kiosk.in_play or kiosk.draft.players)
-    menu.insert(1 if is_offered else -1, phones.opener(kiosk))
+    menu.insert(1 if is_offered else -1, _kiosk_only(phones.opener(kiosk)))
     return Page(Headline(_("Menu")), table_scene.tabletop(kiosk), tuple(menu))
+
+
+def _kiosk_only(row: Action) -> Action:
+    return replace(row, viewers=Viewer.KIOSK)
 
 
 def opener(kiosk: KioskState) -> Action:
@@ -53,24 +60,24 @@ def _choice_before_the_throw(kiosk: KioskState) -> Action | None:
 
 def _during_a_game(kiosk: KioskState) -> Iterator[Action]:
     if choice := _choice_before_the_throw(kiosk):
-        yield choice
-    yield from amends(kiosk)
+        yield _kiosk_only(choice)
+    yield from _corrections(kiosk)
     if turn.awaits_a_person(kiosk):
         if turn.uses_real_dice(kiosk):
-            yield replace(turn.roll_virtually(kiosk), label=_("Roll on screen"))
-        yield enter_a_throw()
-    yield Action(_("Someone comes or goes"), to=players.comings_and_goings)
+            yield _kiosk_only(replace(turn.roll_virtually(kiosk), label=_("Roll on screen")))
+        yield _enter_a_throw()
+    yield _kiosk_only(Action(_("Someone comes or goes"), to=players.comings_and_goings))
     if len(kiosk.match.setup.players) > MOST_SEATS_IN_RING:
-        yield Action(_("Everyone at the table"), to=evening.everyone)
-    yield end_the_game()
+        yield _kiosk_only(Action(_("Everyone at the table"), to=evening.everyone))
+    yield _end_the_game()
 
 
-def enter_a_throw() -> Action:
+def _enter_a_throw() -> Action:
     about = _("For dice that no camera saw.")
     return Action(_("Enter a throw"), to=throws.enter_faces, help=about)
 
 
-def end_the_game() -> Action:
+def _end_the_game() -> Action:
     detail = _("Nobody wins it, and no money changes hands.")
     yes = Action(_("Yes, end it"), (Abandoned(),), close=ALL)
     ask = confirm(_("End this game?"), detail, table_scene.tabletop, yes)
@@ -78,20 +85,21 @@ def end_the_game() -> Action:
 
 
 def _between_games(kiosk: KioskState) -> Iterator[Action]:
-    yield from amends(kiosk)
-    yield seating.begin(kiosk, _("Seat new players"), replace(kiosk.draft, players=()))
-    yield Action(_("Players"), to=players.players, value=str(len(kiosk.draft.players)))
+    yield from _corrections(kiosk)
+    yield _kiosk_only(seating.begin(kiosk, _("Seat new players"), replace(kiosk.draft, players=())))
+    yield _kiosk_only(Action(_("Players"), to=players.players, value=str(len(kiosk.draft.players))))
     yield Action(
         _("Game and stakes"),
-        to=choices.game_and_options,
+        to=starting.game_and_options,
         value=game_words()[kiosk.draft.game].title,
     )
-    yield from filter(None, [result.open_story(kiosk)])
+    if story := result.open_story(kiosk):
+        yield _kiosk_only(story)
     if kiosk.table.evening.standings:
-        yield evening.open_podium()
+        yield _kiosk_only(evening.open_podium())
 
 
-def amends(kiosk: KioskState) -> Iterator[Action]:
+def _corrections(kiosk: KioskState) -> Iterator[Action]:
     match = kiosk.table.match
     if (kiosk.pending.faces and not kiosk.pending.virtual) and (drop := rolls.undo_press(kiosk)):
         yield replace(drop, label=_("Undo"), faces=kiosk.pending.faces, close=ALL)
@@ -112,12 +120,18 @@ def amends(kiosk: KioskState) -> Iterator[Action]:
 def _at_any_time(kiosk: KioskState) -> Iterator[Action]:
     yield Action(_("Tonight"), to=evening.tonight, help=_("The standings, and who pays whom."))
     yield evening.open_evenings()
-    yield Action(_("How to play"), to=how_to_play)
+    yield _kiosk_only(Action(_("How to play"), to=how_to_play))
     yield Action(_("Dice and camera"), to=camera.dice_menu)
-    yield Action(_("Settings"), to=choices.preferences)
-    yield choices.open_languages(kiosk)
+    yield _kiosk_only(Action(_("Settings"), to=settings.settings_menu))
+    for row in settings.setting_rows(kiosk, Menu.MAIN):
+        yield _kiosk_only(replace(row, has_globe=True))
     if kiosk.warnings:
         yield Action(_("Warnings"), to=evening.warnings, value=str(len(kiosk.warnings)))
+    if kiosk.can_shut_down:
+        yes = Action(_("Yes, restart"), (Restart(),), close=ALL)
+        detail = _("The game carries on from here, and phones come back by themselves.")
+        ask = confirm(_("Restart?"), detail, table_scene.tabletop, yes)
+        yield Action(_("Restart"), to=ask, viewers=Viewer.HOST)
     yield switch_off(kiosk)
 
 
@@ -159,9 +173,5 @@ def _good_night(kiosk: KioskState) -> Page:
 def _before_the_throw(kiosk: KioskState) -> Page:
     asked = turn.choice_before_throw(kiosk)
     assert asked
-    answers = (
-        replace(turn.answer_before_throw(kiosk, answer), value=answer_note(answer))
-        for answer in asked.answers
-    )
-    menu = (*answers, replace(opener(kiosk), close=ALL))
+    menu = (*turn.bets(kiosk), replace(opener(kiosk), close=ALL))
     return Page(Headline(prompt(asked)), table_scene.tabletop(kiosk), menu, asked.default)

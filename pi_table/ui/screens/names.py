@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pi_table.errors import PiTableError
+from pi_table.events import GuestMerged, GuestNamed, GuestPronounced
 from pi_table.game.players import LONGEST_NAME, clean_name, name_key
 from pi_table.game.state import Player
 from pi_table.i18n import _
-from pi_table.table.commands import ChangeRoster, PlanNextGame
+from pi_table.table.commands import PlanNextGame
 from pi_table.table.seating import NextGame
-from pi_table.ui.commands import Adjust
+from pi_table.ui.commands import SetTyped
 from pi_table.ui.inputs import BACKSPACE
 from pi_table.ui.page import LONG_TIMEOUT, Action, Page, Screen, go_back, route
 from pi_table.ui.scenes import Headline, KeyboardScene, KeyCap
@@ -21,9 +22,9 @@ _SUGGESTIONS = 2
 
 def regulars(kiosk: KioskState, draft: NextGame) -> list[Player]:
     """Those without a seat, the most recent first. The names in the settings come last."""
-    company, seated = kiosk.table.company, set(map(name_key, draft.names))
+    resolver, seated = kiosk.table.resolver, set(map(name_key, draft.names))
     listed = {name_key(name): Player(name) for name in kiosk.settings.names}
-    everyone = [*company.regulars(), *(p for p in listed.values() if not company.known(p.name))]
+    everyone = [*resolver.regulars(), *(p for p in listed.values() if not resolver.known(p.name))]
     return [each for each in everyone if name_key(each.name) not in seated]
 
 
@@ -54,7 +55,7 @@ def spell(kiosk: KioskState, seat: int) -> Page:
 
 def say_it_like(kiosk: KioskState, seat: int) -> Page:
     player, typed = kiosk.draft.players[seat], kiosk.typed.strip()
-    change = (ChangeRoster(kiosk.table.roster.saying(player, typed)),)
+    change = GuestNamed(player.guest, player.name), GuestPronounced(player.guest, typed)
     done = Action(_("Use {name}", name=typed), change, close=1) if typed else go_back()
     others = () if typed else (Action(_("Say it as it is spelt"), change, close=1),)
     question = _("How is {name} said?", name=player.name)
@@ -70,12 +71,12 @@ def _use_typed(kiosk: KioskState, seat: int) -> Action | None:
         name = clean_name(kiosk.typed)
     except PiTableError:
         return None
-    company, players = kiosk.table.company, kiosk.draft.players
+    resolver, players = kiosk.table.resolver, kiosk.draft.players
     if name_key(name) in (name_key(each.name) for each in players if each != players[seat]):
-        numbered = company.numbered(name, players)
+        numbered = resolver.numbered(name, players)
         about = _("Another player is called {name}.", name=name)
         return replace(rename(kiosk, seat, numbered), help=about)
-    if (known := company.known(name)) and known.guest != players[seat].guest:
+    if (known := resolver.known(name)) and known.guest != players[seat].guest:
         ask = route(_same_guest, seat=seat, known=known)
         return Action(_("Use {name}", name=name), to=ask, close=1)
     return rename(kiosk, seat, name)
@@ -92,19 +93,19 @@ def _pick(kiosk: KioskState, seat: int, regular: Player) -> Action:
 def _same_guest(kiosk: KioskState, seat: int, known: Player) -> Page:
     draft, roster, name = kiosk.draft, kiosk.table.roster, known.name
     present, regular = draft.players[seat], roster.find(known.guest)
-    menu = [replace(go_back(), commands=(Adjust({"typed": name}),), to=route(spell, seat=seat))]
+    menu = [replace(go_back(), commands=(SetTyped(name),), to=route(spell, seat=seat))]
     if not has_played(kiosk, present.guest):
         menu.append(_takes_seat(kiosk, seat, known, _("Yes, the same {name}", name=name)))
     else:
         two = {"old": present.name, "name": name}
         # Someone who has had another seat tonight cannot have been in this one all along.
         if regular and roster.is_nameless(present) and not has_played(kiosk, known.guest):
-            merge = ChangeRoster(roster.merged(present.guest, regular)), PlanNextGame(draft)
+            merge = GuestMerged(present.guest, regular.id), PlanNextGame(draft)
             about = _("The games and money of {old} go to {name}.", **two)
             menu.append(Action(_("Yes, {old} is {name}", **two), merge, close=1, help=about))
         row = _takes_seat(kiosk, seat, known, _("{name} takes the seat", name=name))
         menu.append(replace(row, help=_("{old} leaves, and keeps their games and money.", **two)))
-    numbered = kiosk.table.company.numbered(name, draft.players)
+    numbered = kiosk.table.resolver.numbered(name, draft.players)
     menu.append(replace(rename(kiosk, seat, numbered), label=_("No, use {name}", name=numbered)))
     headline = Headline(
         _("Is it the same {name}?", name=name), _("A guest of that name has been here before.")
@@ -127,7 +128,7 @@ def rename(kiosk: KioskState, seat: int, name: str) -> Action:
         draft = kiosk.table.up_to_date(
             draft.with_player(seat, replace(player, name=name, guest=""))
         )
-    commands = ChangeRoster(roster.renamed(draft.players[seat].guest, name)), PlanNextGame(draft)
+    commands = GuestNamed(draft.players[seat].guest, name), PlanNextGame(draft)
     return Action(_("Use {name}", name=name), commands, close=1)
 
 
@@ -182,7 +183,7 @@ def _one_row(kiosk: KioskState, question: str, row: int, again: Screen) -> Page:
     keys = (
         Action(
             key.label,
-            (Adjust({"typed": after_typing(kiosk.typed, key.text)}),),
+            (SetTyped(after_typing(kiosk.typed, key.text)),),
             again,
             close=1,
             scene=replace(scene, column=column),

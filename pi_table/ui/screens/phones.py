@@ -1,5 +1,7 @@
 """Turning phones on, the code to scan, and what only the kiosk's own button may grant."""
 
+from dataclasses import replace
+
 from pi_table.i18n import _, ngettext
 from pi_table.i18n.games import on_or_off
 from pi_table.ui.commands import Approve, ChangeSettings, NewLink
@@ -13,8 +15,8 @@ def opener(kiosk: KioskState) -> Action:
     return Action(_("Phones"), to=_phones, value=on_or_off(kiosk.settings.phones), help=about)
 
 
-def knock(kiosk: KioskState) -> Page:
-    asked = kiosk.knock
+def approval(kiosk: KioskState) -> Page:
+    asked = kiosk.approval
     assert asked  # it is set before this page is opened
     if not asked.wants_to_host:
         title = _("A new phone for {name}?", name=asked.name)
@@ -37,9 +39,16 @@ def _phones(kiosk: KioskState) -> Page:
     scene = JoinScene(status.link, _advice(kiosk))
     if is_on:
         menu = [Action(_("Back to the table"), close=ALL)]
-        menu.append(Action(_("Turn phones off"), (ChangeSettings({"phones": False}),)))
+        menu.append(
+            Action(_("Turn phones off"), (ChangeSettings(replace(kiosk.settings, phones=False)),))
+        )
     else:
-        turn_on = Action(_("Turn phones on"), (ChangeSettings({"phones": True}),), _phones, close=1)
+        turn_on = Action(
+            _("Turn phones on"),
+            (ChangeSettings(replace(kiosk.settings, phones=True)),),
+            _phones,
+            close=1,
+        )
         menu = [go_back(), turn_on]
     if status.link:
         detail = _("Every phone must scan it again, and nobody is host.")

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from pi_table.events import Left, Returned
+from pi_table.events import GuestHidden, Left, Returned
 from pi_table.game.players import FEWEST_PLAYERS, MOST_PLAYERS
 from pi_table.game.state import Player
 from pi_table.i18n import _
 from pi_table.i18n.games import game_words
-from pi_table.table.commands import ChangeRoster, PlanNextGame
+from pi_table.table.commands import PlanNextGame
 from pi_table.table.seating import NextGame
 from pi_table.ui.page import ALL, LONG_TIMEOUT, Action, Page, Screen, go_back, route
 from pi_table.ui.scenes import Headline
@@ -111,7 +111,7 @@ def _farewell(kiosk: KioskState, player: Player) -> Screen | None:
 
 def _newcomer(kiosk: KioskState) -> Page:
     draft = kiosk.draft
-    menu, stranger = [go_back()], kiosk.table.company.nameless(draft.players)
+    menu, stranger = [go_back()], kiosk.table.resolver.nameless(draft.players)
     for seat in range(1, len(draft.players) + 1) if draft.players else [0]:
         label = _("Left of {name}", name=draft.names[seat - 1]) if seat else _("The first seat")
         row = redraft(kiosk, label, draft.with_new_seat(seat, stranger), seat)
@@ -149,7 +149,7 @@ def _seat(kiosk: KioskState, seat: int) -> Page:
         ),
     )
     if not is_nameless:
-        said = getattr(kiosk.table.roster.find(player.guest), "say_as", "")
+        said = kiosk.table.roster.say_as(player.guest)
         about = _("A spelling that the caller says properly.")
         to = route(names.say_it_like, seat=seat)
         menu += (Action(_("Say it like"), to=to, value=said, help=about),)
@@ -161,7 +161,7 @@ def _regulars(kiosk: KioskState) -> Page:
     rows = (
         Action(
             guest.name,
-            (ChangeRoster(roster.hiding(guest, not guest.hidden)),),
+            (GuestHidden(guest.id, not guest.hidden),),
             value=_("hidden") if guest.hidden else "",
         )
         for guest in roster.guests

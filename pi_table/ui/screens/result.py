@@ -9,7 +9,7 @@ from pi_table.i18n.rolls import gloat
 from pi_table.table.drama import can_be_told, story_of
 from pi_table.table.evening import buy_in, winnings
 from pi_table.ui import table_scene
-from pi_table.ui.commands import Adjust
+from pi_table.ui.commands import ShowResult
 from pi_table.ui.page import ALL, Action, Page, Timeout
 from pi_table.ui.scenes import ChartScene, Curve, Headline, Victory
 from pi_table.ui.screens import starting
@@ -28,16 +28,16 @@ def result(kiosk: KioskState) -> Page:
     match, scene = kiosk.match, table_scene.tabletop(kiosk)
     label = _("Start the next game") if kiosk.table.changed_draft else _("Rematch")
     tap = replace(starting.start(kiosk, label), guard=0)
-    if kiosk.epilogue is ResultStage.STORY and can_be_told(match):
+    if kiosk.last_change.stage is ResultStage.STORY and can_be_told(match):
         timeout = Timeout(STORY_SECONDS, _turn_to(ResultStage.TABLE))
         return Page(*_story(kiosk), tap=tap, timeout=timeout)
-    if kiosk.epilogue is not ResultStage.VICTORY:
+    if kiosk.last_change.stage is not ResultStage.VICTORY:
         return Page(_outcome(kiosk), scene, tap=tap, timeout=None)
-    seen_at = (kiosk.landed_at or 0) + CELEBRATION_SECONDS
+    seen_at = (kiosk.last_change.landed_at or 0) + CELEBRATION_SECONDS
     tap = replace(tap, guard=CELEBRATION_SECONDS, lull=LULL_SECONDS, not_before=seen_at)
-    if match.state.winner is None or kiosk.rolled_at is None:
+    if match.state.winner is None or kiosk.last_change.rolled_at is None:
         return Page(_outcome(kiosk), scene, tap=tap, timeout=None)
-    timeout = Timeout(kiosk.tumble + VICTORY_SECONDS, _turn_to(ResultStage.STORY))
+    timeout = Timeout(kiosk.last_change.tumble + VICTORY_SECONDS, _turn_to(ResultStage.STORY))
     winner = match.setup.players[match.state.winner]
     remark = gloat(len(match.rolls)) if winner.computer else _takings(kiosk)
     victory = Victory(table_scene.face_of(winner), remark)
@@ -62,7 +62,7 @@ def _takings(kiosk: KioskState) -> str:
 
 
 def _turn_to(part: ResultStage) -> Action:
-    return Action(commands=(Adjust({"epilogue": part}),))
+    return Action(commands=(ShowResult(part),))
 
 
 def _outcome(kiosk: KioskState) -> Headline:
@@ -84,7 +84,7 @@ def _outcome(kiosk: KioskState) -> Headline:
 
 def _story(kiosk: KioskState) -> tuple[Headline, ChartScene]:
     match = kiosk.match
-    story, winner = story_of(match, kiosk.chances), match.state.winner
+    story, winner = story_of(match, kiosk.odds.by_roll), match.state.winner
     assert winner is not None
     curves = [
         Curve(player.name, player.colour or 0, tuple(each[seat] for each in story.fortunes))

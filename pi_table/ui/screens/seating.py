@@ -11,7 +11,7 @@ from pi_table.table.commands import PlanNextGame
 from pi_table.table.seating import NextGame, house_draft, same_again
 from pi_table.ui.page import ALL, LONG_TIMEOUT, Action, Page, go_back, route
 from pi_table.ui.scenes import Headline
-from pi_table.ui.screens import choices, names, phones, players
+from pi_table.ui.screens import names, phones, players, starting
 from pi_table.ui.screens.starting import start
 from pi_table.ui.state import KioskState
 from pi_table.ui.table_scene import seating_plan
@@ -39,7 +39,7 @@ def who_plays(kiosk: KioskState, lit: str | None = None) -> Page:
         menu.append(Action(_("All the regulars"), to=_all_regulars, close=1))
     if draft.players:
         menu.append(Action(_("Names and seats"), to=players.players))
-        menu.append(Action(_("Game and stakes"), to=choices.game_and_options))
+        menu.append(Action(_("Game and stakes"), to=starting.game_and_options))
     else:
         menu += _whole_tables(kiosk)
     if kiosk.phones.has_network:
@@ -115,7 +115,7 @@ def _whole_tables(kiosk: KioskState) -> Iterator[Action]:
 
 
 def _with_stranger(kiosk: KioskState, draft: NextGame) -> NextGame:
-    return draft.with_new_seat(len(draft.players), kiosk.table.company.nameless(draft.players))
+    return draft.with_new_seat(len(draft.players), kiosk.table.resolver.nameless(draft.players))
 
 
 def _solo(kiosk: KioskState) -> NextGame:

@@ -9,8 +9,21 @@ from pi_table.i18n import _, ngettext
 from pi_table.i18n.rolls import flaw_title
 from pi_table.table.commands import PassOver, UpdateTurn
 from pi_table.ui import table_scene
-from pi_table.ui.commands import Adjust, ChangeSettings
-from pi_table.ui.page import ALL, Action, Page, ThrowHandling, Timeout, go_back, route
+from pi_table.ui.commands import (
+    ChangeSettings,
+    DeclineCup,
+)
+from pi_table.ui.page import (
+    ALL,
+    ANYONE,
+    Action,
+    Page,
+    ThrowHandling,
+    Timeout,
+    Viewer,
+    go_back,
+    route,
+)
 from pi_table.ui.scenes import CameraScene, Headline
 from pi_table.ui.screens import camera, rolls, turn
 from pi_table.ui.screens.corrections import UNKNOWN, dice_rows, first_guess
@@ -18,16 +31,16 @@ from pi_table.ui.state import KioskState
 from vision.results import Verdict
 
 
-def what_to_watch(kiosk: KioskState, page: Page) -> Watch:
+def what_to_watch(kiosk: KioskState, page: Page, revision: int) -> Watch:
     count: int | None = 0
     if _is_heard(kiosk, page) and turn.awaits_a_person(kiosk):
         count = rules.dice_wanted(kiosk.match.state)
     elif _is_heard(kiosk, page) or page.throws is ThrowHandling.SHOWN:
         count = None
-    return Watch(count, kiosk.table.revision, kiosk.dice_set, kiosk.settings, page.whole_picture)
+    return Watch(count, revision, kiosk.dice_set, kiosk.settings, page.whole_picture)
 
 
-def on_throw(kiosk: KioskState, page: Page, seen: ThrowSeen) -> Action | None:
+def on_throw(kiosk: KioskState, page: Page, seen: ThrowSeen, is_stale: bool) -> Action | None:
     """A throw is scored, asked about or passed over. None is dropped while a game is on."""
     if not _is_heard(kiosk, page):
         return None
@@ -35,7 +48,7 @@ def on_throw(kiosk: KioskState, page: Page, seen: ThrowSeen) -> Action | None:
     if verdict is Verdict.WITHDRAWN:
         asking = kiosk.pending.seen and not kiosk.pending.faces
         return Action(commands=(UpdateTurn(replace(kiosk.pending, seen=None)),)) if asking else None
-    if not turn.awaits_a_person(kiosk) or seen.revision != kiosk.table.revision:
+    if not turn.awaits_a_person(kiosk) or is_stale:
         reason = PassReason.UNSEEN if verdict is Verdict.UNSEEN else PassReason.OUT_OF_TURN
         return Action(commands=(Dismiss(), PassOver(reason.value, seen.throw.at, seen)))
     if verdict is Verdict.SURE and not turn.objection(kiosk, faces):
@@ -117,13 +130,16 @@ def _offer(kiosk: KioskState, name: str, faces: tuple[str, ...]) -> Page:
 def offer_cup(kiosk: KioskState) -> Page:
     detail = _("Then I will score dice as soon as they are uncovered, with no tap.")
     yes = Action(
-        _("Yes, we use a cup"), (ChangeSettings({"cup": True}),), close=ALL, guard=CUP_SECONDS
+        _("Yes, we use a cup"),
+        (ChangeSettings(replace(kiosk.settings, cup=True)),),
+        close=ALL,
+        guard=CUP_SECONDS,
     )
     return Page(
         Headline(_("Do you use a dice cup?"), detail),
         table_scene.tabletop(kiosk),
         tap=yes,
-        hold=Action(_("No"), (Adjust({"cup_declined": True}),), close=ALL),
+        hold=Action(_("No"), (DeclineCup(),), close=ALL),
         timeout=Timeout(12.0),
     )
 
@@ -131,15 +147,14 @@ def offer_cup(kiosk: KioskState) -> Page:
 def ways_on(kiosk: KioskState) -> Page:
     throw_again = (Dismiss(), UpdateTurn(replace(kiosk.pending, seen=None)))
     roll = replace(turn.roll_virtually(kiosk), label=_("Roll on screen"))
-    menu: tuple[Action, ...] = (
+    adults = Viewer.HOST if kiosk.settings.child_lock else ANYONE
+    menu = (
         go_back(),
-        Action(_("Set the faces"), to=enter_faces, close=1),
+        Action(_("Set the faces"), to=enter_faces, close=1, viewers=adults),
         roll,
-        Action(_("Forget this throw"), throw_again, close=ALL),
-        replace(rolls.open_history(kiosk), close=ALL),
+        Action(_("Forget this throw"), throw_again, close=ALL, viewers=adults),
+        replace(rolls.open_history(kiosk), close=ALL, viewers=adults & ~Viewer.GUEST),
     )
-    if kiosk.settings.child_lock:
-        menu = (go_back(), roll)
     return Page(Headline(_("What now?")), _picture(kiosk, _faces_seen(kiosk)), menu, cursor=1)
 
 

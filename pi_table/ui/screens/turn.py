@@ -40,7 +40,7 @@ def turn(kiosk: KioskState) -> Page:
         roll = rules.with_defaults(state, Roll(match.virtual_faces(), standing_picks(kiosk)))
         go = _paced(kiosk, Action(_("Hurry the computer"), (ScoreRoll(roll, virtual=True),)))
         pause = COMPUTER_SECONDS + _suspense(kiosk)
-        pause = COMPUTER_WAKING_SECONDS if kiosk.rolled_at is None else pause
+        pause = COMPUTER_WAKING_SECONDS if kiosk.last_change.rolled_at is None else pause
         headline = replace(
             headline, call=ngettext("rolls {count} die", "rolls {count} dice", wanted)
         )
@@ -62,7 +62,10 @@ def turn(kiosk: KioskState) -> Page:
             tap = replace(answer_before_throw(kiosk, other), label=label)
         elif not real:
             tap = replace(tap, label=_("Commit {count} and roll", count=chosen.pick.value))
-    return Page(headline, scene, tap=tap, timeout=None, wants_press=not real)
+    roll_button = roll_virtually(kiosk)
+    roll_button = replace(roll_button, label=_("Roll on screen")) if real else roll_button
+    buttons = (*bets(kiosk), roll_button)
+    return Page(headline, scene, tap=tap, phone_buttons=buttons, timeout=None, wants_press=not real)
 
 
 def uses_real_dice(kiosk: KioskState) -> bool:
@@ -112,7 +115,13 @@ def question(kiosk: KioskState) -> Page:
     timeout = Timeout(COMPUTER_SECONDS, menu[asked.default]) if has_left else None
     headline = _headline(state, call(asked))
     again = _("Choice {number}", number=len(pending.picks) + 1) if pending.picks else ""
-    return Page(replace(headline, aside=again), scene, menu, asked.default, timeout=timeout)
+    return Page(
+        replace(headline, aside=again, faces=pending.faces),
+        scene,
+        menu,
+        asked.default,
+        timeout=timeout,
+    )
 
 
 def choice_before_throw(kiosk: KioskState) -> Question | None:
@@ -124,6 +133,20 @@ def choice_before_throw(kiosk: KioskState) -> Question | None:
         return replace(asked, answers=(same,), default=0)
     chosen = (index for index, each in enumerate(asked.answers) if each.pick in kiosk.pending.picks)
     return replace(asked, default=next(chosen, asked.default))
+
+
+def bets(kiosk: KioskState) -> tuple[Action, ...]:
+    """None, in a game without a choice before the throw."""
+    if not (asked := choice_before_throw(kiosk)):
+        return ()
+    return tuple(
+        replace(
+            answer_before_throw(kiosk, each),
+            value=answer_note(each),
+            is_chosen=place == asked.default,
+        )
+        for place, each in enumerate(asked.answers)
+    )
 
 
 def answer_before_throw(kiosk: KioskState, answer: Answer) -> Action:
@@ -161,11 +184,15 @@ def _second_tap(kiosk: KioskState) -> Page:
 
 def _suspense(kiosk: KioskState) -> float:
     """The seconds by which the last roll's dice were slower to land than usual."""
-    return max(0.0, kiosk.tumble - TUMBLE_SECONDS)
+    return max(0.0, kiosk.last_change.tumble - TUMBLE_SECONDS)
 
 
 def _paced(kiosk: KioskState, roll: Action) -> Action:
-    seen_at = 0.0 if kiosk.rolled_at is None else kiosk.rolled_at + _suspense(kiosk) + SEEN_SECONDS
+    seen_at = (
+        0.0
+        if kiosk.last_change.rolled_at is None
+        else kiosk.last_change.rolled_at + _suspense(kiosk) + SEEN_SECONDS
+    )
     lull = child_lock.PAUSE_SECONDS if kiosk.settings.child_lock else 0.0
     return replace(roll, guard=0, lull=lull, not_before=seen_at)
 

@@ -7,10 +7,10 @@ from pi_table.camera import messages as m
 from pi_table.i18n import _
 from pi_table.i18n.amounts import money
 from pi_table.settings import Settings
-from pi_table.ui.commands import Adjust
+from pi_table.ui.commands import AskApproval
 from pi_table.ui.inputs import PhoneStatus, SoundOutput, SoundOutputs
 from pi_table.ui.page import Action
-from pi_table.ui.screens.phones import knock
+from pi_table.ui.screens.phones import approval
 from pi_table.ui.state import ApprovalRequest
 from tests.drivers.evening.whole import GUESTS, SET_UP, Evening, Size
 from vision.results import Flaw, Verdict
@@ -118,10 +118,10 @@ def phones_and_voices(size: Size) -> Iterator[str]:
         it.wait(200)
         yield "scan-to-join"
         it.kiosk.act(
-            Action(commands=(Adjust({"knock": ApprovalRequest(4821, "Ann", True)}),), to=knock)
+            Action(commands=(AskApproval(ApprovalRequest(4821, "Ann", True)),), to=approval)
         )
         it.wait()
-        yield "knock"
+        yield "approval"
         it.start(GUESTS[:3])
         yield "late-comers"
         it.roll_on(1000)

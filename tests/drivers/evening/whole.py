@@ -1,4 +1,4 @@
-"""A rehearsal with a camera and live odds, and the guests who come to it."""
+"""A kiosk with a camera and live odds, and the guests who come to it."""
 
 from collections.abc import Sequence
 from functools import cache
