@@ -73,7 +73,7 @@ class App:
             self.phones.poll(self._clock())
         self.kiosk.tick()
 
-    def open_speaker(self) -> None:
+    def open_sound(self) -> None:
         self.speaker.open(self._settings.speaker)
 
     def close(self) -> None:
@@ -155,7 +155,7 @@ def run(app: App, lifetime: StopCondition, screenshot: Path | None = None) -> No
         app.tick()
         notifier.ready()
         notifier.status(f"Showing the table through {pygame.display.get_driver()}")
-        app.open_speaker()  # after the first picture, since audio can be slow to start
+        app.open_sound()  # after the first picture, since audio can be slow to start
         while app.kiosk.running and not lifetime.is_over:
             pace.tick(TICKS_A_SECOND)
             notifier.alive(lifetime.clock())

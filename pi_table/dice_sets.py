@@ -102,7 +102,7 @@ def learn_dice_set(
 
 
 def learn_from_throw(name: str, throw: str, confirmed: Iterable[tuple[str, bytes]]) -> None:
-    """Keeps the faces and inks that people have vouched for."""
+    """Keeps the faces and inks that people have confirmed."""
     from vision.reading.learning import encode_examples, with_throw
 
     name = find_dice_set(name).stem

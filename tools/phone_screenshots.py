@@ -27,8 +27,8 @@ def evening(browser: Browser, kiosk: KioskProcess) -> Iterator[tuple[str, Page]]
     yield "join", cy
     join(cy, "Zoë", place="Ann 🦊 is on my right")
     press(ann, "I am the host")
-    ann.locator(".knock").wait_for()
-    yield "knock", ann
+    ann.locator(".approval").wait_for()
+    yield "approval", ann
     kiosk.say_yes()
     press(ann, "Seats")
     for name in "Dee", "Maximiliana von Hohenzollern":
@@ -44,9 +44,9 @@ def evening(browser: Browser, kiosk: KioskProcess) -> Iterator[tuple[str, Page]]
     yield "settings", ann
     press(ann, "Menu")
     yield "menu", ann
-    press(ann, "Aim the camera")
+    press(ann, "Dice and camera", "Aim the camera")
     yield "aim", ann
-    press(ann, "Back", "Game and stakes", "Stake", "$1 a chip")
+    press(ann, "Back", "Back", "Game and stakes", "Stake", "$1 a chip")
     yield "options", ann
     press(ann, "Start the game")
     yield "first-turn", ann

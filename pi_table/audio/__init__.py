@@ -1,1 +1,1 @@
-"""Says the game aloud. The speech engines are programs of their own, fed by one thread."""
+"""Sound effects, and the caller who says the game aloud."""

@@ -12,7 +12,7 @@ from pi_table.audio.speech_cache import SpeechCache
 from pi_table.audio.voices import Voice, voices_for
 from pi_table.controller.snapshot import Snapshot
 from pi_table.i18n import _
-from pi_table.ui.screens.turn import standing_picks
+from pi_table.ui.screens.turn import picks_before_throw
 from pi_table.ui.state import KioskState
 
 STALE_SECONDS = 4.0  # for which a phrase is waited for, before the rest of its call is dropped
@@ -27,14 +27,14 @@ class SpeechOutput(Protocol):
 
     def speak(self, wav: bytes, volume: int) -> None: ...
 
-    def hush(self) -> None: ...
+    def stop_speaking(self) -> None: ...
 
 
 class Caller:
     def __init__(
         self, loudspeaker: SpeechOutput, voices: Callable[[str, str], list[Voice]] = voices_for
     ) -> None:
-        self.studio: SpeechCache | None = None
+        self.cache: SpeechCache | None = None
         self._loudspeaker, self._voices = loudspeaker, voices
         self._before: KioskState | None = None
         self._phrases: deque[str] = deque()
@@ -48,14 +48,14 @@ class Caller:
             return
         if self._before and _voice_of(self._before) != _voice_of(kiosk):
             self.close()
-        is_new = self.studio is None
-        studio = self.studio = self.studio or SpeechCache(partial(self._voices, *_voice_of(kiosk)))
+        is_new = self.cache is None
+        cache = self.cache = self.cache or SpeechCache(partial(self._voices, *_voice_of(kiosk)))
         if kiosk is not self._before or is_new:
-            self._plan(studio, kiosk, now, is_new)
+            self._plan(cache, kiosk, now, is_new)
             self._before = kiosk
         if self._loudspeaker.is_speaking or now < (kiosk.last_change.landed_at or 0):
             self._waiting_since = now
-        elif self._phrases and (clip := studio.clip(self._phrases[0])):
+        elif self._phrases and (clip := cache.clip(self._phrases[0])):
             self._phrases.popleft()
             self._loudspeaker.speak(clip, settings.volume)
             self._waiting_since = now
@@ -63,12 +63,12 @@ class Caller:
             self._phrases.clear()
 
     def close(self, wait: bool = False) -> None:
-        if self.studio:
-            self.studio.close(wait)
-            self.studio = None
-            self._loudspeaker.hush()
+        if self.cache:
+            self.cache.close(wait)
+            self.cache = None
+            self._loudspeaker.stop_speaking()
 
-    def _plan(self, studio: SpeechCache, kiosk: KioskState, now: float, is_new: bool) -> None:
+    def _plan(self, cache: SpeechCache, kiosk: KioskState, now: float, is_new: bool) -> None:
         before, match = self._before, kiosk.table.match
         names = spoken_names(match.setup.players, kiosk.table.roster) if match else ()
         script = Commentary(names, kiosk.settings.caller == "full")
@@ -78,14 +78,14 @@ class Caller:
             phrases = _call(kiosk, script)[-1:] or [_("Left, Center, Right")]
         elif not (phrases := _new_spellings(before, kiosk)):
             return
-        self._loudspeaker.hush()  # what was being said is no longer true
+        self._loudspeaker.stop_speaking()  # what was being said is no longer true
         self._phrases, self._waiting_since = deque(phrases), now
         if match and match.in_play and not kiosk.pending.faces:
-            studio.order(
-                phrases, script.likely(match.state, standing_picks(kiosk), len(match.rolls))
+            cache.request(
+                phrases, script.likely(match.state, picks_before_throw(kiosk), len(match.rolls))
             )
         else:
-            studio.order(phrases)
+            cache.request(phrases)
 
 
 def _voice_of(kiosk: KioskState) -> tuple[str, str]:
@@ -105,8 +105,8 @@ def _call(kiosk: KioskState, script: Commentary) -> list[str]:
     if kiosk.last_change.rolled_at is not None and match.rolls:
         return script.roll(match.state, match.rolls[-1].effects, len(match.rolls))
     announcement = kiosk.last_change.announcement
-    amends = [_as_spoken(announcement.text, match.setup.names, script)] if announcement else []
-    return amends * script.is_full + script.turn(match.state, len(match.rolls))
+    correction = [_as_spoken(announcement.text, match.setup.names, script)] if announcement else []
+    return correction * script.is_full + script.turn(match.state, len(match.rolls))
 
 
 def _as_spoken(sentence: str, names: tuple[str, ...], script: Commentary) -> str:

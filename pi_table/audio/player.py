@@ -111,7 +111,7 @@ class SoundPlayer:
             sound.set_volume((volume / 100) ** 2)
             pygame.mixer.Channel(_VOICE).play(sound)
 
-    def hush(self) -> None:
+    def stop_speaking(self) -> None:
         if self.is_open:
             pygame.mixer.Channel(_VOICE).stop()
 

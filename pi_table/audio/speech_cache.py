@@ -20,34 +20,34 @@ class SpeechCache:
     def __init__(self, find_voices: Callable[[], list[Voice]]) -> None:
         self._is_waiting = False
         self._clips: dict[str, bytes] = {}  # the most recently wanted last
-        self._orders: Iterator[str] = iter(())
-        self._has_news = threading.Event()
+        self._queue: Iterator[str] = iter(())
+        self._has_work = threading.Event()
         self._is_closed = False
         self._thread = threading.Thread(target=self._work, args=(find_voices,), daemon=True)
         self._thread.start()
 
     @property
     def is_idle(self) -> bool:
-        return not self._thread.is_alive() or (not self._has_news.is_set() and self._is_waiting)
+        return not self._thread.is_alive() or (not self._has_work.is_set() and self._is_waiting)
 
     def clip(self, phrase: str) -> bytes | None:
         """A WAV file, once it is ready."""
         return self._clips.get(phrase)
 
-    def order(self, now: Sequence[str], ahead: Iterable[str] = ()) -> None:
-        """In place of all earlier orders. `ahead` is worked out on the studio's thread."""
-        self._orders = chain([*now], self._after_a_pause(ahead))
-        self._has_news.set()
+    def request(self, now: Sequence[str], ahead: Iterable[str] = ()) -> None:
+        """In place of all earlier requests. `ahead` is worked out on the cache's thread."""
+        self._queue = chain([*now], self._after_a_pause(ahead))
+        self._has_work.set()
 
     def close(self, wait: bool = False) -> None:
         self._is_closed = True
-        self._has_news.set()
+        self._has_work.set()
         if wait:
             self._thread.join(2)
 
     def _after_a_pause(self, phrases: Iterable[str]) -> Iterator[str]:
         """The frame of a roll is the busiest, so this work keeps out of its way."""
-        if not self._has_news.wait(_PAUSE_SECONDS):
+        if not self._has_work.wait(_PAUSE_SECONDS):
             yield from phrases
 
     def _work(self, find_voices: Callable[[], list[Voice]]) -> None:
@@ -64,11 +64,11 @@ class SpeechCache:
             voice.render("1")  # loads it before the first game
         while not self._is_closed:
             self._is_waiting = False
-            self._has_news.clear()
-            if (phrase := next(self._orders, None)) is None:
+            self._has_work.clear()
+            if (phrase := next(self._queue, None)) is None:
                 self._is_waiting = True
                 if not self._is_closed:
-                    self._has_news.wait()
+                    self._has_work.wait()
                 continue
             clip = self._clips.get(phrase) or voice.render(phrase).as_wav()
             others = [each for each in self._clips.items() if each[0] != phrase]

@@ -112,13 +112,13 @@ def piper_voices() -> dict[str, Path]:
     return {file.stem: file for file in sorted(voices_folder().glob("*.onnx"))}
 
 
-def voices_for(wish: str, language: str) -> list[Voice]:
+def voices_for(preferred: str, language: str) -> list[Voice]:
     """The one that the settings ask for, and then what can stand in for it."""
     models, python = piper_voices(), piper_python()
-    named = [model for name, model in models.items() if name.lower() == wish.lower()]
+    named = [model for name, model in models.items() if name.lower() == preferred.lower()]
     # Piper's voices are named after their language, as in en_US-ljspeech-medium.
     native = [model for name, model in models.items() if name.startswith(f"{language[:2]}_")]
-    wanted = {} if wish.lower() == "espeak" else dict.fromkeys((*named, *native))
+    wanted = {} if preferred.lower() == "espeak" else dict.fromkeys((*named, *native))
     voices: list[Voice] = [Piper(python, model) for model in wanted] if python else []
     return [*voices, Espeak(language)] if shutil.which("espeak-ng") else voices
 

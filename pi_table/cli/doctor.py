@@ -11,9 +11,9 @@ PRESS_SECONDS = 10
 @click.command()
 @click.option("--camera", help="Check this camera or film instead of the one in the settings.")
 def doctor(camera: str | None) -> None:
-    """Check each part of the kiosk, and say how to mend it.
+    """Check each part of the kiosk, and say how to fix it.
 
-    Put three dice in the tray first. The exit status is 1 if anything needs mending.
+    Put three dice in the tray first. The exit status is 1 if anything needs fixing.
     """
     from dataclasses import replace
 
@@ -58,5 +58,5 @@ def doctor(camera: str | None) -> None:
             mark = click.style(f"{diagnosis.health:<4}", fg=colours.get(diagnosis.health))
             click.echo(f"{part:<9} {mark} {diagnosis.text}")
             part = ""
-    click.echo(f"\nThings to mend: {faults}." if faults else "\nNothing to mend.")
+    click.echo(f"\nThings to fix: {faults}." if faults else "\nNothing to fix.")
     sys.exit(1 if faults else 0)

@@ -103,7 +103,7 @@ def _play(
     from pi_table.paths import data_folder
     from pi_table.runtime import systemd
     from pi_table.storage.folder import volatile_storage_warning
-    from pi_table.table.seating import house_draft
+    from pi_table.table.seating import default_draft
     from pi_table.table.table import Table
 
     logging.basicConfig(format="%(message)s")
@@ -117,7 +117,7 @@ def _play(
     if phones is not None:
         settings = replace(settings, phones=True)
     seated = None if players is None else parse_players(players)
-    draft = house_draft(settings, solo() if seated == SOLO else seated) if seated else None
+    draft = default_draft(settings, solo() if seated == SOLO else seated) if seated else None
     lifetime = StopCondition(seconds)
     with (
         lifetime.catching_signals(),

@@ -29,7 +29,7 @@ from pi_table.table.commands import (
     UpdateTurn,
 )
 from pi_table.table.drama import is_deciding
-from pi_table.table.seating import house_draft
+from pi_table.table.seating import default_draft
 from pi_table.table.state import PendingTurn, TableState
 from pi_table.table.table import Table
 from pi_table.ui import commands as c
@@ -213,7 +213,7 @@ class Controller:
         last = self.state.last_change
         is_tumbling_slowly = last.tumble > TUMBLE_SECONDS and self.now < (last.landed_at or 0)
         is_enter = isinstance(event, inputs.Choose) and event.index is None
-        is_tap = is_enter or (isinstance(event, inputs.Tap) and not event.hasty)
+        is_tap = is_enter or (isinstance(event, inputs.Tap) and not event.is_mashed)
         if is_tumbling_slowly and is_tap and self.screens.is_at_root:  # it only lands the dice
             landed = replace(last, rolled_at=self.now - TUMBLE_SECONDS, tumble=TUMBLE_SECONDS)
             self.screens = replace(self.screens, touched_at=self.now)
@@ -292,7 +292,7 @@ class Controller:
         self.state = replace(self.state, settings=settings)
         languages.use(settings.language)
         if before.adult_games and not settings.adult_games and draft.needs_adults:
-            self._change_table(PlanNextGame(house_draft(settings, draft.players)))
+            self._change_table(PlanNextGame(default_draft(settings, draft.players)))
         if self._changes_files:
             save_settings(before, settings)
 

@@ -43,8 +43,8 @@ class GestureDetector:
             complete.append(Hold(down_at, self._revision))
         if self._up_at is not None and now - self._up_at >= SETTLE_SECONDS:
             if not self._held:
-                hasty = down_at - self._quiet_since < QUIET_SECONDS
-                complete.append(Tap(down_at, hasty, self._revision))
+                is_mashed = down_at - self._quiet_since < QUIET_SECONDS
+                complete.append(Tap(down_at, is_mashed, self._revision))
             self._quiet_since, self._down_at, self._up_at = until, None, None
         return complete
 

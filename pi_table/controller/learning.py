@@ -24,13 +24,13 @@ class ConfirmedFaces:
         for added, throw in zip(reversed(listed), reversed(match.throws), strict=False):
             if added.seen and throw.picture:
                 self._throws.append((throw.picture, uuid4().hex, added.seen))
-        for played in _vouched_for(command, match):
+        for played in _confirmed_rolls(command, match):
             for picture, name, seen in self._throws:
                 if picture == played.picture and len(seen.faces) == len(played.faces):
                     yield Learn(seen.dice_set, name, _new_to_the_camera(seen, played.faces))
 
 
-def _vouched_for(command: TableChange, match: Match) -> list[ScoredRoll]:
+def _confirmed_rolls(command: TableChange, match: Match) -> list[ScoredRoll]:
     if isinstance(command, Corrected):  # even back to what was read, which takes an example away
         return [match.rolls[command.index]]
     if not isinstance(command, ScoreRoll | ThrowsReplaced):

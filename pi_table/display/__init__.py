@@ -1,1 +1,1 @@
-"""Draws, animates and sounds the pages that `flow` describes. It knows no game by name."""
+"""Draws and animates the pages that `ui` describes, and reads keys and touch."""

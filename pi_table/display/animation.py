@@ -117,7 +117,7 @@ def roll_animation(roll: LastRoll | None, reduced_motion: bool) -> RollAnimation
             won = clock
         elif effect.kind is EffectKind.MOVE and not reduced_motion:
             # Each move waits for the last to land, since it may pass on the very same chip.
-            flights += _flock(effect, clock)
+            flights += _split_move(effect, clock)
             clock = flights[-1].end
     settled = clock if won is None else won  # after a win, what flies is the pot being collected
     moments = _moments(roll, landed, settled) if won is None else ()
@@ -125,7 +125,7 @@ def roll_animation(roll: LastRoll | None, reduced_motion: bool) -> RollAnimation
     return RollAnimation(landed, settled, tuple(flights), moments, won, end)
 
 
-def _flock(move: Effect, start: float) -> list[FlyingChip]:
+def _split_move(move: Effect, start: float) -> list[FlyingChip]:
     """A large move flies as a few chips, which share its count."""
     chips = min(move.count, _MOST_IN_A_FLOCK)
     return [

@@ -48,7 +48,7 @@ class Canvas:
     def tag(
         self, text: str, size: float, colour: Colour, room: int | None = None, **anchor: Any
     ) -> Rect:
-        """Dark words on a coloured lozenge."""
+        """Dark words on a coloured, rounded label."""
         padding = self.px(size * 1.1)
         words = fonts.line(text, self.px(size), palette.INK, room and room - padding)
         area = (words.get_width() + padding, self.px(size * 1.45))

@@ -20,7 +20,7 @@ def paint_confetti(canvas: Canvas, area: Rect, time: float, with_chips: bool = F
     if time < 0 or canvas.has_come(_LATEST_START + _SLOWEST_FALL, time):
         return
     size, inner = canvas.px(17), area.inflate(-canvas.px(50), -canvas.px(14))
-    for scrap, (across, start, seconds) in enumerate(_scraps()):
+    for scrap, (across, start, seconds) in enumerate(_confetti_pieces()):
         if 0 < (fallen := (time - start) / seconds) < 1:
             x = inner.x + inner.width * across + size * math.sin(time * 4 + scrap)
             spot = (int(x), int(inner.y + inner.height * fallen))
@@ -32,7 +32,7 @@ def paint_confetti(canvas: Canvas, area: Rect, time: float, with_chips: bool = F
 
 
 @cache
-def _scraps() -> list[tuple[float, float, float]]:
+def _confetti_pieces() -> list[tuple[float, float, float]]:
     """Many are on their way from the first frame."""
     chance = random.Random(0)
     return [
@@ -113,10 +113,10 @@ _STEP_SECONDS, _RISE_SECONDS = 0.7, 0.45
 
 def paint_podium(canvas: Canvas, stage: Rect, scene: PodiumScene, time: float) -> None:
     steps, awards, gap = stage.copy(), stage.copy(), canvas.px(8)
-    if scene.honours and stage.width > stage.height:
+    if scene.awards and stage.width > stage.height:
         awards.width = stage.width * 2 // 5
         steps.width -= awards.width + gap
-    elif scene.honours:
+    elif scene.awards:
         awards.height = stage.height * 9 // 20
         steps.height -= awards.height + gap
     awards.bottomright = stage.bottomright
@@ -135,10 +135,10 @@ def paint_podium(canvas: Canvas, stage: Rect, scene: PodiumScene, time: float) -
         )
         _step(canvas, place, scene.places[order], time - _STEP_SECONDS * (count - 1 - order))
 
-    awards.height = (awards.height + gap) // max(2, len(scene.honours)) - gap
-    for order, honour in enumerate(scene.honours, start=1):
+    awards.height = (awards.height + gap) // max(2, len(scene.awards)) - gap
+    for order, award in enumerate(scene.awards, start=1):
         if canvas.has_come(crowned_at + order * _STEP_SECONDS, time):
-            _award(canvas, awards, honour)
+            _award(canvas, awards, award)
         else:
             canvas.card(awards, 16, PANEL)
         awards = awards.move(0, awards.height + gap)
@@ -168,15 +168,15 @@ def _step(canvas: Canvas, column: Rect, place: PodiumPlace, time: float) -> None
         canvas.put(pieces.crown(min(block.width, canvas.px(84 * size))), midbottom=name.midtop)
 
 
-def _award(canvas: Canvas, area: Rect, honour: AwardCard) -> None:
+def _award(canvas: Canvas, area: Rect, award: AwardCard) -> None:
     canvas.card(area, 16, PANEL)
     scale, room = min(1.0, area.height / canvas.px(112)), area.width - canvas.px(20)
-    colour = palette.seat_colour(honour.colour)
+    colour = palette.seat_colour(award.colour)
     middle = (area.centerx, area.centery - canvas.px(2))
-    name = canvas.tag(honour.name, 26 * scale, colour, room, center=middle)
+    name = canvas.tag(award.name, 26 * scale, colour, room, center=middle)
     above = (name.centerx, name.y - canvas.px(4))
-    canvas.text(honour.title, 21 * scale, GOLD, room, midbottom=above)
-    size = 17 * scale if fonts.measure(honour.why, canvas.px(14)) < room else 13 * scale
+    canvas.text(award.title, 21 * scale, GOLD, room, midbottom=above)
+    size = 17 * scale if fonts.measure(award.why, canvas.px(14)) < room else 13 * scale
     top = name.bottom + canvas.px(3)
-    for line in fonts.wrap(honour.why, canvas.px(size * 0.8), room, most=2):
+    for line in fonts.wrap(award.why, canvas.px(size * 0.8), room, most=2):
         top = canvas.text(line, size, MUTED, room, midtop=(name.centerx, top)).bottom - canvas.px(2)

@@ -1,4 +1,4 @@
-"""Everyone's fortunes from roll to roll, drawn from left to right.
+"""Everyone's chances from roll to roll, drawn from left to right.
 
 Chances hardly move until the end, so each roll is as wide as it was eventful.
 """
@@ -18,7 +18,7 @@ from pi_table.ui.scenes import ChartScene
 
 DRAWING_SECONDS = 3.0
 _STRIPS = 90  # in which it appears, so that each frame paints only one
-_WIDEST_MOVE = 0.2  # a greater change of fortune gets no more room
+_WIDEST_MOVE = 0.2  # a greater change of chance gets no more room
 _FEW_CURVES = 5
 _OVERSAMPLING = 2
 _MOST_POINTS = 300  # more could not be told apart
@@ -35,7 +35,7 @@ def paint(canvas: Canvas, stage: Rect, scene: ChartScene, time: float) -> None:
         spot = (plot.x - canvas.px(6), _point(plot, 0, percent / 100, canvas.px(3))[1])
         canvas.text(_("{number}%", number=percent), 15, MUTED, canvas.px(50), midright=spot)
 
-    alongs = _alongs(scene)
+    alongs = _positions(scene)
     for roll in {bisect_left(alongs, quarter / 4) for quarter in range(5)}:
         spot = (_point(plot, alongs[roll], 0, canvas.px(3))[0], plot.bottom)
         if roll:
@@ -80,7 +80,7 @@ def _legend(canvas: Canvas, inner: Rect, scene: ChartScene) -> None:
 
 
 @lru_cache(maxsize=1)
-def _alongs(scene: ChartScene) -> list[float]:
+def _positions(scene: ChartScene) -> list[float]:
     """Where each position stands, from 0 to 1."""
     positions = zip(*(curve.values for curve in scene.curves), strict=True)
     moves = [max(abs(a - b) for a, b in zip(*two, strict=True)) for two in pairwise(positions)]
@@ -100,7 +100,7 @@ def _strips(scene: ChartScene, size: tuple[int, int], thickness: int) -> list[Su
     large = Surface((size[0] * _OVERSAMPLING, size[1] * _OVERSAMPLING), 0, 32)
     large.fill(PANEL)
     whole, thickness = large.get_rect(), thickness * _OVERSAMPLING
-    alongs = _alongs(scene)
+    alongs = _positions(scene)
     steps = sorted({bisect_left(alongs, each / _MOST_POINTS) for each in range(_MOST_POINTS + 1)})
     lines = [
         [_point(whole, alongs[step], curve.values[step], thickness) for step in steps]

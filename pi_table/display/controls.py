@@ -81,8 +81,8 @@ class Controls:
     def _click(self, position: tuple[int, int], now: float) -> Iterator[inputs.Input]:
         """Anywhere but on a row or a hint, the screen is one big button."""
         target = self._display.target_at(position)
-        hasty, self._clicked_at = now - self._clicked_at < QUIET_SECONDS, now
+        is_mashed, self._clicked_at = now - self._clicked_at < QUIET_SECONDS, now
         if target is None or isinstance(target, inputs.Tap):
             yield KeyEvent(Key.POINTER, True, now)
-        elif not hasty or isinstance(target, inputs.Typed):  # a double click would choose twice
+        elif not is_mashed or isinstance(target, inputs.Typed):  # a double click would choose twice
             yield target

@@ -14,7 +14,7 @@ class Health(StrEnum):
 @dataclass(frozen=True)
 class Diagnosis:
     health: Health
-    text: str  # for a bad one, the fault and then how to mend it
+    text: str  # for a bad one, the fault and then how to fix it
 
 
 good = partial(Diagnosis, Health.GOOD)

@@ -71,13 +71,13 @@ class RollResolver:
         elif self._over:
             self.announce(EffectKind.CARRY, turn, self.pot)
         else:
-            self._announce_fortunes()
+            self._announce_changes_of_standing()
             turn = self._pass_on()
         chips, out = tuple(self.chips), frozenset(self.out)
         state = State(self.before.setup, chips, self.pot, turn, out, self._over, self._winner)
         return state, tuple(self.effects)
 
-    def _announce_fortunes(self) -> None:
+    def _announce_changes_of_standing(self) -> None:
         before, holders = self.before.holders, self.holders
         for seat in sorted(set(before) - set(holders) - self.out):
             self.announce(EffectKind.EMPTY, seat)

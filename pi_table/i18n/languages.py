@@ -51,17 +51,19 @@ def available() -> list[str]:
     return [ENGLISH, *sorted(_files().keys() - {ENGLISH})]
 
 
-def best_of(wishes: Iterable[str]) -> str | None:
+def best_of(preferred_codes: Iterable[str]) -> str | None:
     """The first that there is, of codes such as "es", "ES" or "es-MX"."""
-    codes = [each.strip().lower().replace("-", "_") for each in wishes]
+    codes = [each.strip().lower().replace("-", "_") for each in preferred_codes]
     tried = (each for code in codes for each in (code, code.partition("_")[0]))
     return next((each for each in tried if each in available()), None)
 
 
-def require(wish: str) -> str:
+def require(preferred: str) -> str:
     """Raises PiTableError unless there is such a language, and its file can be read."""
-    if (language := best_of([wish])) is None:
-        raise PiTableError(f"There is no language {wish!r}. Choose from {', '.join(available())}.")
+    if (language := best_of([preferred])) is None:
+        raise PiTableError(
+            f"There is no language {preferred!r}. Choose from {', '.join(available())}."
+        )
     if language != ENGLISH:
         _read(_files()[language])
     return language

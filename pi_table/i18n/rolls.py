@@ -93,7 +93,7 @@ def _reasons() -> dict[str, str]:
         "wrong dice": _("A face does not belong to this game."),
         "out of turn": _("No throw was expected just then."),
         "struck out": _("It was struck out."),
-        "no longer fits": _("It no longer fitted once an earlier throw was mended."),
+        "no longer fits": _("It no longer fitted once an earlier throw was corrected."),
         **{flaw: advice for flaw, (__, advice) in _flaws().items()},
     }
 
@@ -164,6 +164,6 @@ def remark(change: int, number: int) -> str:
     return lines[number % len(lines)]
 
 
-def gloat(number: int) -> str:
+def winning_remark(number: int) -> str:
     lines = _("Better luck next time, human."), _("Shall we make it best of three?")
     return lines[number % len(lines)]

@@ -13,7 +13,7 @@ _ROUNDS = (24, 8, 3)  # in a leap
 _DRAWS = 2**19  # in a table of totals, so each chance is right to two in a million
 
 
-def leap(chips: NDArray[np.int16], rng: np.random.Generator) -> int:
+def skip_rounds(chips: NDArray[np.int16], rng: np.random.Generator) -> int:
     """Advances a row for each seat and a column for each game, in place. Counts the rolls."""
     rolls = 0
     for rounds in _ROUNDS:
@@ -82,7 +82,7 @@ def _play(
 ) -> int:
     """Plays the games out, adds their winners to `wins`, and counts their rolls."""
     chips = np.repeat(np.array(start, dtype=np.int16)[:, None], games, axis=1)
-    seats, rolls = len(start), leap(chips, rng)
+    seats, rolls = len(start), skip_rounds(chips, rng)
     in_play = chips.sum(axis=0, dtype=np.int16)
     while in_play.size:
         luck = rng.integers(WAYS, size=chips.shape, dtype=np.int16)

@@ -1,1 +1,1 @@
-"""What the kiosk needs of the machine: worker processes, GPIO, systemd and the network."""
+"""What the kiosk needs of the machine: GPIO, systemd and the network."""

@@ -1,1 +1,1 @@
-"""The one writer: checks each action, saves it, and only then shows it."""
+"""Commands, and the state that their events build: games, guests, seats and money."""

@@ -1,4 +1,4 @@
-"""Mends a game in which a throw was lost or a false one scored, and deals the later ones again.
+"""Corrects a game in which a throw was lost or a false one scored, and reassigns the later ones.
 
 Throws carry no names. So once the list of them is right, each falls to whoever's turn it is.
 """
@@ -36,30 +36,30 @@ def may_yet_fit(throw: PassedOver) -> bool:
     return throw.reason in _MAY_YET_FIT and (throw.sighting is None or throw.sighting.sure)
 
 
-def reassign_throws(match: Match, mend: ThrowEdit) -> ThrowsReplaced:
-    """No real throw is dropped: one that cannot be dealt stays in the list, passed over."""
-    dealt, later = replace(match, throws=match.throws[: mend.place]), match.throws[mend.place :]
-    if mend.roll is None:
-        dealt = dealt.after(_passed_over(later[0], PassReason.STRUCK_OUT))
+def reassign_throws(match: Match, edit: ThrowEdit) -> ThrowsReplaced:
+    """No real throw is dropped: one that fits no turn stays in the list, passed over."""
+    rebuilt, later = replace(match, throws=match.throws[: edit.place]), match.throws[edit.place :]
+    if edit.roll is None:
+        rebuilt = rebuilt.after(_passed_over(later[0], PassReason.STRUCK_OUT))
     else:
-        seen = Rolled(mend.roll) if mend.is_new else _rolled(later[0], mend.roll)
-        dealt = _after_computers(dealt).after(seen)
+        seen = Rolled(edit.roll) if edit.is_new else _rolled(later[0], edit.roll)
+        rebuilt = _after_computers(rebuilt).after(seen)
     blocked = False  # once a roll does not fit, nobody knows whose the next one was
-    for throw in later if mend.is_new else later[1:]:
+    for throw in later if edit.is_new else later[1:]:
         was_a_roll = isinstance(throw, ScoredRoll) or throw.reason == PassReason.NO_LONGER_FITS
         if isinstance(throw, ScoredRoll) and throw.virtual:
-            dealt = dealt if blocked else _deal_virtual(dealt, throw)
-        elif not blocked and (fitting := _deal_real(dealt, throw)):
-            dealt = fitting
+            rebuilt = rebuilt if blocked else _assign_virtual(rebuilt, throw)
+        elif not blocked and (fitting := _assign_real(rebuilt, throw)):
+            rebuilt = fitting
         else:
             blocked |= was_a_roll
-            dealt = dealt.after(
+            rebuilt = rebuilt.after(
                 _passed_over(throw, PassReason.NO_LONGER_FITS) if was_a_roll else _as_entry(throw)
             )
-    return ThrowsReplaced(mend.place, tuple(map(_as_entry, dealt.throws[mend.place :])))
+    return ThrowsReplaced(edit.place, tuple(map(_as_entry, rebuilt.throws[edit.place :])))
 
 
-def _deal_real(match: Match, throw: ScoredRoll | PassedOver) -> Match | None:
+def _assign_real(match: Match, throw: ScoredRoll | PassedOver) -> Match | None:
     if isinstance(throw, PassedOver) and not may_yet_fit(throw):
         return None
     match = _after_computers(match)
@@ -70,7 +70,7 @@ def _deal_real(match: Match, throw: ScoredRoll | PassedOver) -> Match | None:
         return None
 
 
-def _deal_virtual(match: Match, throw: ScoredRoll) -> Match:
+def _assign_virtual(match: Match, throw: ScoredRoll) -> Match:
     """Virtual dice belong to their seat. Those that are left out come up again on its turn."""
     ready = match if match.is_computer(throw.seat) else _after_computers(match)
     if ready.state.over or ready.state.turn != throw.seat:

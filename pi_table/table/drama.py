@@ -100,7 +100,7 @@ Chances = tuple[float, ...]  # by seat, from 0 to 1
 
 @dataclass(frozen=True)
 class GameStory:
-    fortunes: tuple[Chances, ...]  # before each roll, and at the end
+    chances_by_roll: tuple[Chances, ...]  # before each roll, and at the end
     are_chances: bool  # or else shares of what the players hold, for a game without odds
     turning_point: int  # the roll, before the last, that did the most for the winner
 
@@ -114,12 +114,12 @@ def story_of(match: Match, chances: Sequence[Chances]) -> GameStory:
     winner = match.state.winner
     assert winner is not None
     end = tuple(float(seat == winner) for seat in range(len(match.state.chips)))
-    fortunes = (*(chances or (_shares(each.before) for each in match.rolls)), end)
+    chances_by_roll = (*(chances or (_shares(each.before) for each in match.rolls)), end)
     turning_point = max(
         range(len(match.rolls) - 1),
-        key=lambda roll: fortunes[roll + 1][winner] - fortunes[roll][winner],
+        key=lambda roll: chances_by_roll[roll + 1][winner] - chances_by_roll[roll][winner],
     )
-    return GameStory(fortunes, bool(chances), turning_point)
+    return GameStory(chances_by_roll, bool(chances), turning_point)
 
 
 def _shares(state: State) -> Chances:

@@ -113,7 +113,7 @@ class Match:
         return bool(self.undone) and not self.closed
 
     @property
-    def standing_bet(self) -> tuple[Pick, ...]:
+    def fixed_bet(self) -> tuple[Pick, ...]:
         """This turn's, if its virtual dice have been seen. Nobody may bet knowing the faces."""
         return self.bets.get(self._virtual_throw(), ())
 

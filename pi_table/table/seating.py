@@ -76,19 +76,19 @@ class NextGame:
         return next((seat for seat in seats if seat is not None), 0)
 
 
-def house_draft(settings: Settings, players: tuple[Player, ...] = ()) -> NextGame:
+def default_draft(settings: Settings, players: tuple[Player, ...] = ()) -> NextGame:
     options = {"chips": settings.chips, "stake": settings.stake_cents, "swigs": settings.swigs}
     return NextGame(players, options=options)
 
 
 def same_again(match: Match | None, settings: Settings) -> NextGame:
     """The last table, without those who left."""
-    house = house_draft(settings)
+    defaults = default_draft(settings)
     if match is None:
-        return house
+        return defaults
     setup = match.setup
     players = tuple(each for seat, each in enumerate(setup.players) if seat not in match.away)
     adults = setup.adults and not match.ended_evening
-    draft = NextGame(players, setup.game, {**house.options, **setup.options}, adults)
+    draft = NextGame(players, setup.game, {**defaults.options, **setup.options}, adults)
     # Drinking is never offered by default, so it does not outlast the evening.
-    return replace(house, players=players) if draft.needs_adults and not adults else draft
+    return replace(defaults, players=players) if draft.needs_adults and not adults else draft

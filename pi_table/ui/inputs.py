@@ -29,7 +29,7 @@ class KeyEvent:
 @dataclass(frozen=True)
 class Tap:
     began: float = math.inf  # when the button went down
-    hasty: bool = False  # very soon after another press: the button is being mashed
+    is_mashed: bool = False  # very soon after another press: the button is being mashed
     revision: int | None = None  # of what the screen showed when it began
 
 

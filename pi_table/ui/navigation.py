@@ -42,7 +42,7 @@ class ScreenStack:
         return min(page.cursor if cursor is None else cursor, max(0, len(page.menu) - 1))
 
     def is_ready(self, action: Action, at: float) -> bool:
-        too_soon = action.lull and at < self.touched_at + action.lull
+        too_soon = action.quiet_before and at < self.touched_at + action.quiet_before
         guarded = action.guard and at < self.changed_at + action.guard
         return at >= action.not_before and not (too_soon or guarded)
 
@@ -100,11 +100,11 @@ def navigate(
             control, action = row, page.menu[row]
         case inputs.Choose(int(row)) if row < len(page.menu):
             control, action, stack = row, page.menu[row], stack.with_cursor(row, now)
-        case inputs.Tap(began, hasty):
-            control, action = TAP, _tapped(stack, page.tap, began, hasty)
+        case inputs.Tap(began, is_mashed):
+            control, action = TAP, _tapped(stack, page.tap, began, is_mashed)
         case inputs.Choose(None):
-            hasty = now - stack.touched_at < QUIET_SECONDS
-            control, action = TAP, _tapped(stack, page.tap, now, hasty)
+            is_mashed = now - stack.touched_at < QUIET_SECONDS
+            control, action = TAP, _tapped(stack, page.tap, now, is_mashed)
         case inputs.Hold():
             control, action = HOLD, page.hold
         case inputs.UndoPress():
@@ -115,7 +115,7 @@ def navigate(
     return replace(stack, touched_at=now), None if is_stale else action
 
 
-def _tapped(stack: ScreenStack, tap: Action | None, began: float, hasty: bool) -> Action | None:
+def _tapped(stack: ScreenStack, tap: Action | None, began: float, is_mashed: bool) -> Action | None:
     if tap is None or not stack.is_ready(tap, began):
         return None
-    return None if hasty and tap.guard is not None else tap
+    return None if is_mashed and tap.guard is not None else tap

@@ -67,7 +67,7 @@ class Action:
     is_chosen: bool | None = None  # for one of several answers, of which one stands
     # Ignores a mashed button, and any tap before the page has been up for this many seconds.
     guard: float | None = None
-    lull: float = 0.0  # also waits until nobody has pressed anything for this many seconds
+    quiet_before: float = 0.0  # also waits until nobody has pressed anything for this many seconds
     not_before: float = 0.0  # and until this time
 
 

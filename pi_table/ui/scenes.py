@@ -205,7 +205,7 @@ class AwardCard:
 @dataclass(frozen=True)
 class PodiumScene:
     places: tuple[PodiumPlace, ...]  # the best first
-    honours: tuple[AwardCard, ...]
+    awards: tuple[AwardCard, ...]
 
 
 @dataclass(frozen=True)

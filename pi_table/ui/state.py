@@ -131,7 +131,7 @@ class KioskState:
 
     @cached_property
     def scenes(self) -> dict[str, TableScene]:
-        """`tabletop`'s cache, by language. Several pages and every phone show that scene."""
+        """`table_scene_of`'s cache, by language. Several pages and every phone show that scene."""
         return {}
 
     @property

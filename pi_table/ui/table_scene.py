@@ -33,7 +33,7 @@ from pi_table.ui.state import KioskState
 _HISTORY_ROLLS = 12  # more than any screen has room for
 
 
-def tabletop(kiosk: KioskState) -> TableScene:
+def table_scene_of(kiosk: KioskState) -> TableScene:
     """The latest game, or else the next."""
     if (language := languages.current()) not in kiosk.scenes:
         kiosk.scenes[language] = _describe_table(kiosk)
@@ -202,7 +202,7 @@ def _last_roll(kiosk: KioskState) -> LastRoll | None:
         _seats(kiosk, rules.part_way(before, effects[: kiosk.last_change.moves_shown])),
         kiosk.last_change.rolled_at,
         kiosk.last_change.tumble,
-        what_hangs_on(before, rules.before_the_throw(before, picks)),
+        chance_to_end_text(before, rules.before_the_throw(before, picks)),
         endgame(before, kiosk.settings.currency),
         () if kiosk.pending.faces else tuple(highlights_of(kiosk)),
     )
@@ -230,7 +230,7 @@ def endgame(state: State, currency: str) -> Endgame | None:
     )
 
 
-def what_hangs_on(state: State, picks: tuple[Pick, ...]) -> str:
+def chance_to_end_text(state: State, picks: tuple[Pick, ...]) -> str:
     """Empty unless the next roll could end the game."""
     chance = drama.chance_to_end(state, picks)
     return words.could_end(chance) if chance else ""

@@ -147,9 +147,9 @@ class _Routes:
             command = await asyncio.create_subprocess_exec(
                 sys.executable, "-c", *_HISTORY, stdout=pipe, stderr=pipe
             )
-            table, complaint = await command.communicate()
+            table, error_text = await command.communicate()
         if command.returncode:
-            raise RefusedError(500, complaint.decode(errors="replace")[-300:])
+            raise RefusedError(500, error_text.decode(errors="replace")[-300:])
         return web.Response(body=table, content_type="text/csv", charset="utf-8")
 
     def _is_host(self, request: web.Request) -> bool:

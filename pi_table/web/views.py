@@ -15,7 +15,7 @@ from pi_table.ui.scenes import Column
 from pi_table.ui.screens.money import payment_rows, standing_rows
 from pi_table.ui.screens.turn import turn, uses_real_dice
 from pi_table.ui.state import KioskState
-from pi_table.ui.table_scene import tabletop
+from pi_table.ui.table_scene import table_scene_of
 from pi_table.web import messages as m
 from pi_table.web import seats
 from pi_table.web.panels import PhonePages, column_of, panel_of
@@ -31,7 +31,7 @@ class ViewBuilder:
     """For one state and one language. What the phones share is worked out once."""
 
     def __init__(self, kiosk: KioskState, guests_on_phones: frozenset[str]) -> None:
-        self._kiosk, self._scene, self._on_phones = kiosk, tabletop(kiosk), guests_on_phones
+        self._kiosk, self._scene, self._on_phones = kiosk, table_scene_of(kiosk), guests_on_phones
         shown = kiosk.draft.players if self._scene.pot is None else kiosk.match.setup.players
         current = kiosk.table.roster.current
         self._seats = {current(each.guest, "")[0]: seat for seat, each in enumerate(shown)}

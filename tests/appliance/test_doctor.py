@@ -60,7 +60,7 @@ def test_every_fault_is_listed_with_its_remedy(home, pins, monkeypatch, any_spee
     result = CliRunner().invoke(doctor)
     for remedy in ("from 1 to 20", "Switch the screen on", "mute = true", "Check the cable"):
         assert remedy in result.output
-    assert (result.exit_code, result.output.splitlines()[-1]) == (1, "Things to mend: 4.")
+    assert (result.exit_code, result.output.splitlines()[-1]) == (1, "Things to fix: 4.")
 
 
 def test_a_running_kiosk_keeps_its_devices(home, any_speed):

@@ -61,7 +61,7 @@ class Ear:
         with wave.open(io.BytesIO(wav)) as clip:
             self.heard.append(clip.readframes(9999).decode("utf-16-le"))
 
-    def hush(self):
+    def stop_speaking(self):
         self.is_speaking = False
 
 
@@ -69,14 +69,14 @@ class Called(KioskDriver):
     def __init__(self, level="full", players=THREE, options=None, engines=None, **keywords):
         super().__init__(settings=Settings(caller=level), **keywords)
         self.ear, self.engines = Ear(), engines or [Echo()]
-        self.caller = Caller(self.ear, lambda wish, language: self.engines)
+        self.caller = Caller(self.ear, lambda preferred, language: self.engines)
         self.kiosk.subscribers.append(self.caller.follow)
         self.do(StartGame(rules.new_setup(players, options=options)))
 
     def listen(self):
         """All that is said until it falls silent."""
         end = time.monotonic() + PATIENCE
-        while self.caller.studio and not self.caller.studio.is_idle:
+        while self.caller.cache and not self.caller.cache.is_idle:
             assert time.monotonic() < end
             time.sleep(0.001)
         self.wait(0.2, step=0.02)
@@ -119,7 +119,7 @@ def test_turns_only_and_off_say_less_and_the_lines_vary():
         for change in {"caller": "off"}, {"caller": "full", "mute": True}:
             it.configure(**change)
             it.roll(". . .")
-            assert (it.listen(), it.caller.studio) == ([], None)
+            assert (it.listen(), it.caller.cache) == ([], None)
 
 
 @pytest.mark.parametrize("level", ["turns", "full"])
@@ -265,7 +265,7 @@ def test_replay_says_why_it_cannot_record(tmp_path, monkeypatch):
 @needs_espeak
 def test_the_real_voice_reaches_the_real_mixer():
     with KioskDriver(voices=voices.voices_for) as it:
-        it.app.open_speaker()
+        it.app.open_sound()
         it.do(StartGame(rules.new_setup(THREE)))
         end = time.monotonic() + PATIENCE
         while not it.app.speaker.is_speaking:

@@ -32,8 +32,10 @@ def voice(*arguments):
         ("espeak", "en", []),
     ],
 )
-def test_a_voice_is_chosen_by_name_and_then_by_language(wish, language, names):
-    assert [each.name for each in voices.voices_for(wish, language) if "-low" in each.name] == names
+def test_a_voice_is_chosen_by_name_and_then_by_language(preferred, language, names):
+    assert [
+        each.name for each in voices.voices_for(preferred, language) if "-low" in each.name
+    ] == names
 
 
 def test_text_without_a_sound_is_silence_and_a_crash_is_an_error():

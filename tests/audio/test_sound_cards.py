@@ -77,7 +77,7 @@ def test_a_speaker_that_fails_gives_way_to_the_screen(pi, speaker):
 def test_a_television_that_is_switched_on_later_gets_the_sound(pi):
     pi.connect_screen(None)
     with seated() as it:
-        it.app.open_speaker()
+        it.app.open_sound()
         pi.connect_screen(0)
         it.wait(60, step=2)
         assert pi.opened == ["default", "sysdefault:CARD=vc4hdmi0"]
@@ -87,7 +87,7 @@ def test_a_television_that_is_switched_on_later_gets_the_sound(pi):
 def test_so_does_one_whose_socket_was_connected_all_along(pi, others):
     pi.busy |= {"sysdefault:CARD=vc4hdmi0", "sysdefault:CARD=vc4hdmi1", *others}
     with seated() as it:
-        it.app.open_speaker()
+        it.app.open_sound()
         it.wait(60, step=2)
         pi.busy.clear()
         it.wait(20, step=2)
@@ -97,7 +97,7 @@ def test_so_does_one_whose_socket_was_connected_all_along(pi, others):
 def test_a_speaker_that_is_plugged_back_in_is_opened_again(pi):
     pi.plug_in("Boom", "pcm0p", "usbid")
     with seated(settings=Settings(speaker="Boom")) as it:
-        it.app.open_speaker()
+        it.app.open_sound()
         pygame.event.post(pygame.event.Event(pygame.AUDIODEVICEREMOVED, which=2, iscapture=0))
         it.wait(10, step=1)
         assert pi.opened == ["sysdefault:CARD=Boom"] * 2
@@ -110,7 +110,7 @@ def test_a_speaker_that_is_plugged_back_in_is_opened_again(pi):
 
 def test_the_host_picks_an_output_and_hears_it(pi):
     with seated() as it:
-        it.app.open_speaker()
+        it.app.open_sound()
         pi.plug_in("Boom", "pcm0p", "usbid")
         it.wait(4)
         it.menu("Settings", "Sound output")

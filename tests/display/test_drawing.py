@@ -162,7 +162,7 @@ def test_each_chip_is_heard_once_unless_muted(mute, heard, monkeypatch):
 
     monkeypatch.setattr(pygame.mixer, "Sound", Sound)
     with KioskDriver(settings=Settings(mute=mute), size=(800, 480)) as it:
-        it.app.open_speaker()
+        it.app.open_sound()
         it.do(StartGame(THREE))
         roll(it, "L C dot")
         it.wait(3, step=0.1)
@@ -172,7 +172,7 @@ def test_each_chip_is_heard_once_unless_muted(mute, heard, monkeypatch):
 def test_without_an_audio_device_it_plays_on_in_silence(monkeypatch, capfd):
     monkeypatch.setenv("SDL_AUDIODRIVER", "nonesuch")
     with KioskDriver(size=(800, 480)) as it:
-        it.app.open_speaker()
+        it.app.open_sound()
         it.do(StartGame(THREE))
         it.tap()
         it.wait(3, step=0.5)

@@ -44,7 +44,7 @@ class KioskDriver:
         seed: int = 0,
         build: Callable[[Callable[[], float]], Demo] | None = None,
         phones: PhoneService | None = None,
-        voices: Callable[[str, str], list[Voice]] = lambda wish, language: [],
+        voices: Callable[[str, str], list[Voice]] = lambda preferred, language: [],
         **options: Any,
     ) -> None:
         self.now = 1000.0

@@ -105,7 +105,7 @@ def _run() -> None:
         real_speak(self, wav, volume)
         spoken.append(time.monotonic())
 
-    def obey(order: str, *details: str) -> object:
+    def handle(order: str, *details: str) -> object:
         if order in ("tap", "hold"):
             time.sleep(_PAUSE_SECONDS)
             Device.pin_factory.pin(17).drive_low()
@@ -128,7 +128,7 @@ def _run() -> None:
         while not kiosks:
             time.sleep(0.01)
         for line in sys.stdin:
-            print(json.dumps(obey(*json.loads(line))), flush=True)
+            print(json.dumps(handle(*json.loads(line))), flush=True)
         os._exit(0)
 
     app.App.tick = tick  # type: ignore[method-assign]

@@ -1,4 +1,4 @@
-"""What guests do at a rehearsal, beyond pressing the button."""
+"""What guests do at the kiosk, beyond pressing the button."""
 
 import pygame
 

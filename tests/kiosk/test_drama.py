@@ -204,7 +204,7 @@ def test_how_to_play_shows_each_games_own_arrows(game, moves):
 
 def awards(it):
     it.menu("The podium")
-    return {each.title: (each.name, each.why) for each in it.page.scene.honours}
+    return {each.title: (each.name, each.why) for each in it.page.scene.awards}
 
 
 def test_the_awards_are_counted_from_all_of_tonights_games_that_count(home):

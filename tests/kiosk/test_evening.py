@@ -20,8 +20,8 @@ from tests.drivers.camera import ScriptedCamera
 from tests.drivers.clock import DAY, HOUR, FakeClock
 from tests.drivers.evening.whole import OddsAtOnce
 from tests.drivers.kiosk import KioskDriver
-from tests.kiosk.by_hand import ledger_by_hand
 from tests.kiosk.guests import THREE, seated
+from tests.kiosk.reference_ledger import reference_ledger
 
 
 def play_out(it):
@@ -36,7 +36,7 @@ def test_a_whole_game_by_button_is_scored_and_saved(home):
     with seated(folder=home) as it:
         play_out(it)
         state = it.match.state
-        assert (state.chips, state.pot) == ledger_by_hand(it.match)
+        assert (state.chips, state.pot) == reference_ledger(it.match)
         assert state.holders == (state.winner,)
         assert (it.title, it.page.headline.call) == (THREE[state.winner], "wins!")
         assert it.page.scene.seats[state.winner].count == 9
@@ -68,7 +68,7 @@ def test_an_evening_from_sitting_down_to_going_home(home):
         assert (it.match.rolls[-1].roll.faces, it.match.state.pot) == (("C", "dot", "dot"), pot + 1)
 
         play_out(it)
-        assert (it.match.state.chips, it.match.state.pot) == ledger_by_hand(it.match)
+        assert (it.match.state.chips, it.match.state.pot) == reference_ledger(it.match)
         winners = [it.title]
         it.menu("Undo")
         assert it.match.in_play

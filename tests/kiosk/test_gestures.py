@@ -44,7 +44,7 @@ def test_a_bouncing_press_is_one_gesture(closing, opening, long):
 
 def test_mashing_is_hasty_for_as_long_as_it_goes_on():
     taps = gestures_of(*(press * 0.2 + part for press in range(20) for part in (0, 0.08)), 9, 9.1)
-    assert [tap.hasty for tap in taps] == [False, *[True] * 19, False]
+    assert [tap.is_mashed for tap in taps] == [False, *[True] * 19, False]
 
 
 def test_a_stuck_button_holds_once_and_is_noticed():

@@ -220,13 +220,13 @@ def test_the_journal_names_the_watchers_reasons_as_the_watcher_does():
     assert all(why_passed_over(reason) != reason for reason in (*PassReason, *Flaw))
 
 
-@pytest.mark.parametrize("mend", [("Strike", "Yes"), ("Correct", "Die 1", "Center")], ids=str)
-def test_a_throw_that_awaits_its_choice_is_kept_when_an_earlier_one_is_mended(camera, mend):
+@pytest.mark.parametrize("edit", [("Strike", "Yes"), ("Correct", "Die 1", "Center")], ids=str)
+def test_a_throw_that_awaits_its_choice_is_kept_when_an_earlier_one_is_corrected(camera, edit):
     with seated(game="wild", camera=camera) as it:
         throw(it, ". . .")
         it.menu("The rolls", "1.")
         throw(it, "wild . .")
-        it.choose(*mend)
+        it.choose(*edit)
         assert (listed(it)[1:], it.match.throws[-1].faces[0]) == (["no longer fits"], "wild")
         it.menu("The rolls")
         it.hold()

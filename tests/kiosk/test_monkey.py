@@ -19,7 +19,7 @@ from pi_table.ui.inputs import Choose
 from pi_table.ui.page import ThrowHandling
 from tests.drivers.camera import ScriptedCamera
 from tests.drivers.kiosk import KioskDriver
-from tests.kiosk.by_hand import ledger_by_hand
+from tests.kiosk.reference_ledger import reference_ledger
 from tests.storage.saved import read_saved_games
 from vision.results import FACES, Flaw, Verdict
 
@@ -83,7 +83,7 @@ class Monkey:
             asked = after.pending.seen and after.pending.seen is not before.pending.seen
             assert asked or tuple(faces) in [each.faces for each in kept if each], "a lost throw"
 
-    def mend(self):
+    def edit(self):
         """Deep menus that chance alone would seldom reach."""
         it = self.it
         if any(row.label == "The rolls so far" for row in it.page.menu):
@@ -104,7 +104,7 @@ class Monkey:
             it.tap: 22,
             self.any_row: 22,
             self.throw: 18,
-            self.mend: 10,
+            self.edit: 10,
             self.click: 6,
             lambda: it.press(chance.uniform(0, 1.2), pause=chance.uniform(0, 0.4)): 8,
             lambda: it.press(0.05, pin=27): 2,
@@ -122,7 +122,7 @@ class Monkey:
         saved, shown = read_saved_games(self.home), self.it.kiosk.state.table.match
         number = max(saved.games)
         assert restore(number, saved.games[number]) == shown
-        assert (shown.state.chips, shown.state.pot) == ledger_by_hand(shown)
+        assert (shown.state.chips, shown.state.pot) == reference_ledger(shown)
         scene = self.it.page.scene
         is_mid_roll = self.it.kiosk.state.pending.faces
         if getattr(scene, "pot", None) is not None and shown.in_play and not is_mid_roll:

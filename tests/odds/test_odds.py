@@ -14,7 +14,7 @@ from pi_table.game.dice import PLAIN_DIE
 from pi_table.game.state import Roll
 from pi_table.odds.chances import QUICK, Precision, odds
 from pi_table.odds.live import LiveOdds
-from pi_table.odds.simulation import leap
+from pi_table.odds.simulation import skip_rounds
 from tests.drivers.waiting import process_state, wait_for
 from tests.game.play import play, position, setup
 
@@ -99,7 +99,7 @@ def test_games_that_leap_agree_with_the_exact_odds(chips):
 
 def test_a_leap_sends_a_sixth_of_the_dice_to_the_pot():
     chips = np.full((3, 4000), 400, np.int16)
-    dice = 3 * leap(chips, np.random.default_rng(0))
+    dice = 3 * skip_rounds(chips, np.random.default_rng(0))
     assert 400 * chips.size - chips.sum() == pytest.approx(dice / 6, rel=0.001)
     assert 0 < chips.min() <= chips.min(axis=0).max() <= 9
 

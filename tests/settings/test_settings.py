@@ -144,7 +144,7 @@ def test_the_file_name_may_be_in_capitals(home):
     assert [path.name for path in home.iterdir()] == ["CONFIG.TOML"]
 
 
-def test_mending_one_line_leaves_the_text_in_others_alone(config):
+def test_normalising_one_line_leaves_the_text_in_others_alone(config):
     settings, problems = load(config, 'names = ["Bo “Ace” O’Neil"]\nmute = True\n')
     assert (settings.names, settings.mute, problems) == (("Bo “Ace” O’Neil",), True, ())
 

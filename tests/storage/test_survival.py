@@ -137,7 +137,7 @@ def test_a_commit_torn_by_a_power_cut_is_no_damage(home, tmp_path):
         assert (len(resumed.state.match.rolls), resumed.state.warning) == (1, None)
 
 
-def test_no_damage_stops_play_invents_a_roll_or_replaces_an_earlier_wreck(home):
+def test_no_damage_stops_play_invents_a_roll_or_replaces_an_earlier_damaged_file(home):
     play_games(home, 3)
     path, rng = home / "games.db", random.Random(2)
     sound, games = path.read_bytes(), read_saved_games(home).games

@@ -22,7 +22,7 @@ def faces(line):
     return tuple(line.replace(".", "dot").split())
 
 
-def mend(table, place, line=None, is_new=False):
+def edit(table, place, line=None, is_new=False):
     table.execute(
         reassign_throws(table.state.match, ThrowEdit(place, line and Roll(faces(line)), is_new))
     )
@@ -37,7 +37,7 @@ def listed(table):
 
 def test_a_missed_roll_moves_the_later_ones_on_a_seat():
     table = table_with(setup(chips=5), "L . .", "C . .")
-    mend(table, 1, "R . .", is_new=True)
+    edit(table, 1, "R . .", is_new=True)
     assert listed(table) == ["Ann", "Bo", "Cy"]
     assert (
         table.state.match.state
@@ -48,12 +48,12 @@ def test_a_missed_roll_moves_the_later_ones_on_a_seat():
 def test_a_struck_roll_stays_in_the_list_and_can_be_put_back():
     table = table_with(setup(chips=5), "L . .", "C C C", "R . .")
     before = table.state.match.state
-    mend(table, 1)
+    edit(table, 1)
     assert (listed(table), table.state.match.state.chips) == (
         ["Ann", "struck out", "Bo"],
         (5, 5, 5),
     )
-    mend(table, 1, "C C C")
+    edit(table, 1, "C C C")
     assert table.state.match.state == before
 
 
@@ -64,9 +64,9 @@ def test_a_roll_that_no_longer_fits_waits_with_all_after_it():
             0, (PassedOver("unclear"), *(Rolled(p.roll) for p in table.state.match.rolls))
         )
     )
-    mend(table, 0, "C . .")
+    edit(table, 0, "C . .")
     assert listed(table) == ["Ann", "Bo", "Cy", *["no longer fits"] * 3]
-    mend(table, 3, ". .")
+    edit(table, 3, ". .")
     assert listed(table) == ["Ann", "Bo", "Cy", "Ann", "Bo", "Cy"]
 
 
@@ -76,7 +76,7 @@ def test_virtual_dice_never_change_hands_and_computers_fill_their_own_turns():
     bots = roll_virtual(table).roll
     roll(table, "C . .")
     roll_virtual(table)
-    mend(table, 0, "R . .", is_new=True)
+    edit(table, 0, "R . .", is_new=True)
     rolls = table.state.match.rolls
     assert [(each.player, each.virtual) for each in rolls] == [
         ("Ann", False), ("Bot", True), ("Cy", False), ("Ann", False),
@@ -86,7 +86,7 @@ def test_virtual_dice_never_change_hands_and_computers_fill_their_own_turns():
 
 def test_a_take_that_no_longer_fits_is_made_afresh():
     table = table_with(setup("wild"), "wild . . take Bo")
-    mend(table, 0, ". . .", is_new=True)
+    edit(table, 0, ". . .", is_new=True)
     assert table.state.match.rolls[1].roll.picks == (Pick("take", 2),)
 
 
@@ -118,7 +118,7 @@ def as_a_kiosk_would(match: Match, throws):
 
 @settings(max_examples=80)
 @given(st.integers(2, 8), st.integers(), st.booleans())
-def test_one_mend_restores_the_game_that_was_really_played(players, seed, is_lost):
+def test_one_edit_restores_the_game_that_was_really_played(players, seed, is_lost):
     rng = random.Random(seed)
     true = played_out(setup(players=players), rng, 25)
     throws, place = [each.faces for each in true.rolls], rng.randrange(len(true.rolls))
@@ -133,7 +133,7 @@ def test_one_mend_restores_the_game_that_was_really_played(players, seed, is_los
 
 @settings(max_examples=40)
 @given(setups(), st.integers())
-def test_no_mend_loses_a_real_throw_and_each_survives_a_restart(tmp_path_factory, chosen, seed):
+def test_no_edit_loses_a_real_throw_and_each_survives_a_restart(tmp_path_factory, chosen, seed):
     folder, rng = tmp_path_factory.mktemp("mended"), random.Random(seed)
     with Table(folder, rng) as table:
         table.start(chosen)

@@ -17,8 +17,8 @@ from pi_table.table.loader import every_match
 from pi_table.web import messages as m
 from tests.drivers.camera import ScriptedCamera
 from tests.drivers.evening.whole import OddsAtOnce
-from tests.kiosk.by_hand import ledger_by_hand
 from tests.kiosk.guests import THREE
+from tests.kiosk.reference_ledger import reference_ledger
 from tests.web.party import Party
 from vision.results import Region, Verdict
 
@@ -212,7 +212,7 @@ def test_random_phones_and_a_random_button_never_break_the_kiosk_or_the_ledger(p
     saved = list(every_match(home, pytest.fail))
     assert sum(len(each.throws) for each in saved) > 10
     assert saved[-1].state == party.match.state
-    assert (party.match.state.chips, party.match.state.pot) == ledger_by_hand(party.match)
+    assert (party.match.state.chips, party.match.state.pot) == reference_ledger(party.match)
 
 
 @pytest.mark.parametrize("computers", [0, 1])

@@ -23,7 +23,7 @@ from pi_table.storage import database, recovery
 from pi_table.storage.records import Record
 from pi_table.storage.saved_games import saved_games
 from pi_table.table.table import Table
-from tools.power_cuts.victim import act
+from tools.power_cuts.player import act
 
 PLAYERS = ["Ann", "Bo", "Cy", "Di", "Ed", "Flo"]
 GAMES_AN_EVENING = 10

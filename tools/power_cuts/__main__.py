@@ -16,13 +16,13 @@ import click
 
 from pi_table.table.table import Table
 from tools.power_cuts.card import FILES, SECTOR, Card
-from tools.power_cuts.victim import SameSeed, act, fingerprint, one_life, steps_saved
+from tools.power_cuts.player import SameSeed, act, fingerprint, run_until_killed, steps_saved
 
 KILLS_A_CARD = 100
 KILLS_A_CORRUPTION = 10
 
 
-class Twin:
+class ReferenceTable:
     """What an undisturbed table shows after so many steps."""
 
     def __init__(self) -> None:
@@ -40,25 +40,27 @@ class Twin:
 @click.option("--kills", type=click.IntRange(min=KILLS_A_CARD), default=10_000, show_default=True)
 def main(kills: int) -> None:
     logging.disable()
-    twin, tally = Twin(), Counter[str]()
+    reference, tally = ReferenceTable(), Counter[str]()
     for first in range(0, kills, KILLS_A_CARD):
         with tempfile.TemporaryDirectory() as folder:
             _kill_repeatedly(
-                Card(Path(folder)), range(first, min(kills, first + KILLS_A_CARD)), twin, tally
+                Card(Path(folder)), range(first, min(kills, first + KILLS_A_CARD)), reference, tally
             )
     print(f"{kills:,} kills lost and doubled nothing that was shown.")
     for outcome, times in sorted(tally.items()):
         print(f"{times:7,}  {outcome}")
 
 
-def _kill_repeatedly(card: Card, kills: range, twin: Twin, tally: Counter[str]) -> None:
+def _kill_repeatedly(
+    card: Card, kills: range, reference: ReferenceTable, tally: Counter[str]
+) -> None:
     shown = 0
     for kill in kills:
         rng = random.Random(kill)
-        for index, (steps, seen, warned) in enumerate(one_life(card, rng)):
-            # A life begins where the last was shown, or on an action saved but not yet shown.
-            if steps - shown not in ((1,) if index else (0, 1)) or seen != twin.after(steps):
-                raise click.ClickException(f"Life {kill} showed step {steps} after step {shown}.")
+        for index, (steps, seen, warned) in enumerate(run_until_killed(card, rng)):
+            # A run begins where the last was shown, or on an action saved but not yet shown.
+            if steps - shown not in ((1,) if index else (0, 1)) or seen != reference.after(steps):
+                raise click.ClickException(f"Run {kill} showed step {steps} after step {shown}.")
             shown = steps
             tally["starts with a warning, and nothing lost"] += warned and not index
         tally[f"power cuts, {card.cut_power(rng)}" if kill % 2 else "plain kills"] += 1

@@ -189,9 +189,9 @@ def _look(guest: Guest, name: str, camera: bool | None = None) -> None:
     raise RuntimeError(f"The screen is not as it should be: {path}")
 
 
-def _require(condition: bool, complaint: str) -> None:
+def _require(condition: bool, error_text: str) -> None:
     if not condition:
-        raise RuntimeError(complaint)
+        raise RuntimeError(error_text)
 
 
 # By the size of the screen. The plug is pulled after each list.

@@ -244,9 +244,9 @@ def which_faces(kiosk: KioskState) -> Page:
     }
     menu, view = [go_back()], live_view(kiosk)
     for label, die in kinds.items():
-        lesson = TeachingProgress(free_name(kiosk), tuple(dict.fromkeys(die)))
-        scene = replace(view, faces=lesson.faces)
-        menu.append(Action(label, (SetTeaching(lesson),), _lesson, close=1, scene=scene))
+        teaching = TeachingProgress(free_name(kiosk), tuple(dict.fromkeys(die)))
+        scene = replace(view, faces=teaching.faces)
+        menu.append(Action(label, (SetTeaching(teaching),), _teaching, close=1, scene=scene))
     detail = _("Any symbols will do, or a blank, if each means one thing.")
     headline = Headline(_("Which faces do they have?"), detail)
     return Page(
@@ -259,48 +259,50 @@ def free_name(kiosk: KioskState) -> str:
     return next(name for number in count(1) if (name := f"ours-{number}") not in taken)
 
 
-def _lesson(kiosk: KioskState) -> Page:
+def _teaching(kiosk: KioskState) -> Page:
     """The camera's answers move the lesson on, so a picture that it refuses moves nothing."""
-    lesson = kiosk.teaching
-    assert lesson
-    if lesson.failure:
-        page = _failed(lesson)
+    teaching = kiosk.teaching
+    assert teaching
+    if teaching.failure:
+        page = _failed(teaching)
     else:
-        page = _step(kiosk, lesson) if lesson.step <= len(lesson.faces) else _waiting(lesson)
+        page = (
+            _step(kiosk, teaching) if teaching.step <= len(teaching.faces) else _waiting(teaching)
+        )
     return replace(page, timeout=LONG_TIMEOUT, throws=ThrowHandling.IGNORED)
 
 
-def _waiting(lesson: TeachingProgress) -> Page:
+def _waiting(teaching: TeachingProgress) -> Page:
     headline = Headline(_("Learning your dice…"), _("This takes a few moments."))
-    scene = CameraScene(faces=lesson.faces)
+    scene = CameraScene(faces=teaching.faces)
     return Page(headline, scene, hold=cancel(), wants_press=False)
 
 
-def _step(kiosk: KioskState, lesson: TeachingProgress) -> Page:
-    step, scene = lesson.step, replace(live_view(kiosk), faces=lesson.faces)
+def _step(kiosk: KioskState, teaching: TeachingProgress) -> Page:
+    step, scene = teaching.step, replace(live_view(kiosk), faces=teaching.faces)
     if step:
-        title = _("Show me {face}", face=face_name(lesson.faces[step - 1]))
+        title = _("Show me {face}", face=face_name(teaching.faces[step - 1]))
         detail = _("Lay every die in the tray with that face up, apart, and take your hands out.")
         scene = replace(scene, lit=step - 1)
     else:
         title, detail = _("Empty the tray"), _("Take the dice and your hands out.")
-    if lesson.saw_no_change:
+    if teaching.saw_no_change:
         caption = _("I have seen this already. Turn the dice to the face that is lit.")
         scene = replace(scene, caption=caption, alarming=True)
-    aside = _("{place} of {total}", place=step + 1, total=len(lesson.faces) + 1)
+    aside = _("{place} of {total}", place=step + 1, total=len(teaching.faces) + 1)
     return Page(
         Headline(title, detail, aside=aside),
         scene,
         tap=Action(_("Take the picture"), (Capture(step),), guard=0),
-        hold=_go_to(lesson, step - 1, _("A step back")) if step else cancel(),
+        hold=_go_to(teaching, step - 1, _("A step back")) if step else cancel(),
     )
 
 
-def _failed(lesson: TeachingProgress) -> Page:
-    again = replace(_go_to(lesson, 0, _("Try again")), guard=0)
-    scene = CameraScene(caption=lesson.failure, alarming=True)
+def _failed(teaching: TeachingProgress) -> Page:
+    again = replace(_go_to(teaching, 0, _("Try again")), guard=0)
+    scene = CameraScene(caption=teaching.failure, alarming=True)
     return Page(Headline(_("That did not work")), scene, tap=again, hold=cancel())
 
 
-def _go_to(lesson: TeachingProgress, step: int, label: str) -> Action:
-    return Action(label, (SetTeaching(TeachingProgress(lesson.name, lesson.faces, step)),))
+def _go_to(teaching: TeachingProgress, step: int, label: str) -> Action:
+    return Action(label, (SetTeaching(TeachingProgress(teaching.name, teaching.faces, step)),))

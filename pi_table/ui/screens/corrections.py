@@ -73,7 +73,7 @@ def put_back(kiosk: KioskState, place: int) -> Action:
     is_sure = throw.sighting is None or throw.sighting.sure
     label = _("Put it back") if throw.faces else _("Enter a missed roll")
     if throw.faces and is_sure and first_guess(kiosk, state, throw.faces) == throw.faces:
-        return Action(label, to=route(review, mend=ThrowEdit(place, Roll(throw.faces))))
+        return Action(label, to=route(review, edit=ThrowEdit(place, Roll(throw.faces))))
     return Action(label, to=route(enter_roll, place=place, is_new=False))
 
 
@@ -86,22 +86,22 @@ def enter_roll(
     scene = CameraScene(kept="" if is_new else throw.picture or "", faces=faces)
     menu = dice_rows(scene, seen, route(enter_roll, place=place, is_new=is_new))
     if UNKNOWN not in faces:
-        mend = ThrowEdit(place, Roll(faces), is_new)
-        menu += (Action(_("That is right"), to=route(review, mend=mend)),)
+        edit = ThrowEdit(place, Roll(faces), is_new)
+        menu += (Action(_("That is right"), to=route(review, edit=edit)),)
     headline = Headline(_("What did {name} throw?", name=state.setup.names[state.turn]))
     cursor = faces.index(UNKNOWN) if UNKNOWN in faces else len(faces)
     return Page(headline, scene, (*menu, go_back()), cursor, timeout=LONG_TIMEOUT, stays_open=True)
 
 
-def review(kiosk: KioskState, mend: ThrowEdit) -> Page:
+def review(kiosk: KioskState, edit: ThrowEdit) -> Page:
     """Asks for any choice that the roll leaves open, and then shows what would follow."""
-    state = state_at(kiosk.match, mend.place)
-    if not ((roll := mend.roll) and (asked := rules.choice(state, roll))):
-        return _preview(kiosk.match, mend)
+    state = state_at(kiosk.match, edit.place)
+    if not ((roll := edit.roll) and (asked := rules.choice(state, roll))):
+        return _preview(kiosk.match, edit)
     answers = (
         Action(
             answer_label(state, answer),
-            to=route(review, mend=replace(mend, roll=roll.with_pick(answer.pick))),
+            to=route(review, edit=replace(edit, roll=roll.with_pick(answer.pick))),
         )
         for answer in asked.answers
     )
@@ -111,16 +111,16 @@ def review(kiosk: KioskState, mend: ThrowEdit) -> Page:
     )
 
 
-def _preview(match: Match, mend: ThrowEdit) -> Page:
-    redealt = reassign_throws(match, mend)
-    mended = match.after(redealt)
-    names, state = match.setup.names, mended.state
+def _preview(match: Match, edit: ThrowEdit) -> Page:
+    replaced = reassign_throws(match, edit)
+    edited = match.after(replaced)
+    names, state = match.setup.names, edited.state
     colour = match.setup.colours
     rolls = [
         Row(_("Not scored"), faces=each.faces)
         if isinstance(each, PassedOver)
         else Row(each.player, bet(each.roll), colour=colour[each.seat], faces=each.faces)
-        for each in mended.throws[mend.place :]
+        for each in edited.throws[edit.place :]
         if not isinstance(each, PassedOver) or each.reason == PassReason.NO_LONGER_FITS
     ]
     chips = [
@@ -132,8 +132,8 @@ def _preview(match: Match, mend: ThrowEdit) -> Page:
         Column(_("From there on"), _shortened(rolls), _("No rolls")),
         Column(_("Then they hold"), _shortened(chips), _("No change")),
     )
-    menu = (decline(), Action(_("Yes, deal again"), (redealt,), close=ALL))
-    headline = Headline(_("Deal the throws again?"), _outcome(mended, mend))
+    menu = (decline(), Action(_("Yes, deal again"), (replaced,), close=ALL))
+    headline = Headline(_("Deal the throws again?"), _outcome(edited, edit))
     return Page(headline, ListScene(columns), menu, timeout=LONG_TIMEOUT, stays_open=True)
 
 
@@ -144,13 +144,13 @@ def _shortened(rows: list[Row]) -> tuple[Row, ...]:
     return (*rows[: _ROWS - 1], Row(more))
 
 
-def _outcome(mended: Match, mend: ThrowEdit) -> str:
-    names, state = mended.setup.names, mended.state
+def _outcome(edited: Match, edit: ThrowEdit) -> str:
+    names, state = edited.setup.names, edited.state
     if state.winner is not None:
         return _("Then the game is over, and the winner is {name}.", name=names[state.winner])
     if state.over:
         return _("Then the game is over, and nobody wins.")
-    later = (each for each in mended.throws[mend.place :] if isinstance(each, PassedOver))
+    later = (each for each in edited.throws[edit.place :] if isinstance(each, PassedOver))
     if left := sum(each.reason == PassReason.NO_LONGER_FITS for each in later):
         return ngettext(
             "{count} throw no longer fits, and stays in the list. Next to roll: {name}.",

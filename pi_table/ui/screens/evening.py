@@ -45,14 +45,14 @@ def tonight(kiosk: KioskState, page: int = 0) -> Page:
     evening = kiosk.table.evening
     sheet, has_more = evening_sheet(evening, kiosk.settings.currency, page)
     label = _("Settle up, or end it") if evening.has_money else _("The games, or end it")
-    hold = Action(label, to=_tonights_business) if evening.guests else go_back()
+    hold = Action(label, to=_tonight_menu) if evening.guests else go_back()
     tap = more_or_back(has_more, route(tonight, page=page + 1))
     return text_page(Headline(_("Tonight")), sheet, tap, hold)
 
 
 def everyone(kiosk: KioskState, page: int = 0) -> Page:
     """A crowd does not fit round the table."""
-    table = table_scene.tabletop(kiosk)
+    table = table_scene.table_scene_of(kiosk)
     rows = [
         Row(each.name, str(each.count), each.note.replace("\n", " "), each.colour)
         for each in table.seats
@@ -83,7 +83,7 @@ def new_evening(kiosk: KioskState) -> Page:
     return Page(Headline(_("A new evening?")), tonight(kiosk).scene, menu, timeout=None)
 
 
-def _tonights_business(kiosk: KioskState) -> Page:
+def _tonight_menu(kiosk: KioskState) -> Page:
     evening, menu = kiosk.table.evening, [go_back()]
     if evening.has_money:
         about = _("Mark what has been paid.")
@@ -242,12 +242,12 @@ def podium_scene(kiosk: KioskState) -> PodiumScene:
         for each, rank in zip(evening.standings[:_MOST_PLACES], ranks, strict=False)
         if each.wins and rank < left_out
     )
-    honours = tuple(
+    awards = tuple(
         AwardCard(*_award_words(award), guest.name, guest.colour or 0)
         for award in kiosk.table.awards or ()
         for guest in [evening.standing(award.guest)]
     )
-    return PodiumScene(places, honours)
+    return PodiumScene(places, awards)
 
 
 def _award_words(award: Award) -> tuple[str, str]:

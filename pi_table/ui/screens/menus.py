@@ -36,7 +36,7 @@ def main_menu(kiosk: KioskState) -> Page:
     menu = [_kiosk_only(Action(_("Back to the table"), close=ALL)), *rows, *_at_any_time(kiosk)]
     is_offered = kiosk.phones.has_network and not (kiosk.in_play or kiosk.draft.players)
     menu.insert(1 if is_offered else -1, _kiosk_only(phones.opener(kiosk)))
-    return Page(Headline(_("Menu")), table_scene.tabletop(kiosk), tuple(menu))
+    return Page(Headline(_("Menu")), table_scene.table_scene_of(kiosk), tuple(menu))
 
 
 def _kiosk_only(row: Action) -> Action:
@@ -66,7 +66,7 @@ def _during_a_game(kiosk: KioskState) -> Iterator[Action]:
         if turn.uses_real_dice(kiosk):
             yield _kiosk_only(replace(turn.roll_virtually(kiosk), label=_("Roll on screen")))
         yield _enter_a_throw()
-    yield _kiosk_only(Action(_("Someone comes or goes"), to=players.comings_and_goings))
+    yield _kiosk_only(Action(_("Someone comes or goes"), to=players.arrivals_and_departures))
     if len(kiosk.match.setup.players) > MOST_SEATS_IN_RING:
         yield _kiosk_only(Action(_("Everyone at the table"), to=evening.everyone))
     yield _end_the_game()
@@ -80,7 +80,7 @@ def _enter_a_throw() -> Action:
 def _end_the_game() -> Action:
     detail = _("Nobody wins it, and no money changes hands.")
     yes = Action(_("Yes, end it"), (Abandoned(),), close=ALL)
-    ask = confirm(_("End this game?"), detail, table_scene.tabletop, yes)
+    ask = confirm(_("End this game?"), detail, table_scene.table_scene_of, yes)
     return Action(_("End this game"), to=ask)
 
 
@@ -130,7 +130,7 @@ def _at_any_time(kiosk: KioskState) -> Iterator[Action]:
     if kiosk.can_shut_down:
         yes = Action(_("Yes, restart"), (Restart(),), close=ALL)
         detail = _("The game carries on from here, and phones come back by themselves.")
-        ask = confirm(_("Restart?"), detail, table_scene.tabletop, yes)
+        ask = confirm(_("Restart?"), detail, table_scene.table_scene_of, yes)
         yield Action(_("Restart"), to=ask, viewers=Viewer.HOST)
     yield switch_off(kiosk)
 
@@ -150,11 +150,11 @@ def _switch_off(kiosk: KioskState) -> Page:
     detail = _("The game will carry on from here next time.") if kiosk.in_play else ""
     yes = Action(label, (SwitchOff(),), _good_night, close=ALL)
     is_owed = kiosk.table.evening.payments  # that matters more, while they can still see it
-    scene = evening.tonight(kiosk).scene if is_owed else _last_sight(kiosk)
+    scene = evening.tonight(kiosk).scene if is_owed else _farewell_scene(kiosk)
     return Page(Headline(question, detail), scene, (decline(), yes))
 
 
-def _last_sight(kiosk: KioskState) -> Scene:
+def _farewell_scene(kiosk: KioskState) -> Scene:
     has_played = kiosk.table.evening.standings
     return evening.podium_scene(kiosk) if has_played else evening.tonight(kiosk).scene
 
@@ -164,7 +164,7 @@ def _good_night(kiosk: KioskState) -> Page:
     detail = _("Wait for the screen to go dark before you pull the plug.") * kiosk.can_shut_down
     return Page(
         Headline(_("Good night"), detail),
-        _last_sight(kiosk),
+        _farewell_scene(kiosk),
         tap=go_back(),
         hold=go_back(),
     )
@@ -174,4 +174,4 @@ def _before_the_throw(kiosk: KioskState) -> Page:
     asked = turn.choice_before_throw(kiosk)
     assert asked
     menu = (*turn.bets(kiosk), replace(opener(kiosk), close=ALL))
-    return Page(Headline(prompt(asked)), table_scene.tabletop(kiosk), menu, asked.default)
+    return Page(Headline(prompt(asked)), table_scene.table_scene_of(kiosk), menu, asked.default)

@@ -13,10 +13,10 @@ from pi_table.ui.page import ALL, LONG_TIMEOUT, Action, Page, Screen, go_back, r
 from pi_table.ui.scenes import Headline
 from pi_table.ui.screens import money, names
 from pi_table.ui.state import KioskState
-from pi_table.ui.table_scene import seating_plan, tabletop
+from pi_table.ui.table_scene import seating_plan, table_scene_of
 
 
-def redraft(kiosk: KioskState, label: str, draft: NextGame, seat: int | None = None) -> Action:
+def plan_row(kiosk: KioskState, label: str, draft: NextGame, seat: int | None = None) -> Action:
     """A row that shows, while it is lit, the table that choosing it would give."""
     return Action(label, (PlanNextGame(draft),), close=1, scene=seating_plan(kiosk, seat, draft))
 
@@ -54,8 +54,8 @@ def players(kiosk: KioskState) -> Page:
     return Page(headline, seating_plan(kiosk), tuple(menu), timeout=LONG_TIMEOUT)
 
 
-def comings_and_goings(kiosk: KioskState) -> Page:
-    match, scene = kiosk.match, tabletop(kiosk)
+def arrivals_and_departures(kiosk: KioskState) -> Page:
+    match, scene = kiosk.match, table_scene_of(kiosk)
     menu = [go_back()]
     if len(kiosk.draft.players) < MOST_PLAYERS:
         about = _("They join the next game.")
@@ -114,7 +114,7 @@ def _newcomer(kiosk: KioskState) -> Page:
     menu, stranger = [go_back()], kiosk.table.resolver.nameless(draft.players)
     for seat in range(1, len(draft.players) + 1) if draft.players else [0]:
         label = _("Left of {name}", name=draft.names[seat - 1]) if seat else _("The first seat")
-        row = redraft(kiosk, label, draft.with_new_seat(seat, stranger), seat)
+        row = plan_row(kiosk, label, draft.with_new_seat(seat, stranger), seat)
         menu.append(replace(row, to=route(names.who_sits_here, seat=seat)))
     headline = Headline(
         _("Where do they sit?"), _("They join the next game.") if kiosk.in_play else ""

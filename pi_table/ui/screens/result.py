@@ -5,7 +5,7 @@ from dataclasses import replace
 from pi_table.game import rules
 from pi_table.i18n import _, ngettext
 from pi_table.i18n.amounts import held, money, percent, wins
-from pi_table.i18n.rolls import gloat
+from pi_table.i18n.rolls import winning_remark
 from pi_table.table.drama import can_be_told, story_of
 from pi_table.table.evening import buy_in, winnings
 from pi_table.ui import table_scene
@@ -18,28 +18,28 @@ from pi_table.ui.state import KioskState, ResultStage
 # The win is still being played out, and the next player's press was meant to roll.
 CELEBRATION_SECONDS = 3.0
 # A rematch waits for the tapping to stop, so that nobody misses who has won.
-LULL_SECONDS = 2.0
+QUIET_SECONDS = 2.0
 VICTORY_SECONDS = 8.5  # from the landing of the last dice
 STORY_SECONDS = 20.0
 
 
 def result(kiosk: KioskState) -> Page:
     """A tap starts the next game, whichever part is showing."""
-    match, scene = kiosk.match, table_scene.tabletop(kiosk)
+    match, scene = kiosk.match, table_scene.table_scene_of(kiosk)
     label = _("Start the next game") if kiosk.table.changed_draft else _("Rematch")
     tap = replace(starting.start(kiosk, label), guard=0)
     if kiosk.last_change.stage is ResultStage.STORY and can_be_told(match):
-        timeout = Timeout(STORY_SECONDS, _turn_to(ResultStage.TABLE))
+        timeout = Timeout(STORY_SECONDS, _show_stage(ResultStage.TABLE))
         return Page(*_story(kiosk), tap=tap, timeout=timeout)
     if kiosk.last_change.stage is not ResultStage.VICTORY:
         return Page(_outcome(kiosk), scene, tap=tap, timeout=None)
     seen_at = (kiosk.last_change.landed_at or 0) + CELEBRATION_SECONDS
-    tap = replace(tap, guard=CELEBRATION_SECONDS, lull=LULL_SECONDS, not_before=seen_at)
+    tap = replace(tap, guard=CELEBRATION_SECONDS, quiet_before=QUIET_SECONDS, not_before=seen_at)
     if match.state.winner is None or kiosk.last_change.rolled_at is None:
         return Page(_outcome(kiosk), scene, tap=tap, timeout=None)
-    timeout = Timeout(kiosk.last_change.tumble + VICTORY_SECONDS, _turn_to(ResultStage.STORY))
+    timeout = Timeout(kiosk.last_change.tumble + VICTORY_SECONDS, _show_stage(ResultStage.STORY))
     winner = match.setup.players[match.state.winner]
-    remark = gloat(len(match.rolls)) if winner.computer else _takings(kiosk)
+    remark = winning_remark(len(match.rolls)) if winner.computer else _pot_remark(kiosk)
     victory = Victory(table_scene.face_of(winner), remark)
     return Page(_outcome(kiosk), replace(scene, victory=victory), tap=tap, timeout=timeout)
 
@@ -48,10 +48,10 @@ def open_story(kiosk: KioskState) -> Action | None:
     match = kiosk.table.match
     if match is None or match.closed or kiosk.table.planning or not can_be_told(match):
         return None
-    return replace(_turn_to(ResultStage.STORY), label=_("The story of the game"), close=ALL)
+    return replace(_show_stage(ResultStage.STORY), label=_("The story of the game"), close=ALL)
 
 
-def _takings(kiosk: KioskState) -> str:
+def _pot_remark(kiosk: KioskState) -> str:
     """The headline's sum is less, by the winner's own buy-in."""
     cents = buy_in(kiosk.match.state) * len(kiosk.match.setup.players)
     return (
@@ -61,7 +61,7 @@ def _takings(kiosk: KioskState) -> str:
     )
 
 
-def _turn_to(part: ResultStage) -> Action:
+def _show_stage(part: ResultStage) -> Action:
     return Action(commands=(ShowResult(part),))
 
 
@@ -87,7 +87,7 @@ def _story(kiosk: KioskState) -> tuple[Headline, ChartScene]:
     story, winner = story_of(match, kiosk.odds.by_roll), match.state.winner
     assert winner is not None
     curves = [
-        Curve(player.name, player.colour or 0, tuple(each[seat] for each in story.fortunes))
+        Curve(player.name, player.colour or 0, tuple(each[seat] for each in story.chances_by_roll))
         for seat, player in enumerate(match.setup.players)
     ]
     turn, played = story.turning_point, match.rolls[story.turning_point]

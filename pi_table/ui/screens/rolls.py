@@ -19,7 +19,7 @@ from pi_table.ui.scenes import CameraScene, Headline
 from pi_table.ui.screens import corrections
 from pi_table.ui.screens.corrections import with_face
 from pi_table.ui.state import KioskState
-from pi_table.ui.table_scene import tabletop
+from pi_table.ui.table_scene import table_scene_of
 
 _LISTED_THROWS = 100  # as far back as anyone will tap
 
@@ -74,7 +74,7 @@ def _passed_over(kiosk: KioskState, place: int) -> Page:
 
 
 def _strike_out(place: int) -> Action:
-    to = route(corrections.review, mend=ThrowEdit(place, None))
+    to = route(corrections.review, edit=ThrowEdit(place, None))
     return Action(_("Strike it out"), to=to, help=_("For dice that nobody really threw."))
 
 
@@ -179,7 +179,7 @@ def undo_to(kiosk: KioskState, index: int, label: str) -> Action:
     )
     question = ngettext("Undo {count} roll?", "Undo {count} rolls?", undone)
     yes = replace(undo, label=_("Yes, undo them"), faces=())
-    ask = confirm(question, words, tabletop, yes)
+    ask = confirm(question, words, table_scene_of, yes)
     return Action(label, to=ask, faces=played.faces, help=words)
 
 
@@ -208,5 +208,5 @@ def undo_the_win(kiosk: KioskState) -> Action | None:
         name=earlier.rolls[index].player,
     )
     yes = Action(_("Yes, undo the win"), (ReopenGame(len(earlier.rolls) - index),), close=ALL)
-    ask = confirm(_("Undo the last win?"), detail, tabletop, yes)
+    ask = confirm(_("Undo the last win?"), detail, table_scene_of, yes)
     return Action(_("Undo the last win"), to=ask, help=detail)

@@ -8,7 +8,7 @@ from pi_table.game.state import Player
 from pi_table.i18n import _, ngettext
 from pi_table.i18n.amounts import solo
 from pi_table.table.commands import PlanNextGame
-from pi_table.table.seating import NextGame, house_draft, same_again
+from pi_table.table.seating import NextGame, default_draft, same_again
 from pi_table.ui.page import ALL, LONG_TIMEOUT, Action, Page, go_back, route
 from pi_table.ui.scenes import Headline
 from pi_table.ui.screens import names, phones, players, starting
@@ -111,7 +111,7 @@ def _whole_tables(kiosk: KioskState) -> Iterator[Action]:
     if len((last := same_again(kiosk.table.match, kiosk.settings)).players) >= FEWEST_PLAYERS:
         tables[_("The last table again")] = last
     for label, draft in tables.items():
-        yield replace(players.redraft(kiosk, label, draft), close=ALL)
+        yield replace(players.plan_row(kiosk, label, draft), close=ALL)
 
 
 def _with_stranger(kiosk: KioskState, draft: NextGame) -> NextGame:
@@ -119,7 +119,7 @@ def _with_stranger(kiosk: KioskState, draft: NextGame) -> NextGame:
 
 
 def _solo(kiosk: KioskState) -> NextGame:
-    draft = kiosk.draft if kiosk.draft.rules.seats_computers else house_draft(kiosk.settings)
+    draft = kiosk.draft if kiosk.draft.rules.seats_computers else default_draft(kiosk.settings)
     return replace(draft, players=solo())
 
 

@@ -9,12 +9,12 @@ from pi_table.ui.commands import ChangeSettings
 from pi_table.ui.page import ALL, Action, Page, go_back, pick_one, route
 from pi_table.ui.scenes import Headline
 from pi_table.ui.state import KioskState
-from pi_table.ui.table_scene import tabletop
+from pi_table.ui.table_scene import table_scene_of
 
 
 def settings_menu(kiosk: KioskState) -> Page:
     rows = setting_rows(kiosk, Menu.SETTINGS)
-    return Page(Headline(_("Settings")), tabletop(kiosk), (go_back(), *rows))
+    return Page(Headline(_("Settings")), table_scene_of(kiosk), (go_back(), *rows))
 
 
 def setting_rows(kiosk: KioskState, menu: Menu) -> list[Action]:
@@ -32,7 +32,7 @@ def _row(kiosk: KioskState, setting: Setting) -> Action:
 
 
 def _choices(kiosk: KioskState, key: str) -> Page:
-    setting, scene = SETTINGS[key], tabletop(kiosk)
+    setting, scene = SETTINGS[key], table_scene_of(kiosk)
     offered, present = setting.offered(kiosk.settings, kiosk.installed), setting.get(kiosk.settings)
     rows = {value: _change(kiosk, setting, value, name) for value, name in offered.items()}
     page = pick_one(Headline(gettext(setting.title), gettext(setting.help)), scene, rows, present)

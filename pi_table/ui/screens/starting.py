@@ -6,10 +6,10 @@ from pi_table.game.catalogue import GAMES, OPTIONS
 from pi_table.i18n import _
 from pi_table.i18n.games import game_words, option_value, option_words
 from pi_table.table.commands import PlanNextGame, StartGame
-from pi_table.table.seating import house_draft
+from pi_table.table.seating import default_draft
 from pi_table.ui.page import ALL, LONG_TIMEOUT, Action, Page, confirm, go_back, pick_one, route
 from pi_table.ui.scenes import Headline
-from pi_table.ui.screens.players import objection, players, redraft
+from pi_table.ui.screens.players import objection, plan_row, players
 from pi_table.ui.state import KioskState
 from pi_table.ui.table_scene import seating_plan
 
@@ -55,7 +55,7 @@ def game_and_options(kiosk: KioskState) -> Page:
 def _games(kiosk: KioskState) -> Page:
     names = [game.name for game in GAMES if kiosk.settings.adult_games or not game.for_adults]
     rows = {
-        name: redraft(kiosk, game_words()[name].title, replace(kiosk.draft, game=name))
+        name: plan_row(kiosk, game_words()[name].title, replace(kiosk.draft, game=name))
         for name in names
     }
     return pick_one(Headline(_("Which game?")), seating_plan(kiosk), rows, kiosk.draft.game)
@@ -63,9 +63,11 @@ def _games(kiosk: KioskState) -> Page:
 
 def _values(kiosk: KioskState, key: str) -> Page:
     draft, option, currency = kiosk.draft, OPTIONS[key], kiosk.settings.currency
-    values = sorted({*option.menu, draft.value(option), house_draft(kiosk.settings).value(option)})
+    values = sorted(
+        {*option.menu, draft.value(option), default_draft(kiosk.settings).value(option)}
+    )
     rows = {
-        n: redraft(kiosk, option_value(option, n, currency), draft.with_option(key, n))
+        n: plan_row(kiosk, option_value(option, n, currency), draft.with_option(key, n))
         for n in values
     }
     return pick_one(Headline(*option_words()[key]), seating_plan(kiosk), rows, draft.value(option))

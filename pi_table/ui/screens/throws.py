@@ -33,16 +33,16 @@ from vision.results import Verdict
 
 def what_to_watch(kiosk: KioskState, page: Page, revision: int) -> Watch:
     count: int | None = 0
-    if _is_heard(kiosk, page) and turn.awaits_a_person(kiosk):
+    if _counts_throws(kiosk, page) and turn.awaits_a_person(kiosk):
         count = rules.dice_wanted(kiosk.match.state)
-    elif _is_heard(kiosk, page) or page.throws is ThrowHandling.SHOWN:
+    elif _counts_throws(kiosk, page) or page.throws is ThrowHandling.SHOWN:
         count = None
     return Watch(count, revision, kiosk.dice_set, kiosk.settings, page.whole_picture)
 
 
 def on_throw(kiosk: KioskState, page: Page, seen: ThrowSeen, is_stale: bool) -> Action | None:
     """A throw is scored, asked about or passed over. None is dropped while a game is on."""
-    if not _is_heard(kiosk, page):
+    if not _counts_throws(kiosk, page):
         return None
     verdict, faces = seen.throw.verdict, seen.faces
     if verdict is Verdict.WITHDRAWN:
@@ -62,11 +62,11 @@ def on_throw(kiosk: KioskState, page: Page, seen: ThrowSeen, is_stale: bool) -> 
 
 def on_flaw(kiosk: KioskState, page: Page, status: CameraStatus) -> PassOver | None:
     """A stretch in which throws may be missed gets a place in the list, to enter them at."""
-    is_new = status.flaw and not kiosk.camera.flaw and _is_heard(kiosk, page)
+    is_new = status.flaw and not kiosk.camera.flaw and _counts_throws(kiosk, page)
     return PassOver(str(status.flaw), status.at) if is_new else None
 
 
-def _is_heard(kiosk: KioskState, page: Page) -> bool:
+def _counts_throws(kiosk: KioskState, page: Page) -> bool:
     return page.throws is ThrowHandling.SCORED and kiosk.in_play and not kiosk.virtual_only
 
 
@@ -79,7 +79,7 @@ def ask_about_throw(kiosk: KioskState) -> Page:
     if not turn.awaits_a_person(kiosk):
         return turn.turn(kiosk)
     name, wanted = state.setup.names[state.turn], rules.dice_wanted(state)
-    tap = Action(_("Other ways to go on"), to=ways_on)
+    tap = Action(_("Other ways to go on"), to=other_options)
     verdict = kiosk.pending.seen.throw.verdict if kiosk.pending.seen else None
     if kiosk.flaw and len(faces) != wanted:  # the count means nothing, so do not blame the thrower
         title, detail = flaw_title(kiosk.flaw), _("{name}, I cannot count your dice.", name=name)
@@ -107,10 +107,10 @@ def ask_about_throw(kiosk: KioskState) -> Page:
         title = _("A die is leaning") if verdict is Verdict.COCKED else _("Is this right?")
         detail = _("{name}, throw the marked die again, or tap if these are the faces.", name=name)
         tap = replace(_score(kiosk, faces), label=_("Yes, score these"), guard=READING_SECONDS)
-    hold = Action(_("Change a face"), to=ways_on) if tap.commands else None
+    hold = Action(_("Change a face"), to=other_options) if tap.commands else None
     # Dice that come one at a time are too few for a moment, which must not make the screen jump.
     picture = replace(_picture(kiosk, faces), lit=_doubted(kiosk))
-    scene = picture if len(faces) == wanted else table_scene.tabletop(kiosk)
+    scene = picture if len(faces) == wanted else table_scene.table_scene_of(kiosk)
     return Page(Headline(title, detail), scene, tap=tap, hold=hold, timeout=None)
 
 
@@ -120,10 +120,10 @@ def _offer(kiosk: KioskState, name: str, faces: tuple[str, ...]) -> Page:
     headline = Headline(_("Was that a throw?"), detail)
     tap = replace(_score(kiosk, faces), label=_("Score it"), guard=READING_SECONDS)
     if (doubted := _doubted(kiosk)) is None:
-        scene = table_scene.tabletop(kiosk)
+        scene = table_scene.table_scene_of(kiosk)
         return Page(replace(headline, faces=faces), scene, tap=tap, timeout=None, wants_press=False)
     picture = replace(_picture(kiosk, faces), lit=doubted)
-    hold = Action(_("Change a face"), to=ways_on)
+    hold = Action(_("Change a face"), to=other_options)
     return Page(headline, picture, tap=tap, hold=hold, timeout=None, wants_press=False)
 
 
@@ -137,14 +137,14 @@ def offer_cup(kiosk: KioskState) -> Page:
     )
     return Page(
         Headline(_("Do you use a dice cup?"), detail),
-        table_scene.tabletop(kiosk),
+        table_scene.table_scene_of(kiosk),
         tap=yes,
         hold=Action(_("No"), (DeclineCup(),), close=ALL),
         timeout=Timeout(12.0),
     )
 
 
-def ways_on(kiosk: KioskState) -> Page:
+def other_options(kiosk: KioskState) -> Page:
     throw_again = (Dismiss(), UpdateTurn(replace(kiosk.pending, seen=None)))
     roll = replace(turn.roll_virtually(kiosk), label=_("Roll on screen"))
     adults = Viewer.HOST if kiosk.settings.child_lock else ANYONE

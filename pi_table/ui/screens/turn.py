@@ -29,15 +29,15 @@ SEEN_SECONDS = 1.2  # after a roll, before a tap makes the next. Lowering it let
 
 def turn(kiosk: KioskState) -> Page:
     match = kiosk.match
-    state, scene = match.state, table_scene.tabletop(kiosk)
+    state, scene = match.state, table_scene.table_scene_of(kiosk)
     wanted = rules.dice_wanted(state)
     headline = _headline(state, ngettext("roll {count} die", "roll {count} dice", wanted), wanted)
     if not match.rolls and match.setup.stake:
-        headline = replace(headline, detail=_buy_in(kiosk))
-    elif at_stake := table_scene.what_hangs_on(state, standing_picks(kiosk)):
+        headline = replace(headline, detail=_buy_in_text(kiosk))
+    elif at_stake := table_scene.chance_to_end_text(state, picks_before_throw(kiosk)):
         headline = replace(headline, detail=at_stake, is_urgent=True)
     if match.is_computer(state.turn):
-        roll = rules.with_defaults(state, Roll(match.virtual_faces(), standing_picks(kiosk)))
+        roll = rules.with_defaults(state, Roll(match.virtual_faces(), picks_before_throw(kiosk)))
         go = _paced(kiosk, Action(_("Hurry the computer"), (ScoreRoll(roll, virtual=True),)))
         pause = COMPUTER_SECONDS + _suspense(kiosk)
         pause = COMPUTER_WAKING_SECONDS if kiosk.last_change.rolled_at is None else pause
@@ -78,13 +78,13 @@ def uses_real_dice(kiosk: KioskState) -> bool:
 
 def roll_virtually(kiosk: KioskState) -> Action:
     faces = kiosk.match.virtual_faces()
-    action = accept(kiosk, PendingTurn(standing_picks(kiosk), faces=faces, virtual=True))
+    action = accept(kiosk, PendingTurn(picks_before_throw(kiosk), faces=faces, virtual=True))
     label = ngettext("Roll {count} die", "Roll {count} dice", len(faces))
     return _paced(kiosk, replace(action, label=label))
 
 
 def accept_faces(kiosk: KioskState, faces: tuple[str, ...], seen: ThrowSeen | None) -> Action:
-    return accept(kiosk, PendingTurn(standing_picks(kiosk), seen, faces))
+    return accept(kiosk, PendingTurn(picks_before_throw(kiosk), seen, faces))
 
 
 def accept(kiosk: KioskState, pending: PendingTurn) -> Action:
@@ -99,7 +99,7 @@ def accept(kiosk: KioskState, pending: PendingTurn) -> Action:
 
 def question(kiosk: KioskState) -> Page:
     """A choice that the dice have left to the roller."""
-    state, pending, scene = kiosk.match.state, kiosk.pending, table_scene.tabletop(kiosk)
+    state, pending, scene = kiosk.match.state, kiosk.pending, table_scene.table_scene_of(kiosk)
     asked = rules.choice(state, Roll(pending.faces, pending.picks))
     assert asked  # `accept` keeps no other roll waiting
     menu = tuple(
@@ -128,7 +128,7 @@ def choice_before_throw(kiosk: KioskState) -> Question | None:
     """Its default is the answer that stands: the roller's, or else the one preselected."""
     if not (asked := rules.choice(kiosk.match.state, Roll(()))):
         return None
-    if bets := kiosk.match.standing_bet:  # or as much of it as the roller now holds
+    if bets := kiosk.match.fixed_bet:  # or as much of it as the roller now holds
         same = next((each for each in asked.answers if each.pick in bets), asked.answers[-1])
         return replace(asked, answers=(same,), default=0)
     chosen = (index for index, each in enumerate(asked.answers) if each.pick in kiosk.pending.picks)
@@ -176,9 +176,9 @@ def _second_tap(kiosk: KioskState) -> Page:
         if busy
         else _("Tap again, or just throw."),
     )
-    tap = replace(roll_virtually(kiosk), guard=LANDING_SECONDS if busy else 0, lull=0)
+    tap = replace(roll_virtually(kiosk), guard=LANDING_SECONDS if busy else 0, quiet_before=0)
     hold = Action(_("Back"), close=ALL)
-    scene, timeout = table_scene.tabletop(kiosk), Timeout(SECOND_TAP_SECONDS)
+    scene, timeout = table_scene.table_scene_of(kiosk), Timeout(SECOND_TAP_SECONDS)
     return Page(headline, scene, tap=tap, hold=hold, timeout=timeout)
 
 
@@ -193,11 +193,11 @@ def _paced(kiosk: KioskState, roll: Action) -> Action:
         if kiosk.last_change.rolled_at is None
         else kiosk.last_change.rolled_at + _suspense(kiosk) + SEEN_SECONDS
     )
-    lull = child_lock.PAUSE_SECONDS if kiosk.settings.child_lock else 0.0
-    return replace(roll, guard=0, lull=lull, not_before=seen_at)
+    quiet_before = child_lock.PAUSE_SECONDS if kiosk.settings.child_lock else 0.0
+    return replace(roll, guard=0, quiet_before=quiet_before, not_before=seen_at)
 
 
-def _buy_in(kiosk: KioskState) -> str:
+def _buy_in_text(kiosk: KioskState) -> str:
     cents, currency = buy_in(kiosk.match.state), kiosk.settings.currency
     return _(
         "The buy-in is {each} each. The winner takes {all}.",
@@ -207,7 +207,7 @@ def _buy_in(kiosk: KioskState) -> str:
 
 
 def _about_the_bet(kiosk: KioskState, bet: Answer) -> str:
-    if kiosk.match.standing_bet:
+    if kiosk.match.fixed_bet:
         return _("These dice have been seen, so the bet stands.")
     if not bet.can_win:
         return _("With no bet, a C wins nothing.")
@@ -222,6 +222,6 @@ def _headline(state: State, words: str, dice: int = 0) -> Headline:
     )
 
 
-def standing_picks(kiosk: KioskState) -> tuple[Pick, ...]:
+def picks_before_throw(kiosk: KioskState) -> tuple[Pick, ...]:
     asked = choice_before_throw(kiosk)
     return (asked.answers[asked.default].pick,) if asked else ()

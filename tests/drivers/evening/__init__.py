@@ -1,1 +1,1 @@
-"""Evenings to play on a rehearsal. Each script yields a screen's name while it is showing."""
+"""Evenings to play on a `KioskDriver`. Each script yields a screen's name while it is showing."""

@@ -21,7 +21,7 @@ SETUP = rules.new_setup(["Ann", "Bo", "Cy"], "wild", {"stake": 25})
 
 
 class SameSeed(random.Random):
-    """Gives every game the same dice, whichever life begins it."""
+    """Gives every game the same dice, whichever run begins it."""
 
     def getrandbits(self, bits: int, /) -> int:
         return 0
@@ -48,7 +48,7 @@ def steps_saved(home: Path) -> int:
     return sum(len(entries) for _, entries in saved_games(home, lambda warning: None))
 
 
-def one_life(card: Card, rng: random.Random) -> list[tuple[int, int, bool]]:
+def run_until_killed(card: Card, rng: random.Random) -> list[tuple[int, int, bool]]:
     """All that it showed: the steps taken, the table's fingerprint, and whether it warned."""
     shown, screen = os.pipe()
     if not (child := os.fork()):
@@ -62,7 +62,7 @@ def one_life(card: Card, rng: random.Random) -> list[tuple[int, int, bool]]:
     with os.fdopen(shown) as file:
         lines = [list(map(int, line.split())) for line in file]
     if os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) != -signal.SIGKILL:
-        raise RuntimeError("The kiosk fell by itself.")
+        raise RuntimeError("The kiosk crashed before it was killed.")
     return [(step, seen, bool(warned)) for step, seen, warned in lines]
 
 

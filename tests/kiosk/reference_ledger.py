@@ -1,7 +1,7 @@
 """The rules once more, as a person would keep score, so that the kiosk is not its own judge."""
 
 
-def ledger_by_hand(match):
+def reference_ledger(match):
     """Each seat's chips, and the pot. It checks on the way who rolled, and how many dice."""
     setup, seats = match.setup, len(match.setup.players)
     on, game = setup.options.get, setup.game
