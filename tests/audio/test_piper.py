@@ -23,7 +23,7 @@ def voice(*arguments):
 
 
 @pytest.mark.parametrize(
-    ("wish", "language", "names"),
+    ("preferred", "language", "names"),
     [
         ("auto", "en", ["en_US-one-low"]),
         ("auto", "de", ["de_DE-zwei-low"]),
