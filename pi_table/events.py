@@ -5,40 +5,39 @@ from enum import StrEnum
 import msgspec
 
 from pi_table.clock import Timestamp
-from pi_table.game.state import Pick, Player, Roll, Setup
+from pi_table.game.state import TO_THE_LEFT, Adjustment, Pick, Player, Roll, Setup
+from pi_table.game.steps import CameraReading
 
 
-class Standing(msgspec.Struct, frozen=True):
+class Standing(msgspec.Struct, frozen=True, omit_defaults=True):
     """One guest's results, over a game, an evening or all time."""
 
     name: str
     games: int = 0
     wins: int = 0
-    cents: int = 0  # won or lost, whether settled or not
+    balances: dict[str, int] = {}  # cents won or lost by currency, whether settled or not
     guest: str = ""
     colour: int | None = None
+    cents: int = 0  # only read: earlier releases knew no currencies
 
 
-class Payment(msgspec.Struct, frozen=True):
+class Payment(msgspec.Struct, frozen=True, omit_defaults=True):
+    """One that is owed, or one that has been made."""
+
     payer: str  # a guest's id, like the payee
     payee: str
     cents: int
+    currency: str = ""
+    forgiven: bool = False
 
 
-class GameResult(msgspec.Struct, frozen=True):
+class GameResult(msgspec.Struct, frozen=True, omit_defaults=True):
     """What one finished game adds to its evening."""
 
     game: int
     evening: int
     standings: tuple[Standing, ...]
-
-
-class CameraReading(msgspec.Struct, frozen=True):
-    """What the camera made of a throw, before anyone confirmed or changed it."""
-
-    faces: tuple[str, ...]
-    sure: bool = True
-    dice_set: str = ""
+    cash: bool = False  # the money was on the table
 
 
 class BaseEvent(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -57,6 +56,11 @@ class Started(BaseEvent, frozen=True, tag="started"):
     boot: str = ""  # the machine's boot id
     paid: tuple[Payment, ...] = ()  # tonight, before this game
     uptime: int | None = None  # seconds since that boot
+    debts: tuple[Payment, ...] | None = None  # tonight, before this game
+
+    @property
+    def is_from_earlier_release(self) -> bool:
+        return self.debts is None
 
     @property
     def timestamp(self) -> Timestamp:
@@ -93,15 +97,23 @@ class PassedOver(BaseEvent, frozen=True, tag="passed over"):
     picture: str | None = None
 
 
+class Adjusted(BaseEvent, frozen=True, tag="adjusted"):
+    change: Adjustment
+
+
 class ThrowsReplaced(BaseEvent, frozen=True, tag="redealt"):
     """These take the place of the game's throws from `place` on, those passed over included."""
 
     place: int
-    throws: tuple[Rolled | PassedOver, ...]
+    throws: tuple[Rolled | PassedOver | Adjusted, ...]
 
 
 class Undone(BaseEvent, frozen=True, tag="undone"):
-    count: int
+    count: int  # of rolls and adjustments
+
+
+class EditUndone(BaseEvent, frozen=True, tag="edit undone"):
+    """Takes back the latest `Corrected` or `ThrowsReplaced`."""
 
 
 class Redone(BaseEvent, frozen=True, tag="redone"):
@@ -112,6 +124,7 @@ class Paid(BaseEvent, frozen=True, tag="paid"):
     """Money has changed hands. Negative cents take a payment back."""
 
     payments: tuple[Payment, ...]
+    evening: int = 0  # of the debts. Earlier releases knew only this game's evening.
 
 
 class Voided(BaseEvent, frozen=True, tag="voided"):
@@ -129,10 +142,15 @@ class Corrected(BaseEvent, frozen=True, tag="corrected"):
 
 class Left(BaseEvent, frozen=True, tag="left"):
     seat: int
+    has_stand_in: bool = False  # someone throws for them; otherwise the computer rolls
 
 
 class Returned(BaseEvent, frozen=True, tag="returned"):
     seat: int
+
+
+class PlayersRenamed(BaseEvent, frozen=True, tag="renamed"):
+    names: tuple[str, ...]  # by seat
 
 
 class Abandoned(BaseEvent, frozen=True, tag="abandoned"):
@@ -159,6 +177,8 @@ class NextGamePlanned(BaseEvent, frozen=True, tag="planned"):
     game: str
     options: dict[str, int]
     adults: bool = False
+    direction: int = TO_THE_LEFT
+    cash: bool | None = None
 
 
 class GuestNamed(BaseEvent, frozen=True, tag="named"):
@@ -181,6 +201,13 @@ class GuestMerged(BaseEvent, frozen=True, tag="merged"):
 
     guest: str
     into: str
+    name: str = ""  # of `guest`, if that is a nameless seat
+
+
+class GuestSeparated(BaseEvent, frozen=True, tag="separated"):
+    """Takes a merge back."""
+
+    guest: str
 
 
 class GuestsSeated(BaseEvent, frozen=True, tag="seated"):
@@ -192,21 +219,32 @@ class GuestsSeated(BaseEvent, frozen=True, tag="seated"):
 class GuestsImported(BaseEvent, frozen=True, tag="imported"):
     """The guests of an earlier release are now in the journal."""
 
+    currency: str  # of all the money that earlier releases stored
+
 
 GuestEvent = (
-    GuestNamed | GuestPronounced | GuestHidden | GuestMerged | GuestsSeated | GuestsImported
+    GuestNamed
+    | GuestPronounced
+    | GuestHidden
+    | GuestMerged
+    | GuestSeparated
+    | GuestsSeated
+    | GuestsImported
 )
 Event = (
     Started
     | Rolled
     | PassedOver
     | TurnInProgress
+    | Adjusted
     | Undone
+    | EditUndone
     | Redone
     | Corrected
     | ThrowsReplaced
     | Left
     | Returned
+    | PlayersRenamed
     | Abandoned
     | Paid
     | Voided

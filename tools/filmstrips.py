@@ -49,7 +49,7 @@ def strips() -> Iterator[tuple[str, list[Image.Image]]]:
         yield "win", [*frames(it, 8, 0.55)]
         it.wait(3.5, step=0.02)
         yield "story", [*frames(it, 4, 1.0)]
-        it.menu("The podium")
+        it.menu("Tonight", "The podium")
         yield "podium", [*frames(it, 8, 0.55)]
 
 

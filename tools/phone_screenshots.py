@@ -44,24 +44,40 @@ def evening(browser: Browser, kiosk: KioskProcess) -> Iterator[tuple[str, Page]]
     yield "settings", ann
     press(ann, "Menu")
     yield "menu", ann
-    press(ann, "Dice and camera", "Aim the camera")
+    press(ann, "More", "Dice and camera", "Aim the camera")
     yield "aim", ann
-    press(ann, "Back", "Back", "Game and stakes", "Stake", "$1 a chip")
+    press(ann, "Back", "Back", "Back", "Game and stakes", "Stake", "$1 a chip")
     yield "options", ann
     press(ann, "Start the game")
+    yield "cash-or-later", ann
+    press(ann, "Settle later")
+    yield "who-starts", ann
+    press(ann, "Ann")
     yield "first-turn", ann
     kiosk.order("throw", "cocked")
     yield "camera-question", ann
-    press(ann, "Yes, score these")
+    press(ann, "Count it")
     yield "your-turn", cy
     yield "waiting", bo
-    press(ann, "Menu", "Correct a face")
+    press(ann, "Menu", "Fix the score")
+    yield "fix-the-score", ann
+    press(ann, "Change a die")
     yield "correct", ann
-    press(ann, "Back", "End this game", "Yes, end it", "Menu", "Game and stakes", "Game")
-    press(ann, "Commitment", "Start the game")
+    press(
+        ann,
+        "Back",
+        "Back to the table",
+        "Menu",
+        "End this game",
+        "Yes, end it",
+        "Menu",
+        "Game and stakes",
+        "Game",
+    )
+    press(ann, "Commitment", "Start the game", "Ann")
     yield "bets", ann
     press(ann, "Menu", "End this game", "Yes, end it", "Menu", "Game and stakes", "Game")
-    press(ann, "Wild", "Start the game")
+    press(ann, "Wild", "Start the game", "Ann")
     ann.get_by_text("Your turn!").first.wait_for()
     kiosk.order("throw", "sure", "wild", "dot", "dot")
     yield "wild", ann
@@ -73,8 +89,14 @@ def evening(browser: Browser, kiosk: KioskProcess) -> Iterator[tuple[str, Page]]
     yield "owes", bo
     bo.context.set_offline(True)
     yield "offline", bo
-    press(ann, "Menu", "Tonight", "Settle up, or end it", "End the evening", "Yes, end it")
+    press(ann, "Menu", "Tonight", "Still owed")
+    yield "still-owed", ann
+    press(ann, "Back", "End the evening")
+    yield "end-the-evening", ann
+    press(ann, "Yes, end it")
     yield "ended", cy
+    cy.reload()
+    yield "old-link", cy
 
 
 @click.command(help=__doc__)

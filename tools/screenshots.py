@@ -22,12 +22,10 @@ SIZES = ((800, 480), (1024, 600), (1280, 720), (1920, 1080), (480, 800), (720, 1
 IN_THE_DOCS = {
     "turn": ("table", (1280, 720)),
     "seating": ("seating", (800, 480)),
-    "keyboard-row": ("keyboard", (800, 480)),
-    "menu": ("menu", (800, 480)),
     "leaning": ("doubt", (800, 480)),
-    "deal-again": ("deal-again", (800, 480)),
+    "missed-turn": ("missed-turn", (800, 480)),
+    "fix-the-score": ("fix-the-score", (800, 480)),
     "endgame": ("endgame", (800, 480)),
-    "story": ("story", (800, 480)),
     "podium": ("podium", (800, 480)),
     "tonight": ("tonight", (800, 480)),
 }
@@ -39,6 +37,7 @@ SCRIPTS = (
     setting_up.phones_and_voices,
     playing.a_game,
     playing.a_lost_throw,
+    playing.a_table_that_does_not_obey,
     playing.regulars_and_money,
     playing.other_games,
     playing.tables_of_every_size,

@@ -15,7 +15,7 @@ from pi_table.paths import bundled
 
 def template() -> Catalog:
     catalogue, package = Catalog(), Path(__file__).parents[1] / "pi_table"
-    keywords = {"_": None, "N_": None, "ngettext": (1, 2)}
+    keywords = {"_": None, "N_": None, "translatable": None, "ngettext": (1, 2)}
     for file, _, sentence, *_ in extract.extract_from_dir(package, keywords=keywords):
         catalogue.add(sentence, locations=[(file, 0)])
     return catalogue

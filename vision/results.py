@@ -112,3 +112,6 @@ class Throw(Reading):
 
     at: float  # the frame's timestamp, in seconds
     verdict: Verdict
+    # The side of the tray that the dice came from, if it was seen. It is in degrees clockwise:
+    # 0 is the picture's right, and 90 its bottom.
+    direction: float | None = None

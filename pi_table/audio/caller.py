@@ -1,5 +1,6 @@
 """Follows the snapshots, and has each call said as soon as it is ready and while it is true."""
 
+import math
 import re
 from collections import deque
 from collections.abc import Callable
@@ -11,11 +12,13 @@ from pi_table.audio.pronunciation import plain_words, pronounceable, spoken_name
 from pi_table.audio.speech_cache import SpeechCache
 from pi_table.audio.voices import Voice, voices_for
 from pi_table.controller.snapshot import Snapshot
-from pi_table.i18n import _
+from pi_table.i18n import _, gettext
 from pi_table.ui.screens.turn import picks_before_throw
 from pi_table.ui.state import KioskState
 
 STALE_SECONDS = 4.0  # for which a phrase is waited for, before the rest of its call is dropped
+QUESTION_SECONDS = 1.0
+OFFER_SECONDS = 5.0  # for "Was that a throw?", since dice are passed on all evening
 
 
 class SpeechOutput(Protocol):
@@ -39,6 +42,8 @@ class Caller:
         self._before: KioskState | None = None
         self._phrases: deque[str] = deque()
         self._waiting_since = 0.0
+        self._question = ""  # on the screen
+        self._ask_at = math.inf
 
     def follow(self, snapshot: Snapshot) -> None:
         kiosk, now, settings = snapshot.state, snapshot.now, snapshot.settings
@@ -53,6 +58,7 @@ class Caller:
         if kiosk is not self._before or is_new:
             self._plan(cache, kiosk, now, is_new)
             self._before = kiosk
+        self._ask(cache, snapshot)
         if self._loudspeaker.is_speaking or now < (kiosk.last_change.landed_at or 0):
             self._waiting_since = now
         elif self._phrases and (clip := cache.clip(self._phrases[0])):
@@ -67,6 +73,23 @@ class Caller:
             self.cache.close(wait)
             self.cache = None
             self._loudspeaker.stop_speaking()
+
+    def _ask(self, cache: SpeechCache, snapshot: Snapshot) -> None:
+        """Says a question once it has stood for a moment, since many answer themselves."""
+        page, kiosk, now = snapshot.page, snapshot.state, snapshot.now
+        question = page.headline.title if page.headline.is_question else ""
+        if question != self._question:
+            if self._ask_at == math.inf and self._question:  # it has been answered
+                self._phrases = deque(
+                    e for e in self._phrases if e != _spoken(self._question, kiosk)
+                )
+            pause = QUESTION_SECONDS if page.wants_press else OFFER_SECONDS
+            self._question, self._ask_at = question, now + pause if question else math.inf
+            if question:
+                cache.request([*self._phrases, _spoken(question, kiosk)])
+        if now >= self._ask_at:
+            self._phrases.append(_spoken(question, kiosk))
+            self._ask_at, self._waiting_since = math.inf, now
 
     def _plan(self, cache: SpeechCache, kiosk: KioskState, now: float, is_new: bool) -> None:
         before, match = self._before, kiosk.table.match
@@ -105,15 +128,19 @@ def _call(kiosk: KioskState, script: Commentary) -> list[str]:
     if kiosk.last_change.rolled_at is not None and match.rolls:
         return script.roll(match.state, match.rolls[-1].effects, len(match.rolls))
     announcement = kiosk.last_change.announcement
-    correction = [_as_spoken(announcement.text, match.setup.names, script)] if announcement else []
-    return correction * script.is_full + script.turn(match.state, len(match.rolls))
+    correction = [f"{gettext(announcement.title)}."] if announcement and script.is_full else []
+    call = script.after_correction if announcement else script.turn
+    return correction + call(match.state, len(match.rolls))
 
 
-def _as_spoken(sentence: str, names: tuple[str, ...], script: Commentary) -> str:
-    spoken = dict(zip(names, script.names, strict=True))
-    any_name = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-    sentence = re.sub(rf"(?<!\w)({any_name})(?!\w)", lambda name: spoken[name[0]], sentence)
-    return f"{plain_words(sentence)}."
+def _spoken(question: str, kiosk: KioskState) -> str:
+    players = kiosk.match.setup.players if kiosk.table.match else ()
+    spoken = spoken_names(players, kiosk.table.roster)
+    names = {player.name: said for player, said in zip(players, spoken, strict=True)}
+    if names:
+        any_name = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+        question = re.sub(rf"(?<!\w)({any_name})(?!\w)", lambda name: names[name[0]], question)
+    return plain_words(question) + ("?" if question.endswith("?") else ".")
 
 
 def _new_spellings(before: KioskState, kiosk: KioskState) -> list[str]:

@@ -46,6 +46,11 @@ class Commentary:
         safe = [safe_call(rolls)] if self.is_full and not moves else []
         return [*moves, *safe, *news, *self.turn(after, rolls)]
 
+    def after_correction(self, state: State, rolls: int) -> list[str]:
+        if state.winner is None:
+            return self.turn(state, rolls)
+        return [news_call(Effect(EffectKind.WIN, state.winner), self.names)]
+
     def likely(self, state: State, picks: tuple[Pick, ...], rolls: int) -> Iterator[str]:
         """All that the next roll could bring, with every outcome's first phrase first."""
         possible = drama.possible_rolls(state, picks)

@@ -11,20 +11,23 @@ from pi_table.audio.voices import Clip, Voice, voices_for
 from pi_table.errors import PiTableError
 from pi_table.game import rules
 from pi_table.game.state import Setup
+from pi_table.game.steps import ScoredRoll, Step
 from pi_table.settings import Settings
 from pi_table.table.guests import Roster
-from pi_table.table.match import ScoredRoll
 
 MOST_ROLLS = 2000  # over two hours of talk
 _SECONDS_BETWEEN_ROLLS = 0.7
 
 
-def commentary(setup: Setup, rolls: Sequence[ScoredRoll], roster: Roster) -> Iterator[list[str]]:
-    """The first turn's phrases, and then each roll's."""
+def commentary(setup: Setup, steps: Sequence[Step], roster: Roster) -> Iterator[list[str]]:
+    """The first turn's phrases, and then each step's."""
     script = Commentary(spoken_names(setup.players, roster), is_full=True)
     yield script.turn(rules.start(setup), 0)
-    for number, played in enumerate(rolls, start=1):
-        yield script.roll(played.after, played.effects, number)
+    for number, step in enumerate(steps, start=1):
+        if isinstance(step, ScoredRoll):
+            yield script.roll(step.after, step.effects, number)
+        else:
+            yield script.after_correction(step.after, number)
 
 
 def record(

@@ -12,9 +12,17 @@ from typing import TYPE_CHECKING, TypeVar
 
 import click
 
-from pi_table.cli.common import empty_option, json_flag, settings_with_warnings, warn
+from pi_table.cli.common import (
+    empty_option,
+    json_flag,
+    order_options,
+    settings_with_warnings,
+    warn,
+    with_order,
+)
 from pi_table.cli.results import Result
 from pi_table.dice_sets import load_dice
+from pi_table.game import rules
 from pi_table.game.players import parse_players
 from pi_table.game.state import Roll
 from pi_table.i18n.rolls import why_passed_over
@@ -69,25 +77,39 @@ def read(
 
 @click.command()
 @click.argument("film", type=Path)
-@click.option("--players", required=True, metavar="Ann,Bo,Cy", help="In playing order.")
+@click.option("--players", required=True, metavar="Ann,Bo,Cy", help="Each to the left of the last.")
+@order_options
 @_dice_option
 @json_flag
-def score(film: Path, players: str, dice: str, as_json: bool) -> None:
+def score(
+    film: Path, players: str, first: str | None, turns: str, dice: str, as_json: bool
+) -> None:
     """Score a filmed game of Classic."""
     from pi_table.controller.scoring import score_frames
 
     names = [player.name for player in parse_players(players)]
     settings = replace(settings_with_warnings(), dice=dice)
-    match, times, lost = score_frames(_frames(film, show_progress=True), names, settings)
+    setup = with_order(rules.new_setup(names, pips="".join(map(str, settings.pips))), first, turns)
+    match, times, lost, queries = score_frames(_frames(film, show_progress=True), setup, settings)
     # The screen shows faces as they lie. A result has them sorted, as `read` does.
     rolls = [replace(each, roll=Roll(tuple(sorted(each.faces)))) for each in match.rolls]
     result = Result(rolls, match.state, times)
     passed_over = [{"at": round(each.at, 3), "reason": each.reason} for each in lost]
+    out_of_turn = [
+        {"at": round(at, 3), "expected": q.expected, "seen": q.seen} for at, q in queries
+    ]
+    for at, query in queries:
+        place = f"{click.format_filename(film)} at {at:.1f} s"
+        warn(f"{place}: the turn was {query.expected}'s, but {query.seen} may have thrown.")
     for each in lost:
         _warn_of_loss(film, each.at, each.reason)
     if not rolls and not lost:
         _warn_of_no_throw(film)
-    click.echo(result.as_json(passed_over=passed_over) if as_json else result.as_text())
+    click.echo(
+        result.as_json(passed_over=passed_over, out_of_turn=out_of_turn)
+        if as_json
+        else result.as_text()
+    )
 
 
 def _warn_of_loss(path: Path, at: float, reason: str) -> None:

@@ -14,10 +14,11 @@ from pi_table.errors import PiTableError
 from pi_table.events import Standing
 from pi_table.game.players import without_direction_marks
 from pi_table.game.state import State
-from pi_table.i18n.amounts import local_time, money, paid, pays
+from pi_table.i18n.amounts import local_time, paid, pays
 from pi_table.i18n.games import game_words
+from pi_table.i18n.money import balances, money
 from pi_table.storage.pictures import load_picture
-from pi_table.table.evening import winnings
+from pi_table.table.evening import Transfer, winnings
 from pi_table.table.guests import Roster
 from pi_table.table.history import History
 from pi_table.table.match import Match
@@ -45,10 +46,11 @@ def as_json(match: Match) -> str:
         started=started and started.isoformat(),
         status=status(match),
         options=match.setup.options,
+        currency=match.setup.currency,
     )
 
 
-def as_text(matches: Iterable[Match], roster: Roster, currency: str) -> Iterator[str]:
+def as_text(matches: Iterable[Match], roster: Roster) -> Iterator[str]:
     """For each evening: the games, the standings, and who pays whom."""
     history, games = History(), defaultdict(list)
     for match in matches:
@@ -58,34 +60,65 @@ def as_text(matches: Iterable[Match], roster: Roster, currency: str) -> Iterator
     for number, rows in games.items():
         evening = history.evenings[number].totals.under(roster)
         payments = [
-            f"{words(evening.standing(each.payer).name, evening.standing(each.payee).name)} "
-            + money(each.cents, currency)
-            for words, listed in ((paid, evening.paid), (pays, evening.payments))
+            f"{_transfer_words(each, is_owed)} {money(each.cents, each.currency)}"
+            for is_owed, listed in ((False, evening.settled), (True, evening.unpaid))
             for each in listed
         ]
-        standings = _standings(evening.standings, currency)
+        standings = _standings(evening.standings)
         parts = [f"Evening {number}\n{columns(rows)}", standings, "\n".join(payments)]
         yield without_direction_marks("\n\n".join(filter(None, parts)))
 
 
-def guests_as_text(standings: Iterable[Standing], roster: Roster, currency: str) -> str:
+def guests_as_text(standings: Iterable[Standing], roster: Roster) -> str:
     shown = [each for each in standings if not roster.hides(each.guest)]
-    return without_direction_marks(_standings(shown, currency))
+    return without_direction_marks(_standings(shown))
 
 
-def guest_as_json(standing: Standing, roster: Roster) -> str:
-    fields = {key: getattr(standing, key) for key in ("name", "games", "wins", "cents")}
-    return json.dumps(fields | {"id": standing.guest, "hidden": roster.hides(standing.guest)})
+def guest_as_json(standing: Standing, roster: Roster, currency: str) -> str:
+    fields = {
+        "name": standing.name,
+        "games": standing.games,
+        "wins": standing.wins,
+        "cents": standing.balances.get(currency, 0),
+        "id": standing.guest,
+        "hidden": roster.hides(standing.guest),
+        "balances": standing.balances,
+    }
+    return json.dumps(fields)
 
 
-def _standings(standings: Sequence[Standing], currency: str) -> str:
-    has_money = any(each.cents for each in standings)
+def transfers_as_text(transfers: Iterable[Transfer], is_owed: bool) -> str:
     rows = [
-        [each.name, f"won {each.wins} of {each.games}"]
-        + [money(each.cents, currency, signed=True)] * has_money
-        for each in standings
+        [
+            f"Evening {each.evening}",
+            _transfer_words(each, is_owed),
+            money(each.cents, each.currency),
+        ]
+        for each in transfers
     ]
-    return columns(rows)
+    return without_direction_marks(columns(rows))
+
+
+def transfer_as_json(transfer: Transfer, is_owed: bool) -> str:
+    fields = {
+        "payer": transfer.payer.name,
+        "payee": transfer.payee.name,
+        "cents": transfer.cents,
+        "currency": transfer.currency,
+        "evening": transfer.evening,
+    }
+    return json.dumps(fields if is_owed else fields | {"forgiven": transfer.forgiven})
+
+
+def _transfer_words(transfer: Transfer, is_owed: bool) -> str:
+    names = transfer.payer.name, transfer.payee.name
+    return pays(*names) if is_owed else paid(*names, transfer.forgiven)
+
+
+def _standings(standings: Sequence[Standing]) -> str:
+    return columns(
+        [[e.name, f"won {e.wins} of {e.games}", balances(e.balances)] for e in standings]
+    )
 
 
 def _counted(match: Match) -> State:
@@ -106,9 +139,10 @@ def _game_words(match: Match) -> list[str]:
     ]
 
 
-def as_csv(matches: Iterable[Match]) -> Iterator[bytes]:
+def as_csv(matches: Iterable[Match], roster: Roster) -> Iterator[bytes]:
     """A row for each player in each game."""
     header = "number evening started game status seat player computer rolls chips pot won cents"
+    header += " guest_id stake currency"
     # The byte-order mark is how Excel knows that accented names are UTF-8.
     pending = _csv([header.split()]).encode("utf-8-sig")
     for match in matches:
@@ -121,7 +155,8 @@ def as_csv(matches: Iterable[Match]) -> Iterator[bytes]:
             rolls = sum(played.seat == seat for played in match.rolls)
             who = [seat + 1, _as_text(player.name), int(player.computer)]
             how = [rolls, state.chips[seat], state.pot, int(seat == state.winner), cents]
-            rows.append([*game, *who, *how])
+            guest, setup = _as_text(roster.current_id(player.guest)), match.setup
+            rows.append([*game, *who, *how, guest, setup.stake, _as_text(setup.currency)])
         yield pending + _csv(rows).encode()
         pending = b""
     yield pending

@@ -10,7 +10,14 @@ from typing import Any
 
 import click
 
-from pi_table.cli.common import json_flag, language_option, settings_with_warnings, warn
+from pi_table.cli.common import (
+    json_flag,
+    language_option,
+    order_options,
+    settings_with_warnings,
+    warn,
+    with_order,
+)
 from pi_table.cli.results import Result, columns
 from pi_table.errors import PiTableError
 from pi_table.game import rules, written
@@ -18,14 +25,14 @@ from pi_table.game.base import CHIPS, STAKE
 from pi_table.game.catalogue import GAMES, OPTIONS, USUAL_GAME
 from pi_table.game.players import MOST_PLAYERS, check_count, parse_players
 from pi_table.game.state import Setup, State
+from pi_table.game.steps import Step
 from pi_table.i18n import languages
-from pi_table.i18n.amounts import money
 from pi_table.i18n.games import option_words
+from pi_table.i18n.money import money
 from pi_table.odds import chances
 from pi_table.paths import data_folder
 from pi_table.settings import Settings
 from pi_table.table.loader import saved_roster
-from pi_table.table.match import ScoredRoll
 
 
 def _game_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -56,7 +63,8 @@ def _cents(amount: str) -> int:
 
 @click.command()
 @click.argument("file")
-@click.option("--players", required=True, metavar="Ann,Bo,Cy", help="In playing order.")
+@click.option("--players", required=True, metavar="Ann,Bo,Cy", help="Each to the left of the last.")
+@order_options
 @click.option(
     "--game", default=USUAL_GAME, metavar="NAME", help=f"{', '.join(g.name for g in GAMES)}."
 )
@@ -73,6 +81,8 @@ def _cents(amount: str) -> int:
 def replay(
     file: str,
     players: str,
+    first: str | None,
+    turns: str,
     game: str,
     pips: str | None,
     speak: Path | None,
@@ -83,7 +93,8 @@ def replay(
     """Score a written game, one roll a line.
 
     A line is its faces, such as "L C dot", with any choice: "commit 2 C C", or
-    "wild wild L take Bo Cy". FILE may be - for standard input.
+    "wild wild L take Bo Cy". Other lines are "turn Bo", "chips 2 4 0 pot 3" and "winner Bo".
+    FILE may be - for standard input.
     """
     settings = settings_with_warnings()
     spoken = settings.language if language is None else languages.require(language)
@@ -96,29 +107,30 @@ def replay(
         pips="".join(map(str, settings.pips)) if pips is None else pips,
         adults=True,  # scoring a finished game pours no drinks
     )
+    setup = replace(with_order(setup, first, turns), currency=settings.currency)
     source = "Standard input" if file == "-" else click.format_filename(file)
     try:
         with click.open_file(file, "rb") as stream:
             text = written.read_text(stream)
-        rolls = [ScoredRoll(*each) for each in written.replay(text, setup)]
+        steps = list(written.replay(text, setup))
     except OSError as error:
         raise PiTableError(f"Cannot read {source}: {error.strerror}.") from None
     except PiTableError as error:
         raise PiTableError(f"{source}: {error}") from None
-    if not rolls:
+    if not steps:
         warn(f"{source} has no rolls in it.")
     if speak:
-        _record(setup, rolls, speak, replace(settings, language=spoken))
-    result = Result(rolls, rolls[-1].after if rolls else rules.start(setup))
-    click.echo(result.as_json() if as_json else result.as_text(settings.currency))
+        _record(setup, steps, speak, replace(settings, language=spoken))
+    result = Result(steps, steps[-1].after if steps else rules.start(setup))
+    click.echo(result.as_json() if as_json else result.as_text())
 
 
-def _record(setup: Setup, rolls: list[ScoredRoll], path: Path, settings: Settings) -> None:
+def _record(setup: Setup, steps: list[Step], path: Path, settings: Settings) -> None:
     from pi_table.audio.recording import commentary, record
 
     with languages.speaking(settings.language):
         roster = saved_roster(data_folder(), warn)
-        record(list(commentary(setup, rolls, roster)), path, settings, warn)
+        record(list(commentary(setup, steps, roster)), path, settings, warn)
 
 
 @click.command()

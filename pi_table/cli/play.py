@@ -121,7 +121,7 @@ def _play(
     lifetime = StopCondition(seconds)
     with (
         lifetime.catching_signals(),
-        Table(data_folder(), tray=settings.region) as table,
+        Table(data_folder(), tray=settings.region, currency=settings.currency) as table,
         closing(_open_phones(phones, data_folder())) as guests,
     ):
         if not wait_for_screen(windowed, lifetime):

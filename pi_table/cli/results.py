@@ -3,26 +3,28 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
 from pi_table.game import rules
 from pi_table.game.state import EffectKind, State
-from pi_table.i18n.amounts import held, money
-from pi_table.i18n.rolls import announcement, summary
+from pi_table.game.steps import ScoredRoll, Step
+from pi_table.i18n.amounts import held
+from pi_table.i18n.money import money
+from pi_table.i18n.rolls import adjustment_words, announcement, summary
 from pi_table.table.evening import winnings
-from pi_table.table.match import ScoredRoll
 
 
 @dataclass(frozen=True)
 class Result:
-    rolls: Sequence[ScoredRoll]
+    steps: Sequence[Step]
     state: State
     times: Sequence[float] | None = None  # for a film: the second at which each roll was scored
 
     def as_json(self, **more: object) -> str:
         """One line."""
         state, names = self.state, self.state.setup.names
-        rolls = [_roll_fields(played) for played in self.rolls]
+        rolls = [_roll_fields(played) for played in self.steps if isinstance(played, ScoredRoll)]
         if self.times is not None:
             for fields, at in zip(rolls, self.times, strict=True):
                 fields["at"] = round(at, 3)
@@ -38,16 +40,23 @@ class Result:
             result["cents"] = dict(zip(names, winnings(state), strict=True))
         return json.dumps(result | more)
 
-    def as_text(self, currency: str = "") -> str:
+    def as_text(self) -> str:
         """Each roll, then the ledger and the outcome."""
+        marks = (f"{at:.1f} s" for at in self.times) if self.times else (f"{n}." for n in count(1))
         rolls = [
-            [f"{self.times[index]:.1f} s" if self.times else f"{index + 1}.", *_roll_words(played)]
-            for index, played in enumerate(self.rolls)
+            [next(marks), *_roll_words(step)]
+            if isinstance(step, ScoredRoll)
+            else ["", "", "", adjustment_words(step)]
+            for step in self.steps
         ]
         state, tokens = self.state, rules.tokens(self.state.setup)
         ledger = [
-            [name, held(tokens, count), money(cents, currency, signed=True) if cents else ""]
-            for name, count, cents in zip(
+            [
+                name,
+                held(tokens, chips),
+                money(cents, state.setup.currency, signed=True) if cents else "",
+            ]
+            for name, chips, cents in zip(
                 state.setup.names, state.chips, winnings(state), strict=True
             )
         ]

@@ -29,7 +29,6 @@ from pi_table.table.commands import (
     UpdateTurn,
 )
 from pi_table.table.drama import is_deciding
-from pi_table.table.seating import default_draft
 from pi_table.table.state import PendingTurn, TableState
 from pi_table.table.table import Table
 from pi_table.ui import commands as c
@@ -41,7 +40,7 @@ from pi_table.ui.scenes import FIRST_DIE_SECONDS, NEXT_DIE_SECONDS, TUMBLE_SECON
 from pi_table.ui.screens import throws
 from pi_table.ui.screens.camera import trial_throw
 from pi_table.ui.screens.evening import new_evening
-from pi_table.ui.screens.names import after_typing
+from pi_table.ui.screens.keyboard import after_typing
 from pi_table.ui.staleness import StalenessGuard
 from pi_table.ui.state import KioskState, LastChange, ShownOdds
 from vision.results import Verdict
@@ -72,6 +71,7 @@ class Controller:
         *,
         problems: tuple[str, ...] = (),
         skips_set_up: bool = False,
+        plays_one_game: bool = False,
         odds: OddsSource | None = None,
         shut_down: Callable[[], None] | None = None,
         changes_files: bool = True,
@@ -100,6 +100,7 @@ class Controller:
                 settings,
                 dice_sets=dice_sets.known_sets() if changes_files else (),
                 skips_set_up=skips_set_up,
+                plays_one_game=plays_one_game,
                 can_shut_down=shut_down is not None,
             )
         )
@@ -113,7 +114,10 @@ class Controller:
     def tick(self) -> None:
         self.now = now = self._clock()
         self._ask_after_a_break()
-        if self.table.refresh():
+        if self.state.settings.phones or not self.state.in_play:  # both show what is still owed
+            self.table.load_history()
+        self.table.refresh()
+        if self.table.state is not self.state.table:
             self._set_state(replace(self.state, table=self.table.state))
         for report in self.camera.poll(now):
             self.post(report)
@@ -259,10 +263,26 @@ class Controller:
             self.screens = self.screens.reopened(self.now)
             latest = (*self.state.test_throws[-_MOST_TEST_THROWS:], seen)
             self._set_state(replace(self.state, test_throws=latest))
-        elif action := throws.on_throw(self.state, self.page, seen, is_stale):
-            self.act(action)
-            if self.state.pending.seen and not self.screens.is_at_root:
-                self._warnings.flash(_("A throw is waiting for an answer at the table."), self.now)
+            return
+        if not is_stale and (start := throws.starts_game(self.state, self.page, seen)):
+            self.act(start)
+        if action := throws.on_throw(self.state, self.page, seen, is_stale):
+            self._act_on_throw(action)
+        elif why := throws.why_ignored(self.state, self.page, seen):
+            self._warnings.flash(why, self.now)
+
+    def _act_on_throw(self, action: Action) -> None:
+        """A menu that stays open keeps its cursor and its timeout, but never hides a win."""
+        screens = self.screens
+        self.act(action)
+        if action.close or screens.is_at_root:
+            return
+        if not self.state.in_play:
+            self.act(Action(close=ALL))
+        elif self.screens.screens == screens.screens:
+            self.screens = screens
+        if self.state.pending.seen:
+            self._warnings.flash(_("A throw is waiting for an answer at the table."), self.now)
 
     # Commands.
 
@@ -291,8 +311,8 @@ class Controller:
         before, draft = self.state.settings, self.state.draft
         self.state = replace(self.state, settings=settings)
         languages.use(settings.language)
-        if before.adult_games and not settings.adult_games and draft.needs_adults:
-            self._change_table(PlanNextGame(default_draft(settings, draft.players)))
+        if (changed := draft.after_settings(before, settings)) != draft:
+            self._change_table(PlanNextGame(changed))
         if self._changes_files:
             save_settings(before, settings)
 

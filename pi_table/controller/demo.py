@@ -81,6 +81,7 @@ class Demo:
             self._open_camera(settings),
             settings,
             skips_set_up=True,
+            plays_one_game=self._shows_film,
             odds=self._odds,
             changes_files=False,
             clock=self._clock,

@@ -6,8 +6,9 @@ from uuid import uuid4
 
 from pi_table.camera.messages import Learn, ThrowSeen
 from pi_table.events import Corrected, ThrowsReplaced
+from pi_table.game.steps import AppliedAdjustment, ScoredRoll
 from pi_table.table.commands import Listed, ScoreRoll, TableChange
-from pi_table.table.match import Match, ScoredRoll
+from pi_table.table.match import Match
 from vision.results import Doubt
 
 _REMEMBERED_THROWS = 60  # the journal keeps no ink, so an older correction teaches nothing
@@ -22,7 +23,7 @@ class ConfirmedFaces:
     ) -> Iterator[Learn]:
         """`listed` is what the command has just added to the end of the match's throws."""
         for added, throw in zip(reversed(listed), reversed(match.throws), strict=False):
-            if added.seen and throw.picture:
+            if added.seen and not isinstance(throw, AppliedAdjustment) and throw.picture:
                 self._throws.append((throw.picture, uuid4().hex, added.seen))
         for played in _confirmed_rolls(command, match):
             for picture, name, seen in self._throws:

@@ -18,7 +18,7 @@ class OddsTracker:
     def __init__(self, source: OddsSource | None) -> None:
         self._source = source
         self._game = 0
-        self._known: dict[tuple[tuple[int, ...], int], Odds] = {}
+        self._known: dict[object, Odds] = {}
 
     def to_show(self, kiosk: KioskState, now: float) -> ShownOdds:
         match, shown, landed_at = kiosk.table.match, kiosk.odds, kiosk.last_change.landed_at
@@ -47,5 +47,5 @@ class OddsTracker:
         return self._known.get(_key(state))
 
 
-def _key(state: State) -> tuple[tuple[int, ...], int]:
-    return state.chips, state.turn
+def _key(state: State) -> object:
+    return state.chips, state.seats_after(state.turn), state.out

@@ -3,8 +3,8 @@
 import math
 
 from pi_table.camera.messages import CameraState
-from pi_table.i18n import _
-from pi_table.i18n.rolls import flaw_advice
+from pi_table.i18n import joined, translatable
+from pi_table.i18n.rolls import flaw_warning
 from pi_table.ui.inputs import ButtonStatus
 from pi_table.ui.state import KioskState
 
@@ -19,19 +19,21 @@ class WarningBanner:
 
     @property
     def remark(self) -> str:
-        return "" if self._has_button else _("The space bar is the button.")
+        return "" if self._has_button else translatable("The space bar is the button.")
 
     def wired(self, wiring: ButtonStatus) -> None:
         self._has_button = wiring.has_button
-        self._problems += tuple(f"{each} {self.remark}".strip() for each in wiring.problems)
+        self._problems += tuple(joined(each, self.remark) for each in wiring.problems)
 
     def standing(self, kiosk: KioskState, button_is_stuck: bool) -> tuple[str, ...]:
         """What is wrong now, the gravest first."""
         warnings = (
             kiosk.table.warning,
-            _("The button is stuck, or something is standing on it.") if button_is_stuck else "",
+            translatable("The button is stuck, or something is standing on it.")
+            if button_is_stuck
+            else "",
             kiosk.camera.why if kiosk.camera.state is CameraState.FAILED else "",
-            flaw_advice(kiosk.flaw) if kiosk.flaw else "",
+            flaw_warning(kiosk.flaw) if kiosk.flaw else "",
             kiosk.phones.trouble,
             *self._problems,
         )

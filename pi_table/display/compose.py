@@ -15,6 +15,8 @@ from pi_table.ui import scenes
 from pi_table.ui.page import Action
 from pi_table.ui.scenes import Endgame, Headline, TableScene
 
+_QUESTION_AFTER = 0.6  # seconds, since dice that come one at a time are too few for a moment
+_MOST_SEATS_BESIDE_ROLLS = 20  # a larger table takes the whole width
 _RING_AFTER = 0.3  # of a hold; any sooner, and the ring would blink at every tap
 
 
@@ -72,7 +74,8 @@ def _table(
     canvas.has_come(animation.end, time)
     in_game = scene.pot is not None
     invites = None if in_game else scene.invitation
-    has_rolls = in_game and not settings.flat
+    needs_room = len(scene.seats) > _MOST_SEATS_BESIDE_ROLLS and not scene.invitation
+    has_rolls = in_game and not (settings.flat or needs_room)
     areas = layout.divide(
         size, bool(menu or (invites and invites.link)), side=bool(menu or has_rolls or invites)
     )
@@ -98,6 +101,9 @@ def _table(
         text_scenes.card(canvas, areas.side, invites)
     painter = TablePainter(canvas, areas.stage, scene, animation, time, settings.flat)
     painter.paint(headline, is_endgame=endgame is not None)
+    is_asking = headline.is_question and snapshot.page.wants_press and not menu
+    if is_asking and canvas.has_come(_QUESTION_AFTER, snapshot.now - snapshot.opened_at):
+        panels.question(canvas, areas.stage, headline.title)
     _frame(canvas, areas, snapshot, headline)
     return areas
 
@@ -110,10 +116,11 @@ def _beside_the_table(
     endgame: Endgame | None,
     tumbling: bool,
 ) -> None:
-    """The camera's view, or else the code for whoever comes late. Then the rolls."""
+    """The camera's view with a question, or else the code for latecomers. Then the rolls."""
     rolls, gap = side.copy(), canvas.px(8)
-    if snapshot.preview or scene.invitation:
-        first, (width, height) = side.copy(), snapshot.preview.size if snapshot.preview else (1, 1)
+    preview = snapshot.preview if scene.waiting or snapshot.camera_label else None
+    if preview or scene.invitation:
+        first, (width, height) = side.copy(), preview.size if preview else (1, 1)
         if side.height > side.width:
             first.height = min(side.width, side.width * height // width)
             rolls.height -= first.height + gap
@@ -121,8 +128,8 @@ def _beside_the_table(
             first.width = min(side.width * 9 // 20, side.height * width // height)
             rolls.width -= first.width + gap
         rolls.bottomright = side.bottomright
-        if snapshot.preview:
-            pictures.small_view(canvas, first, snapshot, snapshot.preview, scene.waiting)
+        if preview:
+            pictures.small_view(canvas, first, snapshot, preview, scene.waiting)
         elif scene.invitation:
             text_scenes.code(canvas, first, scene.invitation.link)
     if scene.queue:

@@ -33,12 +33,17 @@ def header(canvas: Canvas, area: Rect, headline: Headline) -> None:
         else:
             aside = canvas.text(headline.aside, 24, MUTED, room, midright=spot)
         shared.width -= aside.width + canvas.px(16)
-    size, colour = (22, GOLD) if headline.is_urgent else (19, MUTED)
+    size, colour = (22, GOLD) if headline.is_urgent or headline.is_question else (19, MUTED)
     for words in fonts.wrap(headline.detail, canvas.px(size), below.width, most=1 + narrow):
         below.y = canvas.text(words, size, colour, below.width, topleft=below.topleft).bottom
     line.width //= 1 + len(headline.also)
     for each in headline, *headline.also:
-        _title(canvas, line, each, 38 if headline.detail else 44 if narrow else 54)
+        _title(
+            canvas,
+            line,
+            each,
+            38 + 6 * headline.is_question if headline.detail else 44 if narrow else 54,
+        )
         line.x = line.right
 
 
@@ -63,6 +68,19 @@ def _title(canvas: Canvas, line: Rect, headline: Headline, size: float) -> None:
     if left + headline.dice * step <= line.right:  # else the call says as much
         for place in range(headline.dice):
             canvas.put(pieces.die("", die), midleft=(left + place * step, middle))
+
+
+def question(canvas: Canvas, stage: Rect, words: str) -> None:
+    """Across the middle of the table, large enough to be read from two metres."""
+    room, size = min(stage.width - canvas.px(48), canvas.px(320)), 48  # between the seats
+    lines = fonts.wrap(words, canvas.px(size), room, most=3)
+    step = canvas.px(size * 1.1)
+    card = Rect(0, 0, room + canvas.px(20), step * max(len(lines), 3) + canvas.px(20))
+    card.center = stage.center
+    canvas.card(card, 22, GOLD)
+    for row, line in enumerate(lines):
+        centre = (card.centerx, card.centery + round((row - (len(lines) - 1) / 2) * step))
+        canvas.text(line, size, INK, room, center=centre)
 
 
 def menu(canvas: Canvas, area: Rect, rows: tuple[Action, ...], cursor: int) -> None:

@@ -12,11 +12,14 @@ from pi_table.ui.scenes import Seat
 
 
 @lru_cache(maxsize=96)
-def plate(seat: Seat, tokens: Tokens, size: tuple[int, int], has_won: bool = False) -> Surface:
+def plate(
+    seat: Seat, tokens: Tokens, size: tuple[int, int], has_won: bool = False, is_small: bool = False
+) -> Surface:
+    """A small plate gives more of its height to the name."""
     width, height = size
     colour = palette.seat_colour(seat.colour)
     surface = shapes.card(size, _radius(size), palette.PLATE).copy()
-    band = Rect(0, 0, width, round(height * 0.42))
+    band = Rect(0, 0, width, round(height * (0.5 if is_small else 0.42)))
     # A seat with nothing is dimmed, so that the table can see at a glance who is in the running.
     shade = colour if seat.count else mix(colour, PANEL, 0.88 if seat.out else 0.68)
     surface.blit(shapes.card(size, _radius(size), shade), band, band)
@@ -29,7 +32,7 @@ def plate(seat: Seat, tokens: Tokens, size: tuple[int, int], has_won: bool = Fal
     if badge:
         surface.blit(badge, badge.get_rect(midleft=(round(width * 0.03), band.centery)))
     room = round(width * (0.54 if badge else 0.74 if seat.on_a_phone else 0.92))
-    name = fonts.line(seat.name, round(height * 0.34), ink, room)
+    name = fonts.line(seat.name, round(band.height * 0.82), ink, room)
     surface.blit(name, name.get_rect(center=band.center))
     if seat.on_a_phone:
         phone = pieces.phone(round(width * 0.07), ink, shade)

@@ -13,7 +13,8 @@ from pi_table.display.palette import BLACK, CREAM, FELT_TEXT, GOLD, Colour, mix
 from pi_table.game.dice import DOT
 from pi_table.game.state import DRUNK, POT
 from pi_table.i18n import _, ngettext
-from pi_table.i18n.amounts import held, money
+from pi_table.i18n.amounts import held
+from pi_table.i18n.money import money
 from pi_table.ui.scenes import TUMBLE_SECONDS, Headline, LastRoll, Seat, TableScene
 
 Spot = tuple[int, int]
@@ -179,9 +180,10 @@ class TablePainter:
         self._lit = scene.lit if revealed or scene.last is None else scene.last.roller
         self._next_up, self._winner = (scene.next_up, scene.winner) if revealed else (None, None)
 
-        self._in_view: list[int | None] = [*range(len(scene.seats))]
+        self._in_view: list[int | None] = [*scene.ring]
         if not layout.has_room_for(stage.size, len(scene.seats), canvas.unit, flat):
-            self._in_view = layout.seats_in_view(len(scene.seats), self._lit or 0)
+            places = layout.seats_in_view(len(scene.seats), scene.ring.index(self._lit or 0))
+            self._in_view = [None if place is None else scene.ring[place] for place in places]
         ring = layout.ring(stage.size, max(1, len(self._in_view)), canvas.unit, flat)
         self._turns, self._flat = ring.turns, flat
         self._plates = [plate.move(stage.topleft) for plate in ring.plates]
@@ -242,7 +244,9 @@ class TablePainter:
             shadow = shapes.glow(place.size, canvas.px(7), BLACK, 150)
             canvas.put(shadow, center=(place.centerx, place.centery + edge))
         shown, size = self._seat_now(seat), _upright(place, turn)
-        plate = plates.plate(shown, self._scene.tokens, size, seat == self._winner)
+        plate = plates.plate(
+            shown, self._scene.tokens, size, seat == self._winner, self._scale < 0.7
+        )
         canvas.put(plates.turned(plate, turn), center=place.center)
 
     def _seat_now(self, seat: int) -> Seat:

@@ -44,6 +44,7 @@ class Game(ABC):
     for_adults = False
     seats_computers = True
     takes_carried_pot = False
+    empty_is_out = False  # whoever holds nothing has left the ring
 
     @abstractmethod
     def resolve(self, turn: RollResolver) -> None:

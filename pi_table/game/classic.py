@@ -2,8 +2,8 @@
 
 from pi_table.game.base import CHIPS, DOTS_TO_WIN, SIPS, STAKE, Game
 from pi_table.game.dice import CENTRE, DOT, LEFT, RIGHT
-from pi_table.game.state import POT, EffectKind
-from pi_table.game.turn import TO_THE_LEFT, TO_THE_RIGHT, RollResolver
+from pi_table.game.state import POT, TO_THE_LEFT, TO_THE_RIGHT, EffectKind
+from pi_table.game.turn import RollResolver
 
 
 def pass_chips(turn: RollResolver) -> None:

@@ -3,8 +3,19 @@
 from pi_table.errors import PiTableError
 from pi_table.game.base import CHIPS, STAKE, Game, Option
 from pi_table.game.dice import CENTRE, LEFT, RIGHT
-from pi_table.game.state import POT, Answer, Pick, PickKind, Question, Roll, Setup, State
-from pi_table.game.turn import TO_THE_LEFT, TO_THE_RIGHT, RollResolver
+from pi_table.game.state import (
+    POT,
+    TO_THE_LEFT,
+    TO_THE_RIGHT,
+    Answer,
+    Pick,
+    PickKind,
+    Question,
+    Roll,
+    Setup,
+    State,
+)
+from pi_table.game.turn import RollResolver
 
 COMMIT = "commit"
 ELIMINATION = Option("elimination")

@@ -2,8 +2,8 @@
 
 from pi_table.game.base import Game, Option, Tokens
 from pi_table.game.dice import CENTRE, DOT, LEFT, MOST_DICE, RIGHT
-from pi_table.game.state import DRUNK, POT, Setup, State
-from pi_table.game.turn import TO_THE_LEFT, TO_THE_RIGHT, RollResolver
+from pi_table.game.state import DRUNK, POT, TO_THE_LEFT, TO_THE_RIGHT, Setup, State
+from pi_table.game.turn import RollResolver
 
 BOTTLES = Option("bottles", default=1, allowed=range(1, 3), menu=(1, 2))
 SWIGS = Option("swigs", default=10, allowed=range(1, 51), menu=(5, 8, 10, 12, 15))
@@ -14,6 +14,7 @@ class Drinks(Game):
     options = (BOTTLES, SWIGS)
     for_adults = True
     seats_computers = False
+    empty_is_out = True
 
     def opening(self, setup: Setup) -> tuple[int, int]:
         return setup.options[BOTTLES.key] * setup.options[SWIGS.key], 0

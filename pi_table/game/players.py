@@ -16,6 +16,9 @@ _COMPUTER_MARK = ":computer"
 # Embeddings, overrides and isolates, which would turn the rest of a line back to front.
 _DIRECTION_MARKS = dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)])
 
+# Fillers and blank symbols, which Unicode does not count as spaces.
+_BLANKS = dict.fromkeys([0x115F, 0x1160, 0x2800, 0x3164, 0xFFA0, 0xFFFC, 0x1D159], " ")
+
 
 def name_key(name: str) -> str:
     """Equal for names that differ only in case, spacing, encoding or invisible characters."""
@@ -26,6 +29,14 @@ def name_key(name: str) -> str:
 
 def without_direction_marks(text: str) -> str:
     return text.translate(_DIRECTION_MARKS)
+
+
+def visible_name(name: str) -> str:
+    """For a name that someone has just typed. Stored ones may hold characters that are blank."""
+    name = clean_name(name.translate(_BLANKS))
+    if all(unicodedata.category(letter) in ("Cf", "Mn", "Zs") for letter in name):
+        raise PiTableError("A player's name is empty.")
+    return name
 
 
 def clean_name(name: str) -> str:
@@ -65,9 +76,17 @@ def parse_players(text: str) -> tuple[Player, ...]:
     line = " ".join(text.split()).removesuffix(",")
     if len(line) > csv.field_size_limit():
         raise PiTableError("The list of players is too long.")
-    return checked_players(
+    players = checked_players(
         Player(name[: -len(_COMPUTER_MARK)], computer=True)
         if name.lower().endswith(_COMPUTER_MARK)
         else Player(name)
         for name in map(str.strip, next(csv.reader([line], skipinitialspace=True)))
     )
+    return checked_players(replace(each, name=visible_name(each.name)) for each in players)
+
+
+def seat_called(name: str, players: Iterable[Player]) -> int:
+    for seat, player in enumerate(players):
+        if name_key(player.name) == name_key(name):
+            return seat
+    raise PiTableError(f"No player is called {name!r}.")

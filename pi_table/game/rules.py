@@ -8,7 +8,18 @@ from pi_table.game.base import Game, Tokens
 from pi_table.game.catalogue import USUAL_GAME, find_game
 from pi_table.game.dice import PIPS, SYMBOLS, USUAL_PIPS, parse_pips, pip_meanings
 from pi_table.game.players import checked_players
-from pi_table.game.state import Effect, EffectKind, Pick, Player, Question, Roll, Setup, State
+from pi_table.game.state import (
+    TO_THE_LEFT,
+    TO_THE_RIGHT,
+    Effect,
+    EffectKind,
+    Pick,
+    Player,
+    Question,
+    Roll,
+    Setup,
+    State,
+)
 from pi_table.game.turn import RollResolver
 
 
@@ -20,6 +31,7 @@ def new_setup(
     pips: str = USUAL_PIPS,
     adults: bool = False,
     starter: int = 0,
+    direction: int = TO_THE_LEFT,
 ) -> Setup:
     """Checks everything, and gives each option that is left out its default."""
     rules, seated = find_game(game), checked_players(players)
@@ -30,7 +42,9 @@ def new_setup(
         raise PiTableError("Drinking is for adults. The host must confirm that every player is.")
     if starter not in range(len(seated)):
         raise PiTableError(f"There is no seat {starter + 1} to start from.")
-    return Setup(rules.name, seated, values, parse_pips(pips), adults, starter)
+    if direction not in (TO_THE_LEFT, TO_THE_RIGHT):
+        raise PiTableError("The turn passes either to the left or to the right.")
+    return Setup(rules.name, seated, values, parse_pips(pips), adults, starter, direction=direction)
 
 
 def check_saved(setup: Setup) -> None:
@@ -42,6 +56,7 @@ def check_saved(setup: Setup) -> None:
         pips=setup.pips,
         adults=setup.adults,
         starter=setup.starter,
+        direction=setup.direction,
     )
     if (same.options, same.pips) != (setup.options, setup.pips) or setup.carried < 0:
         raise PiTableError("The game's options are not ones that this release knows.")
@@ -88,7 +103,8 @@ def faces_like(setup: Setup, face: str) -> tuple[str, ...]:
 
 def start(setup: Setup) -> State:
     each, pot = game_of(setup).opening(setup)
-    return State(setup, (each,) * len(setup.players), pot + setup.carried, setup.starter)
+    chips = (each,) * len(setup.players)
+    return State(setup, chips, pot + setup.carried, setup.starter, direction=setup.direction)
 
 
 def dice_wanted(state: State) -> int:
@@ -97,8 +113,7 @@ def dice_wanted(state: State) -> int:
 
 def next_up(state: State) -> int | None:
     """Who rolls after this turn, unless it brings a skipped player back."""
-    others = [] if state.over else [seat for seat in state.holders if seat != state.turn]
-    return min(others, key=lambda seat: (seat - state.turn) % len(state.chips), default=None)
+    return None if state.over else state.holder_after(state.turn)
 
 
 def choice(state: State, roll: Roll) -> Question | None:

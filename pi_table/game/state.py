@@ -11,6 +11,10 @@ from pi_table.game.dice import USUAL_PIPS
 POT: Final = -1
 DRUNK: Final = -2
 
+# Directions round the table. To the left is clockwise.
+TO_THE_LEFT: Final = 1
+TO_THE_RIGHT: Final = -1
+
 
 class EffectKind(StrEnum):
     MOVE = "move"  # `count` tokens go from `source` to `target`
@@ -50,12 +54,15 @@ class Setup:
     """All that is agreed before the first roll. `rules.new_setup` makes a checked one."""
 
     game: str
-    players: tuple[Player, ...]  # in playing order: a seat's left is the next seat
+    players: tuple[Player, ...]  # each to the left of the one before
     options: Mapping[str, int] = field(hash=False)  # by Option.key; a switch is 0 or 1
     pips: str = USUAL_PIPS  # the pip faces that stand for L, C and R
     adults: bool = False  # the host has confirmed that every player is an adult
     starter: int = 0
     carried: int = 0  # chips left in the pot by a game that nobody won
+    direction: int = TO_THE_LEFT  # in which the turn passes
+    currency: str = "$"  # of the stake
+    cash: bool | None = None  # the money is on the table, so no debt arises. None: nobody has said.
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -82,10 +89,44 @@ class State:
     out: frozenset[int] = frozenset()  # seats that have left the ring for good
     over: bool = False
     winner: int | None = None  # None in a game that is over: the pot carries over
+    direction: int = TO_THE_LEFT
+    # Players keep their seat numbers when they change places. Empty until any have.
+    order: tuple[int, ...] = ()
+    gone: frozenset[int] = frozenset()  # of those who are out, the ones who went home
+
+    @property
+    def ring(self) -> tuple[int, ...]:
+        """The seats round the table, each to the left of the one before."""
+        return self.order or tuple(range(len(self.chips)))
+
+    def seats_after(self, seat: int, direction: int | None = None) -> tuple[int, ...]:
+        """Once round the table, ending with this seat. By default, in the direction of play."""
+        ring = self.ring[:: direction or self.direction]
+        place = ring.index(seat) + 1
+        return ring[place:] + ring[:place]
+
+    def holder_after(self, seat: int, direction: int | None = None) -> int | None:
+        """The nearest other seat that has chips."""
+        others = self.seats_after(seat, direction)[:-1]
+        return next((each for each in others if self.chips[each]), None)
 
     @property
     def holders(self) -> tuple[int, ...]:
         return tuple(seat for seat, held in enumerate(self.chips) if held)
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    """What the people at the table say is so. Whatever is None stays as it is."""
+
+    turn: int | None = None
+    chips: tuple[int, ...] | None = None
+    pot: int | None = None
+    changes_total: bool = False  # they have confirmed that chips come or go
+    order: tuple[int, ...] | None = None
+    direction: int | None = None
+    winner: int | None = None
+    leaver: int | None = None  # goes home, and leaves their chips in the pot
 
 
 @dataclass(frozen=True)

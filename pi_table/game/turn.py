@@ -1,8 +1,8 @@
 """The scratch pad on which a game works out one roll."""
 
-from pi_table.game.state import DRUNK, POT, Effect, EffectKind, Roll, State
+from dataclasses import replace
 
-TO_THE_LEFT, TO_THE_RIGHT = 1, -1
+from pi_table.game.state import DRUNK, POT, Effect, EffectKind, Roll, State
 
 
 class RollResolver:
@@ -32,7 +32,7 @@ class RollResolver:
 
     def neighbour(self, direction: int) -> int:
         """The roller's nearest neighbour who is still in the ring."""
-        return next(seat for seat in self._round_from_roller(direction) if seat not in self.out)
+        return next(s for s in self.before.seats_after(self.roller, direction) if s not in self.out)
 
     def move(self, source: int, target: int, count: int = 1, die: int | None = None) -> None:
         """Moves as many of the tokens as the source has."""
@@ -73,8 +73,15 @@ class RollResolver:
         else:
             self._announce_changes_of_standing()
             turn = self._pass_on()
-        chips, out = tuple(self.chips), frozenset(self.out)
-        state = State(self.before.setup, chips, self.pot, turn, out, self._over, self._winner)
+        state = replace(
+            self.before,
+            chips=tuple(self.chips),
+            pot=self.pot,
+            turn=turn,
+            out=frozenset(self.out),
+            over=self._over,
+            winner=self._winner,
+        )
         return state, tuple(self.effects)
 
     def _announce_changes_of_standing(self) -> None:
@@ -89,14 +96,9 @@ class RollResolver:
             self.announce(EffectKind.LAST_HOLDER, holders[0])
 
     def _pass_on(self) -> int:
-        for seat in self._round_from_roller(TO_THE_LEFT):
+        for seat in self.before.seats_after(self.roller):
             if self.chips[seat]:
                 break
             if seat not in self.out:
                 self.announce(EffectKind.SKIP, seat)
         return seat
-
-    def _round_from_roller(self, direction: int) -> list[int]:
-        """Every seat in one direction, ending with the roller's own."""
-        seats = len(self.chips)
-        return [(self.roller + direction * step) % seats for step in range(1, seats + 1)]

@@ -62,5 +62,4 @@ def _pass_and_take(turn: RollResolver) -> list[int]:
         turn.move(seat, turn.roller, die=die)
     if len(takes) == len(wilds):
         return []
-    others = [seat for seat in turn.holders if seat != turn.roller]
-    return sorted(others, key=lambda seat: (seat - turn.roller) % len(turn.chips))
+    return [seat for seat in turn.before.seats_after(turn.roller)[:-1] if turn.chips[seat]]

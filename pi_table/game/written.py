@@ -8,10 +8,12 @@ from typing import IO
 from pi_table.errors import PiTableError
 from pi_table.files import decode_text
 from pi_table.game import rules
+from pi_table.game.adjustments import adjust
 from pi_table.game.catalogue import GAMES
 from pi_table.game.dice import CENTRE, DOT, LEFT, PIPS, RIGHT, WILD
 from pi_table.game.players import name_key
-from pi_table.game.state import Effect, Pick, Roll, Setup, State
+from pi_table.game.state import Adjustment, Pick, Roll, Setup
+from pi_table.game.steps import AppliedAdjustment, ScoredRoll, Step
 
 MOST_BYTES = 1_000_000
 MOST_ROLLS = 20_000
@@ -49,8 +51,7 @@ def read_text(file: IO[bytes]) -> str:
     return text
 
 
-def replay(text: str, setup: Setup) -> Iterator[tuple[State, Roll, State, tuple[Effect, ...]]]:
-    """For each roll: the state before, the roll, the state after and the effects."""
+def replay(text: str, setup: Setup) -> Iterator[Step]:
     state = rules.start(setup)
     text = re.sub(r"\A\ufeff?sep=.", "", text)  # a spreadsheet's note of its separator
     lines = re.split(r"\r\n|[\r\n\x85\u2028\u2029]", text)
@@ -58,16 +59,21 @@ def replay(text: str, setup: Setup) -> Iterator[tuple[State, Roll, State, tuple[
         raise PiTableError(f"A written game can have at most {MOST_ROLLS:,} rolls.")
     for number, line in enumerate(lines, 1):
         try:
-            if roll := parse_roll(line, setup):
-                after, effects = rules.play(state, roll)
-                yield state, roll, after, effects
-                state = after
+            written = parse_line(line, setup)
+            if isinstance(written, Roll):
+                step: Step = ScoredRoll(state, written, *rules.play(state, written))
+            elif written:
+                step = AppliedAdjustment(state, written, adjust(state, written))
+            else:
+                continue
+            yield step
+            state = step.after
         except PiTableError as error:
             raise PiTableError(f"line {number}: {error}") from None
 
 
-def parse_roll(line: str, setup: Setup) -> Roll | None:
-    """None for a line with nothing on it. Whether the roll is legal is for the rules to say."""
+def parse_line(line: str, setup: Setup) -> Roll | Adjustment | None:
+    """None for a line with nothing on it. Whether it is legal is for the rules to say."""
     line = line.translate(_INVISIBLE)
     number = _NUMBERING.match(line)
     words = _words(line[number.end() :] if number else line)
@@ -75,12 +81,42 @@ def parse_roll(line: str, setup: Setup) -> Roll | None:
         if number:  # "4." may be a pip with a full stop, and must not vanish
             raise PiTableError(f"{_quoted(number[0].strip())} has no roll after it.")
         return None
+    seats = {name_key(name): seat for seat, name in enumerate(setup.names)}
+    match _keyword(words[0]):
+        case "turn":
+            return Adjustment(turn=_one_seat(words, seats))
+        case "winner":
+            return Adjustment(winner=_one_seat(words, seats))
+        case "chips":
+            return _counts(words[1:])
+    return _roll(words, seats, setup)
+
+
+def _keyword(word: str) -> str:
+    return name_key(word).removesuffix(":")
+
+
+def _one_seat(words: list[str], seats: dict[str, int]) -> int:
+    if len(words) != 2:
+        raise PiTableError(
+            f"{_keyword(words[0])!r} needs one name after it, in quotes if it has a space."
+        )
+    return _seat(words[1], seats)
+
+
+def _counts(words: list[str]) -> Adjustment:
+    """Such as "2 4 0 pot 3". Without "pot", the pot stays as it is."""
+    has_pot = len(words) > 1 and _keyword(words[-2]) == "pot"
+    chips = tuple(_number(each, "chips") for each in (words[:-2] if has_pot else words))
+    return Adjustment(chips=chips, pot=_number(words[-1], "pot") if has_pot else None)
+
+
+def _roll(words: list[str], seats: dict[str, int], setup: Setup) -> Roll:
     faces: list[str] = []
     picks: list[Pick] = []
-    seats = {name_key(name): seat for seat, name in enumerate(setup.names)}
     while words:
         word = words.pop(0)
-        kind = _PICK_KINDS.get(name_key(word).removesuffix(":"))
+        kind = _PICK_KINDS.get(_keyword(word))
         if kind is None:
             faces += _faces(word)
             continue

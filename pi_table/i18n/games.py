@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from pi_table.game.base import STAKE, Option
 from pi_table.game.commitment import COMMIT
-from pi_table.game.state import Answer, Question, Roll, Setup, State
+from pi_table.game.state import TO_THE_LEFT, Answer, Question, Roll, Setup, State
 from pi_table.i18n import _
-from pi_table.i18n.amounts import money
+from pi_table.i18n.money import money
 
 
 class Description(NamedTuple):
@@ -57,6 +57,10 @@ def option_value(option: Option, value: int, currency: str) -> str:
 
 def on_or_off(on: int) -> str:
     return _("On") if on else _("Off")
+
+
+def direction_name(direction: int) -> str:
+    return _("Clockwise") if direction == TO_THE_LEFT else _("Anticlockwise")
 
 
 def face_name(face: str) -> str:

@@ -10,10 +10,14 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pi_table.errors import PiTableError
 from pi_table.files import decode_text
 from pi_table.paths import bundled, data_folder
+
+if TYPE_CHECKING:
+    from babel import Locale
 
 ENGLISH = "en"
 MOST_BYTES = 2_000_000  # of a catalogue; ours have a twentieth of that
@@ -77,6 +81,16 @@ def catalogue_of(language: str) -> gettext.NullTranslations:
     except PiTableError as error:
         _log.warning("%s", error)
         return _UNTRANSLATED
+
+
+@cache
+def locale_of(language: str) -> "Locale":
+    from babel import Locale, UnknownLocaleError
+
+    try:
+        return Locale.parse(language)
+    except (UnknownLocaleError, ValueError):
+        return Locale(ENGLISH)
 
 
 @cache

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Sequence
 
 from pi_table.game import rules
 from pi_table.game.state import DRUNK, POT, Effect, EffectKind, State
-from pi_table.i18n import _, ngettext
+from pi_table.game.steps import AppliedAdjustment
+from pi_table.i18n import N_, _, gettext, ngettext, translatable
 from pi_table.i18n.amounts import percent
+from pi_table.i18n.games import direction_name
 from vision.results import Flaw, Verdict
 
 
@@ -39,6 +41,21 @@ def _move_words(before: State, source: int, target: int, count: int) -> str:
     return _("{count} from {name}", count=count, name=names[source])
 
 
+def adjustment_words(step: AppliedAdjustment) -> str:
+    change, names = step.change, step.after.setup.names
+    if change.winner is not None:
+        return _("Winner: {name}", name=names[change.winner])
+    if change.leaver is not None:
+        return _("Gone home: {name}", name=names[change.leaver])
+    if change.chips is not None:
+        return _("Chips counted")
+    if change.order is not None:
+        return _("Seats swapped")
+    if change.direction is not None:
+        return direction_name(change.direction)
+    return _("Turn given to {name}", name=names[step.after.turn])
+
+
 def announcement(effect: Effect, names: Sequence[str], others: int = 0) -> str:
     """Empty for a move. A skip may stand for `others` as well."""
     name = names[effect.seat]
@@ -65,20 +82,20 @@ def announcement(effect: Effect, names: Sequence[str], others: int = 0) -> str:
 
 def _flaws() -> dict[Flaw, tuple[str, str]]:
     return {
-        Flaw.DARK: (_("Too dark"), _("Too dark. Put a lamp near the tray.")),
-        Flaw.BURNT: (_("Too bright"), _("Too bright. Turn the lamp away from the tray.")),
-        Flaw.BLURRED: (_("Blurred"), _("Blurred. Focus the lens, or raise the camera.")),
+        Flaw.DARK: (_("Too dark"), N_("Too dark. Put a lamp near the tray.")),
+        Flaw.BURNT: (_("Too bright"), N_("Too bright. Turn the lamp away from the tray.")),
+        Flaw.BLURRED: (_("Blurred"), N_("Blurred. Focus the lens, or raise the camera.")),
         Flaw.SMALL_DICE: (
             _("Too far"),
-            _("Too far: the dice are too small. Lower the camera."),
+            N_("Too far: the dice are too small. Lower the camera."),
         ),
         Flaw.FLICKERING: (
             _("Flickering"),
-            _("The light flickers. Give the tray a steady lamp."),
+            N_("The light flickers. Give the tray a steady lamp."),
         ),
         Flaw.RESTLESS: (
             _("Never at rest"),
-            _("The picture is never at rest. Steady the camera, and clear the tray."),
+            N_("The picture is never at rest. Steady the camera, and clear the tray."),
         ),
     }
 
@@ -92,9 +109,9 @@ def _reasons() -> dict[str, str]:
         Verdict.UNSEEN: _("The dice were not seen to tumble."),
         "wrong dice": _("A face does not belong to this game."),
         "out of turn": _("No throw was expected just then."),
-        "struck out": _("It was struck out."),
+        "struck out": _("Someone said that it does not count."),
         "no longer fits": _("It no longer fitted once an earlier throw was corrected."),
-        **{flaw: advice for flaw, (__, advice) in _flaws().items()},
+        **{flaw: gettext(advice) for flaw, (__, advice) in _flaws().items()},
     }
 
 
@@ -104,7 +121,11 @@ def flaw_title(flaw: Flaw) -> str:
 
 def flaw_advice(flaw: Flaw) -> str:
     """What is wrong, and what to do about it."""
-    return _flaws()[flaw][1]
+    return gettext(_flaws()[flaw][1])
+
+
+def flaw_warning(flaw: Flaw) -> str:
+    return translatable(_flaws()[flaw][1])
 
 
 def why_passed_over(reason: str) -> str:

@@ -45,9 +45,12 @@ def odds(state: State, effort: Precision = THOROUGH) -> Odds:
     seats, turn = len(state.chips), state.turn
     if state.over:
         return Odds(tuple(float(seat == state.winner) for seat in range(seats)), 0.0, exact=True)
-    from_roller = state.chips[turn:] + state.chips[:turn]
+    # L and R are equally likely, so a game that goes to the right is the mirror image of one.
+    in_turn = [turn, *(each for each in state.seats_after(turn)[:-1] if each not in state.out)]
+    from_roller = tuple(state.chips[each] for each in in_turn)
     in_play = sum(state.chips)
-    unknowns = comb(in_play + seats, seats) * (seats + 1)
+    unknowns = comb(in_play + len(in_turn), len(in_turn)) * (len(in_turn) + 1)
     exact = unknowns <= effort.most_unknowns and in_play <= _MOST_CHIPS_TO_SOLVE
     win, rolls, error = (*solve(from_roller), 0.0) if exact else simulate(from_roller, effort.error)
-    return Odds(tuple(win[-turn:] + win[:-turn]), rolls, exact, error)
+    by_seat = dict(zip(in_turn, win, strict=True))
+    return Odds(tuple(by_seat.get(seat, 0.0) for seat in range(seats)), rolls, exact, error)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from pi_table.errors import PiTableError
-from pi_table.i18n import _
+from pi_table.i18n import translatable
 from pi_table.settings import Settings
 from pi_table.ui.inputs import Key, KeyEvent
 
@@ -106,7 +106,7 @@ def open_pins(chip: int | None) -> Any:
         return None
     chips = sorted(int(path.name[8:]) for path in DEVICES.glob("gpiochip[0-9]*"))
     if not chips:
-        raise PiTableError(_("This computer has no GPIO pins."))
+        raise PiTableError(translatable("This computer has no GPIO pins."))
     try:
         lgpio = _import_lgpio()
         return _factory(lgpio, _header_chip(lgpio, chips) if chip is None else chip)

@@ -11,9 +11,10 @@ from pathlib import Path
 import ifaddr
 
 from pi_table.errors import PiTableError
-from pi_table.i18n import _
+from pi_table.i18n import translatable
 
 EVERYWHERE = "0.0.0.0"
+AVAHI = Path("/run/avahi-daemon/socket")
 ROUTES = Path("/proc/net/route")
 
 
@@ -28,6 +29,7 @@ class Network:
     host: str  # this machine's address on it
     wifi: str = ""
     adapter: str = ""
+    name: str = ""  # by which mDNS finds this machine
 
 
 def parse_address(text: str) -> Address:
@@ -46,7 +48,7 @@ def listen(address: Address) -> socket.socket:
         return socket.create_server((address.host, address.port), backlog=256)
     except OSError as error:
         place, why = f"{address.host}:{address.port}", os.strerror(error.errno or 0)
-        words = _("Phones cannot connect at {address}: {why}.", address=place, why=why)
+        words = translatable("Phones cannot connect at {address}: {why}.", address=place, why=why)
         raise PiTableError(words) from None
 
 
@@ -62,7 +64,11 @@ def find_network() -> Network | None:
     if not found:
         return None
     __, adapter, host = min(found)
-    return Network(host, _wifi_name(adapter), adapter)
+    return Network(host, _wifi_name(adapter), adapter, local_name() if AVAHI.exists() else "")
+
+
+def local_name() -> str:
+    return f"{socket.gethostname().split('.')[0].lower()}.local"
 
 
 def _is_reachable(address: IPv4Address) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 
 from pi_table.errors import PiTableError
 from pi_table.files import replace_file
-from pi_table.game.players import clean_name
+from pi_table.game.players import visible_name
 from pi_table.paths import bundled, settings_file
 from pi_table.settings import toml_text
 from pi_table.settings.schema import SETTINGS, Settings
@@ -143,7 +143,7 @@ def _usable_names(typed: list[Any]) -> tuple[list[str], list[str]]:
     names, refusals = [], []
     for name in typed:
         try:
-            names.append(clean_name(name if isinstance(name, str) else _quote(name)))
+            names.append(visible_name(name if isinstance(name, str) else _quote(name)))
         except PiTableError as error:
             refusals.append(str(error))
     return names, refusals

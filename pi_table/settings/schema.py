@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from pi_table.game.players import LONGEST_NAME
 from pi_table.i18n import N_, _, languages
+from pi_table.i18n.money import currency_code
 from pi_table.settings import rules
 from pi_table.settings.mains import local_mains_hz
 from pi_table.settings.rules import SWITCH, Rule, between, one_of
@@ -31,7 +32,7 @@ class Group(StrEnum):
 class Menu(Enum):
     """The kiosk's menus that list settings."""
 
-    MAIN = auto()
+    MORE = auto()
     SETTINGS = auto()
     DICE = auto()
 
@@ -217,7 +218,7 @@ class Settings:
         Group.OUTPUT,
         N_("Language"),
         N_("Each phone follows its own browser."),
-        menu=Menu.MAIN,
+        menu=Menu.MORE,
         choices=_languages,
     )
 
@@ -240,7 +241,7 @@ class Settings:
         between(1, 20),
         Group.GAME,
         N_("Starting chips"),
-        N_("For a new table: 1 to 20."),
+        N_("From 1 to 20, from the next game on."),
         doc="Each player's starting chips.",
     )
     stake_cents: int = setting(
@@ -248,16 +249,18 @@ class Settings:
         between(0, 100_000),
         Group.GAME,
         N_("Stake"),
-        N_("For a new table: a chip’s worth, in cents."),
+        N_("A chip’s worth in cents, from the next game on."),
         doc="A chip's worth. 0 plays without money.",
     )
     currency: str = setting(
         "$",
-        rules.text('up to 4 characters, such as "$"', 0, 4),
+        replace(
+            rules.text('an ISO code or a symbol, such as "EUR" or "$"', 0, 4), build=currency_code
+        ),
         Group.GAME,
         N_("Currency"),
-        N_("Up to 4 characters."),
-        doc="Shown with amounts.",
+        N_("A code such as EUR, or a symbol of up to 4 characters."),
+        doc='Of new games. "€" counts as "EUR"; "$", "¥" and "kr" stay symbols.',
     )
     pips: tuple[int, int, int] = setting(
         (4, 5, 6),
@@ -280,15 +283,15 @@ class Settings:
         between(1, 50),
         Group.GAME,
         N_("Swigs a bottle"),
-        N_("For a new table: 1 to 50."),
+        N_("From 1 to 50, from the next game on."),
         doc="The swigs in a bottle.",
     )
     show_odds: bool = setting(
-        True,
+        False,
         SWITCH,
         Group.GAME,
         N_("Live odds"),
-        N_("Each seat's chance to win, in games that have odds."),
+        N_("Each seat’s chance to win, and a chart after each game."),
         menu=Menu.SETTINGS,
     )
     adult_games: bool = setting(

@@ -74,6 +74,14 @@ def read_general(path: Path) -> list[Record]:
         return list(_records(db, 0, STEPS_A_GAME - 1))
 
 
+def read_starts(path: Path) -> list[Record]:
+    """The first record of every game. Raises as `read` does, but skips those that are damaged."""
+    query = "SELECT CAST(record AS BLOB) FROM entries WHERE id >= ?1 AND id % ?1 = 0 ORDER BY id"
+    with _reading(path) as db:
+        rows = db.execute(query, (STEPS_A_GAME,)).fetchall()
+    return [record for (line,) in rows if (record := decode(line or b""))]
+
+
 @contextmanager
 def _reading(path: Path) -> Iterator[sqlite3.Connection]:
     with translated_errors(), closing(open_to_read(path)) as db:

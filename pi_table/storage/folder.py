@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 from pi_table.errors import PiTableError
-from pi_table.i18n import _
+from pi_table.i18n import translatable
 
 
 def lock(folder: Path) -> int:
@@ -43,12 +43,14 @@ def volatile_storage_warning(folder: Path) -> str | None:
     kind, options = _mount_of(next(each for each in (folder, *folder.parents) if each.exists()))
     if kind == "overlay" and (upper := re.search(r"\bupperdir=([^,]+)", options)):
         if _mount_of(Path(upper[1]))[0] in _IN_MEMORY:
-            return _(
+            return translatable(
                 "Games and settings will be lost at the next start. "
                 "Turn off the overlay file system in raspi-config."
             )
     elif kind in _IN_MEMORY:
-        return _("Games and settings will be lost at the next start: their folder is in memory.")
+        return translatable(
+            "Games and settings will be lost at the next start: their folder is in memory."
+        )
     return None
 
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from pi_table.errors import PiTableError
 from pi_table.events import Event, GuestEvent, Started
 from pi_table.files import make_folder, sync
-from pi_table.i18n import _
+from pi_table.i18n import joined, translatable
 from pi_table.storage import database, last_entry, recovery
 from pi_table.storage.background import Checkpointer, IntegrityChecker
 from pi_table.storage.database import DamageError, NewerFormatError
@@ -75,6 +75,13 @@ class Journal:
             return [(number, [each.entry for each in game]) for number, game in games]
         return []
 
+    def starts(self) -> list[Started]:
+        """Of every game, or of the latest alone if the others cannot be read just now."""
+        records = self.latest[:1]
+        with suppress(DamageError, NewerFormatError, OSError):
+            records = (database.read_starts(self._path) if self._path else []) + records
+        return [each.entry for each in records if isinstance(each.entry, Started)]
+
     def append(self, *events: Event) -> None:
         """Returns once they are all on the disk. If they cannot be, they wait for the next try."""
         for event in events:
@@ -112,7 +119,9 @@ class Journal:
                 self._recover(path)
         except NewerFormatError:
             self._path = None
-            self._warn(_("Games are not being saved: the saved ones are from a newer pi-table."))
+            self._warn(
+                translatable("Games are not being saved: the saved ones are from a newer pi-table.")
+            )
         except (OSError, DamageError) as error:
             self._warn(_describe_failure(path.parent, error))
             self._disconnect()  # a file that was opened read-only would stay so
@@ -195,12 +204,14 @@ class Journal:
         kept = len({record.game for record in self._unsaved} - {NO_GAME})
         if kept < _RECOVERED_AT_ONCE:
             recovery.mark_finished(recovery.unfinished(path))
-            notice = _("The saved games were damaged. Games rescued: {count}.", count=kept)
+            notice = translatable(
+                "The saved games were damaged. Games rescued: {count}.", count=kept
+            )
             if lost := self.game - kept:
-                notice += " " + _("Games lost: {count}.", count=lost)
+                notice = joined(notice, translatable("Games lost: {count}.", count=lost))
         else:
-            notice = _("The saved games were damaged, and are being rescued.")
-        self._announce(f"{notice} {self._loss}" if self._loss else notice)
+            notice = translatable("The saved games were damaged, and are being rescued.")
+        self._announce(joined(notice, self._loss))
         _log.warning("The damaged file is in %s.", set_aside)
 
     def _stop_checker(self) -> None:
@@ -227,10 +238,10 @@ class Journal:
 
 def _describe_failure(folder: Path, error: Exception) -> str:
     """SQLite often says no more than "disk I/O error", so look at the disk itself."""
-    reason = getattr(error, "strerror", None) or str(error) or _("the file is damaged")
+    reason = getattr(error, "strerror", None) or str(error) or translatable("the file is damaged")
     with suppress(OSError):
         if folder.exists() and not os.access(folder, os.W_OK, effective_ids=True):
-            return _("Games are not being saved: the disk is read-only.")
+            return translatable("Games are not being saved: the disk is read-only.")
         if shutil.disk_usage(folder).free < _NEARLY_FULL:
-            return _("Games are not being saved: the disk is full.")
-    return _("Games are not being saved: {reason}.", reason=reason)
+            return translatable("Games are not being saved: the disk is full.")
+    return translatable("Games are not being saved: {reason}.", reason=reason)

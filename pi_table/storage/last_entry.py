@@ -10,7 +10,7 @@ from pathlib import Path
 
 import msgspec
 
-from pi_table.i18n import _
+from pi_table.i18n import translatable
 from pi_table.storage import database
 from pi_table.storage.pictures import last_pictured
 from pi_table.storage.records import Record
@@ -59,13 +59,15 @@ def describe_loss(
         return None
     if ((last.game, last.step) if last else (0, 0)) >= (expected.game, expected.step):
         if general is not None and general < expected.general:
-            return _("The latest changes to guests are gone from the saved games. Check the names.")
+            return translatable(
+                "The latest changes to guests are gone from the saved games. Check the names."
+            )
         return None
     if last is None:
-        return _("The saved games are gone: games.db is missing or empty.")
+        return translatable("The saved games are gone: games.db is missing or empty.")
     if last.game == expected.game:
-        return _("The last rolls are gone from the saved games. Check the chips.")
-    return _(
+        return translatable("The last rolls are gone from the saved games. Check the chips.")
+    return translatable(
         "Saved games are gone: there were {expected}, and now they end at game {found}.",
         expected=expected.game,
         found=last.game,

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from pi_table.game import rules
 from pi_table.game.state import DRUNK, POT, EffectKind
+from pi_table.game.steps import ScoredRoll
 from pi_table.table.guests import Roster
-from pi_table.table.match import Match, ScoredRoll
+from pi_table.table.match import Match
 
 
 class AwardKind(Enum):
@@ -61,7 +62,7 @@ def stats_of(game: Match) -> tuple[PlayerStats, ...]:
 def awards_for(tallies: Iterable[PlayerStats], roster: Roster) -> tuple[Award, ...]:
     dice, harmless, given, stranded, behind = (Counter[str]() for _ in range(5))
     for each in tallies:
-        guest = roster.current(each.guest, "")[0]
+        guest = roster.current_id(each.guest)
         dice[guest] += each.dice
         harmless[guest] += each.harmless
         given[guest] += each.given
@@ -111,4 +112,4 @@ def _longest_without(game: Match, seat: int) -> int:
 def _furthest_behind(game: Match, seat: int) -> int:
     if rules.tokens(game.setup).look != "chips":
         return 0
-    return max(max(each.before.chips) - each.before.chips[seat] for each in game.rolls)
+    return max(max(each.before.chips) - each.before.chips[seat] for each in game.steps)

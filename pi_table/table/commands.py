@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING
 from pi_table.errors import PiTableError
 from pi_table.events import (
     Abandoned,
+    Adjusted,
     Corrected,
+    EditUndone,
     EveningEnded,
     Event,
     GuestEvent,
@@ -121,13 +123,14 @@ class ReopenGame(TableCommand):
 
     def run(self, table: "Table") -> None:
         given_up, earlier = table.state.match, table.state.reopenable
-        if not (given_up and earlier and self.undone in range(1, len(earlier.rolls) + 1)):
+        if not (given_up and earlier and self.undone in range(1, len(earlier.steps) + 1)):
             raise PiTableError("The last game can no longer be reopened.")
         not_play = Started | Paid | Voided | NextGamePlanned | TurnInProgress
         events: list[Event] = [each for each in table.game_before if not isinstance(each, not_play)]
         events += Voided(outcome_of(earlier), reopened=True), Undone(self.undone)
-        next_game = table.state.changed_draft or same_again(given_up, Settings())
-        if next_game != same_again(earlier, Settings()):  # so that newcomers wait again
+        settings = Settings(currency=earlier.setup.currency)
+        next_game = table.state.changed_draft or same_again(given_up, settings)
+        if next_game != same_again(earlier, settings):  # so that newcomers wait again
             events.append(_planned(next_game))
         table.begin_game(earlier.setup, earlier.started.seed, events)
 
@@ -171,10 +174,13 @@ def why_in_question(seen: ThrowSeen) -> str:
 
 
 def _planned(game: NextGame) -> NextGamePlanned:
-    return NextGamePlanned(game.players, game.game, dict(game.options), game.adults)
+    return NextGamePlanned(
+        game.players, game.game, dict(game.options), game.adults, game.direction, game.cash
+    )
 
 
-Correction = Undone | Redone | Corrected | ThrowsReplaced | ReopenGame  # each may move chips
+Edit = Corrected | ThrowsReplaced | Adjusted
+Correction = Edit | Undone | EditUndone | Redone | ReopenGame  # each may move chips
 Listed = ScoreRoll | PassOver  # each adds one to the game's list of throws
 TableChange = (
     TableCommand | Correction | Left | Returned | Abandoned | EveningEnded | Paid | GuestEvent

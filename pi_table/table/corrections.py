@@ -1,15 +1,17 @@
-"""Corrects a game in which a throw was lost or a false one scored, and reassigns the later ones.
+"""Corrects a game in which a throw was lost, false or out of turn, and reassigns the later ones.
 
 Throws carry no names. So once the list of them is right, each falls to whoever's turn it is.
 """
 
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass
 
 from pi_table.errors import PiTableError
-from pi_table.events import PassedOver, PassReason, Rolled, ThrowsReplaced
+from pi_table.events import Adjusted, PassedOver, PassReason, Rolled, ThrowsReplaced
 from pi_table.game import rules
-from pi_table.game.state import Roll, State
-from pi_table.table.match import Match, ScoredRoll
+from pi_table.game.state import Adjustment, Roll, State
+from pi_table.game.steps import AppliedAdjustment, ScoredRoll
+from pi_table.table.match import ListEntry, Match, as_event
 
 # These say only that a throw did not suit the turn that the ledger showed, which may be wrong.
 _MAY_YET_FIT = (
@@ -19,47 +21,85 @@ _MAY_YET_FIT = (
     PassReason.NO_LONGER_FITS,
 )
 
+Throw = ScoredRoll | PassedOver
+
 
 @dataclass(frozen=True)
 class ThrowEdit:
+    """With neither `roll` nor `thrower`, the throw at `place` does not count."""
+
     place: int  # in `Match.throws`
-    roll: Roll | None  # with None, the throw there is struck out
+    roll: Roll | None = None
     is_new: bool = False  # the roll goes before the throw there, instead of standing for it
+    thrower: int | None = None  # the seat that the throw there really came from
+
+
+def throw_at(match: Match, place: int) -> Throw:
+    throw = match.throws[place]
+    assert not isinstance(throw, AppliedAdjustment)
+    return throw
 
 
 def state_at(match: Match, place: int) -> State:
     """The table as a person's throw at this place would find it."""
-    return _after_computers(replace(match, throws=match.throws[:place])).state
+    return _after_computers(match.up_to(place)).state
 
 
 def may_yet_fit(throw: PassedOver) -> bool:
     return throw.reason in _MAY_YET_FIT and (throw.sighting is None or throw.sighting.sure)
 
 
+def no_longer_fits(entry: ListEntry) -> bool:
+    return isinstance(entry, PassedOver) and entry.reason == PassReason.NO_LONGER_FITS
+
+
 def reassign_throws(match: Match, edit: ThrowEdit) -> ThrowsReplaced:
     """No real throw is dropped: one that fits no turn stays in the list, passed over."""
-    rebuilt, later = replace(match, throws=match.throws[: edit.place]), match.throws[edit.place :]
-    if edit.roll is None:
-        rebuilt = rebuilt.after(_passed_over(later[0], PassReason.STRUCK_OUT))
+    rebuilt, later = match.up_to(edit.place), match.throws[edit.place :]
+    if edit.thrower is not None:
+        rebuilt = rebuilt.after(Adjusted(Adjustment(turn=edit.thrower)))
+    elif edit.roll is None:
+        struck_out = _passed_over(throw_at(match, edit.place), PassReason.STRUCK_OUT)
+        rebuilt, later = rebuilt.after(struck_out), later[1:]
+    elif edit.is_new:
+        rebuilt = _after_computers(rebuilt).after(Rolled(edit.roll))
     else:
-        seen = Rolled(edit.roll) if edit.is_new else _rolled(later[0], edit.roll)
-        rebuilt = _after_computers(rebuilt).after(seen)
+        rolled = _rolled(throw_at(match, edit.place), edit.roll)
+        rebuilt, later = _after_computers(rebuilt).after(rolled), later[1:]
     blocked = False  # once a roll does not fit, nobody knows whose the next one was
-    for throw in later if edit.is_new else later[1:]:
-        was_a_roll = isinstance(throw, ScoredRoll) or throw.reason == PassReason.NO_LONGER_FITS
-        if isinstance(throw, ScoredRoll) and throw.virtual:
-            rebuilt = rebuilt if blocked else _assign_virtual(rebuilt, throw)
-        elif not blocked and (fitting := _assign_real(rebuilt, throw)):
+    for entry in later:
+        if isinstance(entry, AppliedAdjustment):
+            with suppress(PiTableError):
+                rebuilt = rebuilt.after(as_event(entry))
+                blocked &= entry.change.turn is None
+        elif isinstance(entry, ScoredRoll) and entry.virtual:
+            rebuilt = rebuilt if blocked else _assign_virtual(rebuilt, entry)
+        elif not blocked and (fitting := _assign_real(rebuilt, entry)):
             rebuilt = fitting
+        elif isinstance(entry, ScoredRoll) or no_longer_fits(entry):
+            rebuilt, blocked = rebuilt.after(_passed_over(entry, PassReason.NO_LONGER_FITS)), True
         else:
-            blocked |= was_a_roll
-            rebuilt = rebuilt.after(
-                _passed_over(throw, PassReason.NO_LONGER_FITS) if was_a_roll else _as_entry(throw)
-            )
-    return ThrowsReplaced(edit.place, tuple(map(_as_entry, rebuilt.throws[edit.place :])))
+            rebuilt = rebuilt.after(entry)
+    return ThrowsReplaced(edit.place, tuple(map(as_event, rebuilt.throws[edit.place :])))
 
 
-def _assign_real(match: Match, throw: ScoredRoll | PassedOver) -> Match | None:
+def first_unseen_roll(match: Match, edited: Match) -> int | None:
+    """The place of the first virtual roll of `edited` whose dice nobody has been shown yet."""
+
+    def virtual_rolls(game: Match) -> dict[tuple[int, int], ScoredRoll]:
+        by_seat = ([r for r in game.rolls if r.seat == seat] for seat in game.state.ring)
+        return {(r.seat, nth): r for own in by_seat for nth, r in enumerate(own) if r.virtual}
+
+    shown = virtual_rolls(match)
+    unseen = (
+        edited.place_of(roll)
+        for key, roll in virtual_rolls(edited).items()
+        if key not in shown or len(shown[key].faces) < len(roll.faces)
+    )
+    return min(unseen, default=None)
+
+
+def _assign_real(match: Match, throw: Throw) -> Match | None:
     if isinstance(throw, PassedOver) and not may_yet_fit(throw):
         return None
     match = _after_computers(match)
@@ -80,7 +120,8 @@ def _assign_virtual(match: Match, throw: ScoredRoll) -> Match:
 
 
 def _after_computers(match: Match) -> Match:
-    has_people = not all(map(match.is_computer, range(len(match.setup.players))))
+    in_ring = set(match.state.ring) - match.state.out
+    has_people = not all(map(match.is_computer, in_ring))
     while has_people and not match.state.over and match.is_computer(match.state.turn):
         match = match.after(Rolled(_completed(match.state, Roll(match.virtual_faces())), True))
     return match
@@ -91,15 +132,9 @@ def _completed(state: State, roll: Roll) -> Roll:
     return rules.with_defaults(state, rules.with_faces(state, roll, roll.faces))
 
 
-def _rolled(throw: ScoredRoll | PassedOver, roll: Roll) -> Rolled:
+def _rolled(throw: Throw, roll: Roll) -> Rolled:
     return Rolled(roll, False, throw.sighting, throw.picture)
 
 
-def _passed_over(throw: ScoredRoll | PassedOver, reason: PassReason) -> PassedOver:
+def _passed_over(throw: Throw, reason: PassReason) -> PassedOver:
     return PassedOver(reason, throw.faces, throw.sighting, throw.picture)
-
-
-def _as_entry(throw: ScoredRoll | PassedOver) -> Rolled | PassedOver:
-    if isinstance(throw, PassedOver):
-        return throw
-    return Rolled(throw.roll, throw.virtual, throw.sighting, throw.picture)

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from pi_table.game import rules
 from pi_table.game.state import DRUNK, POT, EffectKind, Pick, Roll, State
-from pi_table.table.match import Match, ScoredRoll
+from pi_table.game.steps import ScoredRoll
+from pi_table.table.match import Match
 
 FINALISTS = 2  # seats with chips; with more, hardly any roll can end a game
 DECIDING = 0.1  # chance to end the game, from which a roll is made a show of
@@ -39,7 +40,7 @@ def is_endgame(state: State) -> bool:
     return (
         not state.over
         and holders <= FINALISTS
-        and (holders < len(state.chips) or is_deciding(state))
+        and (holders < len(state.chips) - len(state.gone) or is_deciding(state))
     )
 
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
-from pi_table.events import GameResult, Standing, Voided
-from pi_table.table.evening import Evening, evening_of, outcome_of
+from pi_table.events import GameResult, Paid, Standing, Voided
+from pi_table.table.evening import Evening, evening_number_of, evening_of, outcome_of
 from pi_table.table.guests import Roster
 from pi_table.table.match import Match
 
@@ -23,11 +23,11 @@ class PastEvening:
     totals: Evening = field(default_factory=Evening)
     games: Mapping[int, PastGame] = field(default_factory=dict)  # the finished ones, by number
 
-    def after(self, entry: Voided) -> "PastEvening":
+    def after(self, entry: Paid | Voided) -> "PastEvening":
         games = dict(self.games)
-        if entry.reopened:
+        if isinstance(entry, Voided) and entry.reopened:
             games.pop(entry.outcome.game, None)
-        elif game := games.get(entry.outcome.game):
+        elif isinstance(entry, Voided) and (game := games.get(entry.outcome.game)):
             games[entry.outcome.game] = replace(game, struck=entry.void)
         return replace(self, totals=self.totals.after(entry), games=games)
 
@@ -43,8 +43,8 @@ class History:
             game = PastGame(outcome_of(match), match.setup.game)
             evening = replace(evening, games={**evening.games, match.number: game})
         evenings[number] = evening
-        for entry in match.bookkeeping:
-            if isinstance(entry, Voided) and (own := entry.outcome.evening) in evenings:
+        for entry, __ in match.bookkeeping:
+            if (own := evening_number_of(entry)) in evenings:
                 evenings[own] = evenings[own].after(entry)
         # Each game carries its evening's totals, so they are right even if another game is lost.
         evenings[number] = replace(evenings[number], totals=evening_of(match))
@@ -53,6 +53,9 @@ class History:
     def game(self, number: int) -> PastGame | None:
         found = (each.games[number] for each in self.evenings.values() if number in each.games)
         return next(found, None)
+
+    def under(self, roster: Roster) -> list[Evening]:
+        return [each.totals.under(roster) for each in self.evenings.values()]
 
     def all_time(self, roster: Roster) -> tuple[Standing, ...]:
         standings = chain.from_iterable(each.totals.guests for each in self.evenings.values())

@@ -10,25 +10,31 @@ from itertools import islice, tee, zip_longest
 from pathlib import Path
 
 from pi_table.errors import PiTableError
-from pi_table.events import Event, GuestsImported, Started, Voided
+from pi_table.events import Event, Started, Voided
+from pi_table.settings import Settings
 from pi_table.storage.journal import Journal
 from pi_table.storage.saved_games import general_events, saved_games
 from pi_table.table.awards import PlayerStats, stats_of
 from pi_table.table.guests import Roster
 from pi_table.table.history import History
 from pi_table.table.match import Match, restore
-from pi_table.table.migration import GUEST_FILE, guests_in_file
+from pi_table.table.migration import GUEST_FILE, guests_in_file, imported_currency, upgraded
 
 
-def every_match(folder: Path, warn: Callable[[str], None]) -> Iterator[Match]:
-    """Oldest first. It reads the games twice, as a later one may strike an earlier one out."""
+def every_match(folder: Path, warn: Callable[[str], None], currency: str) -> Iterator[Match]:
+    """Oldest first. It reads the games twice, as a later one may strike an earlier one out.
+
+    An earlier release's games are in `currency`, unless the kiosk has taken them over already.
+    """
+    imported = imported_currency(general_events(folder))
+    currency = currency if imported is None else imported
     voids = latest_voids(entries for _, entries in saved_games(folder, lambda warning: None))
     games, followers = tee(saved_games(folder, warn))
     for (number, entries), follower in zip_longest(games, islice(followers, 1, None)):
         if follower and follower[0] > number + 1:
             warn(f"The games between {number} and {follower[0]} have been lost.")
         try:
-            match = restore(number, entries)
+            match = restore(number, upgraded(entries, currency))
         except PiTableError as error:
             warn(f"Game {number} is left out. {error}")
             continue
@@ -37,14 +43,16 @@ def every_match(folder: Path, warn: Callable[[str], None]) -> Iterator[Match]:
         yield replace(match, abandoned=True) if follower and match.in_play else match
 
 
+def saved_matches(
+    folder: Path, warn: Callable[[str], None], currency: str = Settings.currency
+) -> Iterator[Match]:
+    return (match for match in every_match(folder, warn, currency) if match.is_listed)
+
+
 def latest_voids(games: Iterable[list[Event]]) -> dict[int, Voided]:
     """For each game that was ever struck out, the entry that counts."""
     entries = (entry for game in games for entry in game)
     return {entry.outcome.game: entry for entry in entries if isinstance(entry, Voided)}
-
-
-def saved_matches(folder: Path, warn: Callable[[str], None]) -> Iterator[Match]:
-    return (match for match in every_match(folder, warn) if match.is_listed)
 
 
 _log = logging.getLogger(__name__)
@@ -53,8 +61,8 @@ _log = logging.getLogger(__name__)
 class HistoryLoader:
     """Sums up the earlier games on a thread, once someone asks. A long history takes a while."""
 
-    def __init__(self, folder: Path | None) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path | None, currency: str) -> None:
+        self._folder, self._currency = folder, currency
         self._counted = None if folder else History()
         self._uncounted: list[Match] = []  # those that have ended since the count began
         self._thread: threading.Thread | None = None
@@ -87,7 +95,7 @@ class HistoryLoader:
     def _count(self, folder: Path, latest_game: int) -> None:
         history = History()
         try:
-            for match in every_match(folder, _log.warning):
+            for match in every_match(folder, _log.warning, self._currency):
                 if self._stopping or match.number >= latest_game:
                     break
                 history = history.after(match)
@@ -125,14 +133,14 @@ class EveningStats:
             if is_tonights(events) and not (number in voids and voids[number].void):
                 with suppress(PiTableError):
                     if number not in self._by_game:
-                        self._by_game[number] = stats_of(restore(number, events))
+                        self._by_game[number] = stats_of(restore(number, upgraded(events, "")))
                     yield from self._by_game[number]
 
 
 def saved_roster(folder: Path, warn: Callable[[str], None]) -> Roster:
     """For commands that only read. The kiosk may not yet have imported `guests.json`."""
     events, path = general_events(folder), folder / GUEST_FILE
-    if GuestsImported() not in events and path.exists():
+    if imported_currency(events) is None and path.exists():
         try:
             events = [*guests_in_file(path), *events]
         except (OSError, ValueError) as error:

@@ -1,5 +1,6 @@
-"""Guests, as earlier releases stored them: by name alone, and later in `guests.json`."""
+"""What earlier releases stored: guests by name or in `guests.json`, and money with no currency."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -10,12 +11,18 @@ from msgspec import structs
 
 from pi_table.errors import PiTableError
 from pi_table.events import (
+    Event,
     GuestEvent,
     GuestHidden,
     GuestMerged,
     GuestNamed,
     GuestPronounced,
+    GuestsImported,
+    Paid,
+    Payment,
+    Standing,
     Started,
+    Voided,
 )
 from pi_table.files import decode_text
 from pi_table.game.players import SOLO, clean_name, name_key
@@ -28,8 +35,51 @@ FIRST_RELEASE_SEATS = (
     *("Teal", "Amber", "Indigo", "Lime", "Sandy", "Pearl"),
 )
 
+# Those releases gave these ids to whoever sat in a nameless seat, so no new guest gets one.
+SHARED_IDS = frozenset(map(name_key, (*FIRST_RELEASE_SEATS, *(each.name for each in SOLO))))
 
-def with_guests(started: Started) -> Started:
+
+def upgraded(events: Sequence[Event], currency: str) -> list[Event]:
+    """A game's events as this release would have written them."""
+    started, *later = events
+    if not (isinstance(started, Started) and started.is_from_earlier_release):
+        return list(events)
+
+    def standings(old: Iterable[Standing]) -> tuple[Standing, ...]:
+        return tuple(
+            structs.replace(each, balances={currency: each.cents}, cents=0) if each.cents else each
+            for each in old
+        )
+
+    def payments(old: Iterable[Payment]) -> tuple[Payment, ...]:
+        return tuple(structs.replace(each, currency=currency) for each in old)
+
+    def with_currency(event: Event) -> Event:
+        if isinstance(event, Voided):
+            outcome = structs.replace(event.outcome, standings=standings(event.outcome.standings))
+            return structs.replace(event, outcome=outcome)
+        return (
+            Paid(payments(event.payments))
+            if isinstance(event, Paid) and not event.evening
+            else event
+        )
+
+    started = _with_guests(started)
+    started = structs.replace(
+        started,
+        setup=replace(started.setup, currency=currency),
+        standings=standings(started.standings),
+        paid=payments(started.paid),
+    )
+    return [started, *map(with_currency, later)]
+
+
+def imported_currency(general: Iterable[Event]) -> str | None:
+    """None until an earlier release's data has been taken over."""
+    return next((each.currency for each in general if isinstance(each, GuestsImported)), None)
+
+
+def _with_guests(started: Started) -> Started:
     """One name is one guest, and the seats keep the colours that they had."""
     setup = started.setup
     if all(player.guest and player.colour is not None for player in setup.players):
@@ -77,15 +127,17 @@ def guests_in_file(path: Path) -> list[GuestEvent]:
     return events
 
 
-def guests_in_game(started: Started) -> list[GuestEvent]:
-    """For a journal with no list of guests beside it: those whom its last game remembers."""
-    guests = {each.guest: each.name for each in started.setup.players if not each.computer}
-    earlier = [(name_key(name), name) for name in started.earlier_names]
-    for guest, name in *earlier, *((each.guest, each.name) for each in started.standings):
-        guests.setdefault(guest, name)
-    nameless = (*FIRST_RELEASE_SEATS, *(each.name for each in SOLO))
+def guests_in_games(starts: Iterable[Started]) -> list[GuestEvent]:
+    """For a journal with no list of guests beside it: all who played, by their latest names."""
+    guests: dict[str, str] = {}  # the most recent last
+    for started in map(_with_guests, starts):
+        for name in reversed(started.earlier_names):
+            guests.setdefault(name_key(name), name)
+        for player in reversed(started.setup.players):
+            guests.pop(player.guest, None)
+            guests |= {} if player.computer else {player.guest: player.name}
     return [
         GuestNamed(guest, name)
-        for guest, name in reversed(guests.items())
-        if name not in nameless and not guest.startswith(NAMELESS)
+        for guest, name in guests.items()
+        if guest not in SHARED_IDS and not guest.startswith(NAMELESS)
     ]

@@ -3,28 +3,36 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from msgspec import structs
+
 from pi_table.errors import PiTableError
 from pi_table.events import (
+    EveningEnded,
     Event,
     Left,
     NextGamePlanned,
     Paid,
     PassedOver,
+    PlayersRenamed,
     Returned,
     TurnInProgress,
     Voided,
 )
 from pi_table.game import rules
+from pi_table.game.adjustments import total
 from pi_table.game.catalogue import find_game
 from pi_table.game.players import name_key
-from pi_table.game.state import Effect, Pick, Roll, Setup, State
+from pi_table.game.state import Effect, Pick, Player, Roll, Setup, State
 from pi_table.table.awards import Award
-from pi_table.table.evening import Evening, evening_of
+from pi_table.table.corrections import may_yet_fit
+from pi_table.table.evening import Evening, Transfer, evening_of
 from pi_table.table.guests import GuestResolver, Roster
 from pi_table.table.history import History
 from pi_table.table.match import Match
 from pi_table.table.seating import NextGame
 from pi_table.table.throws import ThrowSeen
+from pi_table.table.turn_order import MissedTurn, missed_turn
+from vision.results import Verdict
 
 
 @dataclass(frozen=True)
@@ -55,7 +63,7 @@ class TableState:
         """For an event within the latest game. Raises PiTableError if it is not legal now."""
         if isinstance(event, NextGamePlanned):
             find_game(event.game)
-            planned = NextGame(event.players, event.game, event.options, event.adults)
+            planned = NextGame(*structs.astuple(event))
             in_play = self.match is not None and self.match.in_play
             return replace(self, changed_draft=planned, planning=not in_play)
         if isinstance(event, TurnInProgress):
@@ -64,8 +72,11 @@ class TableState:
         if self.match is None:
             raise PiTableError("No game has been started.")
         match = self.match.after(event)
-        if isinstance(event, PassedOver | Paid | Voided):
+        if isinstance(event, PassedOver | Paid | Voided | PlayersRenamed):
             return replace(self, match=match)
+        draft = self.changed_draft
+        if draft and isinstance(event, EveningEnded):  # these are confirmed anew each evening
+            draft = replace(draft, adults=False, cash=None)
         turn = self if isinstance(event, Left | Returned) else TableState()
         return replace(
             self,
@@ -73,6 +84,7 @@ class TableState:
             match=match,
             pending=turn.pending,
             saved_turn=turn.saved_turn,
+            changed_draft=draft,
             planning=False,
             awards=self.awards if match.ended_evening else None,
         )
@@ -90,15 +102,41 @@ class TableState:
 
     @cached_property
     def resolver(self) -> GuestResolver:
-        return GuestResolver(
-            self.roster, self.evening.guests, self.match.number + 1 if self.match else 1
-        )
+        return GuestResolver(self.roster, self.evening.guests, self.evening_number)
 
     @cached_property
     def history(self) -> History | None:
         """None until the earlier games have been counted."""
         earlier = self.earlier_games
         return earlier.after(self.match) if earlier and self.match else earlier
+
+    @cached_property
+    def evenings(self) -> list[Evening]:
+        """Oldest first. Until the earlier games have been counted, only the latest."""
+        if self.history:
+            return self.history.under(self.roster)
+        return [evening_of(self.match).under(self.roster)] if self.match else []
+
+    @cached_property
+    def unpaid(self) -> tuple[Transfer, ...]:
+        """The latest evening's first."""
+        return tuple(debt for each in reversed(self.evenings) for debt in each.unpaid)
+
+    @property
+    def throw_in_question(self) -> ThrowSeen | None:
+        return None if self.pending.faces else self.pending.seen
+
+    @cached_property
+    def missed_turn(self) -> MissedTurn | None:
+        """What the sides of the latest throws suggest."""
+        match, saved, seen = self.match, self.saved_turn, self.throw_in_question
+        if match is None or match.closed or self.pending.faces:
+            return None
+        if seen is None or seen.throw.verdict is Verdict.UNSEEN:
+            return missed_turn(match, self.match_before, None)
+        waiting = PassedOver(saved.reason, seen.faces, saved.sighting)
+        does_not_fit = len(seen.faces) != rules.dice_wanted(match.state) and may_yet_fit(waiting)
+        return missed_turn(match, self.match_before, waiting) if does_not_fit else None
 
     @property
     def reopenable(self) -> Match | None:
@@ -107,7 +145,7 @@ class TableState:
         if not (match and before and before.state.over) or match.state.over or match.ended_evening:
             return None
         void = before.struck
-        for entry in match.bookkeeping:
+        for entry, __ in match.bookkeeping:
             if isinstance(entry, Voided) and entry.outcome.game == before.number:
                 void = entry.void
         return None if void or before.ended_evening else before
@@ -140,7 +178,11 @@ class TableState:
         old, new = earlier.match, self.match
         if not (old and new):
             return old is new
-        is_same_game = (old.number, old.closed) == (new.number, new.closed)
+        is_same_game = (old.number, old.closed, old.in_play) == (
+            new.number,
+            new.closed,
+            new.in_play,
+        )
         return is_same_game and new.throws[: len(old.throws)] == old.throws
 
     def up_to_date(self, draft: NextGame) -> NextGame:
@@ -150,7 +192,10 @@ class TableState:
         """Whether a game is in play between these players, in this order."""
         if self.match is None or not self.match.in_play:
             return False
-        return list(map(name_key, names)) == list(map(name_key, self.match.setup.names))
+        names = tuple((self.resolver.known(name) or Player(name)).name for name in names)
+        setup, ring = self.match.setup, self.match.state.ring
+        orders = setup.names, tuple(setup.names[seat] for seat in ring)
+        return any(list(map(name_key, names)) == list(map(name_key, each)) for each in orders)
 
     def carried_into(self, setup: Setup) -> int:
         """The chips that a game with this setup would find in the pot."""
@@ -159,10 +204,12 @@ class TableState:
         last, state = self.match.setup, self.match.state
         then, now = (self.resolver.as_now(each.players) for each in (last, setup))
         same_players = {each.guest for each in then} == {each.guest for each in now}
-        if not (same_players and last.stake == setup.stake):
+        same_money = (last.currency, bool(last.cash)) == (setup.currency, bool(setup.cash))
+        if not (same_players and last.stake == setup.stake and (same_money or not last.stake)):
             return 0
         if not rules.game_of(setup).takes_carried_pot or state.winner is not None:
             return 0
         if self.match.struck:
             return 0
-        return state.pot if state.over else last.carried
+        # Not the pot itself, since the host may have changed the total of chips.
+        return total(rules.start(last)) if state.over else last.carried

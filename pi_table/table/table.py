@@ -14,8 +14,7 @@ from pi_table.clock import Clock, now
 from pi_table.errors import PiTableError
 from pi_table.events import (
     Abandoned,
-    CameraReading,
-    Corrected,
+    Adjusted,
     EveningEnded,
     Event,
     GuestEvent,
@@ -24,19 +23,21 @@ from pi_table.events import (
     NextGamePlanned,
     PassedOver,
     PassReason,
+    PlayersRenamed,
     Started,
-    ThrowsReplaced,
     TurnInProgress,
 )
 from pi_table.files import move, numbered
 from pi_table.game.state import Setup
-from pi_table.i18n import _
+from pi_table.game.steps import CameraReading
+from pi_table.i18n import translatable
 from pi_table.settings import Settings
 from pi_table.storage.journal import Journal
 from pi_table.storage.pictures import PictureStore, picture_name
 from pi_table.table import migration
 from pi_table.table.awards import awards_for
 from pi_table.table.commands import (
+    Edit,
     Listed,
     PassOver,
     ReopenGame,
@@ -44,13 +45,14 @@ from pi_table.table.commands import (
     StartGame,
     TableChange,
     TableCommand,
+    UpdateTurn,
     why_in_question,
 )
 from pi_table.table.evening import Evening, evening_of
 from pi_table.table.guests import Roster
 from pi_table.table.loader import EveningStats, HistoryLoader
 from pi_table.table.match import Match, restore
-from pi_table.table.state import TableState
+from pi_table.table.state import PendingTurn, TableState
 from pi_table.table.throws import ThrowSeen, UnansweredThrow
 from vision.results import Region
 
@@ -60,7 +62,7 @@ _log = logging.getLogger(__name__)
 
 
 class Table:
-    """With no folder, nothing touches the disk."""
+    """With no folder, nothing touches the disk. `currency` is for an earlier release's games."""
 
     def __init__(
         self,
@@ -68,11 +70,16 @@ class Table:
         rng: random.Random | None = None,
         clock: Clock = now,
         tray: Region = Settings.region,
+        currency: str = Settings.currency,
     ) -> None:
         self.folder, self._rng, self._clock = folder, rng or random.SystemRandom(), clock
         self._journal = Journal(folder)
+        general = (record.entry for record in self._journal.general)
+        imported = migration.imported_currency(general)
+        self._old_currency = currency if imported is None else imported
         self._pictures = PictureStore(folder if self._journal.owns_folder else None, tray)
-        self._history, self._evening_stats = HistoryLoader(folder), EveningStats(self._journal)
+        self._history = HistoryLoader(folder, self._old_currency)
+        self._evening_stats = EveningStats(self._journal)
         self._unanswered = UnansweredThrow()
         self._pictured: deque[tuple[ThrowSeen, str]] = deque(maxlen=16)  # already saved
         self._guests_are_imported = False
@@ -94,16 +101,14 @@ class Table:
             # First, so that the list keeps the order of events.
             seen = command.seen if isinstance(command, ScoreRoll) else None
             listed = self._leave_behind(seen, is_question=False) + listed
-        waiting = self.state.saved_turn
+        waiting, question = self.state.saved_turn, self.state.throw_in_question
         if isinstance(command, TableCommand):
             command.run(self)
         else:
             self.record(command)
-        if (
-            isinstance(command, Corrected | ThrowsReplaced)
-            and waiting.faces
-            and not waiting.virtual
-        ):
+        if question and _may_explain_a_throw(command) and self._awaits_a_person():
+            UpdateTurn(PendingTurn(seen=question)).run(self)
+        if isinstance(command, Edit) and waiting.faces and not waiting.virtual:
             reason = PassReason.NO_LONGER_FITS.value
             self.record(PassedOver(reason, waiting.faces, waiting.sighting, waiting.picture))
         pending = self.state.pending
@@ -112,11 +117,10 @@ class Table:
     def start(self, setup: Setup) -> None:
         self.execute(StartGame(setup))
 
-    def refresh(self) -> bool:
-        """Takes up the earlier games, once they have been loaded. True if the state has changed."""
-        if has_changed := (history := self._history.history) is not self.state.earlier_games:
+    def refresh(self) -> None:
+        """Takes up the earlier games, once they have been loaded."""
+        if (history := self._history.history) is not self.state.earlier_games:
             self.state = replace(self.state, earlier_games=history)
-        return has_changed
 
     def break_has_passed(self) -> bool:
         """True once for each break. A boot is one, since a Pi cannot tell how long it was off."""
@@ -166,9 +170,9 @@ class Table:
             return (turn.sighting, turn.picture) if turn.faces else (None, None)
         new_name = picture_name(self._journal.game, len(self._journal.latest))
         name = next((name for saved, name in self._pictured if saved is seen), new_name)
-        return CameraReading(
-            seen.faces, seen.throw.sure, seen.dice_set
-        ), name if seen.jpeg else None
+        direction = None if seen.throw.direction is None else round(seen.throw.direction)
+        reading = CameraReading(seen.faces, seen.throw.sure, seen.dice_set, direction)
+        return reading, name if seen.jpeg else None
 
     def begin_game(self, setup: Setup, seed: str | None, events: Sequence[Event]) -> None:
         """Records the start and the `events` after it, all or none. With no seed, draws one."""
@@ -183,6 +187,7 @@ class Table:
             boot=timestamp.boot,
             paid=evening.paid,
             uptime=timestamp.uptime,
+            debts=evening.debts,
         )
         state = TableState(
             self.state.revision + 1,
@@ -212,7 +217,12 @@ class Table:
 
     @property
     def _events(self) -> list[Event]:
-        return [record.entry for record in self._journal.latest]
+        events = [record.entry for record in self._journal.latest]
+        return events and migration.upgraded(events, self._old_currency)
+
+    def _awaits_a_person(self) -> bool:
+        match = self.state.match
+        return bool(match and match.in_play and not match.is_computer(match.state.turn))
 
     def _commit(self, state: TableState, *events: Event) -> None:
         self._journal.append(*events)
@@ -222,6 +232,16 @@ class Table:
             state = replace(state, match=replace(state.match, number=self._journal.game))
         self.state = state
         self._update_guests()
+        self._follow_renames()
+
+    def _follow_renames(self) -> None:
+        """A game in play calls its players by the names that they have now."""
+        match, roster = self.state.match, self.state.roster
+        if match and match.in_play:
+            names = tuple(roster.current(each.guest, each.name)[1] for each in match.setup.players)
+            with suppress(PiTableError):  # two of them would share a name
+                if names != match.setup.names:
+                    self.record(PlayersRenamed(names))
 
     def _resume(self) -> None:
         number, events, state = self._journal.game, self._events, self.state
@@ -235,9 +255,10 @@ class Table:
                 state = reduce(TableState.after, plans, state)
         except PiTableError as error:
             state = self.state
-            self._warning = _("The last game cannot be resumed. {why}", why=error)
+            self._warning = translatable("The last game cannot be resumed. {why}", why=error)
         if state.match and not state.match.state.over:
-            self.game_before = dict(self._journal.games_before(1)).get(number - 1, [])
+            before = dict(self._journal.games_before(1)).get(number - 1, [])
+            self.game_before = before and migration.upgraded(before, self._old_currency)
         with suppress(PiTableError):
             if self.game_before:
                 state = replace(state, match_before=restore(number - 1, self.game_before))
@@ -268,27 +289,37 @@ class Table:
         path, match = self.folder / migration.GUEST_FILE, self.state.match
         events = [record.entry for record in self._journal.general]
         imported: list[GuestEvent] = []
+        if migration.imported_currency(events) is not None:
+            self._guests_are_imported = True
+            return
+        has_old_games = match is not None and match.started.is_from_earlier_release
         try:
-            if GuestsImported() not in events:
-                imported = migration.guests_in_file(path)
+            imported = migration.guests_in_file(path)
         except (FileNotFoundError, ValueError) as error:
-            if match and match.started.uptime is None:  # it was started by an earlier release
-                imported = migration.guests_in_game(match.started)
+            if has_old_games:
+                imported = migration.guests_in_games(self._journal.starts())
             if isinstance(error, ValueError):
-                self._warning = _("The list of guests is damaged. Check the names.")
+                self._warning = translatable("The list of guests is damaged. Check the names.")
                 with suppress(OSError):
                     move(path, numbered(self.folder, "guests-damaged-{}.json"))
         except OSError as error:
             _log.warning("%s cannot be read: %s", path, error)
             return
         self._guests_are_imported = True
-        if imported:
+        if imported or has_old_games:
             # If the file could not be read at first, what has happened since then still counts.
             since = [each for each in events if isinstance(each, GuestEvent)]
             since += [GuestsSeated(tuple(e.id for e in Roster().after(since).guests))] * bool(since)
-            self._journal.append(*imported, *since, GuestsImported())
+            self._journal.append(*imported, *since, GuestsImported(self._old_currency))
 
     def _leave_behind(self, successor: ThrowSeen | None, is_question: bool) -> list[Listed]:
         if (seen := self._unanswered.replace(successor, is_question)) is None:
             return []
         return self.execute(PassOver(why_in_question(seen), seen.throw.at, seen))
+
+
+def _may_explain_a_throw(command: TableChange) -> bool:
+    """New chip counts may include that throw already, so its question does not outlast them."""
+    if isinstance(command, Adjusted):
+        return command.change.chips is None and command.change.pot is None
+    return isinstance(command, Edit)

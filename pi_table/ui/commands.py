@@ -55,6 +55,22 @@ class DeclineCup(ScreenCommand):
 
 
 @dataclass(frozen=True)
+class AssumeStarter(ScreenCommand):
+    """Nobody has said who starts this game, so its first throw may be another player's."""
+
+    def apply(self, kiosk: KioskState) -> KioskState:
+        return replace(kiosk, starter_assumed_in=kiosk.match.number)
+
+
+@dataclass(frozen=True)
+class AcceptThrows(ScreenCommand):
+    """The table says that the throws so far went to the right players."""
+
+    def apply(self, kiosk: KioskState) -> KioskState:
+        return replace(kiosk, doubts_answered=(kiosk.match.number, len(kiosk.match.throws)))
+
+
+@dataclass(frozen=True)
 class AskApproval(ScreenCommand):
     request: ApprovalRequest
 

@@ -105,6 +105,7 @@ class PhoneStatus:
     link: str = ""  # that guests open, while they can
     trouble: str = ""  # why there is no link, though phones are on and there is a network
     guests: frozenset[str] = frozenset()  # those who are on a phone
+    stable_link: str = ""  # by name, so that it outlasts a change of address
 
 
 Input = (

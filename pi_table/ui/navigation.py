@@ -7,7 +7,7 @@ from itertools import takewhile
 from pi_table.table.state import TableState
 from pi_table.ui import inputs
 from pi_table.ui.inputs import QUIET_SECONDS
-from pi_table.ui.page import ALL, Action, Page, Route, Screen, ThrowHandling, Viewer, go_back
+from pi_table.ui.page import ALL, Action, Page, Route, Screen, Validity, Viewer, go_back
 from pi_table.ui.screens.home import home
 from pi_table.ui.screens.rolls import undo_press
 from pi_table.ui.staleness import StalenessGuard, meaning_of
@@ -64,8 +64,12 @@ class ScreenStack:
         self, page: Page, before: TableState, after: TableState, now: float
     ) -> "ScreenStack":
         """Closes the screens that no longer hold, now that someone else has changed the table."""
-        outlasts_a_turn = page.stays_open or page.throws is not ThrowHandling.SCORED
-        if not after.follows_on(before) or (after.turn != before.turn and not outlasts_a_turn):
+        has_passed = {
+            Validity.TURN: not after.follows_on(before) or after.turn != before.turn,
+            Validity.GAME: not after.follows_on(before),
+            Validity.ALWAYS: False,
+        }
+        if has_passed[page.validity]:
             return self.after(Action(close=ALL), now)
         if after.arrangements != before.arrangements:
             # A route's arguments, such as a seat's number, were true of the old arrangements.

@@ -39,6 +39,14 @@ class ThrowHandling(Enum):
     IGNORED = auto()
 
 
+class Validity(Enum):
+    """For how long a page stays true while play goes on."""
+
+    TURN = auto()
+    GAME = auto()  # until it ends, or one of its throws is changed
+    ALWAYS = auto()
+
+
 class Viewer(Flag):
     """Who is looking at a page."""
 
@@ -90,9 +98,16 @@ class Timeout:
 
 
 SHORT_TIMEOUT = Timeout(30.0)  # an untouched menu closes
-LONG_TIMEOUT = Timeout(
-    180.0
-)  # the same, where people are reading or their hands are busy elsewhere
+LONG_TIMEOUT = Timeout(180.0)  # where people are reading, or their hands are busy
+
+
+@dataclass(frozen=True)
+class TurnQuery:
+    """The page asks whether a throw was that of `seen`, although it was the turn of `expected`."""
+
+    expected: str
+    seen: str
+    is_about_waiting_throw: bool
 
 
 @dataclass(frozen=True)
@@ -108,10 +123,17 @@ class Page:
     phone_buttons: tuple[Action, ...] = ()  # in place of those two, since a phone has more room
     timeout: Timeout | None = SHORT_TIMEOUT
     throws: ThrowHandling = ThrowHandling.SCORED
-    stays_open: bool = False  # when a throw comes, which is then dealt with behind it
+    validity: Validity = Validity.GAME
+    on_throw: Action | None = None  # starts the next game, in which that throw then counts
+    turn_query: TurnQuery | None = None
     whole_picture: bool = False  # the camera looks beyond its region
     takes_text: bool = False  # what is typed goes to `KioskState.typed`
     wants_press: bool = True  # lights the lamp
+
+    @property
+    def stays_open(self) -> bool:
+        """On the kiosk, when a throw comes. That is then dealt with behind it."""
+        return bool(self.menu) and self.validity is not Validity.TURN
 
     def seen_by(self, viewer: Viewer) -> "Page":
         """Without the rows that are for others."""
@@ -132,15 +154,25 @@ def pick_one(headline: Headline, scene: Scene, rows: Mapping[Any, Action], prese
     return Page(headline, scene, menu, list(rows).index(present) if present in rows else 0)
 
 
-def confirm(question: str, detail: str, scene: Scene | LiveScene, yes: Action) -> Screen:
+def confirm(
+    question: str,
+    detail: str,
+    scene: Scene | LiveScene,
+    yes: Action,
+    validity: Validity = Validity.GAME,
+) -> Screen:
     """Asks before something that cannot be undone, with the harmless answer lit."""
-    return route(_confirmation, headline=Headline(question, detail), scene=scene, yes=yes)
+    return route(
+        _confirmation, headline=Headline(question, detail), scene=scene, yes=yes, validity=validity
+    )
 
 
 def _confirmation(
-    kiosk: KioskState, headline: Headline, scene: Scene | LiveScene, yes: Action
+    kiosk: KioskState, headline: Headline, scene: Scene | LiveScene, yes: Action, validity: Validity
 ) -> Page:
-    return Page(headline, scene(kiosk) if callable(scene) else scene, (decline(), yes))
+    return Page(
+        headline, scene(kiosk) if callable(scene) else scene, (decline(), yes), validity=validity
+    )
 
 
 ROWS = 8  # to a column
@@ -168,6 +200,5 @@ def paged_list(
         paged_column(heading, rows, 2 * page, when_empty),
         paged_column("", rows, 2 * page + 1),
     )
-    return ListScene((first, second) if second.rows else (first,)), len(rows) > (
-        page + 1
-    ) * 2 * ROWS
+    has_more = len(rows) > (page + 1) * 2 * ROWS
+    return ListScene((first, second) if second.rows else (first,)), has_more

@@ -24,6 +24,7 @@ class Headline:
     aside: str = ""
     aside_is_chosen: bool = False  # it is a choice that stands, such as a bet
     is_urgent: bool = False  # the detail is to be read from across the room
+    is_question: bool = False  # it is shown large, and spoken
     also: tuple["Headline", ...] = ()  # further names, each with its call
 
 
@@ -93,7 +94,7 @@ class JoinScene:
 
 @dataclass(frozen=True)
 class TableScene:
-    seats: tuple[Seat, ...]
+    seats: tuple[Seat, ...]  # by number
     tokens: Tokens = field(default_factory=Tokens)
     pot: int | None = None  # None: no game is on, and its title stands in the middle
     stake: int = 0  # cents a chip
@@ -112,6 +113,11 @@ class TableScene:
     invitation: JoinScene | None = None  # stands beside the table
     endgame: Endgame | None = None
     victory: Victory | None = None
+    order: tuple[int, ...] = ()  # of the seats round the table, if it is not that of their numbers
+
+    @property
+    def ring(self) -> tuple[int, ...]:
+        return self.order or tuple(range(len(self.seats)))
 
 
 @dataclass(frozen=True)

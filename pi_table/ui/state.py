@@ -16,7 +16,6 @@ from pi_table.game import rules
 from pi_table.game.dice import WILD
 from pi_table.game.state import Player
 from pi_table.i18n import _, gettext
-from pi_table.i18n.amounts import hands_over
 from pi_table.odds.chances import Odds
 from pi_table.settings import Settings
 from pi_table.settings.schema import Installed
@@ -69,17 +68,16 @@ class ApprovalRequest:
 
 @dataclass(frozen=True)
 class Announcement:
-    """What an undo or a correction means for the real chips."""
+    """Of an undo or a correction."""
 
     title: str  # to be translated
-    moves: tuple[tuple[str | None, str | None, int], ...] | None = None  # None is the pot
+    has_chips: bool = False  # which people should now check; a swig cannot be handed back
 
     @property
     def text(self) -> str:
-        if self.moves is None:
+        if not self.has_chips:
             return gettext(self.title)
-        moves = ", ".join(hands_over(*each) for each in self.moves) or _("no chips move")
-        return _("{what}: {moves}", what=gettext(self.title), moves=moves)
+        return _("{what}. Everyone should now have the chips shown.", what=gettext(self.title))
 
 
 @dataclass(frozen=True)
@@ -122,6 +120,9 @@ class KioskState:
     virtual_only: bool = False  # the host has put the real dice away
     unseen_taps: int = 0  # throws in a row that a tap scored
     cup_declined: bool = False
+    plays_one_game: bool = False  # as with a film, so that no throw starts another
+    starter_assumed_in: int = 0  # the game that began without anyone saying who starts
+    doubts_answered: tuple[int, int] = (0, 0)  # a game, and how many of its throws are agreed
 
     # These belong to the page that is open on the kiosk.
     typed: str = ""
@@ -153,6 +154,13 @@ class KioskState:
     def in_play(self) -> bool:
         return self.table.match is not None and self.table.match.in_play
 
+    @property
+    def shows_next_game(self) -> bool:
+        """Its seats are being changed. Whoever joins by phone waits for the celebration to end."""
+        change = self.last_change
+        is_celebrating = change.rolled_at is not None and change.stage is ResultStage.VICTORY
+        return self.table.planning and not (is_celebrating and self.match.state.winner is not None)
+
     @cached_property
     def draft(self) -> NextGame:
         table = self.table
@@ -163,8 +171,24 @@ class KioskState:
         """Those who have a seat in the next game, but none in the latest."""
         if not (self.table.changed_draft and self.table.match):
             return ()
-        playing = {each.guest for each in self.table.resolver.as_now(self.match.setup.players)}
+        playing = {self.table.roster.current_id(each.guest) for each in self.match.setup.players}
         return tuple(each for each in self.draft.players if each.guest not in playing)
+
+    @property
+    def seated(self) -> tuple[Player, ...]:
+        """In the game in play or in the next, under their present names."""
+        setup = self.match.setup if self.in_play else None
+        ring = [s for s in self.match.state.ring if s not in self.match.state.gone] if setup else []
+        playing = self.table.resolver.as_now(setup.players[s] for s in ring) if setup else ()
+        return tuple({each.guest: each for each in (*self.draft.players, *playing)}.values())
+
+    def seat_in_play(self, guest: str) -> int | None:
+        """None too for someone who has gone home."""
+        playing = enumerate(self.match.setup.players if self.in_play else ())
+        seats = (
+            seat for seat, each in playing if self.table.roster.current_id(each.guest) == guest
+        )
+        return next((seat for seat in seats if seat not in self.match.state.gone), None)
 
     @property
     def has_camera(self) -> bool:
@@ -175,6 +199,13 @@ class KioskState:
         return self.has_camera and not self.virtual_only
 
     @property
+    def uses_real_dice(self) -> bool:
+        """Then no tap rolls. A camera that has read this game's dice is waited for."""
+        if self.camera.state is CameraState.STARTING and self.in_play and not self.virtual_only:
+            return any(each.sighting for each in self.match.rolls)
+        return self.reads_dice
+
+    @property
     def flaw(self) -> Flaw | None:
         """Why the camera cannot see the dice that it should be reading."""
         return self.camera.flaw if self.reads_dice else None
@@ -182,5 +213,5 @@ class KioskState:
     @property
     def dice_set(self) -> str:
         """The set to read. The usual one lacks the wild face, which some games need."""
-        wild = self.in_play and WILD in rules.game_of(self.match.setup).die
+        wild = WILD in (rules.game_of(self.match.setup) if self.in_play else self.draft.rules).die
         return "wild" if wild and self.settings.dice == Settings.dice else self.settings.dice

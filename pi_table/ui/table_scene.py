@@ -4,19 +4,21 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from pi_table.events import PassReason
+from pi_table.events import PassedOver, PassReason
 from pi_table.game import rules
 from pi_table.game.base import STAKE
 from pi_table.game.players import SOLO
-from pi_table.game.state import POT, Effect, EffectKind, Pick, Player, Roll, State
+from pi_table.game.state import POT, TO_THE_RIGHT, Effect, EffectKind, Pick, Player, Roll, State
+from pi_table.game.steps import ScoredRoll
 from pi_table.i18n import _, languages
 from pi_table.i18n import rolls as words
-from pi_table.i18n.amounts import held, money, percent
-from pi_table.i18n.games import bet, game_words, option_value, option_words
+from pi_table.i18n.amounts import held, percent
+from pi_table.i18n.games import bet, direction_name, game_words, option_value, option_words
+from pi_table.i18n.money import money
 from pi_table.i18n.rolls import summary
 from pi_table.table import drama
-from pi_table.table.evening import buy_in, winnings
-from pi_table.table.match import Match, ScoredRoll
+from pi_table.table.evening import buy_in, winners_gain, winnings
+from pi_table.table.match import Match
 from pi_table.table.seating import NextGame
 from pi_table.ui.scenes import (
     Endgame,
@@ -41,7 +43,7 @@ def table_scene_of(kiosk: KioskState) -> TableScene:
 
 
 def _describe_table(kiosk: KioskState) -> TableScene:
-    if kiosk.table.match is None or kiosk.table.match.closed or kiosk.table.planning:
+    if kiosk.table.match is None or kiosk.table.match.closed or kiosk.shows_next_game:
         return seating_plan(kiosk)
     match = kiosk.match
     state, setup = kiosk.table.state_so_far, match.setup
@@ -57,7 +59,7 @@ def _describe_table(kiosk: KioskState) -> TableScene:
         rules.tokens(setup),
         pot,
         setup.stake,
-        kiosk.settings.currency,
+        setup.currency,
         lit=state.winner if state.over else state.turn,
         next_up=rules.next_up(match.state),
         winner=state.winner,
@@ -69,7 +71,8 @@ def _describe_table(kiosk: KioskState) -> TableScene:
         queue=tuple(Seat(each.name, each.colour or 0, 0) for each in kiosk.waiting),
         announcement=announcement.text if announcement else "",
         invitation=_invitation(kiosk) if kiosk.phones.link else None,
-        endgame=endgame(match.state, kiosk.settings.currency),
+        endgame=endgame(match.state),
+        order=state.order,
     )
 
 
@@ -93,13 +96,15 @@ def seating_plan(
     agreed = [
         option_words()[option.key].title
         if option.is_switch
-        else option_value(option, draft.value(option), kiosk.settings.currency)
+        else option_value(option, setup.options[option.key], setup.currency)
         for option in game.options
         if draft.value(option) and (option.is_switch or option is STAKE)
     ]
     if setup.stake and draft.players:
-        each_pays = money(buy_in(rules.start(setup)), kiosk.settings.currency)
+        each_pays = money(buy_in(setup), setup.currency)
         agreed.insert(1, _("{amount} to play", amount=each_pays))
+    if draft.direction == TO_THE_RIGHT:
+        agreed.append(direction_name(draft.direction))
     title, about = game_words()[game.name]
     return TableScene(
         seats,
@@ -130,11 +135,12 @@ def _shown(before: State, roll: Roll) -> ShownRoll:
 
 def _history(match: Match) -> Iterator[ShownRoll]:
     """Dice that were only passed on are not worth a line."""
+    unlisted = PassReason.UNSEEN, PassReason.STRUCK_OUT
     for throw in reversed(match.throws):
         if isinstance(throw, ScoredRoll):
             yield _shown(throw.before, throw.roll)
-        elif throw.faces and throw.reason not in (PassReason.UNSEEN, PassReason.STRUCK_OUT):
-            yield ShownRoll(_("Not scored"), None, throw.faces[:3])
+        elif isinstance(throw, PassedOver) and throw.faces and throw.reason not in unlisted:
+            yield ShownRoll(_("Not counted"), None, throw.faces[:3])
 
 
 def _prize(state: State) -> int:
@@ -149,9 +155,9 @@ def _seats(kiosk: KioskState, state: State) -> tuple[Seat, ...]:
 
     def note(seat: int) -> str:
         if gains[seat]:
-            return money(gains[seat], kiosk.settings.currency, signed=True)
+            return money(gains[seat], state.setup.currency, signed=True)
         if seat in state.out:
-            return _("out")
+            return _("gone") if seat in state.gone else _("out")
         chance = percent(odds.win[seat]) if odds else ""
         if not state.chips[seat] and not state.over:
             status = _("still in")
@@ -185,7 +191,7 @@ def _last_roll(kiosk: KioskState) -> LastRoll | None:
     if faces := kiosk.pending.faces:
         before, effects, picks = state, kiosk.table.moves_so_far, kiosk.pending.picks
         words = summary(before, effects) if effects else ""
-    elif rolls:
+    elif rolls and rolls[-1] is kiosk.match.steps[-1]:
         before, faces, effects = rolls[-1].before, rolls[-1].faces, rolls[-1].effects
         words, picks = summary(before, effects), rolls[-1].roll.picks
         if state.winner is not None and (prize := _prize(state)):
@@ -203,7 +209,7 @@ def _last_roll(kiosk: KioskState) -> LastRoll | None:
         kiosk.last_change.rolled_at,
         kiosk.last_change.tumble,
         chance_to_end_text(before, rules.before_the_throw(before, picks)),
-        endgame(before, kiosk.settings.currency),
+        endgame(before),
         () if kiosk.pending.faces else tuple(highlights_of(kiosk)),
     )
 
@@ -217,12 +223,13 @@ def face_of(player: Player) -> str:
     return {SOLO[1].name: "lefty", SOLO[2].name: "righty"}.get(player.name, "robot")
 
 
-def endgame(state: State, currency: str) -> Endgame | None:
+def endgame(state: State) -> Endgame | None:
     if not drama.is_endgame(state):
         return None
     setup, tokens = state.setup, rules.tokens(state.setup)
     chips = sum(state.chips) + state.pot
-    prize = money(chips * setup.stake, currency) if setup.stake else held(tokens, chips)
+    gain = money(winners_gain(state), setup.currency, signed=True) if setup.stake else ""
+    prize = gain or held(tokens, chips)
     return Endgame(
         words.endgame_title(state),
         tuple((setup.names[seat], setup.colours[seat]) for seat in state.holders),
@@ -236,11 +243,14 @@ def chance_to_end_text(state: State, picks: tuple[Pick, ...]) -> str:
     return words.could_end(chance) if chance else ""
 
 
+def drinks_due(kiosk: KioskState) -> dict[int, int | None]:
+    """By seat, the swigs that the last roll calls for. None is the whole glass."""
+    rolls = kiosk.match.rolls
+    return drama.drinkers(rolls[-1]) if rolls and kiosk.last_change.rolled_at is not None else {}
+
+
 def drinkers_headline(kiosk: KioskState) -> Headline | None:
-    rolls, state = kiosk.match.rolls, kiosk.match.state
-    drinkers = (
-        drama.drinkers(rolls[-1]) if rolls and kiosk.last_change.rolled_at is not None else {}
-    )
+    drinkers, state = drinks_due(kiosk), kiosk.match.state
     if not drinkers:
         return None
     names, colours = state.setup.names, state.setup.colours

@@ -4,8 +4,7 @@ import hashlib
 import logging
 import re
 import secrets
-import socket
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -16,6 +15,8 @@ from aiohttp.typedefs import Handler
 from aiolimiter import AsyncLimiter
 
 from pi_table.i18n import _, languages
+from pi_table.runtime.network import local_name
+from pi_table.web.documents import STYLE_HASH
 
 if TYPE_CHECKING:  # Bookworm's aiohttp has no name for it
     from aiohttp.typedefs import Middleware
@@ -25,12 +26,15 @@ MOST_HEADER_BYTES = 64 * 1024  # a phone also sends the cookies of other service
 IDLE_SECONDS = 5.0  # for a request's headers to arrive, and again for its body
 COOKIE = "phone"
 _OUR_COOKIE = re.compile(rf"(?:^|;)\s*{COOKIE}=([A-Za-z0-9_-]+)\s*(?:;|$)")
+_PLAIN_NAME = re.sub(r"[^a-z0-9.-]", "-", local_name())
 HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        f"default-src 'none'; script-src 'self'; style-src 'self' 'sha256-{STYLE_HASH}'; "
+        f"img-src 'self' http://{_PLAIN_NAME}:*; "
         "font-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; "
         "frame-ancestors 'none'"
     ),
+    "Cache-Control": "no-store",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
@@ -54,6 +58,7 @@ class Rate:
 
 PHONE_RATE = Rate(10, 60)
 CHANGE_RATE = Rate(0.2, 10)  # for what a guest asks outside their turn, which may write to the disk
+ENDED_LINK_RATE = Rate(2, 100)  # for all phones together, since these need no secret
 ADDRESS_RATE = Rate(200, 2000)  # behind a travel router, all the phones have one address
 
 
@@ -81,7 +86,10 @@ def phone_of(request: web.Request) -> str:
     return hashlib.sha256(cookie.encode()).hexdigest()[:32]
 
 
-def guard(secret: Callable[[], str]) -> "Middleware":
+def guard(
+    secret: Callable[[], str],
+    refuse: Callable[[web.Request, RefusedError], Awaitable[web.Response]],
+) -> "Middleware":
     @web.middleware
     async def check(request: web.Request, handler: Handler) -> web.StreamResponse:
         ACTIVE_CONNECTIONS.add(request.transport or request)
@@ -93,7 +101,7 @@ def guard(secret: Callable[[], str]) -> "Middleware":
             await _check(request, secret())
             return await handler(request)
         except RefusedError as refusal:
-            return web.Response(status=refusal.status, text=str(refusal))
+            return await refuse(request, refusal)
         except web.HTTPRequestEntityTooLarge:
             return web.Response(status=413, text=_("That is too long."))
         except TimeoutError:
@@ -108,8 +116,8 @@ def guard(secret: Callable[[], str]) -> "Middleware":
 
 
 async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
-    response.headers.update(HEADERS)
-    response.headers.setdefault("Cache-Control", "no-store")
+    for name, value in HEADERS.items():
+        response.headers.setdefault(name, value)
 
 
 def _language_of(request: web.Request) -> str:
@@ -139,4 +147,4 @@ async def _check(request: web.Request, secret: str) -> None:
 def _own_names(request: web.Request) -> tuple[str, ...]:
     """A page from elsewhere can point its own name at this machine, but must still use it."""
     ours = request.transport and request.transport.get_extra_info("sockname")
-    return (*(ours or ())[:1], f"{socket.gethostname().split('.')[0].lower()}.local")
+    return (*(ours or ())[:1], local_name())

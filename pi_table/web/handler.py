@@ -14,16 +14,16 @@ from pi_table.i18n import _, languages
 from pi_table.table.commands import PlanNextGame, ScoreRoll, UpdateTurn
 from pi_table.table.seating import NextGame
 from pi_table.ui.commands import Approve, AskApproval, NewLink
-from pi_table.ui.page import ALL, Action, Page, ThrowHandling
+from pi_table.ui.page import ALL, Action, Page, route
 from pi_table.ui.scenes import CameraScene
-from pi_table.ui.screens import phones
+from pi_table.ui.screens import money, phones
 from pi_table.ui.state import ApprovalRequest, KioskState
 from pi_table.web import messages as m
 from pi_table.web import seats
 from pi_table.web.panels import FORM, PhonePages
 from pi_table.web.sessions import Session, SessionStore
 from pi_table.web.settings_form import change_setting
-from pi_table.web.views import ViewBuilder
+from pi_table.web.views import ViewBuilder, owing
 
 APPROVAL_PAUSE_SECONDS = 20.0  # after one that got no yes, so that nobody can keep one on screen
 
@@ -36,6 +36,7 @@ class _Decision:
     session: Session | None = None  # what the phone becomes
     on_the_kiosk: Action | None = None  # to be done on the kiosk's own screen
     on_the_phone: Action | None = None  # a button, whose navigation follows the commands
+    shows_account_of: str = ""  # a leaver
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,9 @@ class RequestHandler:
         self._has_changed = True
 
     def receive(self, call: m.Call) -> None:
-        if isinstance(call.request, m.StreamOpened) and call.secret == self.sessions.secret:
+        if isinstance(call.request, m.Ping):
+            self._send(m.Reply(call.id))
+        elif isinstance(call.request, m.StreamOpened) and call.secret == self.sessions.secret:
             self._greet(call)
         else:
             self._post(lambda controller: self._replies.append(self._handle(call, controller)))
@@ -93,11 +96,11 @@ class RequestHandler:
         self._has_changed, self._replies = True, []
 
     def _greet(self, call: m.Call) -> None:
-        """A phone from another evening stands for its guest again."""
+        """A phone from another evening or address stands for its guest again."""
         session, refusal = self.sessions.get(call.phone), ""
         try:
             with languages.speaking(call.language):
-                if session.guest and not session.tonight:
+                if (session.guest or session.is_host) and not session.tonight:
                     self.sessions.put(call.phone, session)
         except PiTableError as error:
             refusal = str(error)
@@ -108,7 +111,12 @@ class RequestHandler:
     def _handle(self, call: m.Call, controller: Controller, is_approved: bool = False) -> m.Reply:
         try:
             with languages.speaking(call.language):
-                if call.secret != self.sessions.secret or isinstance(call.request, m.StreamOpened):
+                if isinstance(call.request, m.GetOwing):
+                    guest = self.sessions.get(call.phone).guest
+                    return m.Reply(call.id, owing=tuple(owing(controller.state, guest)))
+                if call.secret != self.sessions.secret or isinstance(
+                    call.request, m.StreamOpened | m.Ping
+                ):
                     raise PiTableError(_("This link has ended. Scan the code again."))
                 if isinstance(call.request, m.GetPicture):
                     return m.Reply(call.id, picture=self._picture(call, call.request, controller))
@@ -129,6 +137,9 @@ class RequestHandler:
                 on_the_kiosk = Action(to=action.to, close=ALL)
             has_finished = on_the_kiosk or (action.commands and not pages.is_in_a_submenu)
             tab = "table" if has_finished else ""
+        if (leaver := decision.shows_account_of) and money.debts_of(controller.state, leaver):
+            account = Action(to=route(money.account, guest=leaver), close=ALL)
+            pages.navigate(tab := "menu", account, controller.state)
         if on_the_kiosk:
             controller.act(on_the_kiosk)
         return m.Reply(call.id, tab=tab)
@@ -158,16 +169,22 @@ class RequestHandler:
                 return _Decision((), session, self._ask_approval(call, session.name, controller))
             case m.SignOut():
                 self.sessions.check_room_for(call.phone)
-                return _Decision(session=structs.replace(session, guest="", name=""))
+                commands = seats.give_up_seat(kiosk, session.guest) if session.added_seat else ()
+                return _Decision(commands, Session(is_host=session.is_host))
             case m.SignOutGuest(guest=guest):
                 if phone := self.sessions.phone_of(guest):
                     self.sessions.put(phone, Session())
                 return _Decision()
             case m.SayAs():
-                guest = (session.is_host and request.guest) or session.guest
-                if request.guest not in ("", guest):
-                    raise PiTableError(_("Only the host can do that."))
-                return _Decision(seats.say_as(kiosk, guest, request.text))
+                return _Decision(
+                    seats.say_as(kiosk, _subject(kiosk, session, request), request.text)
+                )
+            case m.RenameGuest():
+                return _Decision(
+                    seats.rename(kiosk, _subject(kiosk, session, request), request.name)
+                )
+            case m.RemoveSeat(guest=guest):
+                return _Decision(seats.change_seats(kiosk, request), shows_account_of=guest)
             case m.ChangeSetting():
                 return _Decision((change_setting(kiosk, request.key, request.text),))
             case _:
@@ -188,31 +205,29 @@ class RequestHandler:
     ) -> _Decision:
         kiosk, session = controller.state, self.sessions.get(call.phone)
         self.sessions.check_room_for(call.phone)
-        if session.tonight and session.guest in (
-            each.guest for each in seats.everyone_seated(kiosk)
-        ):
+        own = kiosk.table.roster.current_id(session.guest)
+        if session.tonight and any(each.guest == own for each in kiosk.seated):
             raise PiTableError(_("You have a seat already."))
-        commands, player = seats.join(kiosk, request, session.guest)
+        commands, player = seats.join(kiosk, request, own)
         claimed = player.guest, request.guest if request.place == "seat of" else ""
         if not is_approved and set(map(self.sessions.phone_of, claimed)) - {None, call.phone}:
             waiting = session if session.tonight else Session()  # so that it is sent the number
             return _Decision((), waiting, self._ask_approval(call, player.name, controller))
-        return _Decision(commands, structs.replace(session, guest=player.guest, name=player.name))
+        added = request.place != "seat of"
+        joined = structs.replace(session, guest=player.guest, name=player.name, added_seat=added)
+        return _Decision(commands, joined)
 
     def _ask_approval(self, call: m.Call, name: str, controller: Controller) -> Action:
         """One at a time."""
         page = controller.page
         if controller.state.settings.child_lock:
             raise PiTableError(_("The child lock is on. Open it on the kiosk first."))
-        is_setting_up = page.takes_text or (
-            page.throws is not ThrowHandling.SCORED and page.timeout
-        )
         is_too_soon = controller.now - self._refused_at < APPROVAL_PAUSE_SECONDS
-        if self._awaited or is_setting_up or is_too_soon:
+        if self._awaited or page.takes_text or is_too_soon:
             raise PiTableError(_("The kiosk is busy. Try again in a moment."))
         self._awaited = _AwaitedApproval(call, number := 1000 + secrets.randbelow(9000))
         request = ApprovalRequest(number, name, isinstance(call.request, m.AskToHost))
-        return Action(commands=(AskApproval(request),), to=phones.approval, close=ALL)
+        return Action(commands=(AskApproval(request),), to=phones.approval)
 
     def _follow_approval(self, awaited: _AwaitedApproval, snapshot: Snapshot) -> None:
         yes = Approve(awaited.number)
@@ -246,14 +261,16 @@ class RequestHandler:
         return known.get(key) or known.setdefault(key, PhonePages(language))
 
     def _refresh(self, pages: PhonePages, session: Session, kiosk: KioskState, page: Page) -> None:
-        is_roller = (
-            session.tonight and _roller(kiosk) == kiosk.table.roster.current(session.guest, "")[0]
+        is_roller = session.tonight and _roller(kiosk) == kiosk.table.roster.current_id(
+            session.guest
         )
         pages.refresh(kiosk, page, is_roller, session.is_host)
 
     def _update(self, kiosk: KioskState, page: Page) -> m.StateUpdate:
         tonight, awaited = self.sessions.tonight, self._awaited
-        self.guests = frozenset(each.guest for each in tonight.values()) - {""}
+        self.guests = frozenset(
+            kiosk.table.roster.current_id(e.guest) for e in tonight.values()
+        ) - {""}
         builders: dict[str, ViewBuilder] = {}
 
         def view(session: Session, pages: PhonePages, phone: str = "") -> m.PhoneView:
@@ -280,11 +297,19 @@ class RequestHandler:
             self._post(lambda controller: controller.execute([plan]))
 
 
+def _subject(kiosk: KioskState, session: Session, request: m.SayAs | m.RenameGuest) -> str:
+    """The phone's own guest. Only a host may name another."""
+    own = kiosk.table.roster.current_id(session.guest)
+    if request.guest not in ("", own) and not session.is_host:
+        raise PiTableError(_("Only the host can do that."))
+    return request.guest or own
+
+
 def _roller(kiosk: KioskState) -> str | None:
     """The guest whose turn it is, unless the computer rolls for them."""
     if not kiosk.in_play or kiosk.match.is_computer(seat := kiosk.match.state.turn):
         return None
-    return kiosk.table.roster.current(kiosk.match.setup.players[seat].guest, "")[0]
+    return kiosk.table.roster.current_id(kiosk.match.setup.players[seat].guest)
 
 
 def _rolls_virtual_dice(action: Action, kiosk: KioskState) -> bool:

@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 from pi_table.i18n.languages import ENGLISH
 
 PanelName = Literal["turn", "prompt", "menu"]
+Mood = Literal["", "turn", "next", "won", "drink"]
 Index = Annotated[int, Meta(ge=0, le=10_000)]
 
 
@@ -56,11 +57,19 @@ class MoveSeat(_Request, frozen=True):
 
 
 class RenameGuest(_Request, frozen=True):
+    """A phone may rename its own guest, and a host's anyone."""
+
     guest: str
     name: str
 
 
 class RemoveSeat(_Request, frozen=True):
+    """They go home."""
+
+    guest: str
+
+
+class MarkAway(_Request, frozen=True):
     guest: str
 
 
@@ -77,9 +86,9 @@ class ChangeSetting(_Request, frozen=True):
     text: str
 
 
-SeatRequest = AddSeat | MoveSeat | RenameGuest | RemoveSeat | ReturnToSeat
+SeatRequest = AddSeat | MoveSeat | RemoveSeat | MarkAway | ReturnToSeat
 HostRequest = SeatRequest | SignOutGuest | ChangeSetting
-Request = Join | SignOut | AskToHost | PressButton | SayAs | HostRequest
+Request = Join | SignOut | AskToHost | PressButton | SayAs | RenameGuest | HostRequest
 
 
 @dataclass(frozen=True)
@@ -93,13 +102,26 @@ class GetPicture:
 
 
 @dataclass(frozen=True)
+class GetOwing:
+    """For a phone whose link has ended."""
+
+
+@dataclass(frozen=True)
+class Ping:
+    """Tells whether the kiosk is still answering."""
+
+
+Query = StreamOpened | GetPicture | GetOwing | Ping
+
+
+@dataclass(frozen=True)
 class Call:
     """A request on its way from the web server to the kiosk."""
 
     id: int
     secret: str  # of the link that it came by, which may have ended since
     phone: str  # a hash of its cookie
-    request: Request | StreamOpened | GetPicture
+    request: Request | Query
     language: str = ENGLISH
 
 
@@ -115,6 +137,7 @@ class Reply:
     refusal: str = ""
     is_question: bool = False  # the refusal asks whether they are a regular
     tab: str = ""  # that the phone should turn to
+    owing: tuple[str, ...] = ()
     picture: bytes | RawPicture | None = field(default=None, repr=False)  # bytes are a JPEG
 
 
@@ -141,10 +164,13 @@ class TableView(View, frozen=True):
     title: str
     about: str
     announcement: str
+    headline: tuple[str, ...]  # the kiosk's own, a line for each part
+    news: tuple[str, ...]  # of the last roll
     is_on: bool
     roller: int | None
     seats: list[tuple[str, int, int, str]]  # name, colour, count and note
     rolls: list[tuple[str, int, tuple[str, ...], str]]  # name, colour, faces and what they did
+    last: tuple[str, tuple[str, ...], str] | None  # likewise, and it may be waiting for a choice
     pot: Pot | None
     tumble: Tumble | None
 
@@ -156,12 +182,12 @@ class Neighbour(View, frozen=True):
 
 
 class OwnSeat(View, frozen=True):
+    guest: str
     name: str
     colour: int | None
     status: str
     detail: str = ""
-    headline: str = ""  # what the kiosk says about this turn
-    mood: Literal["", "turn", "next", "won"] = ""  # for the page's style
+    mood: Mood = ""  # for the page's style
     seat: int | None = None  # None for someone who waits for the next game
     count: int = 0
     holds: str = ""  # the count, in words
@@ -205,6 +231,7 @@ class Button(View, frozen=True):
     faces: tuple[str, ...]
     main: bool
     chosen: bool | None
+    is_back: bool  # for the browser's own Back
 
 
 class Panel(View, frozen=True):
@@ -232,6 +259,7 @@ class JoinForm(View, frozen=True):
     seats: list[SeatChoice]
     colours: list[tuple[str, bool]]  # each one's name, and whether it is taken
     emojis: tuple[str, ...]
+    stable_link: str  # by the kiosk's name, which outlasts its address
     name: str = ""
     emoji: str = ""
 
@@ -243,6 +271,7 @@ class SeatEditor(View, frozen=True):
     note: str
     say_as: str
     has_left: bool
+    is_playing: bool
     can_return: bool
     on_phone: bool
 
@@ -274,6 +303,7 @@ class PhoneView(View, frozen=True):
     approval: int | None  # the number that the kiosk shows, while it asks
     panels: dict[str, Panel]
     host: HostView | None
+    is_off: bool  # phones have just been turned off
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from pi_table.table.state import TableState
 from pi_table.ui.navigation import OpenScreen, ScreenStack
 from pi_table.ui.page import Action, Page, ThrowHandling, Viewer, go_back
 from pi_table.ui.scenes import CameraScene, Column, ListScene, TextScene
-from pi_table.ui.screens import camera, home, menus
+from pi_table.ui.screens import camera, home, menus, turn_order
 from pi_table.ui.staleness import StalenessGuard, meaning_of
 from pi_table.ui.state import KioskState
 from pi_table.web import messages as m
@@ -50,7 +50,9 @@ class PhonePages:
             if is_offered[name]:
                 topmost[name] = stack.page(kiosk, viewer)
         self._topmost = topmost
-        is_question = kiosk.pending.seen and not kiosk.pending.faces
+        is_question = kiosk.table.throw_in_question or (
+            "table" in topmost and topmost["table"].turn_query
+        )
         place = "turn" if is_roller and not is_question else "prompt"
         self.pages = {place if name == "table" else name: page for name, page in topmost.items()}
         if is_host and needs_the_kiosk(on_the_kiosk) and not on_the_kiosk.takes_text:
@@ -87,10 +89,14 @@ def needs_the_kiosk(page: Page) -> bool:
 
 
 def _host_is_needed(kiosk: KioskState) -> bool:
-    """To answer the camera, or to start a game."""
+    """To answer the camera, to stand in for someone, or to start a game."""
     if kiosk.in_play:
-        is_asking = kiosk.pending.seen is not None and not kiosk.pending.faces
-        return is_asking and not kiosk.match.is_computer(kiosk.match.state.turn)
+        match, is_asking = (
+            kiosk.match,
+            kiosk.table.throw_in_question or turn_order.missed_turn(kiosk),
+        )
+        is_wanted = is_asking or match.state.turn in match.stand_ins
+        return bool(is_wanted) and not match.is_computer(match.state.turn)
     return len(kiosk.draft.players) >= FEWEST_PLAYERS and not camera.is_new(kiosk)
 
 
@@ -106,15 +112,16 @@ def panel_of(page: Page) -> m.Panel:
         title = headline.call[:1].upper() + headline.call[1:] if page.menu else ""
         headline = replace(headline, title=title, detail="")
     picture = scene if isinstance(scene, CameraScene) else None
-    main = buttons[-1] if page.phone_buttons else page.tap
+    repeats_the_menu = any(row.scene for row in page.menu)
+    columns = scene.columns if isinstance(scene, ListScene) and not repeats_the_menu else ()
     return m.Panel(
         headline.title,
         headline.detail,
         picture.faces if picture else headline.faces,
-        [_button(each, each is main and page.wants_press) for each in buttons],
+        [_button(each, each is _main_button(page)) for each in buttons],
         _picture(picture) if picture else None,
         scene.lines if isinstance(scene, TextScene) else (picture.caption,) if picture else (),
-        [column_of(each) for each in scene.columns] if isinstance(scene, ListScene) else [],
+        [column_of(each) for each in columns],
     )
 
 
@@ -123,11 +130,18 @@ def column_of(column: Column) -> m.ListColumn:
     return m.ListColumn(column.heading, rows, column.when_empty)
 
 
-def _button(action: Action, is_wanted: bool) -> m.Button:
-    starts = any(isinstance(each, StartGame) for each in action.commands)
-    is_main = starts or (is_wanted and action != go_back())
+def _main_button(page: Page) -> Action | None:
+    if page.menu:  # the suggested starter
+        lit = page.menu[min(page.cursor, len(page.menu) - 1)]
+        return lit if any(isinstance(each, StartGame) for each in lit.commands) else None
+    main = page.phone_buttons[-1] if page.phone_buttons else page.tap
+    return main if page.wants_press and main != go_back() else None
+
+
+def _button(action: Action, is_main: bool) -> m.Button:
+    is_back = bool(action.close) and not (action.commands or action.to)
     return m.Button(
-        action.label, action.value, action.help, action.faces, is_main, action.is_chosen
+        action.label, action.value, action.help, action.faces, is_main, action.is_chosen, is_back
     )
 
 

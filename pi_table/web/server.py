@@ -9,6 +9,7 @@ import logging
 import secrets
 import socket
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import font_fredoka_one
@@ -16,14 +17,13 @@ import msgspec
 from aiohttp import web
 
 from pi_table.i18n import _
-from pi_table.web import guards
+from pi_table.web import documents, guards
 from pi_table.web import messages as m
 from pi_table.web.guards import RefusedError, phone_of
 from pi_table.web.streams import KioskClient, ViewStreams
 from pi_table.web.words import page_words
 from pi_table.worker import Parent
 
-PAGE = Path(__file__).parent / "page"
 COOKIE_SECONDS = 400 * 24 * 3600  # as long as browsers allow
 _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml", ".ttf": "font/ttf"}
 _HISTORY = "from pi_table.cli.main import main; main()", "history", "--csv"
@@ -47,7 +47,7 @@ async def _serve(parent: Parent, listener: socket.socket, has_history: bool) -> 
     await runner.setup()
     await web.SockSite(runner, listener, backlog=256).start()
     assert runner.server
-    await _close_silent_connections(runner.server)
+    await asyncio.gather(_close_silent_connections(runner.server), kiosk.watch())
 
 
 async def _close_silent_connections(server: web.Server) -> None:
@@ -64,7 +64,7 @@ async def _close_silent_connections(server: web.Server) -> None:
 def _application(kiosk: KioskClient, has_history: bool) -> web.Application:
     routes = _Routes(kiosk, has_history)
     app = web.Application(
-        middlewares=[guards.guard(lambda: kiosk.update.secret)],
+        middlewares=[guards.guard(lambda: kiosk.update.secret, routes.refusal)],
         client_max_size=guards.MOST_BODY_BYTES,
     )
     app.on_response_prepare.append(guards.add_headers)
@@ -86,7 +86,9 @@ def _application(kiosk: KioskClient, has_history: bool) -> web.Application:
 class _Routes:
     def __init__(self, kiosk: KioskClient, has_history: bool) -> None:
         self._kiosk, self._has_history = kiosk, has_history
-        self._files = {each.name: each for each in PAGE.iterdir() if each.suffix in _TYPES}
+        self._files = {
+            each.name: each for each in documents.PAGE.iterdir() if each.suffix in _TYPES
+        }
         self._files["font.ttf"] = Path(font_fredoka_one.FredokaOne)
         self._exporting = asyncio.Lock()
 
@@ -94,7 +96,7 @@ class _Routes:
         raise web.HTTPFound(f"/{self._kiosk.update.secret}/")
 
     async def page(self, request: web.Request) -> web.Response:
-        response = web.Response(body=(PAGE / "index.html").read_bytes(), content_type="text/html")
+        response = web.Response(text=documents.main_page(), content_type="text/html")
         cookie = guards.cookie_of(request) or secrets.token_urlsafe(24)
         # Lax, or a link opened from the camera app would seem to come from a new phone.
         response.set_cookie(
@@ -102,10 +104,26 @@ class _Routes:
         )
         return response
 
+    async def refusal(self, request: web.Request, error: RefusedError) -> web.Response:
+        """A whole page for someone who has opened a link. If it has ended, with what they owe."""
+        if request.method != "GET" or "text/html" not in request.headers.get("Accept", ""):
+            return web.Response(status=error.status, text=str(error))
+        owing: tuple[str, ...] = ()
+        with suppress(RefusedError, TimeoutError):
+            if error.status == 404 and (phone := phone_of(request)):
+                await guards.limit(guards.ENDED_LINK_RATE, None)
+                owing = (await self._kiosk.call("", phone, m.GetOwing())).owing
+        page = documents.refusal_page(str(error), owing, has_ended=error.status == 404)
+        return web.Response(status=error.status, text=page, content_type="text/html")
+
     async def file(self, request: web.Request) -> web.Response:
         if not (path := self._files.get(request.match_info["file"])):
             raise web.HTTPNotFound
-        return web.Response(body=path.read_bytes(), content_type=_TYPES[path.suffix])
+        # The page tries the kiosk's name by loading its icon from there.
+        headers = {"Cross-Origin-Resource-Policy": "cross-origin"} if path.suffix == ".svg" else {}
+        return web.Response(
+            body=path.read_bytes(), content_type=_TYPES[path.suffix], headers=headers
+        )
 
     async def words(self, request: web.Request) -> web.Response:
         return web.json_response(page_words())

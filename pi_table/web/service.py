@@ -23,6 +23,7 @@ from pi_table.worker import Parent, Worker, WorkerStoppedError
 
 POLL_SECONDS = 3.0  # between looks at the network, and between tries at a port that is taken
 RESTART_SECONDS = 1.0
+CLOSING_SECONDS = 1.0  # for the phones to be told, once they are turned off
 
 _log = logging.getLogger(__name__)
 
@@ -93,7 +94,7 @@ class PhoneService:
         self._find_network = network
         self._network: Network | None = None
         self._lookup: Future[Network | None] | None = None
-        self._look_at = self._listen_at = -math.inf
+        self._look_at = self._listen_at = self._close_at = -math.inf
         self._trouble = self._link = ""
         self._wifi_in_use: Network | None = None
 
@@ -110,15 +111,19 @@ class PhoneService:
         settings = snapshot.settings
         self._look_at_the_network(snapshot.now)
         wanted = self._fixed or Address(EVERYWHERE, settings.phones_port)
-        self._listen(wanted if settings.phones else None, snapshot.now)
+        if settings.phones:
+            self._close_at = snapshot.now + CLOSING_SECONDS
+        self._listen(wanted if snapshot.now < self._close_at else None, snapshot.now)
         if self.server:
             handler = self._handler = self._handler or self._new_handler()
+            if network := self._network_in_use:
+                handler.sessions.note_address(network.host)
             handler.follow(snapshot)
             if handler.sessions.saved is not self._saved:
                 self._saved = handler.sessions.saved
                 self._background.submit(handler.sessions.write)
         self._keep_wifi_awake()
-        if (status := self._status()) != snapshot.state.phones:
+        if (status := self._status(settings.phones)) != snapshot.state.phones:
             self._post(status)
         if status.link not in ("", self._link):
             self._link = status.link
@@ -170,11 +175,19 @@ class PhoneService:
             if network and wanted != before:
                 self._background.submit(systemd.set_wifi_power_saving, network.adapter, is_saving)
 
-    def _status(self) -> PhoneStatus:
+    @property
+    def _network_in_use(self) -> Network | None:
         network = self._network
         if self._fixed and self._fixed.host not in (EVERYWHERE, network and network.host):
-            network = Network(self._fixed.host)
-        if not (network and self.server and self._handler):
+            return Network(self._fixed.host)
+        return network
+
+    def _status(self, is_on: bool) -> PhoneStatus:
+        network = self._network_in_use
+        if not (is_on and network and self.server and self._handler):
             return PhoneStatus(network is not None, trouble=self._trouble)
-        link = f"http://{network.host}:{self.server.port}/{self._handler.sessions.secret}/"
-        return PhoneStatus(True, network.wifi, link, guests=self._handler.guests)
+        rest = f":{self.server.port}/{self._handler.sessions.secret}/"
+        link, stable = (host and f"http://{host}{rest}" for host in (network.host, network.name))
+        return PhoneStatus(
+            True, network.wifi, link, guests=self._handler.guests, stable_link=stable
+        )

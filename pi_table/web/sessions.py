@@ -32,6 +32,7 @@ class Session(msgspec.Struct, frozen=True, omit_defaults=True):
     name: str = ""  # that it last joined under
     tonight: bool = False  # it has opened the present link
     is_host: bool = False
+    added_seat: bool = False  # for its guest, rather than taking one that was there
 
 
 class EarlierSeating(msgspec.Struct, frozen=True):
@@ -56,6 +57,7 @@ class SavedSessions(msgspec.Struct, frozen=True):
     boot: str = ""
     uptime: int | None = None
     phones: dict[str, Session] = {}  # by a hash of the cookie, the most recent last
+    address: str = ""  # the kiosk's, at which they joined
     seating: EarlierSeating | None = None
 
 
@@ -111,6 +113,14 @@ class SessionStore:
         phones = {key: Session(each.guest, each.name) for key, each in known if each.guest}
         secret = "".join(secrets.choice(_LETTERS) for __ in range(_SECRET_LENGTH))
         self._change(replace(self.saved, secret=secret, evening=evening, phones=phones))
+
+    def note_address(self, address: str) -> None:
+        """At a new address a phone looks like another, so its guest must be free to claim again."""
+        if address != self.saved.address:
+            phones = self.saved.phones
+            if self.saved.address:
+                phones = {key: replace(each, tonight=False) for key, each in phones.items()}
+            self.saved = replace(self.saved, address=address, phones=phones)
 
     def note_use(self) -> None:
         if self._clock().boot != self.saved.boot or self._idle() > _SAVE_USE_SECONDS:

@@ -1,7 +1,7 @@
 """The host's form for every setting, made from their schema."""
 
 from pi_table.errors import PiTableError
-from pi_table.game.players import clean_name
+from pi_table.game.players import visible_name
 from pi_table.i18n import _, gettext
 from pi_table.settings.schema import SETTINGS, Group, Setting
 from pi_table.ui.commands import ChangeSettings
@@ -64,7 +64,7 @@ def _as_text(setting: Setting, value: object) -> str:
 
 def _parse(kiosk: KioskState, setting: Setting, text: str) -> str | list[str]:
     if setting.has_lines:
-        return [clean_name(line) for line in text.splitlines() if line.strip()]
+        return [visible_name(line) for line in text.splitlines() if line.strip()]
     present = setting.rule.to_toml(setting.get(kiosk.settings))
     if isinstance(present, list):
         return text.replace(",", " ").split()

@@ -14,7 +14,7 @@ from pi_table.web.guards import RefusedError, phone_of
 from pi_table.worker import Parent
 
 CALLS_AT_ONCE = 2  # so that no frame has more than this many to answer
-REPLY_SECONDS = 10.0
+REPLY_SECONDS = 6.0  # less than a phone waits, so that it is told who is slow
 MOST_STREAMS = 256
 MOST_FOR_ONE_PHONE = 3  # a further one ends the oldest, which has most likely died unnoticed
 HEARTBEAT_SECONDS = 4.0
@@ -27,15 +27,14 @@ class KioskClient:
     def __init__(self, parent: Parent) -> None:
         self.has_update = asyncio.Event()
         self.listeners: set[asyncio.Event] = set()  # each is set by every update
+        self.is_stalled = False
         self._parent = parent
         self._ids = count()
         self._waiting: dict[int, asyncio.Future[m.Reply]] = {}
         self._calling = asyncio.Semaphore(CALLS_AT_ONCE)
         threading.Thread(target=self._read, args=(asyncio.get_running_loop(),), daemon=True).start()
 
-    async def call(
-        self, secret: str, phone: str, request: m.Request | m.StreamOpened | m.GetPicture
-    ) -> m.Reply:
+    async def call(self, secret: str, phone: str, request: m.Request | m.Query) -> m.Reply:
         """Raises TimeoutError if the kiosk does not answer."""
         call = m.Call(next(self._ids), secret, phone, request, languages.current())
         self._waiting[call.id] = asyncio.get_running_loop().create_future()
@@ -46,12 +45,23 @@ class KioskClient:
         finally:
             del self._waiting[call.id]
 
+    async def watch(self) -> None:
+        """Notices when the kiosk stops answering, so that no phone shows an old view as true."""
+        while True:
+            await asyncio.sleep(HEARTBEAT_SECONDS)
+            try:
+                if self.listeners:
+                    await self.call("", "", m.Ping())
+            except TimeoutError:
+                self.is_stalled = True
+
     def _read(self, loop: asyncio.AbstractEventLoop) -> None:
         while True:
             for message in self._parent.receive():
                 loop.call_soon_threadsafe(self._handle, message)
 
     def _handle(self, message: m.Reply | m.StateUpdate) -> None:
+        self.is_stalled = False
         if isinstance(message, m.StateUpdate):
             self.update = message
             languages.use(message.language)
@@ -106,7 +116,8 @@ class ViewStreams:
                 changed.clear()
                 if view != shown or is_heartbeat:
                     async with asyncio.timeout(STALLED_SECONDS):
-                        await response.write(b":\n\n" if is_heartbeat else b"data:%b\n\n" % view)
+                        heartbeat = b":stalled\n\n" if self._kiosk.is_stalled else b":\n\n"
+                        await response.write(heartbeat if is_heartbeat else b"data:%b\n\n" % view)
                     shown, due = view, asyncio.get_running_loop().time() + HEARTBEAT_SECONDS
                 with suppress(TimeoutError):
                     async with asyncio.timeout_at(due):

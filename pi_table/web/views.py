@@ -1,21 +1,24 @@
 """What each phone shows, made from the same scene and pages as the kiosk's screen."""
 
+import re
 from functools import cached_property
-from typing import Literal
 
 from msgspec.structs import replace
 
 from pi_table.game import rules
-from pi_table.game.state import Player, State
+from pi_table.game.state import TO_THE_LEFT, TO_THE_RIGHT, EffectKind, Player, State
 from pi_table.i18n import _, ngettext
-from pi_table.i18n.amounts import held, money, percent
-from pi_table.i18n.rolls import summary
+from pi_table.i18n.amounts import held, percent
+from pi_table.i18n.money import money
+from pi_table.i18n.rolls import announcement, drink_call, summary
 from pi_table.table.guests import colour_names
 from pi_table.ui.scenes import Column
-from pi_table.ui.screens.money import payment_rows, standing_rows
-from pi_table.ui.screens.turn import turn, uses_real_dice
+from pi_table.ui.screens.home import at_the_table
+from pi_table.ui.screens.money import debt_rows, debts_of, standing_rows, when_owed
+from pi_table.ui.screens.players import note_on
+from pi_table.ui.screens.result import outcome
 from pi_table.ui.state import KioskState
-from pi_table.ui.table_scene import table_scene_of
+from pi_table.ui.table_scene import drinks_due, table_scene_of
 from pi_table.web import messages as m
 from pi_table.web import seats
 from pi_table.web.panels import PhonePages, column_of, panel_of
@@ -23,8 +26,22 @@ from pi_table.web.sessions import Session
 from pi_table.web.settings_form import settings_form
 
 LATEST_ROLLS = 6
+_NEWS = (EffectKind.SIP, EffectKind.OUT, EffectKind.COMEBACK)
 
-Mood = Literal["", "turn", "next", "won"]
+
+def owing(kiosk: KioskState, guest: str) -> list[str]:
+    """What a guest has still to pay or to get, from any evening."""
+    guest, lines = kiosk.table.roster.current_id(guest), []
+    for debt in debts_of(kiosk, guest):
+        amount, when = money(debt.cents, debt.currency), when_owed(kiosk, debt)
+        if debt.payer.guest == guest:
+            line = _("You pay {name} {amount}", name=debt.payee.name, amount=amount)
+        else:
+            line = _("{name} pays you {amount}", name=debt.payer.name, amount=amount)
+        lines.append(f"{line} ({when})" if when else line)
+    latest = kiosk.table.evenings[-1:]
+    played_for_money = any(each.currencies and each.standing(guest).games for each in latest)
+    return lines or [_("Nothing to pay")] * played_for_money
 
 
 class ViewBuilder:
@@ -33,14 +50,13 @@ class ViewBuilder:
     def __init__(self, kiosk: KioskState, guests_on_phones: frozenset[str]) -> None:
         self._kiosk, self._scene, self._on_phones = kiosk, table_scene_of(kiosk), guests_on_phones
         shown = kiosk.draft.players if self._scene.pot is None else kiosk.match.setup.players
-        current = kiosk.table.roster.current
-        self._seats = {current(each.guest, "")[0]: seat for seat, each in enumerate(shown)}
-        self._next_game = {each.guest: each for each in kiosk.draft.players}
-        self._payments = kiosk.table.evening.payments
+        self._seats = {kiosk.table.roster.current_id(p.guest): seat for seat, p in enumerate(shown)}
+        self._seated = {each.guest: each for each in kiosk.seated}
 
     def view(self, session: Session, pages: PhonePages, approval: int | None) -> m.PhoneView:
         roster = self._kiosk.table.roster
         guest, name = roster.current(session.guest, session.name)
+        name = "" if roster.is_nameless(guest) else name
         me, plain = self._own_seat(guest), seats.without_emoji(name)
         return m.PhoneView(
             pages.guard.revision,
@@ -48,11 +64,12 @@ class ViewBuilder:
             self._results,
             me,
             None if me else replace(self._join_form, name=plain, emoji=name[len(plain) :].strip()),
-            self._owing(guest),
+            owing(self._kiosk, guest) if guest else [],
             roster.say_as(guest),
             approval,
             {name: panel_of(page) for name, page in pages.pages.items()},
             self._host if session.is_host else None,
+            not self._kiosk.settings.phones,
         )
 
     @cached_property
@@ -69,35 +86,51 @@ class ViewBuilder:
             ]
         if (last := scene.last) and last.tumble and last.at is not None:
             tumble = m.Tumble(last.at, last.tumble, last.roll.name, len(last.roll.faces))
-        seated = [(each.name, each.colour, each.count, each.note) for each in scene.seats]
-        about = scene.about or scene.legend
+        ring = map(scene.seats.__getitem__, scene.ring)
         return m.TableView(
             scene.title,
-            about,
+            scene.about or scene.legend,
             scene.announcement,
+            self._headline,
+            self._news,
             kiosk.in_play,
-            scene.lit,
-            seated,
+            None if scene.lit is None else scene.ring.index(scene.lit),
+            [(each.name, each.colour, each.count, each.note) for each in ring],
             rolls,
+            (last.roll.name, last.roll.faces, last.words) if last else None,
             pot,
             tumble,
         )
 
     @cached_property
     def _results(self) -> list[m.ListColumn]:
-        evening, currency = self._kiosk.table.evening, self._kiosk.settings.currency
+        evening = self._kiosk.table.evening
         if not evening.standings:
             return []
-        columns = [Column(_("Standings"), tuple(standing_rows(evening.standings, currency)))]
-        if evening.has_money:
-            payments = tuple(payment_rows(evening, self._payments, currency))
-            columns.append(Column(_("Who pays whom"), payments, _("All settled")))
+        columns = [Column(_("Standings"), tuple(standing_rows(evening.standings)))]
+        if evening.currencies or evening.unpaid:
+            debts = tuple(debt_rows(evening.unpaid))
+            columns.append(Column(_("Who pays whom"), debts, _("Nothing to pay")))
         return [column_of(each) for each in columns]
 
     @cached_property
-    def _headline(self) -> str:
-        kiosk = self._kiosk
-        return turn(kiosk).headline.detail if kiosk.in_play and not kiosk.pending.faces else ""
+    def _headline(self) -> tuple[str, ...]:
+        """Without the advice to a question, which is for whoever answers it."""
+        if self._scene.pot is None:
+            return ()
+        headline = (
+            at_the_table(self._kiosk).headline if self._kiosk.in_play else outcome(self._kiosk)
+        )
+        gap = ": " if self._kiosk.in_play else " "  # "Bo: roll 2 dice", but "Bo wins!"
+        calls = (gap.join(filter(None, (e.title, e.call))) for e in (headline, *headline.also))
+        detail = "" if headline.is_question else headline.detail
+        return tuple(filter(None, (" · ".join(calls), detail, headline.aside)))
+
+    @cached_property
+    def _news(self) -> tuple[str, ...]:
+        names, last = [each.name for each in self._scene.seats], self._scene.last
+        told = (each for each in (last.effects if last else ()) if each.kind in _NEWS)
+        return tuple(announcement(each, names) for each in told)
 
     @cached_property
     def _join_form(self) -> m.JoinForm:
@@ -107,79 +140,68 @@ class ViewBuilder:
                 each.guest,
                 each.name,
                 each.colour,
-                kiosk.table.roster.is_nameless(each),
+                kiosk.table.roster.is_nameless(each.guest),
                 each.computer,
                 each.guest in self._on_phones,
             )
-            for each in seats.everyone_seated(kiosk)
+            for each in self._seated.values()
         ]
         colours = [(name, colour in taken) for colour, name in enumerate(colour_names())]
-        return m.JoinForm(choices, colours, seats.EMOJI)
+        return m.JoinForm(choices, colours, seats.EMOJI, kiosk.phones.stable_link)
 
     @cached_property
     def _host(self) -> m.HostView:
         kiosk = self._kiosk
-        about = _("Changes count from the next game.") if kiosk.in_play else ""
-        editors = [self._seat_editor(each) for each in seats.everyone_seated(kiosk)]
+        about = _("Newcomers join the next game.") if kiosk.in_play else ""
+        editors = [self._seat_editor(each) for each in self._seated.values()]
         return m.HostView(about, editors, settings_form(kiosk))
 
     def _seat_editor(self, player: Player) -> m.SeatEditor:
         kiosk, guest = self._kiosk, player.guest
-        playing = self._seats.get(guest) if kiosk.in_play else None
-        if has_left := guest not in self._next_game:
-            note = _("away")
-        elif kiosk.in_play and playing is None:
-            note = _("waiting")
-        else:
-            note = _("computer") if player.computer else ""
-        can_return = playing is not None and playing in kiosk.match.away
-        say_as, on_phone = kiosk.table.roster.say_as(guest), guest in self._on_phones
+        playing = kiosk.seat_in_play(guest)
         return m.SeatEditor(
-            guest, player.name, player.colour, note, say_as, has_left, can_return, on_phone
+            guest,
+            player.name,
+            player.colour,
+            note_on(kiosk, player),
+            kiosk.table.roster.say_as(guest),
+            has_left=kiosk.draft.seat_of(guest) is None,
+            is_playing=playing is not None and not player.computer,
+            can_return=playing is not None and playing in kiosk.match.away,
+            on_phone=guest in self._on_phones,
         )
 
     def _own_seat(self, guest: str) -> m.OwnSeat | None:
         seat, scene = self._seats.get(guest), self._scene
-        if not (guest in self._next_game or (seat is not None and self._kiosk.in_play)):
+        if not (player := self._seated.get(guest)):
             return None
-        if seat is None:
-            player = self._next_game[guest]
-            return m.OwnSeat(player.name, player.colour, _("You join the next game"))
+        if seat is None or (scene.pot is not None and seat in self._kiosk.match.state.gone):
+            return m.OwnSeat(guest, player.name, player.colour, _("You join the next game"))
         own, (mood, status, detail) = scene.seats[seat], self._status(seat)
-        left, right = (self._neighbour(seat, step) for step in (1, -1))
+        left, right = (self._neighbour(seat, step) for step in (TO_THE_LEFT, TO_THE_RIGHT))
         odds = self._kiosk.odds.now if self._kiosk.in_play else None
         return m.OwnSeat(
-            own.name,
+            guest,
+            player.name,
             own.colour,
             status,
             detail,
-            self._headline,
             mood,
-            seat,
+            scene.ring.index(seat),
             own.count,
             held(scene.tokens, own.count),
             _("{chance} to win", chance=percent(odds.win[seat])) if odds else own.note,
             (left, right) if left and right else None,
         )
 
-    def _owing(self, guest: str) -> list[str]:
-        evening, currency = self._kiosk.table.evening, self._kiosk.settings.currency
-        lines = []
-        for each in self._payments:
-            if each.payer == guest:
-                name, amount = evening.standing(each.payee).name, money(each.cents, currency)
-                lines.append(_("You pay {name} {amount}", name=name, amount=amount))
-            elif each.payee == guest:
-                name, amount = evening.standing(each.payer).name, money(each.cents, currency)
-                lines.append(_("{name} pays you {amount}", name=name, amount=amount))
-        return lines
-
     def _neighbour(self, seat: int, step: int) -> m.Neighbour | None:
-        ring = self._scene.seats
-        others = (ring[(seat + step * far) % len(ring)] for far in range(1, len(ring)))
+        ring, place = self._scene.ring, self._scene.ring.index(seat)
+        others = (
+            self._scene.seats[ring[(place + step * far) % len(ring)]] for far in range(1, len(ring))
+        )
         return next((m.Neighbour(e.name, e.colour, e.count) for e in others if not e.out), None)
 
-    def _status(self, seat: int) -> tuple[Mood, str, str]:
+    def _status(self, seat: int) -> tuple[m.Mood, str, str]:
         """With a title, and a line beneath it."""
         if self._scene.pot is None:
             return "", _("You are in"), _("The game starts soon.")
@@ -191,30 +213,41 @@ class ViewBuilder:
             return "", _("Winner: {name}", name=names[state.winner]), ""
         if state.over:
             return "", _("Nobody wins"), ""
-        rolling = _("Rolling now: {name}", name=names[state.turn])
+        drinks = drinks_due(self._kiosk)
+        drink = _capitalised(drink_call(drinks[seat])) if seat in drinks else ""
+        if seat == state.turn and not match.is_computer(seat):
+            return (
+                "turn",
+                _("Your turn!"),
+                f"{drink} {self._call(rules.dice_wanted(state))}".strip(),
+            )
+        if drink:
+            return "drink", drink, ""
         if match.is_computer(seat):
-            return "", _("The computer rolls for you"), rolling
-        if seat == state.turn:
-            return "turn", _("Your turn!"), self._call(rules.dice_wanted(state))
+            return "", _("The computer rolls for you"), ""
         if seat in state.out:
-            return "", _("You are out"), rolling
+            return "", _("You are out"), ""
         if not state.chips[seat]:
-            return "", _("No chips, but still in"), rolling
+            return "", _("No chips, but still in"), ""
         if (turns := _turns_until(state, seat)) == 1:
-            return "next", _("You are next"), rolling
-        return "", ngettext("Up in {count} turn", "Up in {count} turns", turns), rolling
+            return "next", _("You are next"), ""
+        return "", ngettext("Up in {count} turn", "Up in {count} turns", turns), ""
 
     def _call(self, dice: int) -> str:
-        if self._kiosk.pending.faces:
+        if self._kiosk.pending.faces or self._kiosk.pending.seen:
             return ""
-        if uses_real_dice(self._kiosk):
+        if self._kiosk.uses_real_dice:
             return ngettext(
                 "Throw {count} die into the tray", "Throw {count} dice into the tray", dice
             )
         return ngettext("Roll {count} die", "Roll {count} dice", dice)
 
 
+def _capitalised(call: str) -> str:
+    """In Spanish the first letter may follow a "¡"."""
+    return re.sub(r"\w", lambda letter: letter[0].upper(), call, count=1)
+
+
 def _turns_until(state: State, seat: int) -> int:
-    seats = len(state.chips)
-    steps = range((seat - state.turn) % seats)
-    return sum(bool(state.chips[(state.turn + step) % seats]) for step in steps)
+    in_turn = [each for each in state.seats_after(state.turn) if state.chips[each]]
+    return in_turn.index(seat) + 1

@@ -15,6 +15,7 @@ from pi_table.audio import voices
 from pi_table.audio.caller import STALE_SECONDS, Caller
 from pi_table.audio.pronunciation import plain_words
 from pi_table.audio.voices import Clip
+from pi_table.camera.messages import CameraState
 from pi_table.cli.main import cli
 from pi_table.errors import PiTableError
 from pi_table.events import Undone
@@ -25,8 +26,10 @@ from pi_table.table.commands import ScoreRoll, StartGame
 from pi_table.table.loader import saved_roster
 from pi_table.ui.inputs import Typed
 from tests.audio.fake_piper import install_fake_piper
+from tests.drivers.camera import ScriptedCamera
 from tests.drivers.kiosk import KioskDriver
 from tests.kiosk.guests import DOLLAR, THREE, lose
+from vision.results import Verdict
 
 PATIENCE = 60  # seconds; reached only when something is broken
 needs_espeak = pytest.mark.skipif(not shutil.which("espeak-ng"), reason="needs espeak-ng")
@@ -173,7 +176,7 @@ def test_a_voice_that_crashes_gives_way_and_the_game_goes_on():
 def test_a_guest_can_have_their_name_said_another_way(home):
     with Called("turns", ["Joaquín", "Bo"], DOLLAR, folder=home) as it:
         lose(it, 1)
-        it.menu("Players", "Joaquín", "Say it like")
+        it.menu("Players", "Joaquín", "Pronunciation")
         it.listen()
         it.kiosk.post(Typed("Wah-keen"))
         it.wait()
@@ -209,14 +212,14 @@ def test_a_name_is_said_as_a_name_or_else_the_seat_is(name, spoken):
         it.roll("L . .")
         it.listen()
         it.do(Undone(1))
-        assert it.listen()[0] == f"Undone Bo gives {spoken} 1."
+        assert it.listen() == ["Undone.", f"{spoken}, 3 dice."]
 
 
 @pytest.mark.parametrize("spelling", ["-", "?", "🦊", "美咲"])
 def test_a_spelling_without_a_sound_gives_way_to_the_name(spelling):
     with Called("turns", ["Ann", "Bo"], DOLLAR) as it:
         lose(it, 1)
-        it.menu("Players", "Ann", "Say it like")
+        it.menu("Players", "Ann", "Pronunciation")
         it.listen()
         it.kiosk.post(Typed(spelling))
         it.wait()
@@ -273,3 +276,15 @@ def test_the_real_voice_reaches_the_real_mixer():
             it.wait()
         it.configure(caller="off")
         assert not it.app.speaker.is_speaking
+
+
+def test_a_question_is_spoken_once_it_has_stood_for_a_moment():
+    camera = ScriptedCamera(CameraState.WATCHING)
+    with Called(players=["Ann", "Оля", "Cy"], camera=camera) as it:
+        for faces in ". . .", "C C .", ". . .":
+            it.roll(faces)
+        it.listen()
+        camera.throw(["L"], Verdict.TOO_FEW)
+        it.wait()
+        it.wait(1.1)
+        assert it.listen() == ["Was that Olya’s throw?"]

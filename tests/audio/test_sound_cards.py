@@ -113,7 +113,7 @@ def test_the_host_picks_an_output_and_hears_it(pi):
         it.app.open_sound()
         pi.plug_in("Boom", "pcm0p", "usbid")
         it.wait(4)
-        it.menu("Settings", "Sound output")
+        it.menu("More", "Settings", "Sound output")
         labels = [row.label for row in it.page.menu]
         assert labels == ["Back", "Automatic", "Headphone jack", "HDMI 0", "HDMI 1", "USB: Boom"]
         played = []

@@ -234,3 +234,20 @@ def test_the_manuals_written_game_gives_the_result_shown():
     example = r"\$ cat game.txt\n(.*?)\$ pi-table replay game.txt (.*?)\n(.*?)```"
     game, options, shown = re.search(example, manual, re.S).groups()
     assert run(f"replay - {options}", game) == shown
+
+
+def test_replay_begins_with_anyone_and_goes_either_way():
+    command = [
+        "replay",
+        "-",
+        "--players",
+        "Ann,Bo,Cy",
+        "--first",
+        "bo",
+        "--turns",
+        "right",
+        "--json",
+    ]
+    result = json.loads(CliRunner().invoke(cli, command, "L . .\nL . .\n").stdout)
+    assert [each["player"] for each in result["rolls"]] == ["Bo", "Ann"]
+    assert result["chips"] == {"Ann": 2, "Bo": 3, "Cy": 4}

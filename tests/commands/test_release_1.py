@@ -50,6 +50,9 @@ def test_a_command_prints_what_it_did(run, home, monkeypatch, in_utc):
     shutil.copy(ROOT / "tests" / "storage" / "format-1" / "games.db", home)
     result = CliRunner().invoke(cli, run["command"].split(), run["input"], catch_exceptions=False)
     lines = result.stdout.splitlines()
+    if "--csv" in run["command"]:  # columns may be added at the end
+        columns = run["output"][0].count(",") + 1
+        lines = [",".join(line.split(",")[:columns]) for line in lines]
     assert_holds(
         list(map(json.loads, lines)) if "--json" in run["command"] else lines, run["output"]
     )

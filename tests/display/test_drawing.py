@@ -119,7 +119,7 @@ def test_the_table_says_whose_turn_what_moved_and_what_the_button_does(words):
 
 @pytest.mark.parametrize(("players", "legend"), [(3, "% to win"), (8, "% to win, estimated")])
 def test_the_odds_say_what_they_are_and_whether_they_are_estimates(words, players, legend):
-    with KioskDriver(odds=whole.OddsAtOnce(), size=(800, 480)) as it:
+    with KioskDriver(settings=whole.WITH_ODDS, odds=whole.OddsAtOnce(), size=(800, 480)) as it:
         it.do(StartGame(rules.new_setup(whole.GUESTS[:players])))
         assert legend in words(it)
         assert all(re.fullmatch(r"\d+%", seat.note) for seat in it.page.scene.seats)

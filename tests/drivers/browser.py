@@ -10,9 +10,9 @@ from playwright.sync_api import Browser, Page, sync_playwright
 # Unlike localhost, this name is no secure context, so pages get only what real phones give them.
 NAME = f"{socket.gethostname().split('.')[0].lower()}.local"
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-PATIENCE_MS = 30_000  # reached only when something is broken
+PATIENCE_MS = 15_000  # reached only when something is broken
 _FLAGS = (
-    f"--host-resolver-rules=MAP {NAME} 127.0.0.1, MAP * ~NOTFOUND",
+    f"--host-resolver-rules=MAP {NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     *("--no-proxy-server", "--disable-gpu", "--disable-quic", "--disable-background-networking"),
 )
 

@@ -45,7 +45,12 @@ class ScriptedCamera:
         self.reports.append(m.CameraStatus(m.CameraState.WATCHING, name="scripted", **details))
 
     def throw(
-        self, faces: Sequence[str], verdict: Verdict = Verdict.SURE, jpeg: bytes = b"", y: int = 200
+        self,
+        faces: Sequence[str],
+        verdict: Verdict = Verdict.SURE,
+        jpeg: bytes = b"",
+        y: int = 200,
+        direction: float | None = None,
     ) -> None:
         """With a doubtful verdict, the doubt is about the first die."""
         dice = tuple(
@@ -53,7 +58,7 @@ class ScriptedCamera:
             for place, face in enumerate(faces)
         )
         revision, dice_set = self.expected.revision, self.expected.dice_set
-        throw = Throw(dice, 0.0, verdict)
+        throw = Throw(dice, 0.0, verdict, direction)
         self.reports.append(m.ThrowSeen(throw, jpeg, (640, 480), revision, dice_set))
 
 

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import threading
 import time
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -81,6 +82,8 @@ def _run() -> None:
     from pi_table.camera import supervisor
     from pi_table.camera.messages import CameraState
     from pi_table.controller.controller import Controller
+    from pi_table.runtime import network
+    from pi_table.web import service
     from tests.drivers.camera import ScriptedCamera, preview, seen_throw
     from vision.results import Verdict
 
@@ -131,6 +134,9 @@ def _run() -> None:
             print(json.dumps(handle(*json.loads(line))), flush=True)
         os._exit(0)
 
+    if name := os.environ.get("PI_TABLE_TEST_NETWORK_NAME"):  # as if mDNS were running
+        loopback = network.Network("127.0.0.1", name=name)
+        service.PhoneService = partial(service.PhoneService, network=lambda: loopback)  # type: ignore[assignment, misc]
     app.App.tick = tick  # type: ignore[method-assign]
     SoundPlayer.speak = speak  # type: ignore[method-assign]
     supervisor.SupervisedCamera = lambda settings: camera  # type: ignore[assignment, misc]

@@ -23,7 +23,7 @@ def position(chips, game="classic", pot=0, turn=0, out=(), **options):
 
 
 def step(state, line):
-    return rules.play(state, written.parse_roll(line, state.setup))
+    return rules.play(state, written.parse_line(line, state.setup))
 
 
 def play(state, *lines):

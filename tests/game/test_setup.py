@@ -5,8 +5,8 @@ from pi_table.game import rules
 from pi_table.game.catalogue import GAMES
 from pi_table.game.players import SOLO, parse_players
 from pi_table.game.state import Player
-from pi_table.i18n.amounts import money
 from pi_table.i18n.games import how_to_play, option_value
+from pi_table.i18n.money import money
 from tests.game.play import setup
 
 FITS = {
@@ -108,3 +108,10 @@ def test_bad_players(text, message):
 
 def test_money_in_words():
     assert [money(cents, "$", signed=True) for cents in (2100, -305, 0)] == ["+$21", "-$3.05", "$0"]
+
+
+@pytest.mark.parametrize("name", ["\u2800", "\u3164", "\uffa0\u200b", "\ufe0f", "\u034f \u115f"])
+def test_a_name_that_draws_as_nothing_is_refused_but_opens_if_it_was_saved(name):
+    with pytest.raises(PiTableError, match="empty"):
+        parse_players(f"Ann,{name}")
+    rules.check_saved(rules.new_setup(["Ann", name]))

@@ -14,7 +14,7 @@ ROLLS = [Roll(("wild", "L", "dot"), (Pick("take", 1),)), Roll(("R", "dot", "C"))
 
 
 def rolls_in(data):
-    return [roll for _, roll, _, _ in written.replay(written.read_text(io.BytesIO(data)), SETUP)]
+    return [step.roll for step in written.replay(written.read_text(io.BytesIO(data)), SETUP)]
 
 
 @pytest.mark.parametrize(
@@ -47,7 +47,7 @@ def test_files_as_people_save_them(encoding, line_end):
     ],
 )
 def test_faces_as_people_type_them(line):
-    assert written.parse_roll(line, SETUP) == Roll(("L", "dot", "dot"))
+    assert written.parse_line(line, SETUP) == Roll(("L", "dot", "dot"))
 
 
 def test_faces_need_no_spaces_and_a_number_is_no_pip():
@@ -56,8 +56,8 @@ def test_faces_need_no_spaces_and_a_number_is_no_pip():
 
 
 def test_an_editor_may_join_three_dots_and_a_star_is_c():
-    assert written.parse_roll("…", SETUP).faces == ("dot",) * 3
-    assert written.parse_roll("★ star 5", SETUP).faces == ("C", "C", "5")
+    assert written.parse_line("…", SETUP).faces == ("dot",) * 3
+    assert written.parse_line("★ star 5", SETUP).faces == ("C", "C", "5")
 
 
 @pytest.mark.parametrize(
@@ -76,7 +76,7 @@ def test_an_editor_may_join_three_dots_and_a_star_is_c():
     ],
 )
 def test_names_as_people_type_them(name, seat):
-    assert written.parse_roll(f"wild wild TAKE {name}, {name}", SETUP).picked("take") == [seat] * 2
+    assert written.parse_line(f"wild wild TAKE {name}, {name}", SETUP).picked("take") == [seat] * 2
 
 
 @pytest.mark.parametrize(
@@ -106,13 +106,13 @@ def test_bad_files(data, message):
 @pytest.mark.parametrize("number", ["-1", "1.5", "two", "9" * 900])
 def test_a_commitment_is_a_whole_number(number):
     with pytest.raises(PiTableError, match="needs a whole number"):
-        written.parse_roll(f"commit {number} C C", rules.new_setup(["A", "B"], "commitment"))
+        written.parse_line(f"commit {number} C C", rules.new_setup(["A", "B"], "commitment"))
 
 
 def test_a_name_pasted_with_an_invisible_character_can_be_taken_from():
     pasted = rules.new_setup(["Ann", "B\u200bo"], "wild")
     for name in "Bo", "B\u200bo":
-        assert written.parse_roll(f"wild take {name}", pasted).picked("take") == [1]
+        assert written.parse_line(f"wild take {name}", pasted).picked("take") == [1]
 
 
 def test_a_spreadsheets_export():
@@ -120,7 +120,7 @@ def test_a_spreadsheets_export():
 
 
 def test_a_comment_may_be_long():
-    assert written.parse_roll("L # " + "x" * 5000, SETUP) == Roll(("L",))
+    assert written.parse_line("L # " + "x" * 5000, SETUP) == Roll(("L",))
 
 
 PIECES = [*"LCR.•156 ,\n#\"'“", "wild ", "take ", "commit ", "Zoë", "Ann", "\r", "\0", "\ufeff"]
@@ -135,3 +135,31 @@ def test_any_file_gives_legal_rolls_or_one_short_line(data):
     assert all(1 <= len(roll.faces) <= 3 for roll in rolls)
     assert message.isprintable()
     assert len(message) < 600
+
+
+def final_state(text):
+    return list(written.replay(text, rules.new_setup(["Ann", "Mary Jo", "Cy"])))[-1].after
+
+
+def test_lines_set_the_turn_the_chips_and_the_winner():
+    state = final_state("TURN: “mary jo”\nL . .\n3. chips 2, 4, 0 pot 3  # counted\nC .\n")
+    assert (state.chips, state.pot, state.turn, state.over) == ((1, 4, 0), 4, 1, False)
+    assert (final_state("winner Cy").winner, final_state("chips 0 6 0 pot 3").winner) == (2, 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "error"),
+    [
+        ("chips 2 4 0 pot 4", "line 1: That makes 10 chips, but the table has 9"),
+        ("chips 2 4 pot 3", "line 1: There are 3 players, but 2 counts"),
+        ("chips 0 0 0 pot 9", "line 1: Somebody must hold a chip"),
+        ("chips 2 x 0 pot 3", "line 1: 'chips' needs a whole number"),
+        ("C C C\nturn Ann", "line 2: Ann has no chips"),
+        ("turn Mary Jo", "line 1: 'turn' needs one name after it, in quotes"),
+        ("winner Zed", "line 1: Nobody is called 'Zed'"),
+        ("winner Ann\nturn Cy", "line 2: The game is already over"),
+    ],
+)
+def test_a_line_that_cannot_be_so_is_named(text, error):
+    with pytest.raises(PiTableError, match=error):
+        final_state(text)

@@ -6,8 +6,9 @@ import pytest
 
 from pi_table.errors import PiTableError
 from pi_table.i18n import _, languages, ngettext
-from pi_table.i18n.amounts import money, percent
+from pi_table.i18n.amounts import percent
 from pi_table.i18n.languages import placeholders, speaking
+from pi_table.i18n.money import currency_code, money
 from pi_table.paths import bundled
 from pi_table.settings import Settings
 from pi_table.settings.file import load_settings
@@ -75,7 +76,7 @@ def test_every_catalogue_is_complete_with_matching_placeholders(file, template):
 @pytest.mark.parametrize(
     ("language", "written"),
     [
-        ("en", ["€21", "-€0.50", "+€1234.56", "12%"]),
+        ("en", ["€21", "-€0.50", "+€1,234.56", "12%"]),
         ("es", ["21 €", "-0,50 €", "+1.234,56 €", "12 %"]),
         ("fr", ["21 €", "-0,50 €", "+1 234,56 €", "12 %"]),
         ("de", ["21 €", "-0,50 €", "+1.234,56 €", "12 %"]),
@@ -88,18 +89,36 @@ def test_money_is_written_as_each_language_does(language, written):
         assert (money(2100), money(100, "#0%'").count("#0%'")) == ("21", 1)
 
 
+@pytest.mark.parametrize(
+    ("typed", "code", "written"),
+    [
+        ("€", "EUR", "€12,345.50"),
+        ("sek", "SEK", "SEK 12,345.50"),
+        ("kr", "kr", "kr 12,345.50"),
+        ("$", "$", "$12,345.50"),
+        ("pts", "pts", "pts 12,345.50"),
+    ],
+)
+def test_a_currency_is_a_code_unless_its_symbol_is_ambiguous(typed, code, written):
+    assert (currency_code(typed), money(1234550, code).replace("\xa0", " ")) == (code, written)
+
+
 def test_the_row_with_the_globe_changes_the_language_at_once_and_for_good():
     with KioskDriver() as it:
         it.tap(2)
         it.wait(200)
         it.hold()
-        (row,) = (each for each in it.page.menu if each.has_globe)
-        it.choose(row.label, "Español")
+        for __ in range(2):
+            (row,) = (each for each in it.page.menu if each.has_globe)
+            it.choose(row.label)
+        it.choose("Español")
+        it.choose(it.labels()[0])
         assert (it.title, it.page.menu[0].label) == ("Menú", "Volver a la mesa")
         it.choose("Volver a la mesa")
         it.tap()
+        it.hold()
         assert it.page.headline.call == "tira 3 dados"
-        assert it.kiosk.state.table.roster.guests == ()  # Coral and Sky are still nobody's names
+        assert it.kiosk.state.table.roster.guests == ()  # the seats are still nameless
     assert load_settings()[0].language == "es"
 
 
@@ -107,6 +126,7 @@ def test_each_phone_is_spoken_to_in_its_own_language():
     with Party(settings=Settings(language="de")) as party:
         ann, __ = party.guests("Ann", "Bo")
         party.tap()
+        party.hold()
         party.handler.receive(m.Call(0, party.sessions.secret, "Ann", m.StreamOpened(), "fr"))
         party.handler.receive(m.Call(0, party.sessions.secret, "Bo", m.SignOut(-1), "es"))
         party.wait()

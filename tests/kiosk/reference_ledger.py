@@ -13,9 +13,16 @@ def reference_ledger(match):
         zip([*setup.pips, *sorted(set("123456") - set(setup.pips))], [*"LCR", *others], strict=True)
     )
 
+    order, direction = list(range(seats)), setup.direction
+
+    def round_the_table(way):
+        return (order[(order.index(turn) + way * step) % seats] for step in range(1, seats + 1))
+
     def neighbour(way):
-        ring = ((turn + way * step) % seats for step in range(1, seats + 1))
-        return next(seat for seat in ring if seat not in out)
+        return next(seat for seat in round_the_table(way) if seat not in out)
+
+    def next_holder():
+        return next((seat for seat in round_the_table(direction) if chips[seat]), turn)
 
     def give(giver, taker=None):
         if chips[giver]:
@@ -23,7 +30,20 @@ def reference_ledger(match):
             if taker is not None:
                 chips[taker] += 1
 
-    for played in match.rolls:
+    for played in match.steps:
+        if change := getattr(played, "change", None):
+            order, direction = change.order or order, change.direction or direction
+            if change.chips is not None:
+                chips, pot = list(change.chips), change.pot
+                out = {s for s in (range(seats) if game == "drinks" else out) if not chips[s]}
+            if change.leaver is not None:
+                pot, chips[change.leaver] = pot + chips[change.leaver], 0
+                out.add(change.leaver)
+            turn = (
+                played.after.turn if played.before.over else turn if chips[turn] else next_holder()
+            )
+            turn = turn if change.turn is None else change.turn
+            continue
         faces = [meaning.get(face, face) for face in played.faces]
         most = {"commitment": 1 if on("one_die") else 2}.get(game, 3)
         assert (played.seat, len(faces)) == (
@@ -51,6 +71,5 @@ def reference_ledger(match):
             for victim in played.roll.picked("take"):
                 give(victim, turn)
             out |= {turn} if on("elimination") and not chips[turn] else set()
-        ring = ((turn + step) % seats for step in range(1, seats + 1))
-        turn = next((seat for seat in ring if chips[seat]), turn)
+        turn = next_holder()
     return tuple(chips), pot

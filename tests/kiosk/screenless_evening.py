@@ -52,26 +52,30 @@ with Table(data_folder(), random.Random(2)) as table:
         press()
     press(1)
     choose("Back to the table")
+    press()
+    choose("Seat 1")
     for game in range(3):
-        press()
-        while table.state.match.in_play:
-            if game == 1:
-                press()
-            else:
-                camera.throw(dice.choices(["L", "C", "R", "dot"], k=camera.expected.count))
-                wait(2)
-        press(1)
-        choose("Undo")
-        while table.state.match.in_play:
+        if game == 1:
+            press(1)
+            choose("More", "Dice and camera", "Play with", "Back", "Back", "Back to the table")
+        if game:
             press()
+        for is_undone in False, True:
+            while table.state.match.in_play:
+                if game:
+                    press()
+                else:
+                    camera.throw(dice.choices(["L", "C", "R", "dot"], k=camera.expected.count))
+                    wait(2)
+            if not is_undone:
+                press(1)
+                choose("Fix the score", "Undo")
         print(shown[-1].headline.title)
         wait(3.5)
     press(1)
-    choose("Tonight")
-    press(1)
-    choose("End the evening", "Yes, end it")
+    choose("Tonight", "End the evening", "Yes, end it")
     press()  # past the podium
     press(1)
-    choose("Quit", "Yes, quit")
+    choose("More", "Quit", "Yes, quit")
     assert not kiosk.running
 assert "pygame" not in sys.modules

@@ -12,6 +12,7 @@ from pi_table.camera.messages import CameraState
 from pi_table.camera.recorded import RecordedCamera
 from pi_table.controller.demo import FILM
 from pi_table.controller.scoring import score_frames
+from pi_table.game import rules
 from pi_table.settings import Settings
 from pi_table.table.loader import saved_matches
 from pi_table.ui.inputs import Choose, Tap
@@ -27,7 +28,7 @@ def test_a_whole_evening_is_played_by_a_process_that_never_imports_pygame(home):
     assert (done.returncode, done.stderr) == (0, "")
     matches = list(saved_matches(home, pytest.fail))
     winners = [match.setup.names[match.state.winner] for match in matches]
-    assert (done.stdout.split(), len(winners)) == (winners, 3)
+    assert (done.stdout.splitlines(), len(winners)) == (winners, 3)
     assert matches[-1].ended_evening
 
 
@@ -54,7 +55,7 @@ def frames():
 def test_score_and_the_kiosk_give_the_same_rolls(frames, dark):
     black = np.zeros_like(frames[0].image)
     frames = [Frame(black, each.at) if dark[0] < each.at < dark[1] else each for each in frames]
-    scored = score_frames(frames, THREE, Settings()).match
+    scored = score_frames(frames, rules.new_setup(THREE), Settings()).match
     with seated(camera=RecordedCamera(frames, Settings())) as it:
         while it.kiosk.state.camera.state is not CameraState.ENDED:
             it.wait(0.2)

@@ -118,8 +118,8 @@ def test_the_keyboard_seats_names_rolls_undoes_and_quits():
             post(it, pygame.TEXTINPUT, text=letter)
         for code in pygame.K_BACKSPACE, pygame.K_RETURN, pygame.K_ESCAPE, pygame.K_ESCAPE:
             key(it, code)
-        key(it, pygame.K_SPACE)
-        key(it, pygame.K_SPACE)
+        for code in pygame.K_SPACE, pygame.K_RETURN, pygame.K_SPACE:
+            key(it, code)
         assert [played.player for played in it.match.rolls] == ["Zoë M"]
         key(it, pygame.K_z, pygame.KMOD_LCTRL)
         assert it.match.rolls == ()
@@ -152,8 +152,9 @@ def test_a_touch_rolls_and_chooses_however_the_screen_is_turned(rotation, size, 
         post(it, pygame.MOUSEBUTTONDOWN, button=1, pos=middle)
         it.wait(1)
         post(it, pygame.MOUSEBUTTONUP, button=1, pos=middle)
-        assert it.page.menu[1].label == "Undo"
-        click(it, second_row)
+        assert it.page.menu[1].label == "Fix the score"
+        for _ in range(2):
+            click(it, second_row)
         assert it.match.rolls == ()
 
 
@@ -172,9 +173,9 @@ def test_on_the_console_fingers_come_with_no_mouse_events():
             it.wait(seconds)
             finger(it, pygame.FINGERUP, 400, 240)
             it.wait(0.5)
-        assert (len(it.match.rolls), it.page.menu[1].label) == (1, "Undo")
+        assert (len(it.match.rolls), it.page.menu[1].label) == (1, "Fix the score")
         finger(it, pygame.FINGERDOWN, 640, 150)
-        assert it.match.rolls == ()
+        assert it.title == "Fix the score"
 
 
 def test_a_desktop_s_mouse_events_for_a_touch_are_ignored():
@@ -188,7 +189,7 @@ def test_a_desktop_s_mouse_events_for_a_touch_are_ignored():
 
 def test_touch_alone_reaches_every_row_of_a_long_menu():
     with seated([f"Guest {number}" for number in range(30)], size=(800, 480)) as it:
-        it.menu("Someone")
+        it.menu("Players")
         reached = set()
         for _ in range(8):
             targets = (it.app.display.target_at((640, y)) for y in range(80, 436, 10))

@@ -23,59 +23,67 @@ def throw(it, *lines):
         it.do(ScoreRoll(Roll(tuple(line.replace(".", "dot").split()))))
 
 
-def test_undo_redo_and_a_correction_each_say_which_chips_to_move():
+def test_undo_redo_and_a_correction_each_show_what_everyone_should_have():
     with seated() as it:
         throw(it, "L . .")
         said = []
         for path in (
             ["Undo"],
             ["Redo"],
-            ["Correct", "Die 2", "Left"],
-            ["Correct", "Die 1", "Center"],
+            ["Change a die", "Die 2", "Left"],
+            ["Change a die", "Die 1", "Center"],
+            ["Undo"],
         ):
-            it.menu(*path)
-            said.append(it.page.scene.announcement)
+            it.menu("Fix the score", *path)
+            title, _, rest = it.page.scene.announcement.partition(". ")
+            assert rest == "Everyone should now have the chips shown."
+            said.append((title, [seat.count for seat in it.page.scene.seats]))
         it.tap()
-        assert [*said, it.page.scene.announcement] == [
-            "Undone: Bo gives Ann 1",
-            "Redone: Ann gives Bo 1",
-            "Corrected: Ann gives Bo 1",
-            "Corrected: Bo gives the pot 1",
-            "",
+        assert it.page.scene.announcement == ""
+        assert said == [
+            ("Undone", [3, 3, 3]),
+            ("Redone", [2, 4, 3]),
+            ("Corrected", [1, 5, 3]),
+            ("Corrected", [1, 4, 3]),
+            ("Undone", [1, 5, 3]),
         ]
 
 
 def test_an_undone_win_gives_the_pot_back():
     with seated(["Ann", "Bo"]) as it:
         throw(it, "C . .", "C . .", "C C")
-        it.menu("Undo")
-        assert it.page.scene.announcement == "Undone: Bo gives the pot 2, Bo gives Ann 2"
+        it.menu("Fix the score", "Undo")
+        assert ([seat.count for seat in it.page.scene.seats], it.page.scene.pot) == ([2, 2], 2)
 
 
-def test_many_moves_get_a_page_and_several_undos_are_redone_in_order(home):
+def test_a_crowd_gets_a_list_of_what_everyone_should_have():
+    with seated([f"Guest {number}" for number in range(14)]) as it:
+        throw(it, "C L .", "C . .")
+        it.menu("Fix the score", "Undo")
+        rows = [row.value for column in it.page.scene.columns for row in column.rows]
+        assert (it.title, rows) == ("Everyone should now have…", ["1", "4", *"3" * 12, "1"])
+
+
+def test_several_undos_are_redone_in_order(home):
     with seated(["Ann", "Bo", "Cy", "Dee", "Eli"], folder=home) as it:
         throw(it, "C . .", "C C .", "C C C", "C . .")
         whole = it.match.rolls
-        it.menu("Undo")
-        it.menu("The rolls", "1.", "Undo back", "Yes")
-        assert sorted(row.label for row in it.page.scene.columns[0].rows) == [
-            f"{name} takes {count} from the pot"
-            for count, name in enumerate(["Ann", "Bo", "Cy"], 1)
-        ]
+        it.menu("Fix the score", "Undo")
+        it.menu("Fix the score", "The rolls", "1.", "Undo back", "Yes")
+        assert it.match.rolls == ()
     with KioskDriver(folder=home) as it:
-        it.menu("Redo")
+        it.menu("Fix the score", "Redo")
         assert it.match.rolls == whole[:3]
-        it.tap()
-        it.menu("Redo")
+        it.menu("Fix the score", "Redo")
         assert it.match.rolls == whole
 
 
 def test_a_new_roll_ends_the_chance_to_redo():
     with seated() as it:
         throw(it, "L . .")
-        it.menu("Undo")
+        it.menu("Fix the score", "Undo")
         throw(it, "R . .")
-        it.hold()
+        it.menu("Fix the score")
         assert "Redo" not in [row.label for row in it.page.menu]
 
 
@@ -89,8 +97,8 @@ def test_a_mistaken_win_is_undone_after_the_rematch_has_begun(home, restart):
         it.close()
         it = KioskDriver(folder=home)
     with it:
-        it.menu("Undo the last win", "Yes")
-        assert it.page.scene.announcement == "Undone: Ann gives the pot 1"
+        it.menu("Fix the score", "Undo the last win", "Yes")
+        assert it.page.scene.announcement.startswith("Undone")
         assert (it.match.state.chips, it.title, balances(it)) == ((0, 1, 1), "Bo", {})
         throw(it, ".", "C")
         assert balances(it) == {"Ann": -100, "Bo": 200, "Cy": -100}
@@ -101,18 +109,11 @@ def test_a_mistaken_win_is_undone_after_the_rematch_has_begun(home, restart):
 def test_a_newcomer_waits_again_when_the_last_game_goes_on():
     with seated(options=DOLLAR) as it:
         lose(it, 2)
-        it.menu("Players", "Add a player", "Left of Cy", "Keep", "Back", "Back")
+        it.menu("Players", "Add a player", "Left of Cy", "Use Seat", "Back", "Back")
         rematch(it)
-        it.menu("Undo the last win", "Yes")
-        held = [(row.label, row.value) for row in it.page.scene.columns[0].rows]
-        assert held == [
-            ("Ann", "0 chips"),
-            ("Bo", "1 chip"),
-            ("Cy", "1 chip"),
-            ("The pot", "1 chip"),
-        ]
-        it.tap()
-        assert [seat.name for seat in it.page.scene.queue] == ["Violet"]
+        it.menu("Fix the score", "Undo the last win", "Yes")
+        assert [seat.count for seat in it.page.scene.seats] == [0, 1, 1]
+        assert [seat.name for seat in it.page.scene.queue] == ["Seat 1"]
 
 
 def test_a_bet_stands_once_its_virtual_dice_have_been_seen(home):
@@ -121,10 +122,12 @@ def test_a_bet_stands_once_its_virtual_dice_have_been_seen(home):
             it.menu(bet)
             it.tap()
         first = it.match.rolls
-        it.menu("Menu", "The rolls", "1.", "Undo back", "Yes")
+        it.menu("Menu", "Fix the score", "The rolls", "1.", "Undo back", "Yes")
     with KioskDriver(folder=home) as it:
         assert (it.page.tap.label, it.page.hold.label) == ("Commit 2 and roll", "Menu")
-        it.menu("Someone", "Bo")  # nor does the computer bet afresh for a leaver
+        it.menu(
+            "Players", "Bo", "Away: the computer"
+        )  # nor does the computer bet afresh for a leaver
         it.tap(2)
         assert it.match.rolls == first
         assert it.page.hold.label == "Commit how many chips?"
@@ -143,7 +146,7 @@ def test_a_bet_says_what_it_can_win_and_is_shown_in_the_lists():
         it.choose("Commit 2")
         it.tap()
         assert it.page.scene.history[0].note == "bet 2"
-        it.menu("Menu", "The rolls")
+        it.menu("Menu", "Fix the score", "The rolls")
         assert it.page.menu[1].value == "bet 2"
 
 
@@ -172,8 +175,9 @@ def test_dropping_a_roll_that_waits_for_a_choice_takes_its_passes_back():
     with seated(game="wild", camera=camera) as it:
         camera.throw(["L", "dot", "wild"])
         it.wait()
-        it.choose("Menu", "Undo")
-        assert it.page.scene.announcement == "Undone: Bo gives Ann 1"
+        it.choose("Menu", "Fix the score", "Undo")
+        assert it.page.scene.announcement.startswith("Undone")
+        assert [seat.count for seat in it.page.scene.seats] == [3, 3, 3]
 
 
 @pytest.mark.parametrize(("settings", "turns"), [(Settings(), 4), (LOCKED, 1)])
@@ -187,7 +191,7 @@ def test_twelve_taps_half_a_second_apart_play_no_turn_unseen(settings, turns):
 
 def test_the_child_lock_outlasts_a_restart_and_opens_to_someone_who_can_read():
     with seated() as it:
-        it.menu("Settings", "Child lock")
+        it.menu("More", "Settings", "Child lock")
     with seated(settings=load_settings()[0]) as it:
         it.hold()
         while it.title == "Child lock":

@@ -72,7 +72,7 @@ def test_a_lesson_takes_no_picture_twice_and_can_go_back_a_step():
             it.wait()
             return it.title
 
-        it.menu("Dice and", "Teach", "L, C, R and dot")
+        it.menu("More", "Dice and", "Teach", "L, C, R and dot")
         assert [show(), show()] == ["Show me Left"] * 2
         assert "seen this already" in it.page.scene.caption
         assert [show(*three("K")), show(*three("K"))] == ["Show me Center"] * 2
@@ -88,7 +88,7 @@ def test_a_lesson_takes_no_picture_twice_and_can_go_back_a_step():
 def test_a_lesson_that_fails_says_why_and_starts_again():
     camera = ScriptedCamera(m.CameraState.WATCHING)
     with seated(camera=camera) as it:
-        it.menu("Dice and", "Teach", "1 to 6")
+        it.menu("More", "Dice and", "Teach", "1 to 6")
         it.tap(2)  # the camera is slow to answer
         camera.reports += [m.Captured(0), m.Captured(0)]
         it.wait()
@@ -116,12 +116,18 @@ def test_confirmed_faces_are_soon_read_without_asking_until_they_are_forgotten()
             tray.lay(it, *cubes, seconds=1.2)
             titles.append(it.title)
             if it.title == "Is this right?":
-                it.menu("Set the faces", f"Die {it.page.scene.lit + 1}", "Center", "Score")
+                it.menu(
+                    "Change a die",
+                    f"Die {it.page.scene.lit + 1}",
+                    "Center",
+                    "Count it",
+                )
 
         for turn in 15, 140, 255:
             throw(turn)
         assert [sorted(each.roll.faces) for each in it.match.rolls] == [["C", "L", "dot"]] * 3
-        it.menu("Dice and", "Taught and", "Letters", "Forget", "Yes", "Back", "Back")
+        it.menu("More", "Dice and", "Taught and", "Letters", "Forget", "Yes")
+        it.do()
         throw(75)
     assert titles == ["Is this right?", "Is this right?", "Bo", "Is this right?"]
 
@@ -132,7 +138,7 @@ def test_a_corrected_face_is_learnt_and_a_leaning_die_is_not():
         camera.throw(["L", "dot", "dot"], Verdict.COCKED, b"picture")
         it.wait(1, step=0.5)
         it.tap()
-        it.menu("Correct", "Die 2", "Right")
+        it.menu("Fix the score", "Change a die", "Die 2", "Right")
     confirmed, corrected = (order for order in camera.orders if isinstance(order, m.Learn))
     assert (confirmed.faces, [face for face, _ in corrected.faces]) == ((), ["R"])
     assert confirmed.throw == corrected.throw
@@ -144,7 +150,16 @@ def test_the_faces_of_a_throw_that_is_put_back_are_learnt():
         camera.throw(["L", "dot", "dot"], Verdict.UNCLEAR, b"ignored")
         camera.throw(["C", "dot", "dot"], Verdict.SURE, b"the next", y=350)
         it.wait()
-        it.menu("The rolls", "Not scored", "Put it back", "Die 1", "Right", "That is right", "Yes")
+        it.menu(
+            "Fix the score",
+            "The rolls",
+            "Not counted",
+            "Count it",
+            "Die 1",
+            "Right",
+            "That is right",
+            "Yes",
+        )
     (learnt,) = (order for order in camera.orders if isinstance(order, m.Learn))
     assert [face for face, _ in learnt.faces] == ["R"]
 
@@ -155,13 +170,13 @@ def test_the_demo_offers_no_way_to_change_the_hosts_dice(ours):
 
     with KioskDriver(build=demo) as it:
         it.tap()
-        it.menu("Dice and")
+        it.menu("More", "Dice and")
         assert [row.label for row in it.page.menu] == ["Back", "Pips for L, C, R"]
 
 
 def test_a_set_is_renamed_by_button_or_keyboard_and_deleted_on_screen(ours):
     with KioskDriver(settings=ours) as it:
-        it.menu("Dice and", "Taught and", "ours-1", "Rename", "wooden")
+        it.menu("More", "Dice and", "Taught and", "ours-1", "Rename", "wooden")
         assert (taught(), load_settings()[0].dice) == ([("wooden", True)], "wooden")
         it.choose("Taught and", "wooden", "Rename")
         post(it, pygame.TEXTINPUT, text="../x")

@@ -71,7 +71,7 @@ def test_the_endgame_looks_different_and_says_what_is_at_stake():
         lose(it, 1)
         it.wait(5)
         assert it.page.headline.detail == "This roll could end it: 1 in 3"
-        assert (it.page.scene.endgame.title, it.page.scene.endgame.prize) == ("Final two", "$75")
+        assert (it.page.scene.endgame.title, it.page.scene.endgame.prize) == ("Final two", "+$50")
         red = window().mean(axis=(0, 1))
         assert (green[1] > green[0], red[0] > red[1]) == (True, True)
 
@@ -106,7 +106,9 @@ def test_a_real_throw_is_never_kept_waiting():
 
 
 def test_with_reduced_motion_the_whole_show_stands_still():
-    with seated(options=DOLLAR, settings=Settings(reduced_motion=True), size=(400, 240)) as it:
+    with seated(
+        options=DOLLAR, settings=Settings(reduced_motion=True, show_odds=True), size=(400, 240)
+    ) as it:
 
         def is_still():
             first = window()
@@ -120,14 +122,16 @@ def test_with_reduced_motion_the_whole_show_stands_still():
         it.wait(9)
         assert isinstance(it.page.scene, ChartScene)
         assert is_still()
-        for page in "The podium", "How to play":
-            it.menu(page)
+        for rows in ("Tonight", "The podium"), ("More", "How to play"):
+            it.menu(*rows)
             assert is_still()
             it.wait(200)
 
 
 def test_streaks_hauls_and_swings_get_their_moment():
-    with seated(["Ann", "Bo"], options={"chips": 5}, odds=OddsAtOnce()) as it:
+    with seated(
+        ["Ann", "Bo"], options={"chips": 5}, odds=OddsAtOnce(), settings=Settings(show_odds=True)
+    ) as it:
         roll(it, *[". . ."] * 5)
         assert moments(it) == ["Ann: 3 safe turns running"]
         roll(it, "L L R")
@@ -141,9 +145,9 @@ def test_streaks_hauls_and_swings_get_their_moment():
 
 
 def test_the_win_is_followed_by_its_story_even_after_a_restart(home):
-    with seated(folder=home, odds=OddsAtOnce()) as it:
+    with seated(folder=home, odds=OddsAtOnce(), settings=Settings(show_odds=True)) as it:
         roll(it, ". . .", "C C C", "R . .", "C C C", "L . .")
-    with KioskDriver(folder=home, odds=OddsAtOnce()) as it:
+    with KioskDriver(folder=home, odds=OddsAtOnce(), settings=Settings(show_odds=True)) as it:
         roll(it, "C", "C")
         assert (it.title, bool(it.page.scene.victory)) == ("Cy", True)
         it.wait(9, step=0.5)
@@ -156,7 +160,9 @@ def test_the_win_is_followed_by_its_story_even_after_a_restart(home):
 
 
 def test_a_game_without_odds_charts_the_chips_and_says_so():
-    with seated(game="wild", options=DOLLAR, odds=OddsAtOnce()) as it:
+    with seated(
+        game="wild", options=DOLLAR, odds=OddsAtOnce(), settings=Settings(show_odds=True)
+    ) as it:
         lose(it, 2)
         it.wait(9)
         assert it.page.scene.measure == "Share of what was held"
@@ -196,14 +202,14 @@ def test_in_drinks_whoever_must_drink_gets_the_headline():
 )
 def test_how_to_play_shows_each_games_own_arrows(game, moves):
     with seated(game=game) as it:
-        it.menu(*["Menu"] * (game == "commitment"), "How to play")
+        it.menu(*["Menu"] * (game == "commitment"), "More", "How to play")
         scene = it.page.scene
         shown = {e.faces[0]: e.move and (e.move.source, e.move.target) for e in scene.examples}
         assert shown == moves
 
 
 def awards(it):
-    it.menu("The podium")
+    it.menu("Tonight", "The podium")
     return {each.title: (each.name, each.why) for each in it.page.scene.awards}
 
 
@@ -242,3 +248,13 @@ def test_an_evening_without_a_finished_game_has_no_awards():
         roll(it, "L L L")
         it.do(CountAwards())
         assert it.kiosk.state.table.awards == ()
+
+
+def test_by_default_there_are_no_percentages_and_no_chart():
+    with seated(options=DOLLAR, odds=OddsAtOnce()) as it:
+        assert [seat.note for seat in it.page.scene.seats] == [""] * 3
+        lose(it, 2)
+        it.wait(9)
+        assert it.page.scene.winner == 2
+        it.menu("Tonight", "The story")
+        assert isinstance(it.page.scene, ChartScene)

@@ -20,7 +20,7 @@ from tests.drivers.camera import ScriptedCamera
 from tests.drivers.clock import DAY, HOUR, FakeClock
 from tests.drivers.evening.whole import OddsAtOnce
 from tests.drivers.kiosk import KioskDriver
-from tests.kiosk.guests import THREE, seated
+from tests.kiosk.guests import THREE, agree, seated
 from tests.kiosk.reference_ledger import reference_ledger
 
 
@@ -51,28 +51,39 @@ def test_an_evening_from_sitting_down_to_going_home(home):
         it.hold()
         assert it.page.menu[it.shown.cursor].label == "Start the game"
         assert it.now - began < 10
-        it.choose("Names and", "Sky", "Name", "A B C", "B", "o p q", "o", "Use Bo", "Back")
-        it.choose("Game and", "Stake", "$1", "Start the")
-        assert it.match.setup.names[:3] == ("Coral", "Bo", "Sunny")
+        it.choose("Names and", "Seat 2", "Name", "A B C", "B", "o p q", "o", "Use Bo", "Back")
+        it.choose("Game and", "Stake", "$1", "Start the", "Settle later", "Seat 1")
+        assert it.match.setup.names[:3] == ("Seat 1", "Bo", "Seat 3")
 
         it.tap(3)
         third = it.match.rolls[-1].roll
-        it.menu("Undo")
-        assert (len(it.match.rolls), it.title) == (2, "Sunny")
+        it.menu("Fix the score", "Undo")
+        assert (len(it.match.rolls), it.title) == (2, "Seat 3")
         it.tap()
         assert it.match.rolls[-1].roll == third
 
-        it.menu("Enter a throw", "Die 1", "Left", "Die 2", "Dot", "Die 3", "Dot", "Score")
+        it.menu(
+            "Fix the score",
+            "Roll another way",
+            "Enter a throw",
+            "Die 1",
+            "Left",
+            "Die 2",
+            "Dot",
+            "Die 3",
+            "Dot",
+            "Count it",
+        )
         pot = it.match.state.pot
-        it.menu("Correct a face", "Die 1", "Center")
+        it.menu("Fix the score", "Change a die", "Die 1", "Center")
         assert (it.match.rolls[-1].roll.faces, it.match.state.pot) == (("C", "dot", "dot"), pot + 1)
 
         play_out(it)
         assert (it.match.state.chips, it.match.state.pot) == reference_ledger(it.match)
         winners = [it.title]
-        it.menu("Undo")
+        it.menu("Fix the score", "Undo")
         assert it.match.in_play
-        it.wait(200)  # in case the chips to move have a page of their own
+        it.wait(2)
         it.tap()
         for _ in range(2):  # the next player's, too late: they must not start a game
             it.press(0.08)
@@ -84,16 +95,17 @@ def test_an_evening_from_sitting_down_to_going_home(home):
         play_out(it)
         winners.append(it.title)
 
-        it.menu("Tonight")
+        it.menu("Tonight", "Standings")
         standings, payments = it.page.scene.columns
         for row in standings.rows:
             assert row.note == {0: "-$6", 1: "+$18", 2: "+$42"}[winners.count(row.label)]
         assert {row.label.split(" pays ")[1] for row in payments.rows} == set(winners)
-        it.menu("End the evening", "Yes")
+        it.tap()
+        it.choose("End the evening", "Yes")
         assert it.kiosk.state.table.evening.standings == ()
         assert {each.name for each in it.page.scene.places} == set(winners)
         it.tap()
-        it.menu("Shut down")
+        it.menu("More", "Shut down")
         assert not shut_downs
         it.choose("Yes")
         assert (shut_downs, it.title) == ([1], "Good night")
@@ -110,6 +122,7 @@ def test_after_a_pulled_plug_it_is_the_same_turn_and_later_the_same_table(home):
     with KioskDriver(folder=home) as it:
         assert it.title == "Same table again?"
         it.tap()
+        agree(it)
         assert it.match.in_play
         assert it.match.setup.names == tuple(THREE)
 
@@ -160,15 +173,15 @@ def test_it_asks_after_a_night_left_on_but_not_when_the_date_is_set(home):
 
 def test_a_newcomer_joins_the_next_game_and_the_computer_rolls_for_a_leaver():
     with seated() as it:
-        it.menu("Someone", "Someone arrives", "Left of Bo", "Keep Violet")
-        it.choose("Ann")
+        it.menu("Players", "Someone arrives", "Left of Bo", "Use Seat")
+        it.choose("Ann", "Away: the computer")
         assert it.match.setup.names == tuple(THREE)
         it.wait(6)
         assert [played.player for played in it.match.rolls] == ["Ann"]
         play_out(it)
         it.wait(3)
         it.tap()
-        assert it.match.setup.names == ("Bo", "Violet", "Cy")
+        assert it.match.setup.names == ("Bo", "Seat 1", "Cy")
 
 
 def test_solo_the_computers_roll_by_themselves_and_undo_goes_back_to_you():
@@ -178,7 +191,7 @@ def test_solo_the_computers_roll_by_themselves_and_undo_goes_back_to_you():
         it.tap(2)
         it.wait(5, step=0.5)
         assert [played.player for played in it.match.rolls] == ["You", "Lefty", "Righty"]
-        it.menu("Undo", "Yes")
+        it.menu("Fix the score", "Undo", "Yes")
         it.wait(200)
         assert (it.match.rolls, it.title) == ((), "You")
 
@@ -196,10 +209,22 @@ def test_every_game_can_be_chosen_and_played(game, options):
     with KioskDriver(settings=Settings(swigs=3)) as it:
         it.tap(3)
         it.menu("Back to")
-        it.menu("Settings", "Adult games", "Back", "Game and", "Game", game, *options, "Start the")
+        it.menu(
+            "More",
+            "Settings",
+            "Adult games",
+            "Back",
+            "Back",
+            "Game and",
+            "Game",
+            game,
+            *options,
+            "Start the",
+        )
         if game == "Drinks" or "Sips" in options:
             assert it.kiosk.state.table.match is None
             it.choose("Yes, all adults")
+        agree(it)
         rules_in_use = rules.game_of(it.match.setup)
         switched = [
             option_words()[o.key].title
@@ -237,7 +262,7 @@ def test_one_chip_is_preselected_and_a_hold_offers_the_other_numbers_and_the_men
         it.menu("Commit 3")
         it.tap()
         assert [played.roll.picked("commit") for played in it.match.rolls] == [[1], [3]]
-        it.menu("Menu", "Undo")
+        it.menu("Menu", "Fix the score", "Undo")
         assert len(it.match.rolls) == 1
 
 
@@ -261,7 +286,7 @@ def test_the_last_holder_is_told_on_every_turn_what_it_takes_to_win():
 def test_the_history_undoes_several_rolls():
     with seated(options={"chips": 9}) as it:
         it.tap(5)
-        it.menu("The rolls", "3.", "Undo back")
+        it.menu("Fix the score", "The rolls", "3.", "Undo back")
         assert (len(it.match.rolls), it.title) == (5, "Undo 3 rolls?")
         it.choose("Yes")
         assert (len(it.match.rolls), it.match.state.turn) == (2, 2)
@@ -271,7 +296,7 @@ def test_a_correction_that_takes_later_rolls_back_asks_first():
     with seated() as it:
         for faces in ("dot", "dot", "C"), ("dot",) * 3, ("dot",) * 3, ("L", "L"):
             it.do(ScoreRoll(Roll(faces)))
-        it.menu("The rolls", "1.", "Correct", "Die 1", "Center")
+        it.menu("Fix the score", "The rolls", "1.", "Change a die", "Die 1", "Center")
         assert (it.title, len(it.match.rolls)) == ("Correct it?", 4)
         it.choose("Yes")
         assert (it.match.state.chips, it.title) == ((1, 3, 3), "Ann")
@@ -281,17 +306,17 @@ def test_when_idle_it_shows_how_to_play_and_the_standings_in_turn():
     with seated(["Ann", "Bo"]) as it:
         it.do(ScoreRoll(Roll(("C", "C", "C"))))
         titles = []
-        for seconds in 9, 21, 91, 16, 16:
+        for seconds in 9, 91, 16, 16:
             it.wait(seconds)
             titles.append(it.title)
-        assert titles[2:] == ["How to play Classic", "Tonight", "How to play Classic"]
+        assert titles[1:] == ["How to play Classic", "Tonight", "How to play Classic"]
         it.tap()
         assert (it.match.number, it.title) == (1, "Bo")
 
 
 def test_settings_chosen_on_screen_are_kept():
     with KioskDriver() as it:
-        it.menu("Settings", "Mute", "Volume", "40", "Reduced", "Rotation", "90")
+        it.menu("More", "Settings", "Mute", "Volume", "40", "Reduced", "Rotation", "90")
     assert load_settings() == (Settings(mute=True, volume=40, reduced_motion=True, rotation=90), ())
 
 
@@ -300,7 +325,7 @@ def test_a_refused_shut_down_says_why_and_play_goes_on():
         raise PiTableError("Not allowed.")
 
     with seated(shut_down=refuse) as it:
-        it.menu("Shut down", "Yes")
+        it.menu("More", "Shut down", "Yes")
         assert it.shown.warning == "Not allowed."
         it.tap(2)
         assert it.kiosk.running
@@ -308,6 +333,6 @@ def test_a_refused_shut_down_says_why_and_play_goes_on():
 
 
 def test_a_larger_table_starts_without_the_last_ones_odds():
-    with seated(["Ann", "Bo"], odds=OddsAtOnce()) as it:
+    with seated(["Ann", "Bo"], odds=OddsAtOnce(), settings=Settings(show_odds=True)) as it:
         it.do(StartGame(rules.new_setup(THREE)))
         assert [seat.note for seat in it.page.scene.seats] == ["31%", "33%", "37%"]

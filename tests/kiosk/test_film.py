@@ -33,7 +33,7 @@ def test_a_filmed_game_is_scored_without_a_press(home):
         rolls = [[each.player, *sorted(each.roll.faces)] for each in it.match.rolls]
         assert rolls == [roll.split() for roll in FILMED.split(";")]
         assert (it.match.state.chips, it.match.state.pot, it.title) == ((0, 0, 4), 5, "Cy")
-        it.menu("The rolls")
+        it.menu("Fix the score", "The rolls")
         assert it.shown.kept_picture.startswith(b"\xff\xd8")
 
 
@@ -67,7 +67,7 @@ def test_the_demo_starts_again_until_space_takes_over_and_saves_nothing(home):
             key(it, pygame.K_SPACE)
             key(it, pygame.K_SPACE)
             assert [each.virtual for each in it.match.rolls] == [True]
-            it.menu("Settings", "Mute")
+            it.menu("More", "Settings", "Mute")
     assert list(home.iterdir()) == []
 
 

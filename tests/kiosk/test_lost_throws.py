@@ -10,7 +10,7 @@ from pi_table.i18n.rolls import flaw_advice, why_passed_over
 from pi_table.settings.file import load_settings
 from tests.drivers.camera import ScriptedCamera
 from tests.drivers.kiosk import KioskDriver
-from tests.kiosk.guests import seated
+from tests.kiosk.guests import pick_up, seated, throw
 from vision.results import Flaw, Verdict
 
 
@@ -23,21 +23,6 @@ def camera():
 def it(camera, home):
     with seated(camera=camera, folder=home) as rehearsal:
         yield rehearsal
-
-
-def throw(it, line, verdict=None, **more):
-    """Unless told otherwise, the camera judges by the number of dice."""
-    camera, faces = it.kiosk.camera, line.replace(".", "dot").split()
-    wanted = camera.expected.count or len(faces)
-    by_count = Verdict.TOO_FEW if len(faces) < wanted else Verdict.TOO_MANY
-    verdict = verdict or (Verdict.SURE if len(faces) == wanted else by_count)
-    camera.throw(faces, verdict, line.encode(), **more)
-    it.wait()
-    it.wait(0.6)
-
-
-def pick_up(it):
-    throw(it, "", Verdict.WITHDRAWN)
 
 
 def listed(it):
@@ -53,23 +38,24 @@ def test_an_ignored_question_is_put_back_and_the_later_throws_find_their_players
         throw(it, line)
     assert (listed(it), it.title) == (["unclear", "Ann", "Bo"], "I see 1 of 3")
 
-    it.menu("The rolls")
+    it.menu("Fix the score", "The rolls")
     assert [row.label for row in it.page.menu] == [
         "Back",
-        "Not scored",
         "2. Bo",
         "1. Ann",
-        "Not scored",
+        "Not counted",
     ]
-    it.tap(3)
+    it.tap(2)
     assert (it.shown.kept_picture, it.shown.scene.caption) == (b"C C .", "A face was unclear.")
     it.hold()
-    it.choose("Put it back", "That is right")
+    it.choose("Count it", "That is right")
     rolls, chips = it.page.scene.columns
-    assert [row.label for row in rolls.rows] == ["Ann", "Bo", "Cy", "Ann"]
-    assert [(row.label, row.value, row.note) for row in chips.rows] == [("Ann", "0", "-3")]
+    assert [row.label for row in rolls.rows] == ["Ann", "Bo", "Cy"]
+    assert [(row.label, row.value, row.note) for row in chips.rows] == [("Ann", "1", "-2")]
     assert len(it.match.rolls) == 2
     it.choose("Yes")
+    it.wait(1)
+    it.tap()  # the throw that was in question now fits
     assert (it.match.state.chips, it.match.state.pot, it.title) == ((0, 3, 3), 3, "Bo")
     assert it.kiosk.table.picture(it.match.rolls[0].picture) == b"C C ."
 
@@ -77,7 +63,7 @@ def test_an_ignored_question_is_put_back_and_the_later_throws_find_their_players
 def test_a_false_roll_is_struck_out_while_the_guests_play_on(it):
     throw(it, "C C C")
     throw(it, "L . .")
-    it.menu("The rolls", "1.", "Strike")
+    it.menu("Fix the score", "The rolls", "1.", "Don’t count")
     throw(it, "C . .")
     assert [row.label for row in it.page.scene.columns[0].rows] == ["Ann", "Bo"]
     it.choose("Yes")
@@ -88,7 +74,7 @@ def test_a_missed_roll_is_entered_anywhere_with_its_choice(camera):
     with seated(game="wild", camera=camera) as it:
         throw(it, "L . .")
         throw(it, "C . .")
-        it.menu("The rolls", "2.", "One is missing")
+        it.menu("Fix the score", "The rolls", "2.", "One is missing")
         assert it.title == "What did Bo throw?"
         it.choose("Die 1", "Wild", "Die 2", "Dot", "Die 3", "Dot", "That is right", "Ann", "Yes")
         assert (listed(it), it.match.state.chips) == (["Ann", "Bo", "Cy"], (1, 5, 2))
@@ -97,7 +83,7 @@ def test_a_missed_roll_is_entered_anywhere_with_its_choice(camera):
 def test_a_preview_that_is_refused_changes_nothing(it):
     throw(it, "C C C")
     before = it.match
-    it.menu("The rolls", "1.", "Strike", "No")
+    it.menu("Fix the score", "The rolls", "1.", "Don’t count", "No")
     it.wait(200)
     assert it.match == before
 
@@ -122,7 +108,7 @@ def test_a_question_that_the_next_throw_replaces_is_kept_in_its_place(it):
     throw(it, "L C R", Verdict.UNCLEAR)
     throw(it, "L . .", y=350)
     assert listed(it) == ["unclear", "Ann"]
-    assert [each.name for each in it.page.scene.history] == ["Ann", "Not scored"]
+    assert [each.name for each in it.page.scene.history] == ["Ann", "Not counted"]
 
 
 def test_a_throw_on_the_computers_turn_is_kept_and_the_screen_says_so(camera):
@@ -135,7 +121,7 @@ def test_a_throw_on_the_computers_turn_is_kept_and_the_screen_says_so(camera):
 
 def test_a_question_behind_an_open_list_is_announced_and_waits(it):
     throw(it, ". . .")
-    it.menu("The rolls")
+    it.menu("Fix the score", "The rolls")
     throw(it, "L C R", Verdict.UNCLEAR)
     assert (it.title, "waiting for an answer" in it.shown.warning) == ("The rolls so far", True)
     it.choose("Back", "Back")
@@ -147,9 +133,9 @@ def test_what_was_passed_over_survives_a_pulled_plug(camera, home):
         throw(it, "L C")
         pick_up(it)
     with KioskDriver(folder=home) as it:
-        it.menu("The rolls")
+        it.menu("Fix the score", "The rolls")
         assert it.shown.kept_picture == b"L C"
-        it.choose("Not scored", "Put it back", "Die 3", "Dot", "That is right", "Yes")
+        it.choose("Not counted", "Count it", "Die 3", "Dot", "That is right", "Yes")
         assert it.match.rolls[0].faces == ("L", "C", "dot")
 
 
@@ -210,7 +196,7 @@ def test_when_it_cannot_see_it_says_why_and_a_missed_roll_can_be_entered_there(i
     pick_up(it)
     throw(it, "C . .")
     assert (listed(it), it.shown.warning) == ([flaw, "too few", "Ann"], "")
-    it.menu("The rolls", "Could not see", "Enter a missed")
+    it.menu("Fix the score", "The rolls", "Could not see", "Enter a missed")
     it.choose("Die 1", "Dot", "Die 2", "Dot", "Die 3", "Dot", "That is right", "Yes")
     assert listed(it) == ["Ann", "too few", "Bo"]
 
@@ -220,15 +206,17 @@ def test_the_journal_names_the_watchers_reasons_as_the_watcher_does():
     assert all(why_passed_over(reason) != reason for reason in (*PassReason, *Flaw))
 
 
-@pytest.mark.parametrize("edit", [("Strike", "Yes"), ("Correct", "Die 1", "Center")], ids=str)
+@pytest.mark.parametrize(
+    "edit", [("Don’t count", "Yes"), ("Change a die", "Die 1", "Center")], ids=str
+)
 def test_a_throw_that_awaits_its_choice_is_kept_when_an_earlier_one_is_corrected(camera, edit):
     with seated(game="wild", camera=camera) as it:
         throw(it, ". . .")
-        it.menu("The rolls", "1.")
+        it.menu("Fix the score", "The rolls", "1.")
         throw(it, "wild . .")
         it.choose(*edit)
         assert (listed(it)[1:], it.match.throws[-1].faces[0]) == (["no longer fits"], "wild")
-        it.menu("The rolls")
+        it.menu("Fix the score", "The rolls")
         it.hold()
-        it.choose("Put it back", "Cy", "Yes")
+        it.choose("Count it", "Cy", "Yes")
         assert it.match.rolls[-1].faces == ("wild", "dot", "dot")

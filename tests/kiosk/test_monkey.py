@@ -75,7 +75,9 @@ class Monkey:
         faces = chance.choices(FACES[: chance.choice((4, 4, 5, 11))], k=count)
         self.it.wait()
         before, is_heard = self.it.kiosk.table.state, self.it.page.throws is ThrowHandling.SCORED
-        self.camera.throw(faces, verdict, b"x", y=chance.choice((100, 200, 300)))
+        self.camera.throw(
+            faces, verdict, b"x", chance.choice((100, 200, 300)), chance.choice((0, 90, 180, None))
+        )
         self.it.wait()
         if faces and is_heard and self.camera.expected.count != 0 and before.match.in_play:
             after = self.it.kiosk.table.state
@@ -86,11 +88,13 @@ class Monkey:
     def edit(self):
         """Deep menus that chance alone would seldom reach."""
         it = self.it
-        if any(row.label == "The rolls so far" for row in it.page.menu):
-            it.choose("The rolls so far")
-            for _ in range(12):
-                if it.page.stays_open and len(it.page.menu) > 1:
-                    it.kiosk.post(Choose(self.chance.randrange(1, len(it.page.menu))))
+        if rows := [
+            e for e in it.labels() if e in ("Fix the score", "The rolls so far", "Players")
+        ]:
+            it.choose(self.chance.choice(rows))
+            for _ in range(8):
+                if len(it.page.menu) > 1:
+                    it.kiosk.post(Choose(self.chance.randrange(len(it.page.menu))))
                     it.wait(0.1)
 
     def any_row(self):
@@ -125,7 +129,8 @@ class Monkey:
         assert (shown.state.chips, shown.state.pot) == reference_ledger(shown)
         scene = self.it.page.scene
         is_mid_roll = self.it.kiosk.state.pending.faces
-        if getattr(scene, "pot", None) is not None and shown.in_play and not is_mid_roll:
+        is_ledger = getattr(scene, "pot", None) is not None and self.it.kiosk.screens.is_at_root
+        if is_ledger and shown.in_play and not is_mid_roll:
             assert (tuple(seat.count for seat in scene.seats), scene.pot) == (
                 shown.state.chips,
                 shown.state.pot,
@@ -141,17 +146,18 @@ class Monkey:
         if settings.child_lock or settings.language != "en":  # this guest reads only English
             it.configure(child_lock=False, language="en")
         revision = it.kiosk.table.state.revision
-        for _ in range(14):
+        for _ in range(24):
             labels = [row.label for row in it.page.menu]
-            useful = [
-                each for each in labels if each.startswith(("Roll on", "Yes", "Carry", "Start"))
-            ]
+            wanted = "Roll on", "Roll another", "Yes", "Carry", "Start", "Fix", "Commit 1"
+            useful = [each for each in labels if each.startswith(wanted)]
             if it.title == "Players":  # they do not fit the game
                 it.choose("Back")
                 it.wait(200)
                 it.do(PlanNextGame(NextGame(SOLO)))
+            elif useful:
+                it.choose(useful[0])
             elif labels:
-                it.choose(*useful[:1] or labels[:1])
+                it.hold()
             elif it.page.tap and not it.page.tap.label.endswith(("Add a seat", "instead")):
                 it.wait(3.1)
                 it.tap()

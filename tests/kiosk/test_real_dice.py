@@ -55,26 +55,39 @@ def test_a_stray_tap_does_not_roll_over_a_throw(it):
     assert it.match.rolls == ()
     throw(it, "L dot dot")
     assert [(each.player, each.virtual) for each in it.match.rolls] == [("Ann", False)]
-    assert it.title == "Bo"
 
 
-def test_while_the_tray_is_busy_even_two_taps_wait_but_not_for_ever(it):
-    it.tap(2)
-    assert len(it.match.rolls) == 1  # from here on, a single tap would roll
-    it.kiosk.camera.report(busy=True)
-    it.wait()
-    it.tap(2)
+@pytest.mark.parametrize("is_locked", [False, True])
+def test_no_number_of_taps_rolls_even_after_one_roll_on_screen(it, is_locked):
+    it.menu("Fix the score", "Roll another way", "Roll on screen")
+    it.configure(child_lock=is_locked)
+    for _ in range(20):
+        it.wait(2)
+        it.tap()
     assert len(it.match.rolls) == 1
-    it.wait(2)
-    it.tap()
-    assert len(it.match.rolls) == 2
+
+
+def test_no_tap_rolls_for_someone_who_is_just_back(it):
+    it.menu("Players", "Ann", "Away: the computer")
+    it.wait(6)
+    it.menu("Players", "Ann", "Is back")
+    it.tap(3)
+    assert [each.player for each in it.match.rolls] == ["Ann"]
+
+
+def test_after_a_restart_no_tap_rolls_while_the_camera_is_starting(it, home):
+    throw(it, "L dot dot")
+    it.close()
+    with KioskDriver(ScriptedCamera(m.CameraState.STARTING), folder=home) as it:
+        it.tap(3)
+        assert len(it.match.rolls) == 1
 
 
 @pytest.mark.parametrize(
     ("faces", "verdict", "title"),
     [
         ("L C", Verdict.TOO_FEW, "I see 2 of 3"),
-        ("L C R R", Verdict.TOO_MANY, "Roll only 3"),
+        ("L C R R", Verdict.TOO_MANY, "Too many dice"),
         ("L C R", Verdict.COCKED, "A die is leaning"),
         ("L C R", Verdict.UNCLEAR, "Is this right?"),
         ("L C wild", Verdict.SURE, "Those dice do not fit"),
@@ -95,13 +108,13 @@ def test_a_tap_confirms_a_doubtful_throw_and_its_picture_is_kept(it, camera):
     it.tap()
     assert it.match.rolls[0].worth_reporting
     assert m.Dismiss() in camera.orders
-    it.menu("The rolls")
+    it.menu("Fix the score", "The rolls")
     assert it.shown.kept_picture == b"not even a picture"
 
 
 def test_the_button_changes_a_doubtful_face(it):
     throw(it, "L C dot", Verdict.COCKED)
-    it.menu("Set the faces", "Die 1", "Right", "Score")
+    it.menu("Change a die", "Die 1", "Right", "Count it")
     played = it.match.rolls[0]
     assert (played.roll.faces, played.sighting.faces) == (("R", "C", "dot"), ("L", "C", "dot"))
 
@@ -109,7 +122,7 @@ def test_the_button_changes_a_doubtful_face(it):
 def test_it_never_picks_among_too_many_dice(it):
     throw(it, "L C R R", Verdict.TOO_MANY)
     it.tap()
-    it.choose("Set the faces")
+    it.choose("Change a die")
     assert it.page.scene.faces == ("?", "?", "?")
     it.choose("Back")
     it.tap()
@@ -120,11 +133,13 @@ def test_it_never_picks_among_too_many_dice(it):
 def test_a_throw_counts_over_an_open_menu_the_idle_screen_or_a_correction(it, camera):
     it.hold()
     throw(it, "dot dot dot")
+    assert it.title == "Menu"
+    it.wait(30)
     it.wait(300)
     assert it.title == "How to play Classic"
     throw(it, "dot dot dot")
     assert it.title == "Cy"
-    it.menu("Correct")
+    it.menu("Fix the score", "Change a die")
     throw(it, "dot dot dot")
     assert (it.title, len(it.match.rolls)) == ("Which die is wrong?", 3)
 
@@ -148,7 +163,7 @@ def test_the_button_takes_over_while_the_camera_is_dead(it):
 
 
 def test_the_real_dice_can_be_put_away(it, camera):
-    it.menu("Dice and", "Play with", "Back", "Back")
+    it.menu("More", "Dice and", "Play with", "Back", "Back", "Back")
     it.tap()
     assert (len(it.match.rolls), camera.expected.count) == (1, 0)
 
@@ -189,7 +204,7 @@ def test_a_new_camera_is_set_up_once(camera):
 def test_a_set_up_that_is_given_up_leaves_the_old_region(camera):
     region = Region(0.2, 0.2, 0.8, 0.8)
     with KioskDriver(camera, Settings(region=region, region_camera="scripted")) as it:
-        it.menu("Dice and", "Set up")
+        it.menu("More", "Dice and", "Set up")
         it.tap()
         assert camera.expected.whole_picture
         it.wait(200)
@@ -197,14 +212,22 @@ def test_a_set_up_that_is_given_up_leaves_the_old_region(camera):
 
 
 @pytest.mark.parametrize(
-    "row", ["How to play", "Tonight", "Everyone", "Warnings", "Settings", "End this game"]
+    ("rows", "title"),
+    [
+        (["More", "How to play"], "1"),
+        (["Tonight", "Standings"], "1"),
+        (["Players", "Everyone"], "1"),
+        (["More", "Warnings"], "1"),
+        (["More", "Settings"], "Settings"),
+        (["End this game"], "End this game?"),
+    ],
 )
-def test_a_throw_counts_while_someone_is_reading(camera, row):
+def test_a_throw_counts_while_someone_is_reading(camera, rows, title):
     with seated(map(str, range(13)), camera=camera, problems=("A bad setting.",)) as it:
-        it.menu(row)
+        it.menu(*rows)
         assert camera.expected.count == 3
         throw(it, "C dot dot")
-        assert (it.match.state.pot, it.title) == (1, "1")
+        assert (it.match.state.pot, it.title) == (1, title)
 
 
 def test_the_face_in_doubt_is_lit_among_those_that_were_read(it):
@@ -213,7 +236,7 @@ def test_the_face_in_doubt_is_lit_among_those_that_were_read(it):
 
 
 def test_a_newcomer_can_be_seated_while_the_others_play_on(it):
-    it.menu("Someone", "Someone arrives")
+    it.menu("Players", "Someone arrives")
     throw(it, "C dot dot")
     it.choose("Left of Bo")
     throw(it, "C dot dot")

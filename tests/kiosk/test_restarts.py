@@ -3,8 +3,9 @@
 import pytest
 
 from pi_table.camera.messages import CameraState
-from pi_table.events import CameraReading, PassedOver
+from pi_table.events import PassedOver
 from pi_table.game.state import Pick
+from pi_table.game.steps import CameraReading
 from pi_table.settings import Settings
 from tests.drivers.camera import ScriptedCamera
 from tests.drivers.kiosk import KioskDriver
@@ -53,7 +54,7 @@ def test_a_throw_that_was_in_question_is_in_the_list_once(home):
 
 def test_a_newcomer_still_waits(home):
     with seated(folder=home) as it:
-        it.menu("Someone", "Someone arrives", "Left of Bo", "Keep")
+        it.menu("Players", "Someone arrives", "Left of Bo", "Use Seat")
         planned = it.kiosk.state.draft
     with KioskDriver(folder=home) as it:
         assert (it.kiosk.state.draft, len(it.page.scene.queue)) == (planned, 1)

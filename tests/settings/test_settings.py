@@ -18,7 +18,7 @@ from vision.results import Region
 
 KEYS = [field.name for field in fields(Settings)]
 TYPED = 'names = ["Zoë", "Bo"]  # regulars\ncurrency = "€"\nmute = true\nvolume = 30\n'
-MEANT = Settings(names=("Zoë", "Bo"), currency="€", mute=True, volume=30)
+MEANT = Settings(names=("Zoë", "Bo"), currency="EUR", mute=True, volume=30)
 
 
 @pytest.fixture
@@ -56,7 +56,7 @@ def test_a_format_1_file_opens(config):
             names=("Ann", "Bo"),
             chips=5,
             stake_cents=25,
-            currency="£",
+            currency="GBP",
             pips=(1, 2, 3),
             adult_games=True,
             swigs=8,
@@ -266,9 +266,14 @@ def test_a_region_belongs_to_its_camera():
     assert settings.region_for("film game.mp4") == Region()
 
 
-NAMES = st.text(st.characters(exclude_categories=["C", "Z", "M"]), min_size=1, max_size=8).map(
-    lambda name: unicodedata.normalize("NFC", name)
-)
+NAMES = st.text(
+    st.characters(
+        exclude_categories=["C", "Z", "M"],
+        exclude_characters="\u115f\u1160\u2800\u3164\uffa0\ufffc\U0001d159",
+    ),
+    min_size=1,
+    max_size=8,
+).map(lambda name: unicodedata.normalize("NFC", name))
 
 
 @given(st.lists(NAMES, unique=True, max_size=4).map(tuple), st.integers(0, 100), st.booleans())

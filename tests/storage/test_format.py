@@ -13,8 +13,10 @@ from click.testing import CliRunner
 
 from pi_table.cli.exports import status
 from pi_table.cli.main import cli
-from pi_table.events import CameraReading, GuestNamed, Paid, PassedOver
+from pi_table.events import GuestNamed, PassedOver
+from pi_table.game import rules
 from pi_table.game.state import Player
+from pi_table.game.steps import CameraReading
 from pi_table.table.commands import PassOver
 from pi_table.table.evening import Payment
 from pi_table.table.loader import saved_matches
@@ -54,7 +56,7 @@ def test_format_1_resumes(folder):
     assert match.away == {0}
     assert match.rolls[0].sighting == CameraReading(("1", "1", "2"), False, "pips")
     assert match.rolls[0].picture == "000004-000001.jpg"
-    assert view.evening.payments == (Payment("ann", "bo", 50),)
+    assert view.evening.debts == (Payment("ann", "bo", 50, "$"),)
     assert ([each.name for each in view.roster.guests], view.warning) == (
         ["Ann", "Zoë", "Bo"],
         None,
@@ -71,7 +73,7 @@ def test_format_1_moves_on_and_keeps_every_game(folder):
     assert version(folder) == 1
     with Table(folder) as table:
         table.execute(PassOver("too dark", 0.0))
-        table.execute(Paid(table.state.evening.payments))
+        table.execute(table.state.unpaid[0].settled())
     assert version(folder) == 4
     assert [match.rolls for match in saved_matches(folder, pytest.fail)] == before
 
@@ -123,5 +125,29 @@ def test_format_3_and_the_first_list_of_guests_open(home):
     assert listed == [(1, "won"), (2, "void"), (5, "won")]
     assert all_time() == {"Ann": (2, 0, -200), "Al": (2, 1, 100), "Cy": (2, 1, 100)}
     with Table(home) as table:
-        assert table.state.evening.payments == (Payment("ann", "cy", 100),)
+        assert table.state.evening.debts == (Payment("ann", "cy", 100, "$"),)
         assert [each.name for each in table.state.resolver.regulars()] == ["Ann", "Al"]
+
+
+def test_older_games_keep_the_currency_that_was_set_when_they_were_taken_over(folder):
+    def owed():
+        lines = CliRunner().invoke(cli, ["history", "--owed", "--json"]).stdout.splitlines()
+        return [tuple(json.loads(line).values()) for line in lines]
+
+    (folder / "config.toml").write_text('currency = "€"', encoding="utf-8")
+    before = owed()
+    Table(folder, currency="EUR").close()
+    (folder / "config.toml").write_text('currency = "JPY"')
+    assert before == owed() == [("Ann", "Bo", 50, "EUR", 2)]
+    with Table(folder, currency="JPY") as table:
+        assert table.state.unpaid[0].currency == "EUR"
+
+
+def test_without_the_first_list_of_guests_a_new_guest_gets_nobody_elses_games(home):
+    shutil.copy(Path(__file__).with_name("format-3") / "games.db", home)
+    with closing(sqlite3.connect(home / "games.db")) as db, db:  # Bo is called Al in game 4
+        db.execute("DELETE FROM entries WHERE id >= 5000000")
+    with Table(home) as table:
+        assert table.state.roster.find("bo").name == "Al"
+        table.start(rules.new_setup(["Bo", "Rose"]))
+        assert {"bo", "rose"}.isdisjoint(each.guest for each in table.state.match.setup.players)

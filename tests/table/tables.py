@@ -6,7 +6,7 @@ from dataclasses import replace
 from pi_table.camera.messages import ThrowSeen
 from pi_table.game import rules
 from pi_table.game.state import Roll
-from pi_table.game.written import parse_roll
+from pi_table.game.written import parse_line
 from pi_table.settings import Settings
 from pi_table.table.commands import ScoreRoll
 from pi_table.table.seating import same_again
@@ -24,7 +24,7 @@ def table_with(setup, *lines):
 def roll(table, *lines, jpeg=None, sure=True):
     """With a `jpeg`, the camera has read these faces."""
     for line in lines:
-        thrown = parse_roll(line, table.state.match.setup)
+        thrown = parse_line(line, table.state.match.setup)
         doubt = None if sure else Doubt.UNCLEAR
         dice = tuple(Die(face, 0, 0, 50, 0, 1, 1, doubt) for face in thrown.faces)
         seen = jpeg and ThrowSeen(Throw(dice, 0, Verdict.SURE), jpeg, (640, 480), 0, "lcr")

@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 from pi_table.events import Corrected, PassedOver, PassReason, Rolled, ThrowsReplaced, Undone
 from pi_table.game import rules
 from pi_table.game.state import Pick, Player, Roll
+from pi_table.game.steps import ScoredRoll
 from pi_table.table.commands import ScoreRoll
 from pi_table.table.corrections import ThrowEdit, reassign_throws, state_at
-from pi_table.table.match import Match, ScoredRoll
+from pi_table.table.match import Match
 from pi_table.table.table import Table
 from tests.game.play import any_roll, setup, setups
 from tests.table.tables import roll, roll_virtual, table_with

@@ -5,10 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pi_table.events import Abandoned, EveningEnded, Standing
+from pi_table.events import Abandoned, EveningEnded
 from pi_table.game import rules
 from pi_table.i18n.amounts import pays
-from pi_table.table.evening import Evening, Payment
+from pi_table.table.debts import replanned
+from pi_table.table.evening import Payment
 from pi_table.table.loader import saved_matches
 from pi_table.table.table import Table
 from tests.drivers.clock import HOUR, FakeClock
@@ -19,17 +20,19 @@ CARRYING = setup(players=2, chips=1, stake=100, dots_to_win=1)
 
 
 def balances(table):
-    return {standing.name: standing.cents for standing in table.state.evening.standings}
+    return {
+        standing.name: standing.balances.get("$", 0) for standing in table.state.evening.standings
+    }
 
 
 def test_eight_players_with_three_dollar_chips():
     table = table_with(setup(players=8, stake=100))
     finish(table)
     winner, *others = table.state.evening.standings
-    assert (winner.cents, winner.wins) == (2100, 1)
-    assert [(other.cents, other.wins) for other in others] == [(-300, 0)] * 7
-    assert set(table.state.evening.payments) == {
-        Payment(o.guest, winner.guest, 300) for o in others
+    assert (winner.balances, winner.wins) == ({"$": 2100}, 1)
+    assert [(other.balances, other.wins) for other in others] == [({"$": -300}, 0)] * 7
+    assert set(table.state.evening.debts) == {
+        Payment(o.guest, winner.guest, 300, "$") for o in others
     }
 
 
@@ -100,9 +103,7 @@ def test_money_sums_to_zero(games, seed):
 @given(st.lists(st.integers(-2000, 2000), max_size=10))
 def test_a_short_list_of_payments_settles_everyone(gains):
     owed = {str(seat): cents for seat, cents in enumerate([*gains, -sum(gains)])}
-    payments = Evening(
-        tuple(Standing(name, cents=cents, guest=name) for name, cents in owed.items())
-    ).payments
+    payments = replanned((), owed, "$")
     assert len(payments) < len(owed)
     for payment in payments:
         assert owed[payment.payer] <= -payment.cents < 0 < payment.cents <= owed[payment.payee]

@@ -146,11 +146,11 @@ def test_the_last_table_and_earlier_names_are_remembered(home):
         table.start(setup())
         table.start(rules.new_setup([*SOLO[1:], "Di", "ANN"]))
     with Table(home) as table:
-        assert [each.name for each in table.state.roster.guests] == ["Di", "ANN", "Bo", "Cy"]
+        assert [each.name for each in table.state.roster.guests] == ["Di", "Ann", "Bo", "Cy"]
         assert table.state.can_resume(("lefty", "Righty", "Di", "Ann"))
         assert not table.state.can_resume(("Ann", "Bo", "Cy"))
         rematch(table)
-        assert table.state.match.setup.names == ("Lefty", "Righty", "Di", "ANN")
+        assert table.state.match.setup.names == ("Lefty", "Righty", "Di", "Ann")
 
 
 @settings(max_examples=60)

@@ -10,7 +10,9 @@ from pi_table.camera.messages import CameraState
 from pi_table.events import EveningEnded
 from pi_table.game import rules
 from pi_table.game.state import Pick, Roll
+from pi_table.settings import Settings
 from pi_table.table.commands import ScoreRoll, StartGame
+from pi_table.ui.commands import UseVirtualDice
 from pi_table.web import messages as m
 from pi_table.web import sessions
 from pi_table.web.handler import APPROVAL_PAUSE_SECONDS
@@ -28,7 +30,12 @@ STALE = "The table has moved on. Look again."
 
 @pytest.fixture
 def party():
-    with Party(ScriptedCamera(CameraState.WATCHING), skips_set_up=True, odds=OddsAtOnce()) as it:
+    with Party(
+        ScriptedCamera(CameraState.WATCHING),
+        Settings(show_odds=True),
+        skips_set_up=True,
+        odds=OddsAtOnce(),
+    ) as it:
         yield it
 
 
@@ -78,7 +85,7 @@ def test_a_bad_name_is_refused_with_its_cause(party, name, refusal):
 def test_a_guest_takes_a_seat_that_is_there_and_names_a_nameless_one(party):
     party.tap(2)
     party.hold()
-    party.choose("Start the game")
+    party.choose("Start the game", "Seat 1")
     first, second = party.match.setup.players
     assert party.phone("a").ask(m.Join, "Ann", place="seat of", guest=first.guest) == ""
     assert party.phone("b").ask(m.Join, place="seat of", guest=second.guest) == ""
@@ -113,6 +120,7 @@ def test_a_phone_shows_chips_pot_chance_rolls_and_how_soon(party):
 
 def test_only_the_roller_can_roll_and_only_once(party):
     ann, bo, _ = playing(party)
+    party.do(UseVirtualDice(True))
     assert bo.ask(m.PressButton, "turn", 0) == "That is not yours to do just now."
     assert (
         party.phone("stranger").ask(m.PressButton, "turn", 0) == "That is not yours to do just now."
@@ -128,7 +136,7 @@ def test_a_page_from_before_an_undo_does_nothing(party):
     ann, *_ = playing(party)
     old = m.PressButton(ann.view["revision"], "turn", 0)
     party.do(ScoreRoll(Roll(("dot",) * 3)))
-    party.menu("Undo")
+    party.menu("Fix the score", "Undo")
     assert (ann.call(old).refusal, party.match.rolls) == (STALE, ())
 
 
@@ -136,7 +144,8 @@ def test_a_phone_does_not_roll_over_dice_that_are_on_their_way(party):
     ann, *_ = playing(party)
     party.kiosk.camera.report(busy=True)
     party.wait()
-    assert ann.ask(m.PressButton, "turn", 0).startswith("Something is moving")
+    ann.press("turn", "Roll on screen")
+    assert ann.ask(m.PressButton, "turn", 1).startswith("Something is moving")
 
 
 def test_the_roller_is_asked_about_their_own_throw_and_nobody_else_is(party):
@@ -146,9 +155,9 @@ def test_the_roller_is_asked_about_their_own_throw_and_nobody_else_is(party):
     assert (ann.view["panels"]["prompt"]["title"], ann.labels("turn")) == (party.title, [])
     assert ann.call(m.GetPicture("prompt")).picture == b"the tray"
     assert (bo.view["panels"], bo.call(m.GetPicture("prompt")).refusal) == ({}, HOST_ONLY)
-    ann.press("prompt", "Change a face")
+    ann.press("prompt", "Change a die")
     assert "The rolls so far" not in ann.labels("prompt")
-    ann.press("prompt", "Set the faces", "Die 1", "Right", "Score these")
+    ann.press("prompt", "Change a die", "Die 1", "Right", "Count it")
     assert party.match.rolls[0].faces == ("R", "C", "dot")
 
 
@@ -182,6 +191,8 @@ def test_a_guest_makes_their_own_bet(party):
     ann.press("turn", "Commit 3")
     assert [each["chosen"] for each in ann.view["panels"]["turn"]["buttons"]][2:4] == [False, True]
     ann.press("turn", "Roll")
+    assert party.match.rolls == (), "with real dice about, one tap is not enough"
+    ann.press("turn", "Yes")
     assert party.match.rolls[0].roll.picks == (Pick("commit", 3),)
 
 
@@ -338,7 +349,7 @@ def test_seats_that_were_taken_before_a_game_outlast_a_restart(home):
 def test_a_date_that_jumps_in_mid_game_changes_nothing(after_a_power_cut):
     with Party() as party:
         ann, bo = party.guests("Ann", "Bo")
-        party.make_host(ann).press("prompt", "Start")
+        party.make_host(ann).press("prompt", "Start", "Ann")
         secret = party.sessions.secret
         if after_a_power_cut:
             party.clock.reboot()
@@ -359,3 +370,68 @@ def test_a_link_ends_if_the_kiosk_was_off_for_a_week():
         party.clock.unix += 7 * DAY
         party.wait(1, step=0.1)
         assert party.sessions.secret != secret
+
+
+def test_a_regular_who_types_their_name_in_lower_case_keeps_its_spelling(party):
+    party.do(StartGame(rules.new_setup(["Cy", "Bo"])), StartGame(rules.new_setup(["Al", "Bo"])))
+    assert party.phone("c").ask(m.Join, "cy", is_regular=True) == ""
+    assert (seats(party)[-1], party.kiosk.state.table.roster.find("cy").name) == ("Cy", "Cy")
+
+
+def test_correcting_a_name_just_after_joining_leaves_one_seat(party):
+    (phone,) = party.guests("Annn")
+    phone.ask(m.SignOut)
+    phone.ask(m.Join, "Anne")
+    phone.ask(m.RenameGuest, "", "Ann")
+    assert seats(party) == ("Ann",)
+
+
+def test_a_marked_seat_on_a_new_evening_has_nothing_of_last_week_s_stranger(party):
+    party.tap(2)
+    party.do(StartGame(rules.new_setup(party.kiosk.state.draft.players, options=DOLLAR)))
+    lose(party, 1)
+    party.do(EveningEnded())
+    seat = party.kiosk.state.draft.players[0]
+    dee = party.phone("d")
+    assert dee.ask(m.Join, "Dee", place="seat of", guest=seat.guest) == ""
+    assert (dee.view["owing"], party.kiosk.state.table.unpaid[0].payer.name) == ([], "Seat 1")
+
+
+def test_a_regular_is_asked_before_a_seat_s_games_become_theirs(party):
+    party.do(StartGame(rules.new_setup(["Cy", "Bo"])), EveningEnded())
+    party.menu("Seat new", "Add a seat", "Add a seat", "Start", "Seat 1")
+    phone, seat = party.phone("c"), party.match.setup.players[0].guest
+    assert phone.ask(m.Join, "Cy", place="seat of", guest=seat).startswith("Is Seat 1 really Cy?")
+    assert phone.ask(m.Join, "Cy", place="seat of", guest=seat, is_regular=True) == ""
+    assert (party.match.setup.names[0], phone.view["me"]["mood"]) == ("Cy", "turn")
+
+
+def test_last_week_s_debt_is_on_the_debtor_s_and_the_creditor_s_phones(party):
+    ann, bo, cy = playing(party, options=DOLLAR)
+    lose(party, 2)
+    party.do(party.kiosk.state.table.unpaid[1].settled())
+    assert bo.view["owing"] == ["Nothing to pay"]
+    party.do(EveningEnded())
+    for phone, line in (ann, "You pay Cy $1 ("), (cy, "Ann pays you $1 ("):
+        (owing,) = party.phone(phone.key).view["owing"]
+        assert owing.startswith(line)
+
+
+def test_joining_during_a_win_leaves_the_celebration_alone(party):
+    playing(party, options=DOLLAR)
+    lose(party, 2)
+    party.guests("Dee")
+    assert party.page.scene.victory
+    party.wait(10)
+    assert party.title == "4 players, ready?"
+
+
+def test_at_a_new_address_a_guest_takes_their_seat_again_without_asking(party):
+    party.sessions.note_address("10.0.0.2")
+    playing(party)
+    party.sessions.note_address("10.0.0.3")
+    again = party.phone("Ann's, with a new cookie")
+    assert (again.ask(m.Join, place="seat of", guest="ann"), again.view["me"]["name"]) == (
+        "",
+        "Ann",
+    )

@@ -10,6 +10,8 @@ from pi_table.camera.messages import CameraState, Preview
 from pi_table.game import rules
 from pi_table.game.catalogue import GAMES
 from pi_table.game.state import Player
+from pi_table.i18n.languages import speaking
+from pi_table.i18n.rolls import flaw_advice
 from pi_table.settings import Settings
 from pi_table.settings.file import load_settings
 from pi_table.table.commands import StartGame
@@ -20,7 +22,7 @@ from tests.drivers.evening.whole import OddsAtOnce
 from tests.kiosk.guests import THREE
 from tests.kiosk.reference_ledger import reference_ledger
 from tests.web.party import Party
-from vision.results import Region, Verdict
+from vision.results import Flaw, Region, Verdict
 
 
 @pytest.fixture
@@ -58,11 +60,11 @@ def test_the_host_orders_renames_adds_and_removes(party):
     assert bo.view["me"] is None
 
 
-def test_a_guest_who_is_removed_in_play_is_rolled_for_until_they_are_back(party):
+def test_the_host_stands_in_for_a_guest_who_is_away_until_they_are_back(party):
     host, ann = party.host, party.phones[0]
-    host.press("prompt", "Start")
-    host.ask(m.RemoveSeat, "ann")
-    assert (ann.labels("turn"), ann.view["me"]["status"]) == ([], "The computer rolls for you")
+    host.press("prompt", "Start", "Ann")
+    host.ask(m.MarkAway, "ann")
+    assert (party.match.stand_ins, host.labels("prompt")) == ({0}, ["Roll on screen"])
     host.ask(m.ReturnToSeat, "ann")
     assert (ann.labels("turn"), seats(party)) == (["Roll on screen"], tuple(THREE))
 
@@ -70,31 +72,31 @@ def test_a_guest_who_is_removed_in_play_is_rolled_for_until_they_are_back(party)
 def test_the_host_chooses_the_game_and_stakes_without_touching_the_kiosks_screen(party):
     party.host.press("menu", "Game and stakes", "Game", "Wild", "Stake", "$1 a chip")
     assert party.title == "3 players, ready?"
-    party.host.press("menu", "Start the game")
+    party.host.press("menu", "Start the game", "Settle later", "Ann")
     assert (party.match.setup.game, party.match.setup.stake) == ("wild", 100)
 
 
 def test_the_host_answers_the_camera_and_corrects_with_the_picture_in_view(party):
     host = party.host
-    host.press("prompt", "Start")
+    host.press("prompt", "Start", "Ann")
     throw(party, "L C .", Verdict.COCKED)
     asked = host.view["panels"]["prompt"]
     assert (asked["title"], asked["picture"]["marks"][0]["doubt"]) == ("A die is leaning", True)
     assert host.call(m.GetPicture("prompt")).picture == b"the picture"
-    host.press("prompt", "Yes, score these")
-    host.press("menu", "Correct a face", "Die 1")
+    host.press("prompt", "Count it")
+    host.press("menu", "Fix the score", "Change a die", "Die 1")
     assert host.call(m.GetPicture("menu")).picture == b"the picture"
     throw(party, ". . .")  # the guests play on
     host.press("menu", "Right")
     assert [each.faces for each in party.match.rolls] == [("R", "C", "dot"), ("dot",) * 3]
-    assert party.phones[0].view["table"]["announcement"] == "Corrected: Bo gives Cy 1"
-    host.press("menu", "Undo")
-    assert len(party.match.rolls) == 1
+    assert party.phones[0].view["table"]["announcement"].startswith("Corrected. Everyone")
+    host.press("menu", "Fix the score", "Undo", "Fix the score", "Undo")
+    assert [each.faces for each in party.match.rolls] == [("L", "C", "dot")]
 
 
 def test_faces_that_were_meant_for_one_turn_cannot_be_scored_in_the_next(party):
-    party.host.press("prompt", "Start")
-    party.host.press("menu", "Enter a throw")
+    party.host.press("prompt", "Start", "Ann")
+    party.host.press("menu", "Fix the score", "Roll another way", "Enter a throw")
     throw(party, ". . .")
     assert party.host.view["panels"]["menu"]["title"] == "Menu"
 
@@ -108,7 +110,7 @@ def test_a_seat_that_is_open_on_the_kiosk_closes_when_the_seats_shift(party):
 def test_the_host_aims_and_sets_the_camera_up_by_its_live_picture(party):
     live = Preview(bytes(48), (4, 4), (640, 480))
     party.kiosk.camera.reports.append(live)
-    party.host.press("menu", "Dice and camera", "Aim the camera")
+    party.host.press("menu", "More", "Dice and camera", "Aim the camera")
     assert party.host.call(m.GetPicture("menu")).picture == m.RawPicture(live.size, live.pixels)
     party.host.press("menu", "Back", "Set up the camera")
     assert (party.title, party.replies[-1].tab) == ("Aim the camera", "table")
@@ -145,7 +147,7 @@ def test_a_setting_is_saved_as_it_was_meant(party, key, text, value):
     ("key", "text", "refusal"),
     [
         ("volume", "loud", "That is not allowed. From 0 to 100."),
-        ("chips", "nan", "That is not allowed. For a new table: 1 to 20."),
+        ("chips", "nan", "That is not allowed. From 1 to 20"),
         ("names", "\u200b", "That is not allowed."),
         ("dice", "../x", "That is not allowed."),
         ("lamp_pin", "17", "That pin is in use already."),
@@ -169,9 +171,10 @@ def test_random_phones_and_a_random_button_never_break_the_kiosk_or_the_ledger(p
         labels = phone.labels(panel) or [""]
         if labels[row := chance.randrange(len(labels))] not in harmful:
             rolls = party.kiosk.state.in_play and len(party.match.rolls)
+            me = phone.view["me"]
             phone.ask(m.PressButton, panel, row)
             if panel == "turn" and rolls is not False and len(party.match.rolls) > rolls:
-                assert party.match.rolls[rolls].seat == phone.view["me"]["seat"]
+                assert party.match.rolls[rolls].player == me["name"]
 
     def seat():
         guest = chance.choice([each.guest for each in party.kiosk.state.draft.players] or [""])
@@ -184,6 +187,7 @@ def test_random_phones_and_a_random_button_never_break_the_kiosk_or_the_ledger(p
                 lambda: host.ask(m.MoveSeat, guest, chance.randrange(5)),
                 lambda: host.ask(m.RenameGuest, guest, name),
                 lambda: host.ask(m.RemoveSeat, guest),
+                lambda: host.ask(m.MarkAway, guest),
                 lambda: host.ask(m.ReturnToSeat, guest),
             ]
         )()
@@ -200,16 +204,18 @@ def test_random_phones_and_a_random_button_never_break_the_kiosk_or_the_ledger(p
     def start():
         if {"Start", "Rematch", "Start the next game"} & set(host.labels("prompt")):
             host.ask(m.PressButton, "prompt", 0)
+        for _ in range(2 * (not party.kiosk.state.in_play)):  # the stake, and who starts
+            host.ask(m.PressButton, "prompt", 0)
 
     steps = [lambda: press(host)] * 6 + [lambda: press(chance.choice(party.phones))] * 3
     for _ in range(500):
-        chance.choice([*steps, seat, seat, button, button, dice, dice, start])()
-        if not host.view["host"]:  # the evening was ended
+        chance.choice([*steps, seat, seat, button, button, dice, dice, dice, start])()
+        if not (host.view or {}).get("host"):  # the evening was ended
             party.phones = [party.phone(name) for name in THREE]
             party.do()
             party.wait(31)
             host.ask(m.AskToHost) or party.choose("Yes")
-    saved = list(every_match(home, pytest.fail))
+    saved = list(every_match(home, pytest.fail, "$"))
     assert sum(len(each.throws) for each in saved) > 10
     assert saved[-1].state == party.match.state
     assert (party.match.state.chips, party.match.state.pot) == reference_ledger(party.match)
@@ -218,7 +224,10 @@ def test_random_phones_and_a_random_button_never_break_the_kiosk_or_the_ledger(p
 @pytest.mark.parametrize("computers", [0, 1])
 def test_the_hosts_buttons_still_work_when_only_the_odds_have_changed(computers):
     players = [*map(Player, THREE), *[Player("Lefty", True)] * computers]
-    camera, settings = ScriptedCamera(CameraState.WATCHING), Settings(region_camera="scripted")
+    camera, settings = (
+        ScriptedCamera(CameraState.WATCHING),
+        Settings(region_camera="scripted", show_odds=True),
+    )
     with Party(camera, settings, odds=OddsAtOnce()) as party:
         host = party.make_host(party.guests("Ann")[0])
         party.do(StartGame(rules.new_setup(players, "classic")))
@@ -230,3 +239,60 @@ def test_the_hosts_buttons_still_work_when_only_the_odds_have_changed(computers)
         party.wait(3)
         assert party.kiosk.state.odds.now != odds
         assert host.view["revision"] == revision
+
+
+def test_the_stake_and_the_chips_in_the_settings_count_from_the_next_game(party):
+    party.host.press("prompt", "Start", "Ann")
+    for key, text in ("stake_cents", "50"), ("chips", "5"):
+        party.host.ask(m.ChangeSetting, key, text)
+    party.host.press("menu", "Fix the score", "Who won", "Bo", "Yes")
+    party.host.press("prompt", "Start the next game", "Settle later")
+    assert (party.match.setup.stake, party.match.state.chips) == (50, (5, 5, 5))
+
+
+def test_no_roll_closes_still_owed_and_the_list_of_rolls_drops_no_question(party):
+    party.do(StartGame(rules.new_setup(THREE, options={"chips": 1, "stake": 100})))
+    for _ in range(2):
+        throw(party, "C")
+    party.do(StartGame(party.match.setup))
+    party.host.press("menu", "Tonight", "Still owed")
+    throw(party, ".")
+    assert party.host.view["panels"]["menu"]["title"] == "Still owed"
+    throw(party, "L", Verdict.COCKED)
+    party.host.press("menu", "Back", "Back", "Fix the score", "The rolls so far")
+    assert party.title == "A die is leaning"
+
+
+def test_a_leaver_s_final_figure_comes_up_on_the_host_s_phone(party):
+    party.do(StartGame(rules.new_setup(THREE, options={"chips": 1, "stake": 100})))
+    for _ in range(2):
+        throw(party, "C")
+    party.host.ask(m.RemoveSeat, "ann")
+    assert (party.replies[-1].tab, party.host.view["panels"]["menu"]["title"]) == (
+        "menu",
+        "Ann owes $1",
+    )
+    assert party.phones[0].view["owing"] == ["You pay Cy $1"]
+
+
+def test_a_seat_that_is_moved_during_a_game_moves_in_that_game(party):
+    party.host.press("prompt", "Start", "Ann")
+    party.host.ask(m.MoveSeat, "cy", 1)
+    throw(party, "L . .")
+    assert (party.match.state.chips, party.title) == ((2, 3, 4), "Cy")
+
+
+def test_a_phone_becomes_host_in_the_middle_of_the_camera_s_set_up():
+    with Party(ScriptedCamera(CameraState.WATCHING)) as party:
+        party.tap()
+        host = party.make_host(party.phone("host"))
+        assert party.title == host.view["panels"]["prompt"]["title"] == "Show me the tray"
+
+
+def test_warnings_are_in_the_phone_s_language(party):
+    host = party.make_host(party.phone("es", "es"))
+    party.kiosk.camera.report(flaw=Flaw.DARK)
+    party.wait()
+    host.press("menu", "Más", "Avisos")
+    with speaking("es"):
+        assert host.view["panels"]["menu"]["lines"] == [flaw_advice(Flaw.DARK)]

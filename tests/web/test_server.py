@@ -26,7 +26,8 @@ from pi_table.runtime.network import Address, Network, parse_address
 from pi_table.settings import Settings
 from pi_table.settings.file import load_settings
 from pi_table.table.commands import StartGame
-from pi_table.web import guards, server, service, streams
+from pi_table.ui.commands import UseVirtualDice
+from pi_table.web import documents, guards, service, streams
 from pi_table.web.service import PhoneService
 from pi_table.web.sessions import SavedSessions, SessionStore
 from tests.drivers.camera import ScriptedCamera
@@ -134,7 +135,7 @@ def test_the_cookies_of_other_services_on_the_machine_do_not_hide_ours(kiosk):
     for foreign in 'prefs={"a": [1, 2], "b": "c d"}', 'a="open', "é", f"big={'x' * 20_000}":
         for header in f"{foreign}; phone=one", f"phone=one; {foreign}":
             with client.open("views", Cookie=header) as stream:
-                assert b'"me":{"name":"Ann"' in client.wait_for(stream.readline)
+                assert b'"me":{"guest":"ann"' in client.wait_for(stream.readline)
             with client.open("", Cookie=header) as page:
                 assert page.headers["Set-Cookie"].startswith("phone=one;")
 
@@ -147,6 +148,7 @@ def test_wifi_power_saving_is_off_while_phones_are_on(monkeypatch, shut_downs, i
     with KioskDriver(settings=Settings(phones=True), phones=phones) as it:
         until(it, lambda: it.kiosk.state.phones.wifi)
         it.configure(phones=False)
+        it.wait(service.CLOSING_SECONDS)
     expected = [
         f"--no-ask-password {verb} pi-table-wifi@wlan0.service" for verb in ("start", "stop")
     ]
@@ -161,13 +163,13 @@ def test_the_page_is_locked_down_and_needs_no_other_host(kiosk):
     with client.open(f"/{client.secret.upper()}") as typed:
         assert typed.headers["Location"] == f"/{client.secret}/"
     assert client.get("..%2Fservice.py")[0] == 404
-    for file in server.PAGE.iterdir():
+    for file in documents.PAGE.iterdir():
         text = file.read_text().replace("http://www.w3.org/2000/svg", "")
         assert not re.search("https?:|innerHTML|insertAdjacentHTML", text), file.name
 
 
 def test_the_page_has_the_kiosks_colours():
-    style = (server.PAGE / "style.css").read_text()
+    style = (documents.PAGE / "style.css").read_text()
     for colour in palette.BACKDROP, palette.GOLD, palette.FELT:
         assert f"#{bytes(colour).hex()};" in style
     for seat in range(12):
@@ -183,7 +185,7 @@ def test_only_the_host_gets_the_picture_and_the_history(kiosk):
     assert host.get("history.csv")[0] == 403
     kiosk.choose("Yes")
     until(kiosk, lambda: host.view()["host"])
-    for label in "Dice and camera", "Aim the camera":
+    for label in "More", "Dice and camera", "Aim the camera":
         labels = [each["label"] for each in host.view()["panels"]["menu"]["buttons"]]
         host.do("PressButton", panel="menu", row=labels.index(label))
     assert host.get("picture/menu")[1].startswith(b"\xff\xd8")
@@ -217,8 +219,8 @@ def test_streams_are_limited_and_a_phones_new_one_ends_its_oldest(kiosk):
         for number in range(streams.MOST_STREAMS - streams.MOST_FOR_ONE_PHONE):
             assert stack.enter_context(Client(kiosk, f"n{number}").open("views")).status == 200
         assert Client(kiosk, "late").get("views") == (503, b"Too many phones are connected.")
-        kiosk.do(StartGame(rules.new_setup(THREE)))
-        kiosk.tap(2)
+        kiosk.do(StartGame(rules.new_setup(THREE)), UseVirtualDice(True))
+        kiosk.tap()
         assert len(kiosk.match.rolls) == 1
 
 
@@ -226,9 +228,10 @@ def test_a_hung_server_holds_no_roll_up_and_a_dead_one_is_replaced(kiosk):
     client = Client(kiosk)
     client.do("Join", name="Ann")
     kiosk.do(StartGame(rules.new_setup(["Ann", *map(str, range(63))], options={"chips": 20})))
+    kiosk.do(UseVirtualDice(True))
     worker = kiosk.app.phones.server.worker
     os.kill(worker.pid, signal.SIGSTOP)
-    kiosk.tap(151)  # more than the pipe holds
+    kiosk.tap(150)  # more than the pipe holds
     assert len(kiosk.match.rolls) == 150
     worker.close()
     until(kiosk, lambda: not kiosk.app.phones.server.worker)

@@ -103,7 +103,7 @@ def celebrations(size: tuple[int, int]) -> None:
             play("the win", 2)
             it.wait(5)
             play("the story", 3)
-            it.menu("The podium")
+            it.menu("Tonight", "The podium")
             it.wait(2.5)
             play("the podium", 2)
     for kind, each in times.items():

@@ -6,7 +6,7 @@ from itertools import count
 from pi_table.camera.messages import Capture, Forget, TrayIsEmpty
 from pi_table.dice_sets import NAME, KnownSet
 from pi_table.game.dice import PIPS, PLAIN_DIE, WILD_DIE
-from pi_table.i18n import _, ngettext
+from pi_table.i18n import _, ngettext, retranslated
 from pi_table.i18n.games import face_name
 from pi_table.i18n.rolls import flaw_advice
 from pi_table.settings.schema import Menu, dice_set_title
@@ -143,7 +143,7 @@ def trial_throw(kiosk: KioskState) -> Page:
 
 def live_view(kiosk: KioskState) -> CameraScene:
     if not kiosk.has_camera:
-        return CameraScene(caption=kiosk.camera.why, alarming=True)
+        return CameraScene(caption=retranslated(kiosk.camera.why), alarming=True)
     advice = advice_on_view(kiosk)
     return CameraScene(caption=advice or _("The picture is good."), alarming=bool(advice))
 
@@ -183,7 +183,7 @@ def dice_menu(kiosk: KioskState) -> Page:
 
 def _live_picture(kiosk: KioskState) -> Page:
     """For a host who stands at the camera with a phone, while the game goes on."""
-    return Page(welcome(kiosk).headline, live_view(kiosk), (go_back(),), stays_open=True)
+    return Page(welcome(kiosk).headline, live_view(kiosk), (go_back(),))
 
 
 def _changeable(kiosk: KioskState) -> list[KnownSet]:
@@ -300,7 +300,7 @@ def _step(kiosk: KioskState, teaching: TeachingProgress) -> Page:
 
 def _failed(teaching: TeachingProgress) -> Page:
     again = replace(_go_to(teaching, 0, _("Try again")), guard=0)
-    scene = CameraScene(caption=teaching.failure, alarming=True)
+    scene = CameraScene(caption=retranslated(teaching.failure), alarming=True)
     return Page(Headline(_("That did not work")), scene, tap=again, hold=cancel())
 
 

@@ -1,16 +1,33 @@
-"""Entering faces, and putting a throw back or striking one out, with a preview."""
+"""Entering faces, and changing which throws count, with a preview."""
 
 from dataclasses import replace
 
-from pi_table.events import PassedOver, PassReason
 from pi_table.game import rules
 from pi_table.game.dice import DOT, PIPS
 from pi_table.game.state import Roll, State
+from pi_table.game.steps import AppliedAdjustment, ScoredRoll
 from pi_table.i18n import _, ngettext
 from pi_table.i18n.games import answer_label, bet, face_name, prompt
-from pi_table.table.corrections import ThrowEdit, reassign_throws, state_at
+from pi_table.table.corrections import (
+    ThrowEdit,
+    first_unseen_roll,
+    no_longer_fits,
+    reassign_throws,
+    state_at,
+    throw_at,
+)
 from pi_table.table.match import Match
-from pi_table.ui.page import ALL, LONG_TIMEOUT, Action, Page, Route, decline, go_back, route
+from pi_table.ui.page import (
+    ALL,
+    LONG_TIMEOUT,
+    Action,
+    Page,
+    Route,
+    Validity,
+    decline,
+    go_back,
+    route,
+)
 from pi_table.ui.scenes import CameraScene, Column, Headline, ListScene, Row
 from pi_table.ui.state import KioskState
 
@@ -56,7 +73,8 @@ def _choose_face(
     )
     headline = Headline(_("Die {number} shows", number=die + 1))
     # Faces for an earlier throw stay true whatever is thrown meanwhile.
-    return Page(headline, scene, (*menu, go_back()), stays_open=scene.kept is not None)
+    validity = Validity.TURN if scene.kept is None else Validity.GAME
+    return Page(headline, scene, (*menu, go_back()), validity=validity)
 
 
 def _choices(kiosk: KioskState, seen: tuple[str, ...]) -> tuple[str, ...]:
@@ -69,9 +87,9 @@ _ROWS = 8  # to a column of the preview
 
 def put_back(kiosk: KioskState, place: int) -> Action:
     """Faces that were in doubt, or that do not suit the turn, are settled first."""
-    throw, state = kiosk.match.throws[place], state_at(kiosk.match, place)
+    throw, state = throw_at(kiosk.match, place), state_at(kiosk.match, place)
     is_sure = throw.sighting is None or throw.sighting.sure
-    label = _("Put it back") if throw.faces else _("Enter a missed roll")
+    label = _("Count it") if throw.faces else _("Enter a missed roll")
     if throw.faces and is_sure and first_guess(kiosk, state, throw.faces) == throw.faces:
         return Action(label, to=route(review, edit=ThrowEdit(place, Roll(throw.faces))))
     return Action(label, to=route(enter_roll, place=place, is_new=False))
@@ -80,7 +98,7 @@ def put_back(kiosk: KioskState, place: int) -> Action:
 def enter_roll(
     kiosk: KioskState, place: int, is_new: bool, faces: tuple[str, ...] | None = None
 ) -> Page:
-    throw, state = kiosk.match.throws[place], state_at(kiosk.match, place)
+    throw, state = throw_at(kiosk.match, place), state_at(kiosk.match, place)
     seen = () if is_new else throw.faces
     faces = faces or first_guess(kiosk, state, seen)
     scene = CameraScene(kept="" if is_new else throw.picture or "", faces=faces)
@@ -90,7 +108,7 @@ def enter_roll(
         menu += (Action(_("That is right"), to=route(review, edit=edit)),)
     headline = Headline(_("What did {name} throw?", name=state.setup.names[state.turn]))
     cursor = faces.index(UNKNOWN) if UNKNOWN in faces else len(faces)
-    return Page(headline, scene, (*menu, go_back()), cursor, timeout=LONG_TIMEOUT, stays_open=True)
+    return Page(headline, scene, (*menu, go_back()), cursor, timeout=LONG_TIMEOUT)
 
 
 def review(kiosk: KioskState, edit: ThrowEdit) -> Page:
@@ -106,35 +124,37 @@ def review(kiosk: KioskState, edit: ThrowEdit) -> Page:
         for answer in asked.answers
     )
     headline = Headline(prompt(asked), _("For {name}.", name=state.setup.names[state.turn]))
-    return Page(
-        headline, CameraScene(kept="", faces=roll.faces), (go_back(), *answers), stays_open=True
-    )
+    return Page(headline, CameraScene(kept="", faces=roll.faces), (go_back(), *answers))
 
 
 def _preview(match: Match, edit: ThrowEdit) -> Page:
+    """It stops short of any virtual roll that is still to come."""
     replaced = reassign_throws(match, edit)
-    edited = match.after(replaced)
-    names, state = match.setup.names, edited.state
-    colour = match.setup.colours
+    edited, setup = match.after(replaced), match.setup
+    unseen = first_unseen_roll(match, edited)
     rolls = [
-        Row(_("Not scored"), faces=each.faces)
-        if isinstance(each, PassedOver)
-        else Row(each.player, bet(each.roll), colour=colour[each.seat], faces=each.faces)
-        for each in edited.throws[edit.place :]
-        if not isinstance(each, PassedOver) or each.reason == PassReason.NO_LONGER_FITS
+        Row(each.player, bet(each.roll), colour=setup.colours[each.seat], faces=each.faces)
+        if isinstance(each, ScoredRoll)
+        else Row(_("Not counted"), faces=each.faces)
+        for each in edited.throws[edit.place : unseen]
+        if not isinstance(each, AppliedAdjustment)
+        and (isinstance(each, ScoredRoll) or no_longer_fits(each))
     ]
-    chips = [
-        Row(names[seat], str(new), f"{new - old:+}", colour[seat])
-        for seat, (old, new) in enumerate(zip(match.state.chips, state.chips, strict=True))
-        if new != old
-    ]
-    columns = (
-        Column(_("From there on"), _shortened(rolls), _("No rolls")),
-        Column(_("Then they hold"), _shortened(chips), _("No change")),
+    columns = [Column(_("From there on"), _shortened(rolls), _("No rolls"))]
+    if unseen is None:
+        chips = [
+            Row(setup.names[seat], str(new), f"{new - old:+}", setup.colours[seat])
+            for seat, (old, new) in enumerate(
+                zip(match.state.chips, edited.state.chips, strict=True)
+            )
+            if new != old
+        ]
+        columns.append(Column(_("Then they hold"), _shortened(chips), _("No change")))
+    detail = _outcome(edited, edit) if unseen is None else _("Then a roll on screen follows.")
+    menu = (decline(), Action(_("Yes, correct it"), (replaced,), close=ALL))
+    return Page(
+        Headline(_("Correct it?"), detail), ListScene(tuple(columns)), menu, timeout=LONG_TIMEOUT
     )
-    menu = (decline(), Action(_("Yes, deal again"), (replaced,), close=ALL))
-    headline = Headline(_("Deal the throws again?"), _outcome(edited, edit))
-    return Page(headline, ListScene(columns), menu, timeout=LONG_TIMEOUT, stays_open=True)
 
 
 def _shortened(rows: list[Row]) -> tuple[Row, ...]:
@@ -150,8 +170,7 @@ def _outcome(edited: Match, edit: ThrowEdit) -> str:
         return _("Then the game is over, and the winner is {name}.", name=names[state.winner])
     if state.over:
         return _("Then the game is over, and nobody wins.")
-    later = (each for each in edited.throws[edit.place :] if isinstance(each, PassedOver))
-    if left := sum(each.reason == PassReason.NO_LONGER_FITS for each in later):
+    if left := sum(map(no_longer_fits, edited.throws[edit.place :])):
         return ngettext(
             "{count} throw no longer fits, and stays in the list. Next to roll: {name}.",
             "{count} throws no longer fit, and stay in the list. Next to roll: {name}.",

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from pi_table.events import EveningEnded
-from pi_table.i18n import _, ngettext
-from pi_table.i18n.amounts import local_time, money
+from pi_table.i18n import _, ngettext, retranslated
 from pi_table.i18n.games import game_words
+from pi_table.i18n.money import balances
 from pi_table.table.awards import Award, AwardKind
 from pi_table.table.commands import CountAwards, LoadHistory, VoidGame
 from pi_table.table.evening import Evening, evening_of
@@ -16,6 +16,8 @@ from pi_table.ui.page import (
     LONG_TIMEOUT,
     Action,
     Page,
+    Validity,
+    Viewer,
     confirm,
     decline,
     go_back,
@@ -35,35 +37,43 @@ from pi_table.ui.scenes import (
     Row,
     TextScene,
 )
-from pi_table.ui.screens.money import evening_sheet, settle_up, standing_rows
+from pi_table.ui.screens.money import date_of, evening_sheet, standing_rows, still_owed
+from pi_table.ui.screens.story import open_story
 from pi_table.ui.state import KioskState
 
 _WARNINGS = 4  # to a page
 
 
+def opener() -> Action:
+    return Action(
+        _("Tonight"), (LoadHistory(),), _tonight_menu, help=_("The standings, and who pays whom.")
+    )
+
+
 def tonight(kiosk: KioskState, page: int = 0) -> Page:
-    evening = kiosk.table.evening
-    sheet, has_more = evening_sheet(evening, kiosk.settings.currency, page)
-    label = _("Settle up, or end it") if evening.has_money else _("The games, or end it")
-    hold = Action(label, to=_tonight_menu) if evening.guests else go_back()
-    tap = more_or_back(has_more, route(tonight, page=page + 1))
-    return text_page(Headline(_("Tonight")), sheet, tap, hold)
+    sheet, has_more = evening_sheet(kiosk.table.evening, page)
+    return text_page(
+        Headline(_("Tonight")), sheet, more_or_back(has_more, route(tonight, page=page + 1))
+    )
 
 
-def everyone(kiosk: KioskState, page: int = 0) -> Page:
+def everyone(kiosk: KioskState, page: int = 0, after_correction: bool = False) -> Page:
     """A crowd does not fit round the table."""
     table = table_scene.table_scene_of(kiosk)
     rows = [
         Row(each.name, str(each.count), each.note.replace("\n", " "), each.colour)
-        for each in table.seats
+        for each in map(table.seats.__getitem__, table.ring)
     ]
-    sheet, has_more = paged_list(_("In playing order"), rows, page)
-    tap = more_or_back(has_more, route(everyone, page=page + 1))
-    return text_page(Headline(_("Everyone"), aside=table.legend), sheet, tap)
+    sheet, has_more = paged_list(
+        _("Round the table"), [*rows, Row(_("The pot"), str(table.pot or 0))], page
+    )
+    more = route(everyone, page=page + 1, after_correction=after_correction)
+    title = _("Everyone should now have…") if after_correction else _("Everyone")
+    return text_page(Headline(title, aside=table.legend), sheet, more_or_back(has_more, more))
 
 
 def warnings(kiosk: KioskState, page: int = 0) -> Page:
-    lines = kiosk.warnings[page * _WARNINGS :]
+    lines = tuple(map(retranslated, kiosk.warnings[page * _WARNINGS :]))
     tap = more_or_back(len(lines) > _WARNINGS, route(warnings, page=page + 1))
     scene = TextScene(lines[:_WARNINGS] or (_("All is well now."),))
     return text_page(Headline(_("Warnings")), scene, tap)
@@ -71,35 +81,51 @@ def warnings(kiosk: KioskState, page: int = 0) -> Page:
 
 def new_evening(kiosk: KioskState) -> Page:
     """After a long break. It asks, because a Pi may have no idea of the date."""
+    headline = Headline(_("A new evening?"), is_question=True)
     menu = (
         Action(_("Carry on"), close=ALL, help=_("Keeps these wins and this money.")),
         Action(
             _("Start afresh"),
             (EveningEnded(),),
             close=ALL,
-            help=_("These wins and this money go to “Earlier evenings”."),
+            help=_("The wins go to “Earlier evenings”, and debts stay in “Still owed”."),
         ),
     )
-    return Page(Headline(_("A new evening?")), tonight(kiosk).scene, menu, timeout=None)
+    return Page(headline, tonight(kiosk).scene, menu, timeout=None, validity=Validity.TURN)
 
 
 def _tonight_menu(kiosk: KioskState) -> Page:
-    evening, menu = kiosk.table.evening, [go_back()]
-    if evening.has_money:
-        about = _("Mark what has been paid.")
-        menu.append(Action(_("Settle up"), to=settle_up, help=about))
-    menu.append(open_games(kiosk.match.started.evening))
-    menu.append(Action(_("End the evening"), to=_end_evening))
-    scene = ListScene(evening_sheet(evening, kiosk.settings.currency)[0].columns[:1])
-    return Page(Headline(_("Tonight")), scene, tuple(menu), timeout=LONG_TIMEOUT)
+    table, menu = kiosk.table, [go_back(), Action(_("Standings"), to=tonight)]
+    if any(each.unpaid or each.settled for each in table.evenings):
+        about = _("From tonight and from earlier evenings.")
+        menu.append(
+            Action(_("Still owed"), to=still_owed, value=str(len(table.unpaid)), help=about)
+        )
+    if story := open_story(kiosk):
+        menu.append(replace(story, viewers=Viewer.KIOSK))
+    if table.evening.standings:
+        menu.append(replace(open_podium(), viewers=Viewer.KIOSK))
+    if table.evening.guests:
+        menu.append(open_games(kiosk.match.started.evening))
+    menu.append(open_evenings())
+    if table.evening.guests:
+        menu.append(Action(_("End the evening"), to=_end_evening))
+    scene = ListScene(evening_sheet(table.evening)[0].columns[:1])
+    return Page(
+        Headline(_("Tonight")), scene, tuple(menu), timeout=LONG_TIMEOUT, validity=Validity.ALWAYS
+    )
 
 
 def _end_evening(kiosk: KioskState) -> Page:
-    detail = _("These wins and this money go to “Earlier evenings”.")
+    lines = [_("The wins go to “Earlier evenings”, and debts stay in “Still owed”.")]
     if kiosk.in_play:
-        detail = _("These wins and this money go to “Earlier evenings”. The game in play is void.")
+        lines.append(_("The game in play does not count."))
+    if kiosk.phones.link:
+        lines.append(
+            _("Every phone must scan a new code, and the host’s must ask to be host again.")
+        )
     yes = Action(_("Yes, end it"), (CountAwards(), EveningEnded()), close=ALL)
-    return Page(Headline(_("End the evening?"), detail), tonight(kiosk).scene, (decline(), yes))
+    return Page(Headline(_("End the evening?")), TextScene(tuple(lines)), (decline(), yes))
 
 
 _LISTED = 100  # as far back as anyone will tap
@@ -111,7 +137,7 @@ def open_evenings() -> Action:
 
 
 def open_games(evening: int) -> Action:
-    about = _("Strike a finished game out, or put one back.")
+    about = _("Choose which finished games count.")
     return Action(_("The games"), (LoadHistory(),), route(_games, number=evening), help=about)
 
 
@@ -125,10 +151,10 @@ def _evenings(kiosk: KioskState) -> Page:
         totals = evening.totals.under(kiosk.table.roster)
         menu.append(
             Action(
-                _date(number, evening.clock),
+                date_of(kiosk, number),
                 to=route(_past_evening, number=number),
                 value=ngettext("{count} game", "{count} games", len(evening.games)),
-                scene=ListScene(evening_sheet(totals, kiosk.settings.currency)[0].columns[:1]),
+                scene=ListScene(evening_sheet(totals)[0].columns[:1]),
             )
         )
     return Page(Headline(_("Earlier evenings")), all_time, tuple(menu), timeout=LONG_TIMEOUT)
@@ -149,7 +175,7 @@ def _all_time_sheet(kiosk: KioskState, page: int) -> tuple[ListScene, bool]:
     ]
     rows = [
         replace(row, value=_("{wins} of {games}", wins=each.wins, games=each.games), colour=None)
-        for each, row in zip(shown, standing_rows(shown, kiosk.settings.currency), strict=True)
+        for each, row in zip(shown, standing_rows(shown), strict=True)
     ]
     return paged_list(_("Games won, of all time"), rows, page, _("No game has been finished yet."))
 
@@ -158,9 +184,9 @@ def _past_evening(kiosk: KioskState, number: int, page: int = 0) -> Page:
     assert kiosk.table.history  # it was listed
     evening = kiosk.table.history.evenings[number]
     totals = evening.totals.under(kiosk.table.roster)
-    sheet, has_more = evening_sheet(totals, kiosk.settings.currency, page)
+    sheet, has_more = evening_sheet(totals, page)
     tap = more_or_back(has_more, route(_past_evening, number=number, page=page + 1))
-    return text_page(Headline(_date(number, evening.clock)), sheet, tap, open_games(number))
+    return text_page(Headline(date_of(kiosk, number)), sheet, tap, open_games(number))
 
 
 def _games(kiosk: KioskState, number: int) -> Page:
@@ -168,33 +194,31 @@ def _games(kiosk: KioskState, number: int) -> Page:
         return _counting()
     games = [*history.evenings[number].games.values()] if number in history.evenings else []
     rows = [_game(kiosk, place, game) for place, game in enumerate(games, start=1)][-_LISTED:]
-    headline = Headline(_("The games"), _("Choose one to strike it out, or to put it back."))
+    headline = Headline(_("The games"), _("Choose one that should not count, or should again."))
     nothing = ListScene((Column("", (), _("No game has been finished yet.")),))
     scene = (rows[-1].scene if rows else None) or nothing
     return Page(headline, scene, (go_back(), *reversed(rows)), timeout=LONG_TIMEOUT)
 
 
 def _game(kiosk: KioskState, place: int, game: PastGame) -> Action:
-    standings = Evening(game.outcome.standings).under(kiosk.table.roster).standings
+    standings = Evening(guests=game.outcome.standings).under(kiosk.table.roster).standings
     winner = next((each.name for each in standings if each.wins), _("Nobody"))
     rows = [
         replace(row, value=_("won") if each.wins else "")
-        for each, row in zip(
-            standings, standing_rows(standings, kiosk.settings.currency), strict=True
-        )
+        for each, row in zip(standings, standing_rows(standings), strict=True)
     ]
     scene = ListScene((paged_column(game_words()[game.game].title, rows, 0),))
     change = VoidGame(game.outcome.game, void=not game.struck)
     if game.struck:
-        question, detail = _("Put this game back?"), _("Its win and its money count again.")
-        yes = Action(_("Yes, put it back"), (change,), close=1)
+        question, detail = _("Count this game again?"), _("Its win and its money count again.")
+        yes = Action(_("Count it"), (change,), close=1)
     else:
         question, detail = (
-            _("Strike this game out?"),
+            _("Leave this game out?"),
             _("Nobody wins it, and no money changes hands."),
         )
-        yes = Action(_("Yes, strike it out"), (change,), close=1)
-    value = _("struck out") if game.struck else ""
+        yes = Action(_("Don’t count it"), (change,), close=1)
+    value = _("not counted") if game.struck else ""
     return Action(
         f"{place}. {winner}", to=confirm(question, detail, scene, yes), value=value, scene=scene
     )
@@ -204,11 +228,6 @@ def _counting() -> Page:
     return text_page(
         Headline(_("One moment")), TextScene((_("The saved games are being counted."),))
     )
-
-
-def _date(number: int, clock: int) -> str:
-    when = local_time(clock)
-    return f"{when:%Y-%m-%d}" if when else _("Evening {number}", number=number)
 
 
 _RANKS = 3
@@ -226,8 +245,8 @@ def podium(kiosk: KioskState) -> Page:
 
 def podium_scene(kiosk: KioskState) -> PodiumScene:
     """Of the latest game's evening, even if it has just ended. Equals share a rank."""
-    evening, currency = evening_of(kiosk.match).under(kiosk.table.roster), kiosk.settings.currency
-    scores = [(each.wins, each.cents) for each in evening.standings]
+    evening = evening_of(kiosk.match).under(kiosk.table.roster)
+    scores = list(map(evening.score, evening.standings))
     ranks = [scores.index(score) + 1 for score in scores]
     # Equals stand there together or not at all, unless there would be nobody.
     left_out = min([_RANKS + 1, *(max(2, rank) for rank in ranks[_MOST_PLACES:])])
@@ -237,7 +256,7 @@ def podium_scene(kiosk: KioskState) -> PodiumScene:
             each.colour or 0,
             rank,
             ngettext("{count} win", "{count} wins", each.wins),
-            money(each.cents, currency, signed=True) if each.cents else "",
+            balances(each.balances),
         )
         for each, rank in zip(evening.standings[:_MOST_PLACES], ranks, strict=False)
         if each.wins and rank < left_out

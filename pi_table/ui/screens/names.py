@@ -1,23 +1,34 @@
-"""Saying who sits in a seat, from a list or on the on-screen keyboard."""
+"""Saying who sits in a seat. Anyone's record changes only by a row that names both sides."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from pi_table.errors import PiTableError
 from pi_table.events import GuestMerged, GuestNamed, GuestPronounced
-from pi_table.game.players import LONGEST_NAME, clean_name, name_key
+from pi_table.game.players import name_key, visible_name
 from pi_table.game.state import Player
 from pi_table.i18n import _
 from pi_table.table.commands import PlanNextGame
 from pi_table.table.seating import NextGame
 from pi_table.ui.commands import SetTyped
-from pi_table.ui.inputs import BACKSPACE
-from pi_table.ui.page import LONG_TIMEOUT, Action, Page, Screen, go_back, route
-from pi_table.ui.scenes import Headline, KeyboardScene, KeyCap
+from pi_table.ui.page import LONG_TIMEOUT, Action, Page, go_back, route
+from pi_table.ui.scenes import Headline, TableScene
+from pi_table.ui.screens.keyboard import keyboard
 from pi_table.ui.state import KioskState
-from pi_table.ui.table_scene import seating_plan
+from pi_table.ui.table_scene import seating_plan, table_scene_of
 
 _SUGGESTIONS = 2
+
+
+@dataclass(frozen=True)
+class SeatToName:
+    player: Player
+    new_at: int | None = None  # the place of a seat that is added only once it has been named
+
+    def draft_with(self, draft: NextGame, player: Player) -> NextGame:
+        if self.new_at is not None:
+            return draft.with_new_seat(self.new_at, player)
+        seat = draft.seat_of(self.player.guest)
+        return draft if seat is None else draft.with_player(seat, player)
 
 
 def regulars(kiosk: KioskState, draft: NextGame) -> list[Player]:
@@ -28,193 +39,159 @@ def regulars(kiosk: KioskState, draft: NextGame) -> list[Player]:
     return [each for each in everyone if name_key(each.name) not in seated]
 
 
-def who_sits_here(kiosk: KioskState, seat: int) -> Page:
-    if kiosk.typed or not (offered := regulars(kiosk, kiosk.draft)):
+def who_sits_here(kiosk: KioskState, seat: SeatToName) -> Page:
+    if kiosk.typed or not (offered := _offered(kiosk, seat)):
         return spell(kiosk, seat)
     menu = (
         _keep(kiosk, seat),
         Action(_("Type a name"), to=route(spell, seat=seat), close=1),
         *(_pick(kiosk, seat, each) for each in offered),
+        *_cancel(seat),
     )
     headline = Headline(_("Who sits here?"), _("Choose a name, or type one."))
-    scene = seating_plan(kiosk, seat)
-    return Page(headline, scene, menu, timeout=LONG_TIMEOUT, stays_open=True, takes_text=True)
+    return Page(headline, scene_of(kiosk, seat), menu, timeout=LONG_TIMEOUT, takes_text=True)
 
 
-def spell(kiosk: KioskState, seat: int) -> Page:
-    player, typed = kiosk.draft.players[seat], name_key(kiosk.typed)
-    is_nameless = kiosk.table.roster.is_nameless(player)
-    offered = regulars(kiosk, kiosk.draft) if typed and is_nameless else []
+def spell(kiosk: KioskState, seat: SeatToName) -> Page:
+    player, typed = seat.player, name_key(kiosk.typed)
+    is_nameless = kiosk.table.roster.is_nameless(player.guest)
+    offered = _offered(kiosk, seat) if typed and is_nameless else []
     like = [each for each in offered if name_key(each.name).startswith(typed)]
     suggestions = [_pick(kiosk, seat, each) for each in like if name_key(each.name) != typed]
     question = _("Who sits here?") if is_nameless else _("Rename {name}", name=player.name)
-    keep, use = _keep(kiosk, seat), _use_typed(kiosk, seat)
-    others = (*suggestions[:_SUGGESTIONS], keep) if use else ()
-    return keyboard(kiosk, question, use or keep, others, route(spell, seat=seat))
+    done, *others = *_use_typed(kiosk, seat), *suggestions[:_SUGGESTIONS], _keep(kiosk, seat)
+    return keyboard(kiosk, question, done, (*others, *_cancel(seat)), route(spell, seat=seat))
 
 
-def say_it_like(kiosk: KioskState, seat: int) -> Page:
-    player, typed = kiosk.draft.players[seat], kiosk.typed.strip()
-    change = GuestNamed(player.guest, player.name), GuestPronounced(player.guest, typed)
+def pronunciation(kiosk: KioskState, player: Player) -> Page:
+    typed = kiosk.typed.strip()
+    change = pronounce(player, typed)
     done = Action(_("Use {name}", name=typed), change, close=1) if typed else go_back()
     others = () if typed else (Action(_("Say it as it is spelt"), change, close=1),)
     question = _("How is {name} said?", name=player.name)
-    return keyboard(kiosk, question, done, others, route(say_it_like, seat=seat))
+    return keyboard(kiosk, question, done, others, route(pronunciation, player=player))
 
 
-def _keep(kiosk: KioskState, seat: int) -> Action:
-    return Action(_("Keep {name}", name=kiosk.draft.names[seat]), close=1)
+def pronounce(player: Player, spelling: str) -> tuple[GuestNamed, GuestPronounced]:
+    """Someone who has not yet played may not be on the roster."""
+    return GuestNamed(player.guest, player.name), GuestPronounced(player.guest, spelling)
 
 
-def _use_typed(kiosk: KioskState, seat: int) -> Action | None:
+def rename(kiosk: KioskState, seat: SeatToName, name: str) -> Action:
+    """The same person, unless the seat had neither a name nor a game."""
+    player, label = seat.player, _("Use {name}", name=name)
+    is_nameless, is_on_phone = (
+        kiosk.table.roster.is_nameless(player.guest),
+        player.guest in kiosk.phones.guests,
+    )
+    if is_nameless and not (is_on_phone or has_played(kiosk, player.guest)):
+        return takes_seat(kiosk, seat, Player(name), label)
+    if not is_nameless:
+        label = _("Rename {old} to {name}", old=player.name, name=name)
+    about = _("Their games and money stay with them.")
+    return Action(label, (GuestNamed(player.guest, name),), close=1, help=about)
+
+
+def takes_seat(kiosk: KioskState, seat: SeatToName, guest: Player, label: str) -> Action:
+    player = replace(guest, colour=seat.player.colour, computer=seat.player.computer)
+    draft = kiosk.table.up_to_date(seat.draft_with(kiosk.draft, player))
+    return Action(label, (PlanNextGame(draft),), close=1)
+
+
+def merge(kiosk: KioskState, guest: Player, into: Player) -> GuestMerged | None:
+    """None for two who cannot be one person, since both are in the game in play."""
+    are_playing = all(kiosk.seat_in_play(each.guest) is not None for each in (guest, into))
+    is_possible = kiosk.table.roster.find(into.guest) and not are_playing
+    return GuestMerged(guest.guest, into.guest, guest.name) if is_possible else None
+
+
+def has_played(kiosk: KioskState, guest: str) -> bool:
+    """Tonight."""
+    return any(each.guest == guest for each in kiosk.table.evening.guests)
+
+
+def _offered(kiosk: KioskState, seat: SeatToName) -> list[Player]:
+    """A seat that has played cannot turn out to be another nameless one."""
+    is_nameless, played = kiosk.table.roster.is_nameless, has_played(kiosk, seat.player.guest)
+    return [e for e in regulars(kiosk, kiosk.draft) if not (played and is_nameless(e.guest))]
+
+
+def _keep(kiosk: KioskState, seat: SeatToName) -> Action:
+    label = _("Keep {name}", name=seat.player.name)
+    if seat.new_at is None:
+        return Action(label, close=1)
+    return takes_seat(kiosk, seat, seat.player, _("Use {name}", name=seat.player.name))
+
+
+def _cancel(seat: SeatToName) -> list[Action]:
+    return [] if seat.new_at is None else [Action(_("Cancel"), close=1)]
+
+
+def _use_typed(kiosk: KioskState, seat: SeatToName) -> list[Action]:
     try:
-        name = clean_name(kiosk.typed)
+        name = visible_name(kiosk.typed)
     except PiTableError:
-        return None
-    resolver, players = kiosk.table.resolver, kiosk.draft.players
-    if name_key(name) in (name_key(each.name) for each in players if each != players[seat]):
-        numbered = resolver.numbered(name, players)
+        return []
+    resolver, player = kiosk.table.resolver, seat.player
+    others, known = (
+        [each for each in kiosk.seated if each.guest != player.guest],
+        resolver.known(name),
+    )
+    if name_key(name) == name_key(player.name) or (known and known.guest == player.guest):
+        return [rename(kiosk, seat, name)]
+    if known and all(each.guest != known.guest for each in others):
+        return [
+            Action(
+                _("Use {name}", name=name), to=route(_same_guest, seat=seat, known=known), close=1
+            )
+        ]
+    if not resolver.is_free(name, others):
         about = _("Another player is called {name}.", name=name)
-        return replace(rename(kiosk, seat, numbered), help=about)
-    if (known := resolver.known(name)) and known.guest != players[seat].guest:
-        ask = route(_same_guest, seat=seat, known=known)
-        return Action(_("Use {name}", name=name), to=ask, close=1)
-    return rename(kiosk, seat, name)
+        return [replace(rename(kiosk, seat, resolver.numbered(name, kiosk.seated)), help=about)]
+    return [rename(kiosk, seat, name), *_replacement(kiosk, seat, Player(name))]
 
 
-def _pick(kiosk: KioskState, seat: int, regular: Player) -> Action:
+def _pick(kiosk: KioskState, seat: SeatToName, regular: Player) -> Action:
     if not regular.guest:  # only a name from the settings
         return replace(rename(kiosk, seat, regular.name), label=regular.name)
-    if has_played(kiosk, kiosk.draft.players[seat].guest):
+    if has_played(kiosk, seat.player.guest):
         return Action(regular.name, to=route(_same_guest, seat=seat, known=regular), close=1)
-    return _takes_seat(kiosk, seat, regular, regular.name)
+    return takes_seat(kiosk, seat, regular, regular.name)
 
 
-def _same_guest(kiosk: KioskState, seat: int, known: Player) -> Page:
-    draft, roster, name = kiosk.draft, kiosk.table.roster, known.name
-    present, regular = draft.players[seat], roster.find(known.guest)
+def _has_record(kiosk: KioskState, player: Player) -> bool:
+    return bool(kiosk.table.roster.find(player.guest)) or has_played(kiosk, player.guest)
+
+
+def _replacement(kiosk: KioskState, seat: SeatToName, guest: Player) -> list[Action]:
+    """The row for someone else who takes over a seat in the next game."""
+    if not _has_record(kiosk, seat.player) or kiosk.draft.seat_of(seat.player.guest) is None:
+        return []
+    about = _("{old} leaves, and keeps their games and money.", old=seat.player.name)
+    row = takes_seat(kiosk, seat, guest, _("{name} takes the seat", name=guest.name))
+    return [replace(row, help=about)]
+
+
+def _same_guest(kiosk: KioskState, seat: SeatToName, known: Player) -> Page:
+    present, name = seat.player, known.name
     menu = [replace(go_back(), commands=(SetTyped(name),), to=route(spell, seat=seat))]
-    if not has_played(kiosk, present.guest):
-        menu.append(_takes_seat(kiosk, seat, known, _("Yes, the same {name}", name=name)))
-    else:
+    if not _has_record(kiosk, present):
+        menu.append(takes_seat(kiosk, seat, known, _("Yes, the same {name}", name=name)))
+    elif merged := merge(kiosk, present, known):
         two = {"old": present.name, "name": name}
-        # Someone who has had another seat tonight cannot have been in this one all along.
-        if regular and roster.is_nameless(present) and not has_played(kiosk, known.guest):
-            merge = GuestMerged(present.guest, regular.id), PlanNextGame(draft)
-            about = _("The games and money of {old} go to {name}.", **two)
-            menu.append(Action(_("Yes, {old} is {name}", **two), merge, close=1, help=about))
-        row = _takes_seat(kiosk, seat, known, _("{name} takes the seat", name=name))
-        menu.append(replace(row, help=_("{old} leaves, and keeps their games and money.", **two)))
-    numbered = kiosk.table.resolver.numbered(name, draft.players)
+        about = _("The games and money of {old} go to {name}.", **two)
+        menu.append(Action(_("Yes, {old} is {name}", **two), (merged,), close=1, help=about))
+    menu += _replacement(kiosk, seat, known)
+    numbered = kiosk.table.resolver.numbered(name, kiosk.seated)
     menu.append(replace(rename(kiosk, seat, numbered), label=_("No, use {name}", name=numbered)))
     headline = Headline(
         _("Is it the same {name}?", name=name), _("A guest of that name has been here before.")
     )
-    return Page(
-        headline, seating_plan(kiosk, seat), tuple(menu), timeout=LONG_TIMEOUT, stays_open=True
-    )
+    return Page(headline, scene_of(kiosk, seat), tuple(menu), timeout=LONG_TIMEOUT)
 
 
-def _takes_seat(kiosk: KioskState, seat: int, guest: Player, label: str) -> Action:
-    draft = kiosk.draft.with_player(seat, replace(guest, colour=kiosk.draft.players[seat].colour))
-    return Action(label, (PlanNextGame(draft),), close=1)
-
-
-def rename(kiosk: KioskState, seat: int, name: str) -> Action:
-    """The same person, unless the seat had neither a name nor a game."""
-    draft, roster = kiosk.draft, kiosk.table.roster
-    player = draft.players[seat]
-    if roster.is_nameless(player) and not has_played(kiosk, player.guest):
-        draft = kiosk.table.up_to_date(
-            draft.with_player(seat, replace(player, name=name, guest=""))
-        )
-    commands = GuestNamed(draft.players[seat].guest, name), PlanNextGame(draft)
-    return Action(_("Use {name}", name=name), commands, close=1)
-
-
-def has_played(kiosk: KioskState, guest: str) -> bool:
-    """Tonight, or at the last table."""
-    last = kiosk.table.match.setup.players if kiosk.table.match else ()
-    tonight = {each.guest for each in kiosk.table.evening.guests}
-    return guest in tonight | {each.guest for each in last}
-
-
-_LETTERS = ("abcdefg", "hijklmn", "opqrstu", "vwxyz-'")
-_ACCENTED = (
-    "aáàâäãåæą",
-    "cçćč",
-    "eéèêëę",
-    "iíìîï",
-    "lł",
-    "nñń",
-    "oóòôöõø",
-    "sßśš",
-    "uúùûü",
-    "zźżž",
-)
-
-
-def keyboard(
-    kiosk: KioskState, question: str, done: Action, others: Sequence[Action], again: Screen
-) -> Page:
-    """`again` is the screen that has called this, which each key leads back to."""
-    scene = KeyboardScene(kiosk.typed, _keys(kiosk.typed))
-    rows = (
-        Action(
-            " ".join(key.label for key in keys) if row < len(_LETTERS) else _("Space, delete…"),
-            to=route(_one_row, question=question, row=row, again=again),
-            close=1,
-            scene=replace(scene, row=row),
-        )
-        for row, keys in enumerate(scene.keys)
-    )
-    headline = Headline(question, _("Touch the letters, or choose a row and then a letter."))
-    return _keyboard_page(headline, scene, (done, *rows, *others))
-
-
-def after_typing(typed: str, text: str) -> str:
-    for letter in text:
-        typed = typed[:-1] if letter == BACKSPACE else typed + letter
-    return typed.lstrip()[:LONGEST_NAME]
-
-
-def _one_row(kiosk: KioskState, question: str, row: int, again: Screen) -> Page:
-    scene = KeyboardScene(kiosk.typed, _keys(kiosk.typed), row)
-    keys = (
-        Action(
-            key.label,
-            (SetTyped(after_typing(kiosk.typed, key.text)),),
-            again,
-            close=1,
-            scene=replace(scene, column=column),
-        )
-        for column, key in enumerate(scene.keys[row])
-    )
-    return _keyboard_page(
-        Headline(question, _("Choose a key.")), scene, (*keys, replace(go_back(), to=again))
-    )
-
-
-def _keyboard_page(headline: Headline, scene: KeyboardScene, menu: tuple[Action, ...]) -> Page:
-    return Page(headline, scene, menu, timeout=LONG_TIMEOUT, stays_open=True, takes_text=True)
-
-
-def _keys(typed: str) -> tuple[tuple[KeyCap, ...], ...]:
-    """A word begins with a capital by itself. Two of the keys change the last letter."""
-    last = typed[-1:]
-    rows = [row.upper() if last in " -" else row for row in _LETTERS]
-    tools = (
-        KeyCap(_("Delete"), BACKSPACE),
-        KeyCap(_("Space"), " "),
-        KeyCap(_("Accent"), BACKSPACE + _next_accent(last)),
-        KeyCap(_("Capital"), BACKSPACE + last.swapcase()),
-    )
-    return (*(tuple(KeyCap(letter, letter) for letter in row) for row in rows), tools)
-
-
-def _next_accent(letter: str) -> str:
-    for family in _ACCENTED:
-        forms = [each.upper() for each in family if each != "ß"] if letter.isupper() else [*family]
-        if letter in forms:
-            return forms[(forms.index(letter) + 1) % len(forms)]
-    return letter
+def scene_of(kiosk: KioskState, seat: SeatToName) -> TableScene:
+    if (playing := kiosk.seat_in_play(seat.player.guest)) is not None:
+        return replace(table_scene_of(kiosk), lit=playing, next_up=None)
+    draft = seat.draft_with(kiosk.draft, seat.player)
+    return seating_plan(kiosk, draft.seat_of(seat.player.guest), draft)

@@ -2,16 +2,26 @@
 
 from dataclasses import replace
 
-from pi_table.events import GuestHidden, Left, Returned
+from pi_table.events import Adjusted, Left, Returned
 from pi_table.game.players import FEWEST_PLAYERS, MOST_PLAYERS
-from pi_table.game.state import Player
+from pi_table.game.state import TO_THE_RIGHT, Adjustment, Player
 from pi_table.i18n import _
 from pi_table.i18n.games import game_words
 from pi_table.table.commands import PlanNextGame
 from pi_table.table.seating import NextGame
-from pi_table.ui.page import ALL, LONG_TIMEOUT, Action, Page, Screen, go_back, route
-from pi_table.ui.scenes import Headline
-from pi_table.ui.screens import money, names
+from pi_table.ui.commands import Command
+from pi_table.ui.page import (
+    ALL,
+    LONG_TIMEOUT,
+    Action,
+    Page,
+    Validity,
+    Viewer,
+    go_back,
+    route,
+)
+from pi_table.ui.scenes import MOST_SEATS_IN_RING, Headline, TableScene
+from pi_table.ui.screens import evening, money, names, regulars
 from pi_table.ui.state import KioskState
 from pi_table.ui.table_scene import seating_plan, table_scene_of
 
@@ -32,81 +42,78 @@ def objection(kiosk: KioskState) -> str | None:
 
 
 def players(kiosk: KioskState) -> Page:
-    draft = kiosk.draft
-    menu = [go_back()]
+    draft, menu = kiosk.draft, [go_back()]
     if len(draft.players) < MOST_PLAYERS:
-        menu.append(Action(_("Add a player"), to=_newcomer))
+        label = _("Someone arrives") if kiosk.in_play else _("Add a player")
+        menu.append(Action(label, to=_newcomer, viewers=Viewer.KIOSK))
     menu += [
         Action(
             player.name,
-            to=route(_seat, seat=seat),
-            value=_("computer") if player.computer else "",
-            scene=seating_plan(kiosk, lit=seat),
+            to=route(_player, guest=player.guest),
+            value=note_on(kiosk, player),
+            scene=_scene(kiosk, player),
         )
-        for seat, player in enumerate(draft.players)
+        for player in kiosk.seated
     ]
+    if kiosk.in_play and len(kiosk.match.setup.players) > MOST_SEATS_IN_RING:
+        menu.append(Action(_("Everyone’s chips"), to=evening.everyone, viewers=Viewer.KIOSK))
     if kiosk.table.roster.guests:
-        about = _("Hide a guest from the lists, or show them again.")
-        menu.append(Action(_("The regulars"), to=_regulars, help=about))
-    headline = Headline(
-        _("Players"), objection(kiosk) or _("Choose a seat to name it or take it away.")
+        about = _("Rename, merge or hide those who have played here.")
+        menu.append(Action(_("The regulars"), to=regulars.regulars, help=about))
+    detail = None if kiosk.in_play else objection(kiosk)
+    headline = Headline(_("Players"), detail or _("Choose one to name them, or if they leave."))
+    scene = table_scene_of(kiosk) if kiosk.in_play else seating_plan(kiosk)
+    return Page(headline, scene, tuple(menu), timeout=LONG_TIMEOUT, validity=Validity.ALWAYS)
+
+
+def note_on(kiosk: KioskState, player: Player) -> str:
+    seat = kiosk.seat_in_play(player.guest)
+    if kiosk.in_play and seat is None:
+        return _("waiting")
+    if seat is not None and seat in kiosk.match.away:
+        return _("away")
+    return _("computer") if player.computer else ""
+
+
+def is_away(kiosk: KioskState, seat: int, has_stand_in: bool) -> Action:
+    """They stay in this game, and in its money, but have no seat in the next."""
+    label = _("Away: someone throws") if has_stand_in else _("Away: the computer rolls")
+    commands: tuple[Command, ...] = Left(seat, has_stand_in), *_unplanned(kiosk, seat)
+    return Action(label, commands, close=ALL, help=_("They keep their chips, and can still win."))
+
+
+def goes_home(kiosk: KioskState, player: Player) -> Action:
+    """Whoever leaves is given one final figure, if there is money in it."""
+    seat, farewell = kiosk.seat_in_play(player.guest), route(money.account, guest=player.guest)
+    has_money = money.debts_of(kiosk, player.guest) or (
+        seat is not None and kiosk.match.setup.stake
     )
-    return Page(headline, seating_plan(kiosk), tuple(menu), timeout=LONG_TIMEOUT)
-
-
-def arrivals_and_departures(kiosk: KioskState) -> Page:
-    match, scene = kiosk.match, table_scene_of(kiosk)
-    menu = [go_back()]
-    if len(kiosk.draft.players) < MOST_PLAYERS:
-        about = _("They join the next game.")
-        menu.append(Action(_("Someone arrives"), to=_newcomer, help=about))
-    for seat, player in enumerate(match.setup.players):
-        if not player.computer:
-            row = returns(kiosk, seat) if seat in match.away else leaves(kiosk, seat)
-            lit = replace(scene, lit=seat, next_up=None)
-            menu.append(replace(row, label=player.name, close=ALL, scene=lit))
-    menu += [
-        Action(
-            player.name,
-            (PlanNextGame(kiosk.draft.without(player.guest)),),
-            close=ALL,
-            value=_("waiting"),
-            help=_("Choose this if they will not join the next game after all."),
-        )
-        for player in kiosk.waiting
-    ]
-    return Page(Headline(_("Who comes or goes?")), scene, tuple(menu), stays_open=True)
-
-
-def leaves(kiosk: KioskState, seat: int) -> Action:
-    player = kiosk.match.setup.players[seat]
-    next_game = (
-        (PlanNextGame(kiosk.draft.without(player.guest)),) if kiosk.table.changed_draft else ()
-    )
-    return Action(
-        commands=(Left(seat), *next_game),
-        to=_farewell(kiosk, player),
-        value=_("leaves"),
-        help=_("The computer rolls for them until this game ends."),
-    )
+    commands: tuple[Command, ...] = (PlanNextGame(kiosk.draft.without(player.guest)),)
+    if seat is None:
+        return Action(_("Take this seat away"), commands, farewell if has_money else None, close=1)
+    commands = Adjusted(Adjustment(leaver=seat)), *_unplanned(kiosk, seat)
+    about = _("Their chips go to the pot, and they owe nothing more for this game.")
+    about = about if kiosk.match.setup.stake else _("Their chips go to the pot.")
+    return Action(_("Goes home"), commands, farewell if has_money else None, ALL, help=about)
 
 
 def returns(kiosk: KioskState, seat: int) -> Action:
     """They take their old place in the next game too."""
-    draft, seated = kiosk.draft, kiosk.match.setup.players
+    draft, state = kiosk.draft, kiosk.match.state
+    seated = [replace(p, guest=kiosk.table.roster.current_id(p.guest)) for p in state.setup.players]
     is_missing = draft.seat_of(seated[seat].guest) is None and len(draft.players) < MOST_PLAYERS
-    if not (kiosk.table.changed_draft and is_missing):
-        return Action(commands=(Returned(seat),), value=_("is back"))
-    before = (draft.seat_of(each.guest) for each in reversed(seated[:seat]))
-    place = next((each + 1 for each in before if each is not None), 0)
-    next_game = PlanNextGame(draft.with_new_seat(place, seated[seat]))
-    return Action(commands=(Returned(seat), next_game), value=_("is back"))
+    commands: list[Command] = [Returned(seat)]
+    if kiosk.table.changed_draft and is_missing:
+        before = (draft.seat_of(seated[e].guest) for e in state.seats_after(seat, TO_THE_RIGHT))
+        place = next((each + 1 for each in before if each is not None), 0)
+        commands.append(PlanNextGame(draft.with_new_seat(place, seated[seat])))
+    return Action(_("Is back"), tuple(commands), close=ALL)
 
 
-def _farewell(kiosk: KioskState, player: Player) -> Screen | None:
-    """Whoever leaves is told where they stand, if there is money in it."""
-    has_money = kiosk.table.evening.owed[player.guest] or money.at_stake(kiosk, player.guest)
-    return route(money.account, guest=player.guest) if has_money else None
+def _unplanned(kiosk: KioskState, seat: int) -> list[PlanNextGame]:
+    """A next game that has not been changed leaves them out by itself."""
+    guest = kiosk.table.roster.current_id(kiosk.match.setup.players[seat].guest)
+    return [PlanNextGame(kiosk.draft.without(guest))] if kiosk.table.changed_draft else []
 
 
 def _newcomer(kiosk: KioskState) -> Page:
@@ -114,58 +121,58 @@ def _newcomer(kiosk: KioskState) -> Page:
     menu, stranger = [go_back()], kiosk.table.resolver.nameless(draft.players)
     for seat in range(1, len(draft.players) + 1) if draft.players else [0]:
         label = _("Left of {name}", name=draft.names[seat - 1]) if seat else _("The first seat")
-        row = plan_row(kiosk, label, draft.with_new_seat(seat, stranger), seat)
-        menu.append(replace(row, to=route(names.who_sits_here, seat=seat)))
+        to = route(names.who_sits_here, seat=names.SeatToName(stranger, seat))
+        scene = seating_plan(kiosk, seat, draft.with_new_seat(seat, stranger))
+        menu.append(Action(label, to=to, close=1, scene=scene))
     headline = Headline(
         _("Where do they sit?"), _("They join the next game.") if kiosk.in_play else ""
     )
-    return Page(headline, seating_plan(kiosk), tuple(menu), timeout=LONG_TIMEOUT, stays_open=True)
+    return Page(headline, seating_plan(kiosk), tuple(menu), timeout=LONG_TIMEOUT)
 
 
-def _seat(kiosk: KioskState, seat: int) -> Page:
-    draft = kiosk.draft
-    player = draft.players[seat]
-    switched = draft.with_player(seat, replace(player, computer=not player.computer))
-    is_nameless = kiosk.table.roster.is_nameless(player)
-    menu: tuple[Action, ...] = (
-        go_back(),
-        Action(
-            _("Name"),
-            to=route(names.who_sits_here if is_nameless else names.spell, seat=seat),
-            close=1,
-            value=player.name,
-            help=_("Their games and money stay with them."),
-        ),
-        Action(
-            _("Take this seat away"),
-            (PlanNextGame(draft.without(player.guest)),),
-            _farewell(kiosk, player),
-            close=1,
-        ),
-        Action(
-            _("Played by"),
-            (PlanNextGame(switched),),
-            value=_("computer") if player.computer else _("a guest"),
-        ),
-    )
+def _player(kiosk: KioskState, guest: str) -> Page:
+    if not (player := next((each for each in kiosk.seated if each.guest == guest), None)):
+        return players(kiosk)
+    seat, is_nameless = kiosk.seat_in_play(guest), kiosk.table.roster.is_nameless(guest)
+    name = route(names.who_sits_here if is_nameless else names.spell, seat=names.SeatToName(player))
+    menu = [go_back(), Action(_("Name"), to=name, close=1, value=player.name, viewers=Viewer.KIOSK)]
+    if seat is None:
+        menu += [goes_home(kiosk, player), *_in_next_game(kiosk, player)]
+    elif seat in kiosk.match.away:
+        menu += [returns(kiosk, seat), goes_home(kiosk, player)]
+    elif not player.computer:
+        ways = (True, False) if kiosk.uses_real_dice else (False, True)
+        menu += [*(is_away(kiosk, seat, each) for each in ways), goes_home(kiosk, player)]
     if not is_nameless:
-        said = kiosk.table.roster.say_as(player.guest)
-        about = _("A spelling that the caller says properly.")
-        to = route(names.say_it_like, seat=seat)
-        menu += (Action(_("Say it like"), to=to, value=said, help=about),)
-    return Page(Headline(player.name), seating_plan(kiosk, seat), menu, 1, timeout=LONG_TIMEOUT)
-
-
-def _regulars(kiosk: KioskState) -> Page:
-    roster = kiosk.table.roster
-    rows = (
-        Action(
-            guest.name,
-            (GuestHidden(guest.id, not guest.hidden),),
-            value=_("hidden") if guest.hidden else "",
+        said, about = (
+            kiosk.table.roster.say_as(guest),
+            _("A spelling that the caller says properly."),
         )
-        for guest in roster.guests
+        to = route(names.pronunciation, player=player)
+        menu.append(Action(_("Pronunciation"), to=to, value=said, help=about, viewers=Viewer.KIOSK))
+    return Page(Headline(player.name), _scene(kiosk, player), tuple(menu), 1, timeout=LONG_TIMEOUT)
+
+
+def _in_next_game(kiosk: KioskState, player: Player) -> list[Action]:
+    computer = replace(player, computer=not player.computer)
+    switched = names.SeatToName(player).draft_with(kiosk.draft, computer)
+    value = _("computer") if player.computer else _("a guest")
+    return [
+        Action(_("Swap places"), to=route(_swap_with, player=player), close=1),
+        Action(_("Played by"), (PlanNextGame(switched),), value=value),
+    ]
+
+
+def _swap_with(kiosk: KioskState, player: Player) -> Page:
+    draft = kiosk.draft
+    rows = (
+        plan_row(kiosk, other.name, draft.with_swap(player.guest, other.guest), seat)
+        for seat, other in enumerate(draft.players)
+        if other.guest != player.guest
     )
-    detail = _("Choose one to hide them from the lists, or to show them again. Their games stay.")
-    headline = Headline(_("The regulars"), detail)
-    return Page(headline, seating_plan(kiosk), (go_back(), *rows), timeout=LONG_TIMEOUT)
+    headline = Headline(_("{name} has swapped with whom?", name=player.name))
+    return Page(headline, seating_plan(kiosk), (*rows, go_back()), timeout=LONG_TIMEOUT)
+
+
+def _scene(kiosk: KioskState, player: Player) -> TableScene:
+    return names.scene_of(kiosk, names.SeatToName(player))

@@ -103,7 +103,8 @@ def _more_or_fewer(kiosk: KioskState) -> Iterator[Action]:
     if seats < MOST_PLAYERS:
         label, more = _("Add a seat"), PlanNextGame(_with_stranger(kiosk, draft))
         yield Action(label, (more,), route(who_plays, lit=label), close=1)
-        yield Action(_("Add a new name"), (more,), route(names.spell, seat=seats))
+        new = names.SeatToName(kiosk.table.resolver.nameless(draft.players), seats)
+        yield Action(_("Add a new name"), to=route(names.spell, seat=new))
 
 
 def _whole_tables(kiosk: KioskState) -> Iterator[Action]:

@@ -7,7 +7,7 @@ from pi_table.events import PassReason
 from pi_table.game import rules
 from pi_table.i18n import _, ngettext
 from pi_table.i18n.rolls import flaw_title
-from pi_table.table.commands import PassOver, UpdateTurn
+from pi_table.table.commands import PassOver, StartGame, UpdateTurn
 from pi_table.ui import table_scene
 from pi_table.ui.commands import (
     ChangeSettings,
@@ -20,13 +20,15 @@ from pi_table.ui.page import (
     Page,
     ThrowHandling,
     Timeout,
+    Validity,
     Viewer,
     go_back,
     route,
 )
 from pi_table.ui.scenes import CameraScene, Headline
-from pi_table.ui.screens import camera, rolls, turn
+from pi_table.ui.screens import camera, rolls, turn, turn_order
 from pi_table.ui.screens.corrections import UNKNOWN, dice_rows, first_guess
+from pi_table.ui.screens.turn_order import READING_SECONDS
 from pi_table.ui.state import KioskState
 from vision.results import Verdict
 
@@ -37,7 +39,39 @@ def what_to_watch(kiosk: KioskState, page: Page, revision: int) -> Watch:
         count = rules.dice_wanted(kiosk.match.state)
     elif _counts_throws(kiosk, page) or page.throws is ThrowHandling.SHOWN:
         count = None
+    elif _is_between_games(kiosk, page):
+        count = _opening_dice(page)
     return Watch(count, revision, kiosk.dice_set, kiosk.settings, page.whole_picture)
+
+
+def starts_game(kiosk: KioskState, page: Page, seen: ThrowSeen) -> Action | None:
+    """Guests who have just played on need no button."""
+    was_thrown = seen.throw.verdict not in (Verdict.UNSEEN, Verdict.WITHDRAWN)
+    fits = was_thrown and len(seen.faces) == _opening_dice(page)
+    return page.on_throw if fits and _is_between_games(kiosk, page) else None
+
+
+def why_ignored(kiosk: KioskState, page: Page, seen: ThrowSeen) -> str:
+    """For a throw between games that has started none."""
+    if not (_is_between_games(kiosk, page) and seen.throw.verdict in _COMPLETE):
+        return ""
+    if dice := _opening_dice(page):
+        return ngettext("Throw {count} die to start.", "Throw {count} dice to start.", dice)
+    return _("That throw does not count, since no game has been started.")
+
+
+_COMPLETE = (Verdict.SURE, Verdict.TOO_MANY, Verdict.TOO_FEW)
+
+
+def _is_between_games(kiosk: KioskState, page: Page) -> bool:
+    is_open = kiosk.reads_dice and page.throws is ThrowHandling.SCORED
+    return is_open and not (kiosk.in_play or kiosk.plays_one_game)
+
+
+def _opening_dice(page: Page) -> int | None:
+    commands = page.on_throw.commands if page.on_throw else ()
+    setups = (each.setup for each in commands if isinstance(each, StartGame))
+    return next((rules.dice_wanted(rules.start(each)) for each in setups), None)
 
 
 def on_throw(kiosk: KioskState, page: Page, seen: ThrowSeen, is_stale: bool) -> Action | None:
@@ -46,7 +80,7 @@ def on_throw(kiosk: KioskState, page: Page, seen: ThrowSeen, is_stale: bool) -> 
         return None
     verdict, faces = seen.throw.verdict, seen.faces
     if verdict is Verdict.WITHDRAWN:
-        asking = kiosk.pending.seen and not kiosk.pending.faces
+        asking = kiosk.table.throw_in_question
         return Action(commands=(UpdateTurn(replace(kiosk.pending, seen=None)),)) if asking else None
     if not turn.awaits_a_person(kiosk) or is_stale:
         reason = PassReason.UNSEEN if verdict is Verdict.UNSEEN else PassReason.OUT_OF_TURN
@@ -70,17 +104,29 @@ def _counts_throws(kiosk: KioskState, page: Page) -> bool:
     return page.throws is ThrowHandling.SCORED and kiosk.in_play and not kiosk.virtual_only
 
 
-READING_SECONDS = 0.5  # a press this soon after the question cannot be an answer to it
-CUP_SECONDS = 1.5  # the same for the question that follows a tap, while its roll is played out
+CUP_SECONDS = 1.5  # for which the question that follows a tap ignores another
 
 
 def ask_about_throw(kiosk: KioskState) -> Page:
-    state, faces = kiosk.match.state, _faces_seen(kiosk)
-    if not turn.awaits_a_person(kiosk):
+    seen = kiosk.table.throw_in_question
+    if not (seen and turn.awaits_a_person(kiosk)):
         return turn.turn(kiosk)
+    if kiosk.flaw or seen.throw.verdict is Verdict.UNSEEN or _has_right_count(kiosk):
+        return _about_the_dice(kiosk)
+    no = Action(_("No"), to=_about_the_dice)
+    return turn_order.neighbours_throw(kiosk, seen, no) or _about_the_dice(kiosk)
+
+
+def _has_right_count(kiosk: KioskState) -> bool:
+    return len(_faces_seen(kiosk)) == rules.dice_wanted(kiosk.match.state)
+
+
+def _about_the_dice(kiosk: KioskState) -> Page:
+    state, faces, seen = kiosk.match.state, _faces_seen(kiosk), kiosk.pending.seen
     name, wanted = state.setup.names[state.turn], rules.dice_wanted(state)
     tap = Action(_("Other ways to go on"), to=other_options)
-    verdict = kiosk.pending.seen.throw.verdict if kiosk.pending.seen else None
+    if turn.is_legal(kiosk, faces):
+        tap = replace(_score(kiosk, faces), label=_("Count it"), guard=READING_SECONDS)
     if kiosk.flaw and len(faces) != wanted:  # the count means nothing, so do not blame the thrower
         title, detail = flaw_title(kiosk.flaw), _("{name}, I cannot count your dice.", name=name)
     elif len(faces) < wanted:
@@ -92,7 +138,7 @@ def ask_about_throw(kiosk: KioskState) -> Page:
             name=name,
         )
     elif len(faces) > wanted:
-        title = _("Roll only {count}", count=wanted)
+        title = _("Too many dice")
         detail = ngettext(
             "{name}, pick them all up and throw {count} die.",
             "{name}, pick them all up and throw {count} dice.",
@@ -101,30 +147,37 @@ def ask_about_throw(kiosk: KioskState) -> Page:
         )
     elif objection := turn.objection(kiosk, faces):
         title, detail = _("Those dice do not fit"), objection
-    elif verdict is Verdict.UNSEEN:
-        return _offer(kiosk, name, faces)
+    elif seen and (seen.throw.verdict is Verdict.UNSEEN or seen.throw.sure):
+        return _offer(kiosk, name, tap)
     else:
-        title = _("A die is leaning") if verdict is Verdict.COCKED else _("Is this right?")
+        is_cocked = seen and seen.throw.verdict is Verdict.COCKED
+        title = _("A die is leaning") if is_cocked else _("Is this right?")
         detail = _("{name}, throw the marked die again, or tap if these are the faces.", name=name)
-        tap = replace(_score(kiosk, faces), label=_("Yes, score these"), guard=READING_SECONDS)
-    hold = Action(_("Change a face"), to=other_options) if tap.commands else None
+    hold = Action(_("Change a die"), to=other_options) if tap.commands else None
     # Dice that come one at a time are too few for a moment, which must not make the screen jump.
     picture = replace(_picture(kiosk, faces), lit=_doubted(kiosk))
     scene = picture if len(faces) == wanted else table_scene.table_scene_of(kiosk)
-    return Page(Headline(title, detail), scene, tap=tap, hold=hold, timeout=None)
+    headline = Headline(title, detail, is_question=True)
+    return Page(headline, scene, tap=tap, hold=hold, timeout=None, validity=Validity.TURN)
 
 
-def _offer(kiosk: KioskState, name: str, faces: tuple[str, ...]) -> Page:
+def _offer(kiosk: KioskState, name: str, tap: Action) -> Page:
     """Mostly the dice are only being passed on, so the table stays in view."""
-    detail = _("Tap to score it for {name}, or pick the dice up and throw them.", name=name)
-    headline = Headline(_("Was that a throw?"), detail)
-    tap = replace(_score(kiosk, faces), label=_("Score it"), guard=READING_SECONDS)
+    detail = _("Tap to count it for {name}, or pick the dice up and throw them.", name=name)
+    headline, faces = Headline(_("Was that a throw?"), detail, is_question=True), _faces_seen(kiosk)
+    page = Page(
+        replace(headline, faces=faces),
+        table_scene.table_scene_of(kiosk),
+        tap=tap,
+        timeout=None,
+        validity=Validity.TURN,
+        wants_press=False,
+    )
     if (doubted := _doubted(kiosk)) is None:
-        scene = table_scene.table_scene_of(kiosk)
-        return Page(replace(headline, faces=faces), scene, tap=tap, timeout=None, wants_press=False)
+        return page
     picture = replace(_picture(kiosk, faces), lit=doubted)
-    hold = Action(_("Change a face"), to=other_options)
-    return Page(headline, picture, tap=tap, hold=hold, timeout=None, wants_press=False)
+    hold = Action(_("Change a die"), to=other_options)
+    return replace(page, headline=headline, scene=picture, hold=hold)
 
 
 def offer_cup(kiosk: KioskState) -> Page:
@@ -136,7 +189,7 @@ def offer_cup(kiosk: KioskState) -> Page:
         guard=CUP_SECONDS,
     )
     return Page(
-        Headline(_("Do you use a dice cup?"), detail),
+        Headline(_("Do you use a dice cup?"), detail, is_question=True),
         table_scene.table_scene_of(kiosk),
         tap=yes,
         hold=Action(_("No"), (DeclineCup(),), close=ALL),
@@ -146,16 +199,16 @@ def offer_cup(kiosk: KioskState) -> Page:
 
 def other_options(kiosk: KioskState) -> Page:
     throw_again = (Dismiss(), UpdateTurn(replace(kiosk.pending, seen=None)))
-    roll = replace(turn.roll_virtually(kiosk), label=_("Roll on screen"))
     adults = Viewer.HOST if kiosk.settings.child_lock else ANYONE
     menu = (
         go_back(),
-        Action(_("Set the faces"), to=enter_faces, close=1, viewers=adults),
-        roll,
-        Action(_("Forget this throw"), throw_again, close=ALL, viewers=adults),
-        replace(rolls.open_history(kiosk), close=ALL, viewers=adults & ~Viewer.GUEST),
+        Action(_("Change a die"), to=enter_faces, close=1, viewers=adults),
+        Action(_("Don’t count it"), throw_again, close=ALL, viewers=adults),
+        replace(turn.roll_virtually(kiosk), label=_("Roll on screen"), viewers=adults),
+        replace(rolls.open_history(), close=ALL, viewers=adults & ~Viewer.GUEST),
     )
-    return Page(Headline(_("What now?")), _picture(kiosk, _faces_seen(kiosk)), menu, cursor=1)
+    scene = _picture(kiosk, _faces_seen(kiosk))
+    return Page(Headline(_("What now?")), scene, menu, cursor=1, validity=Validity.TURN)
 
 
 def enter_faces(kiosk: KioskState, faces: tuple[str, ...] | None = None) -> Page:
@@ -168,9 +221,9 @@ def enter_faces(kiosk: KioskState, faces: tuple[str, ...] | None = None) -> Page
         menu, cursor = (*dice, go_back()), faces.index(UNKNOWN)
     else:
         doubted = _doubted(kiosk)
-        menu = (*dice, replace(_score(kiosk, faces), label=_("Score these")), go_back())
+        menu = (*dice, replace(_score(kiosk, faces), label=_("Count it")), go_back())
         cursor = doubted if faces == seen and doubted is not None else len(faces)
-    return Page(Headline(_("What do the dice show?")), scene, menu, cursor)
+    return Page(Headline(_("What do the dice show?")), scene, menu, cursor, validity=Validity.TURN)
 
 
 def _score(kiosk: KioskState, faces: tuple[str, ...]) -> Action:

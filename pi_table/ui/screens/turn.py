@@ -7,23 +7,21 @@ from pi_table.game import rules
 from pi_table.game.dice import PIPS
 from pi_table.game.state import Answer, Pick, Question, Roll, State
 from pi_table.i18n import _, ngettext
-from pi_table.i18n.amounts import money
+from pi_table.i18n.amounts import held
 from pi_table.i18n.games import answer_label, answer_note, call, face_name
+from pi_table.i18n.money import money
 from pi_table.i18n.rolls import flaw_advice
 from pi_table.table.commands import ScoreRoll, UpdateTurn
-from pi_table.table.evening import buy_in
+from pi_table.table.evening import buy_in, winners_gain
 from pi_table.table.state import PendingTurn
 from pi_table.ui import table_scene
-from pi_table.ui.page import ALL, Action, Page, Timeout
+from pi_table.ui.page import ALL, Action, Page, Timeout, Validity, decline
 from pi_table.ui.scenes import TUMBLE_SECONDS, Headline
 from pi_table.ui.screens import child_lock
 from pi_table.ui.state import KioskState
 
 COMPUTER_SECONDS = 2.2  # long enough to follow the roll before
 COMPUTER_WAKING_SECONDS = 5.0  # after an undo or a restart, time to reach for the menu
-SECOND_TAP_SECONDS = 6.0
-# While something moves in the tray, even a second tap waits this long for it to land.
-LANDING_SECONDS = 2.0
 SEEN_SECONDS = 1.2  # after a roll, before a tap makes the next. Lowering it lets turns go unseen.
 
 
@@ -32,8 +30,8 @@ def turn(kiosk: KioskState) -> Page:
     state, scene = match.state, table_scene.table_scene_of(kiosk)
     wanted = rules.dice_wanted(state)
     headline = _headline(state, ngettext("roll {count} die", "roll {count} dice", wanted), wanted)
-    if not match.rolls and match.setup.stake:
-        headline = replace(headline, detail=_buy_in_text(kiosk))
+    if not match.steps and (opening := _opening_words(kiosk)):
+        headline = replace(headline, detail=opening)
     elif at_stake := table_scene.chance_to_end_text(state, picks_before_throw(kiosk)):
         headline = replace(headline, detail=at_stake, is_urgent=True)
     if match.is_computer(state.turn):
@@ -47,33 +45,35 @@ def turn(kiosk: KioskState) -> Page:
         return Page(headline, scene, tap=go, timeout=Timeout(pause, go), wants_press=False)
 
     headline = table_scene.drinkers_headline(kiosk) or headline
+    if state.turn in match.away and not headline.also:
+        away = _("{name} is away. Someone roll for them.", name=match.setup.names[state.turn])
+        headline = replace(headline, detail=away, is_urgent=True)
     if kiosk.flaw:
         headline = replace(headline, detail=flaw_advice(kiosk.flaw), is_urgent=False)
-    real = uses_real_dice(kiosk)
-    tap = Action(_("Roll on screen"), to=_second_tap, guard=0) if real else roll_virtually(kiosk)
+    real = kiosk.uses_real_dice
+    tap = None if real else roll_virtually(kiosk)
     if asked := choice_before_throw(kiosk):
         chosen = asked.answers[asked.default]
         other = asked.answers[(asked.default + 1) % len(asked.answers)]
         detail = headline.detail or _about_the_bet(kiosk, chosen)
         aside = answer_label(state, chosen)
         headline = replace(headline, detail=detail, aside=aside, aside_is_chosen=True)
-        if real and other is not chosen:
+        if tap:
+            tap = replace(tap, label=_("Commit {count} and roll", count=chosen.pick.value))
+        elif other is not chosen:
             label = _("Commit {count} instead", count=other.pick.value)
             tap = replace(answer_before_throw(kiosk, other), label=label)
-        elif not real:
-            tap = replace(tap, label=_("Commit {count} and roll", count=chosen.pick.value))
-    roll_button = roll_virtually(kiosk)
-    roll_button = replace(roll_button, label=_("Roll on screen")) if real else roll_button
-    buttons = (*bets(kiosk), roll_button)
-    return Page(headline, scene, tap=tap, phone_buttons=buttons, timeout=None, wants_press=not real)
-
-
-def uses_real_dice(kiosk: KioskState) -> bool:
-    """Whether a throw may be on its way."""
-    match = kiosk.match
-    by_people = (each for each in reversed(match.rolls) if not match.is_computer(each.seat))
-    last = next(by_people, None)
-    return kiosk.reads_dice and (kiosk.camera.busy or last is None or not last.virtual)
+    asks_first = Action(_("Roll on screen"), to=_confirm_virtual_roll)
+    buttons = (*bets(kiosk), asks_first if real else roll_virtually(kiosk))
+    return Page(
+        headline,
+        scene,
+        tap=tap,
+        phone_buttons=buttons,
+        timeout=None,
+        validity=Validity.TURN,
+        wants_press=not real,
+    )
 
 
 def roll_virtually(kiosk: KioskState) -> Action:
@@ -121,6 +121,7 @@ def question(kiosk: KioskState) -> Page:
         menu,
         asked.default,
         timeout=timeout,
+        validity=Validity.TURN,
     )
 
 
@@ -160,6 +161,11 @@ def awaits_a_person(kiosk: KioskState) -> bool:
     return not kiosk.match.is_computer(kiosk.match.state.turn)
 
 
+def is_legal(kiosk: KioskState, faces: tuple[str, ...]) -> bool:
+    has_right_count = len(faces) == rules.dice_wanted(kiosk.match.state)
+    return awaits_a_person(kiosk) and has_right_count and not objection(kiosk, faces)
+
+
 def objection(kiosk: KioskState, faces: tuple[str, ...]) -> str | None:
     """Why this game cannot use these faces, if it cannot."""
     die = rules.game_of(kiosk.match.setup).die
@@ -167,19 +173,12 @@ def objection(kiosk: KioskState, faces: tuple[str, ...]) -> str | None:
     return foreign and _("This game has no {face} face.", face=face_name(foreign))
 
 
-def _second_tap(kiosk: KioskState) -> Page:
-    """With real dice about, one stray tap must not roll over a throw."""
-    busy = kiosk.camera.busy
-    headline = Headline(
-        _("Dice on their way") if busy else _("Roll on screen?"),
-        _("Let them land, or tap again to roll on screen.")
-        if busy
-        else _("Tap again, or just throw."),
-    )
-    tap = replace(roll_virtually(kiosk), guard=LANDING_SECONDS if busy else 0, quiet_before=0)
-    hold = Action(_("Back"), close=ALL)
-    scene, timeout = table_scene.table_scene_of(kiosk), Timeout(SECOND_TAP_SECONDS)
-    return Page(headline, scene, tap=tap, hold=hold, timeout=timeout)
+def _confirm_virtual_roll(kiosk: KioskState) -> Page:
+    """For a phone, where one stray tap must not take the place of a real throw."""
+    headline = Headline(_("Roll on screen?"), _("The others are throwing real dice."))
+    yes = replace(roll_virtually(kiosk), label=_("Yes, roll on screen"))
+    scene = table_scene.table_scene_of(kiosk)
+    return Page(headline, scene, (decline(), yes), validity=Validity.TURN)
 
 
 def _suspense(kiosk: KioskState) -> float:
@@ -197,13 +196,15 @@ def _paced(kiosk: KioskState, roll: Action) -> Action:
     return replace(roll, guard=0, quiet_before=quiet_before, not_before=seen_at)
 
 
-def _buy_in_text(kiosk: KioskState) -> str:
-    cents, currency = buy_in(kiosk.match.state), kiosk.settings.currency
-    return _(
-        "The buy-in is {each} each. The winner takes {all}.",
-        each=money(cents, currency),
-        all=money(cents * len(kiosk.match.setup.players), currency),
-    )
+def _opening_words(kiosk: KioskState) -> str:
+    state, setup, words = kiosk.match.state, kiosk.match.setup, []
+    if setup.carried:
+        chips = held(rules.tokens(setup), setup.carried)
+        words.append(_("Carried over from the last game: {chips}.", chips=chips))
+    if setup.stake:
+        each, gain = (money(n, setup.currency) for n in (buy_in(setup), winners_gain(state)))
+        words.append(_("It is {each} each, so the winner gains {gain}.", each=each, gain=gain))
+    return " ".join(words)
 
 
 def _about_the_bet(kiosk: KioskState, bet: Answer) -> str:

@@ -19,8 +19,21 @@ export function h(selector, attributes = {}, ...children) {
   return element;
 }
 
-const present = (children) => children.flat(Infinity).filter((each) => each || each === 0);
+const present = (children) =>
+  children
+    .flat(Infinity)
+    .filter((each) => each || each === 0)
+    .flatMap((each) => (typeof each === "string" ? withKeycaps(each) : each));
 
+// Our font has the digit of a keycap emoji but not its frame, so it must not be used for one.
+function withKeycaps(text) {
+  return text.split(/([0-9#*]\ufe0f?\u20e3)/).map((part, place) => {
+    if (place % 2 === 0) return part;
+    return Object.assign(document.createElement("span"), { className: "emoji", textContent: part });
+  });
+}
+
+const TEXT_FIELD = "[type=text], textarea";
 const drawn = new WeakMap();
 
 // Redraws only if the data has changed. Keeps the focus, open folds and what has been typed.
@@ -29,17 +42,33 @@ export function render(place, data, draw) {
   if (drawn.get(place) === json) return false;
   drawn.set(place, json);
   const focused = place.contains(document.activeElement) ? document.activeElement : null;
-  const before = keyed(place);
-  place.replaceChildren(...present([data && draw(data)]));
-  const after = keyed(place);
+  const fresh = h("div", {}, data && draw(data));
+  const [before, after] = [keyed(place), keyed(fresh)];
   for (const [key, element] of after) {
     const old = before.get(key);
     if (old?.open) element.open = true;
-    const isTyped = old?.matches("[type=text], textarea") && old.value !== old.defaultValue;
+    const isTyped = old?.matches(TEXT_FIELD) && old.value !== old.defaultValue;
     if (isTyped && old.defaultValue === element.defaultValue) element.value = old.value;
   }
-  if (focused) (after.get(focused.dataset.key) ?? place.querySelector("[tabindex]"))?.focus();
+  const twin = after.get(focused?.dataset.key);
+  if (twin?.matches(TEXT_FIELD) && twin.value === focused.value) {
+    focused.defaultValue = twin.defaultValue;
+    replaceAround(focused, twin, place);
+  } else {
+    place.replaceChildren(...fresh.childNodes);
+    if (focused) (twin ?? place.querySelector("[tabindex]"))?.focus({ preventScroll: true });
+  }
   return true;
+}
+
+// A field that left the page for a moment would lose its caret, and a phone its keyboard.
+function replaceAround(kept, twin, place) {
+  for (; kept !== place; [kept, twin] = [kept.parentNode, twin.parentNode]) {
+    const siblings = [...twin.parentNode.childNodes];
+    for (const each of [...kept.parentNode.childNodes]) if (each !== kept) each.remove();
+    kept.before(...siblings.slice(0, siblings.indexOf(twin)));
+    kept.after(...siblings.slice(siblings.indexOf(twin) + 1));
+  }
 }
 
 const keyed = (place) =>

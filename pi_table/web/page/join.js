@@ -10,9 +10,23 @@ export function showJoin(join) {
   render(byId("free-seats"), join.seats, freeSeats);
   offerColours(join.colours);
   const place = byId("place");
-  const chosen = place.value;
-  if (render(place, join.seats, places)) place.value = chosen;
-  if (place.selectedIndex < 0) place.selectedIndex = 0;
+  const chosen = place.selectedOptions[0]?.value;
+  if (render(place, join.seats, places) && chosen !== undefined) {
+    place.value = chosen;
+    if (place.selectedIndex < 0) place.prepend(new Option(words.placeGone, "", true, true));
+  }
+  tryStableLink(join);
+}
+
+let hasTried;
+
+// A cookie belongs to one address, so a new phone moves to the kiosk's name if it can find it.
+function tryStableLink({ stableLink, name }) {
+  if (hasTried || !stableLink || name || new URL(stableLink).host === location.host) return;
+  hasTried = true;
+  const icon = new Image();
+  icon.onload = () => byId("join").querySelector("[name=name]")?.value === "" && location.replace(stableLink);
+  icon.src = `${stableLink}icon.svg`;
 }
 
 function form(join) {
@@ -25,7 +39,7 @@ function form(join) {
     );
   const choices = (legend, radios) =>
     h("fieldset", {}, h("legend", {}, legend), h("div.swatches", {}, radios));
-  const name = { type: "text", name: "name", value: join.name, maxlength: 60, required: "" };
+  const name = { type: "text", name: "name", value: join.name, required: "" };
   return [
     h("h1", {}, join.name ? withName(words.welcomeBack, join.name) : words.takeSeat),
     h("div", { id: "free-seats" }),
@@ -43,7 +57,7 @@ function form(join) {
           radio("emoji", each, each || words.none, "plain", each === join.emoji),
         ),
       ),
-      h("label", {}, words.where, h("select", { id: "place", name: "place" })),
+      h("label", {}, words.where, h("select", { id: "place", name: "place", required: "" })),
       h("div", { id: "question", role: "alert" }),
       h("button.main", {}, words.join),
     ),
@@ -66,7 +80,7 @@ function showQuestion(question, onclick) {
     h("p", {}, question),
     h("button.row", { type: "button", onclick }, words.thatIsMe),
   ];
-  if (place) render(place, question, draw);
+  if (place && render(place, question, draw) && question) place.scrollIntoView({ block: "center" });
 }
 
 function offerColours(colours) {
@@ -91,11 +105,15 @@ function places(seats) {
   ];
 }
 
+async function claimSeat(guest) {
+  if ((await sendRequest({ do: "Join", place: "seat of", guest })).done) scrollTo(0, 0);
+}
+
 function freeSeats(seats) {
   const claim = ({ guest, name, colour }) =>
     h(
       `button.plate.${colourOf(colour)}`,
-      { "data-key": guest, onclick: () => sendRequest({ do: "Join", place: "seat of", guest }) },
+      { "data-key": guest, onclick: () => claimSeat(guest) },
       h("bdi", {}, name),
     );
   const free = seats.filter((each) => !each.computer && !each.taken && !each.nameless);

@@ -7,11 +7,11 @@ const RETRY_MS = 1000;
 const DOUBLE_TAP_MS = 350;
 const QUESTION = 428;
 
-let revision, stream, isWaiting, ignoreTimer;
+let shownRevision, latestRevision, stream, isWaiting, isOff, ignoreTimer;
 
-// Requests speak of the view that is on the screen, which may lag behind the latest.
+// A button speaks of the view that is on the screen, which lags behind while dice tumble.
 export function setShownRevision(view) {
-  revision = view.revision;
+  shownRevision = view.revision;
 }
 
 // Ignores the finger for a moment, because other buttons may have come beneath it.
@@ -25,6 +25,7 @@ export function ignoreTapsBriefly() {
 export async function sendRequest(request) {
   if (isWaiting) return {};
   isWaiting = true;
+  const revision = request.do === "PressButton" ? shownRevision : latestRevision;
   ignoreTapsBriefly();
   const timeout = new AbortController();
   const timer = setTimeout(() => timeout.abort(), SILENCE_MS);
@@ -59,7 +60,7 @@ export async function follow(onView) {
     const began = Date.now();
     const refusal = await listen(stream, onView).catch(() => null);
     if (refusal?.status === 404) return;
-    byId("connection").textContent = refusal?.text || words.reconnecting || "…";
+    if (!isOff) byId("connection").textContent = refusal?.text || words.reconnecting || "…";
     await new Promise((wake) => setTimeout(wake, began + RETRY_MS - Date.now()));
   }
 }
@@ -81,8 +82,11 @@ async function listen(controller, onView) {
       const events = (rest + decoder.decode(part.value, { stream: true })).split("\n\n");
       rest = events.pop();
       const latest = events.filter((each) => each.startsWith("data:")).pop();
-      byId("connection").textContent = "";
-      if (latest) onView(JSON.parse(latest.slice("data:".length)));
+      const view = latest && JSON.parse(latest.slice("data:".length));
+      if (view) [latestRevision, isOff] = [view.revision, view.isOff];
+      const isStalled = events.pop() === ":stalled";
+      byId("connection").textContent = isOff ? words.off : isStalled ? words.stalled : "";
+      if (view) onView(view);
     }
   } finally {
     clearTimeout(timer);

@@ -1,6 +1,6 @@
 // Shows each view that the kiosk sends. The page keeps no state of the game's.
 
-import { byId, h, render, words } from "./dom.js";
+import { byId, h, notice, render, words } from "./dom.js";
 import { showJoin } from "./join.js";
 import { follow, setShownRevision, ignoreTapsBriefly } from "./kiosk.js";
 import { panel } from "./panel.js";
@@ -11,22 +11,25 @@ import { showEnded, showTable, showTumble } from "./table.js";
 let latest,
   landing,
   tab = "table";
+const shownTitles = {};
 
 function receive(view) {
   const { tumble } = view.table;
   if (latest && tumble && tumble.at !== latest.table.tumble?.at) {
     showTumble(tumble);
-    byId("turn").inert = true;
+    byId("turn").classList.add("waiting");
     clearTimeout(landing);
     landing = setTimeout(land, 1000 * tumble.seconds);
   }
   latest = view;
+  showSeats(view.host, showTab);
+  showSettings(view.host);
   if (!landing) draw();
 }
 
 function land() {
   landing = null;
-  byId("turn").inert = false;
+  byId("turn").classList.remove("waiting");
   render(byId("felt"), null);
   draw();
 }
@@ -36,23 +39,30 @@ function draw() {
   setShownRevision(latest);
   showTable(latest);
   showJoin(latest.join);
-  showSeats(latest.host);
-  showSettings(latest.host);
-  for (const name of ["turn", "prompt", "menu"]) {
-    const isNew = render(byId(name), latest.panels[name], (page) => panel(name, page, showTab));
-    if (isNew && byId(name).offsetHeight) ignoreTapsBriefly();
-  }
+  for (const name of ["turn", "prompt", "menu"]) showPanel(name, latest.panels[name]);
   showTab(latest.host ? tab : "table");
   // So that someone who cannot see need not search for the button.
   if (document.activeElement === document.body) {
-    byId("turn").querySelector("button")?.focus({ preventScroll: true });
+    byId("turn").querySelector(".buttons > :last-child")?.focus({ preventScroll: true });
   }
+}
+
+function showPanel(name, page) {
+  const place = byId(name);
+  place.classList.toggle("titled", Boolean(page?.title));
+  const isNew = render(place, page, () => panel(name, page, showTab));
+  if (isNew && place.offsetHeight) {
+    ignoreTapsBriefly();
+    if (page.title && page.title !== shownTitles[name]) scrollTo(0, 0);
+  }
+  shownTitles[name] = page?.title;
 }
 
 function showTab(name) {
   if (name && name !== tab) scrollTo(0, 0);
   tab = name || tab;
   for (const each of document.querySelectorAll(".tab")) each.hidden = each.id !== tab;
+  document.body.classList.toggle("has-tabs", Boolean(latest?.host));
   const isWanted = Boolean(latest?.panels.turn || latest?.panels.prompt?.title);
   render(byId("tabs"), latest?.host && [tab, isWanted], () =>
     Object.entries(words.tabs).map(([each, label]) =>
@@ -65,8 +75,28 @@ function showTab(name) {
   );
 }
 
-follow(receive).then(() => {
+// One entry in the browser's history turns its Back gesture into ours.
+function catchBack() {
+  if (!history.state) history.pushState({}, "");
+}
+
+function goBack() {
+  const button = byId(tab).querySelector("[data-back]");
+  if (!button && tab === "table") return notice(words.leave);
+  catchBack();
+  return button ? button.click() : showTab("table");
+}
+
+async function start() {
+  document.body.dataset.started = "";
+  history.scrollRestoration = "manual";
+  addEventListener("click", catchBack); // browsers skip an entry that no tap has made
+  addEventListener("popstate", goBack);
+  await follow(receive);
   clearTimeout(landing);
+  latest = null;
   showTab("table");
   showEnded();
-});
+}
+
+if (Element.prototype.replaceChildren && window.ReadableStream && CSS.supports("inset", "0")) start();

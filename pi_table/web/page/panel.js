@@ -12,6 +12,7 @@ export function panel(name, page, showTab) {
       each.main ? "button.main" : "button.row",
       {
         "data-key": `${page.title} ${each.label}`,
+        "data-back": each.isBack && "",
         "aria-pressed": each.chosen === null ? null : String(each.chosen),
         onclick: async () => showTab((await sendRequest({ do: "PressButton", panel: name, row })).tab),
       },
@@ -19,6 +20,9 @@ export function panel(name, page, showTab) {
       each.value && h("span.value", {}, each.value),
       dice(each.faces),
     );
+  const buttons = page.buttons.map(button);
+  const bets = buttons.filter((each) => each.hasAttribute("aria-pressed"));
+  const others = buttons.filter((each) => !bets.includes(each));
   return h(
     "section.panel",
     { tabindex: -1, "aria-label": page.title || null },
@@ -28,7 +32,7 @@ export function panel(name, page, showTab) {
     page.faces.length > 0 && h("p.large", {}, dice(page.faces)),
     page.lines.map((line) => line && h("p", {}, line)),
     page.columns.map(column),
-    h("div.buttons", {}, page.buttons.map(button)),
+    h("div.buttons", {}, bets.length > 0 && h("div.bets", {}, bets), others),
   );
 }
 

@@ -33,6 +33,17 @@ export function sayAsForm(text, guest = "") {
   );
 }
 
+export function renameForm(name, guest) {
+  const field = { type: "text", name: "name", value: name, required: "", "data-key": `name ${guest}` };
+  const rename = (fields) => sendRequest({ do: "RenameGuest", guest, name: fields.get("name") });
+  return h(
+    "form.inline",
+    { onsubmit: onSubmit(rename) },
+    h("label.grow", {}, words.name, h("input", field)),
+    h("button.row", { "data-key": `rename ${guest}` }, words.rename),
+  );
+}
+
 export function column({ heading, rows, whenEmpty }) {
   const line = (row) =>
     h(

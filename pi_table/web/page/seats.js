@@ -2,14 +2,14 @@
 
 import { byId, h, withName, render, onSubmit, words } from "./dom.js";
 import { sendRequest } from "./kiosk.js";
-import { colourOf, sayAsForm } from "./pieces.js";
+import { colourOf, renameForm, sayAsForm } from "./pieces.js";
 
 const SCROLLING_EDGE = 90; // pixels
 
-let latest, isDragging;
+let latest, showTab, isDragging;
 
-export function showSeats(host) {
-  latest = host;
+export function showSeats(host, onTab = showTab) {
+  [latest, showTab] = [host, onTab];
   if (!isDragging) render(byId("seats"), host && [host.about, host.seats], list);
 }
 
@@ -19,6 +19,7 @@ function list([about, seats]) {
     const { done } = await sendRequest({ do: "AddSeat", name });
     if (done && byId("new-name").value === name) byId("new-name").value = "";
   };
+  const field = { type: "text", name: "name", required: "", id: "new-name", "data-key": "new" };
   const movable = seats.filter((each) => !each.hasLeft).length;
   return [
     h("h1", {}, words.tabs.seats),
@@ -31,13 +32,11 @@ function list([about, seats]) {
     h(
       "form.card.inline",
       { onsubmit: onSubmit(add) },
-      h("label.grow", {}, words.addPlayer, nameField({ id: "new-name", "data-key": "new" })),
+      h("label.grow", {}, words.addPlayer, h("input", field)),
       h("button.row", {}, words.add),
     ),
   ];
 }
-
-const nameField = (more) => h("input", { type: "text", name: "name", required: "", ...more });
 
 function row(seat, place, movable) {
   const { guest, name } = seat;
@@ -45,21 +44,18 @@ function row(seat, place, movable) {
     isOffered &&
     h(
       "button.row",
-      { "data-key": `${label} ${guest}`, onclick: () => sendRequest({ ...request, guest }) },
+      {
+        "data-key": `${label} ${guest}`,
+        onclick: async () => showTab((await sendRequest({ ...request, guest })).tab),
+      },
       label,
     );
-  const rename = (fields) => sendRequest({ do: "RenameGuest", guest, name: fields.get("name") });
   const changes = [
-    h(
-      "form.inline",
-      { onsubmit: onSubmit(rename) },
-      h("label.grow", {}, words.name, nameField({ value: name, "data-key": `name ${guest}` })),
-      h("button.row", { "data-key": `rename ${guest}` }, words.rename),
-    ),
+    renameForm(name, guest),
     sayAsForm(seat.sayAs, guest),
     button(words.earlier, { do: "MoveSeat", seat: place - 1 }, place > 0),
     button(words.later, { do: "MoveSeat", seat: place + 1 }, place < movable - 1),
-    button(words.remove, { do: "RemoveSeat" }),
+    button(words.away, { do: "MarkAway" }, seat.isPlaying),
   ];
   return h(
     "li.card",
@@ -78,7 +74,8 @@ function row(seat, place, movable) {
         "div.buttons",
         {},
         !seat.hasLeft && changes,
-        button(words.back, { do: "ReshowTabSeat" }, seat.canReturn),
+        button(words.back, { do: "ReturnToSeat" }, seat.canReturn),
+        button(seat.isPlaying ? words.goesHome : words.remove, { do: "RemoveSeat" }),
         button(words.unlink, { do: "SignOutGuest" }, seat.onPhone),
       ),
     ),

@@ -2,30 +2,34 @@
 
 import { byId, download, h, withName, render, words } from "./dom.js";
 import { sendRequest } from "./kiosk.js";
-import { colourOf, column, dice, plate, sayAsForm, section, spoken } from "./pieces.js";
+import { colourOf, column, dice, plate, renameForm, sayAsForm, section, spoken } from "./pieces.js";
 
 const MOST_CHIPS_DRAWN = 8;
 
-export function showTable({ me, table, owing, results, join, host, approval, sayAs }) {
+export function showTable({ me, table, owing, results, join, host, approval, sayAs, panels }) {
   document.body.dataset.mood = me?.mood ?? "";
   document.title = me?.mood === "turn" ? me.status : words.title;
-  render(byId("approval"), approval, (number) =>
+  const isAsking = render(byId("approval"), approval, (number) =>
     h("section.card.approval", { role: "alert" }, h("p", {}, words.approval), h("strong", {}, number)),
   );
-  render(byId("status"), me && [me.name, me.colour, me.status, me.detail, me.headline], status);
-  render(byId("owing"), owing.length > 0 && !table.isOn && owing, (lines) =>
+  if (isAsking && approval) scrollTo(0, 0);
+  // The first line says whose turn it is, or asks what this phone's own panel asks.
+  const headline = table.headline.slice(me?.mood === "turn" || panels.prompt?.title === table.headline[0] ? 1 : 0);
+  render(byId("status"), me && [me.name, me.colour, me.status, me.detail, ...headline], status);
+  byId("owing").classList.toggle("first", !table.isOn || !me);
+  render(byId("owing"), owing.length > 0 && owing, (lines) =>
     h(
       "section.card.owing",
       {},
       lines.map((line) => h("p", {}, line)),
     ),
   );
-  render(byId("felt"), me?.holds && [me, table.pot, table.rolls[0], table.announcement], felt);
+  render(byId("felt"), me?.holds && [me, table.pot, table.last, table.announcement, table.news], felt);
   render(byId("rolls"), table.rolls.length > 0 && table.rolls, rolls);
   render(byId("everyone"), table.seats.length > 0 && table, everyone);
   render(byId("results"), results.length > 0 && [results, owing], tonight);
-  render(byId("more"), [!join, !host, sayAs], ([isSeated, isGuest]) => [
-    isSeated && section(null, sayAsForm(sayAs)),
+  render(byId("more"), [!join, !host, sayAs, me?.name], ([isSeated, isGuest]) => [
+    isSeated && section(null, renameForm(me.name, me.guest), sayAsForm(sayAs)),
     isSeated && h("button.quiet", { onclick: () => sendRequest({ do: "SignOut" }) }, words.signOut),
     isGuest && h("button.quiet", { onclick: askToHost }, words.askToHost),
   ]);
@@ -65,7 +69,7 @@ const status = ([name, colour, headline, ...lines]) =>
     lines.map((each) => each && h("p", {}, each)),
   );
 
-function felt([me, pot, last, announcement]) {
+function felt([me, pot, last, announcement, news]) {
   const pile = (count) =>
     h(
       "span.pile",
@@ -100,8 +104,9 @@ function felt([me, pot, last, announcement]) {
       h(
         "div.last",
         {},
-        last && dice(last[2]),
-        h("p", {}, announcement || (last && `${last[0]}: ${last[3]}`)),
+        last && dice(last[1]),
+        h("p", {}, announcement || (last && [last[0], last[2]].filter(Boolean).join(": "))),
+        news.map((each) => h("p.news", {}, each)),
       ),
     me.neighbours && h("div.pair", {}, me.neighbours.map(neighbour)),
   );
@@ -165,9 +170,9 @@ function announce(me, { rolls: [last], announcement }) {
   render(byId("call"), isMine && [roll, me.status, me.detail], (parts) =>
     parts.filter(Boolean).join(" "),
   );
-  if (isMine && lastMood !== "turn") {
+  if ((isMine || me?.mood === "drink") && me.mood !== lastMood) {
     if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.([200, 100, 200]);
-    if (!byId("table").hidden) scrollTo(0, 0);
+    if (!byId("table").hidden && !document.activeElement.matches("input")) scrollTo(0, 0);
   }
   lastMood = me?.mood;
 }

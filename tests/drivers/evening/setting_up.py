@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pi_table.camera import messages as m
 from pi_table.i18n import _
-from pi_table.i18n.amounts import money
+from pi_table.i18n.money import money
 from pi_table.settings import Settings
 from pi_table.ui.commands import AskApproval
 from pi_table.ui.inputs import PhoneStatus, SoundOutput, SoundOutputs
@@ -61,7 +61,7 @@ def sitting_down(size: Size) -> Iterator[str]:
         yield "ready"
         it.menu("Players")
         yield "players"
-        it.choose("Sky")
+        it.choose("Seat 2")
         yield "seat"
         it.choose("Name", "A B C", "B", "o p q")
         it.light("o")
@@ -84,7 +84,7 @@ def sitting_down(size: Size) -> Iterator[str]:
         yield "adults"
         it.wait(200)
         it.camera.reports.append(m.CameraStatus(m.CameraState.FAILED, _("No camera was found.")))
-        it.menu("Settings")
+        it.menu("More", "Settings")
         yield "settings"
         it.choose("Sound output")
         outputs = (
@@ -126,12 +126,12 @@ def phones_and_voices(size: Size) -> Iterator[str]:
         yield "late-comers"
         it.roll_on(1000)
         it.menu("Players", "Ann")
-        it.light("Say it like")
+        it.light("Pronunciation")
         yield "named-seat"
         it.hold()
         yield "say-it-like"
         it.wait(200)
-        it.menu("Settings", "Caller")
+        it.menu("More", "Settings", "Caller")
         yield "caller"
         it.choose("Back", "Back")
         it.light("Language")

@@ -7,7 +7,7 @@ from pi_table.events import Undone
 from pi_table.game.state import Roll
 from pi_table.i18n.amounts import solo
 from pi_table.table.commands import ScoreRoll
-from tests.drivers.evening.whole import GUESTS, SET_UP, Evening, Size
+from tests.drivers.evening.whole import GUESTS, SET_UP, WITH_ODDS, Evening, Size
 
 
 def up_to_the_last_roll(it: Evening) -> Roll:
@@ -15,14 +15,13 @@ def up_to_the_last_roll(it: Evening) -> Roll:
     it.roll_on(1000)
     *_, before, last = it.match.rolls
     it.do(Undone(2))
-    it.wait(200)  # closes any page of chips to move
     it.do(ScoreRoll(before.roll, virtual=True))
     it.wait(12)
     return last.roll
 
 
 def an_ending(size: Size) -> Iterator[str]:
-    with Evening(size, SET_UP, camera=False) as it:
+    with Evening(size, WITH_ODDS, camera=False) as it:
         for _ in range(3):
             it.start(GUESTS[:7], stake=100)
             it.roll_on(1000)
@@ -39,7 +38,7 @@ def an_ending(size: Size) -> Iterator[str]:
         yield "story"
         it.wait(21)
         yield "winner"
-        it.menu("The podium")
+        it.menu("Tonight", "The podium")
         it.wait(4.2)
         yield "podium"
 
@@ -59,11 +58,11 @@ def the_computers_and_drinks(size: Size) -> Iterator[str]:
         it.do(ScoreRoll(Roll(("L", "L", "R"))))
         it.wait(3)
         yield "drink-up"
-        it.menu("How to")
+        it.menu("More", "How to")
         it.wait(0.7)
         yield "how-to-drink"
         it.start(GUESTS[:3], "wild")
-        it.menu("How to")
+        it.menu("More", "How to")
         it.wait(2.5)
         yield "how-to-wild"
         it.tap()

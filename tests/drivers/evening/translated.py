@@ -11,7 +11,7 @@ from pi_table.i18n import languages
 from pi_table.ui.inputs import SoundOutput, SoundOutputs
 from pi_table.ui.navigation import OpenScreen
 from pi_table.ui.page import Action, Route
-from pi_table.ui.scenes import Column, Headline, JoinScene, ListScene, Row
+from pi_table.ui.scenes import Column, Headline, JoinScene, ListScene, Row, TableScene
 from tests.drivers.kiosk import KioskDriver
 
 
@@ -81,6 +81,7 @@ def retranslated(value: Any, sources: dict[str, Callable[[], str]]) -> Any:
             | Column()
             | ListScene()
             | JoinScene()
+            | TableScene()
             | OpenScreen()
             | SoundOutputs()
             | SoundOutput()

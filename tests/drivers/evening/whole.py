@@ -1,6 +1,7 @@
 """A kiosk with a camera and live odds, and the guests who come to it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -32,6 +33,7 @@ AWKWARD = (
     "Sam 🦊",
 )
 SET_UP = Settings(region_camera="scripted", adult_games=True, names=GUESTS)
+WITH_ODDS = replace(SET_UP, show_odds=True)
 
 
 class OddsAtOnce:
@@ -52,7 +54,8 @@ class Evening(KioskDriver):
         )
 
     def start(self, players: Sequence[str | Player], game: str = "classic", **options: int) -> None:
-        self.do(StartGame(rules.new_setup(players, game, options, adults=True)))
+        setup = rules.new_setup(players, game, options, adults=True)
+        self.do(StartGame(replace(setup, cash=False)))
 
     def throw(self, faces: str, then: float = 8.0) -> None:
         self.camera.throw(faces.replace(".", "dot").split()[: rules.dice_wanted(self.match.state)])

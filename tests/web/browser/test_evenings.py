@@ -1,66 +1,16 @@
-"""Real Chromium at phone size, against the real command. Without a browser these are skipped."""
+"""Whole evenings, in a real Chromium at phone size."""
 
-import os
 import re
 from pathlib import Path
 
 import pytest
-
-from pi_table.table.loader import saved_matches
-from tests.drivers.process import KioskProcess
-
-if not os.environ.get("PI_TABLE_NEEDS_BROWSER"):
-    pytest.importorskip("playwright")
-
 from playwright.sync_api import expect
 
-from tests.drivers.browser import CHROMIUM, NAME, PATIENCE_MS, chromium, join, press, scan
+from tests.drivers.browser import NAME, join, press
+from tests.web.browser.steps import become_host, heading, latest, start
 
-needs_a_browser = pytest.mark.skipif(
-    not (CHROMIUM or os.environ.get("PI_TABLE_NEEDS_BROWSER")),
-    reason="needs Chromium: sudo apt install chromium",
-)
-pytestmark = [pytest.mark.system, needs_a_browser]
+pytestmark = pytest.mark.system
 MARKUP = "<img src=x>$&"
-expect.set_options(timeout=PATIENCE_MS)
-
-
-@pytest.fixture
-def kiosk(home):
-    (home / "config.toml").write_text('region_camera = "scripted"\nreduced_motion = true\n')
-    with KioskProcess(home) as it:
-        yield it
-
-
-@pytest.fixture
-def new_phone(kiosk):
-    """Fails if a page's script throws, or breaks the content policy."""
-    faults = []
-
-    def open_link(language="en-GB"):
-        phone = scan(browser, kiosk.link, language)
-        phone.on("pageerror", faults.append)
-        phone.on("console", lambda line: "Policy" in line.text and faults.append(line.text))
-        return phone
-
-    with chromium() as browser:
-        yield open_link
-    assert faults == []
-
-
-def become_host(phone, kiosk):
-    press(phone, "I am the host")
-    expect(phone.locator(".approval")).to_be_visible()
-    kiosk.say_yes()
-    expect(phone.get_by_role("button", name="Settings")).to_be_visible()
-
-
-def latest(home):
-    return list(saved_matches(home, pytest.fail))[-1]
-
-
-def heading(phone):
-    return phone.locator("#status h1")
 
 
 def test_three_phones_play_wild_to_the_end_through_every_mishap(home, kiosk, new_phone):
@@ -70,21 +20,20 @@ def test_three_phones_play_wild_to_the_end_through_every_mishap(home, kiosk, new
     join(cy, MARKUP)
     join(bo, "Bo", place=f"{MARKUP} is on my left")
     become_host(ann, kiosk)
-    press(ann, "Menu", "Game and stakes", "Game Pass chips", "Wild", "Stake", "$1 a chip")
-    press(ann, "Start the game")
-    expect(heading(ann)).to_have_text("Your turn!")
+    start(ann, "Game Pass chips", "Wild", "Stake", "$1 a chip")
     assert latest(home).setup.names == ("Ann 🦊", "Bo", MARKUP)
     expect(bo.locator("#felt")).to_contain_text(MARKUP)
     expect(bo.get_by_role("button", name="Roll")).to_have_count(0)
 
     cy.context.set_offline(True)
     kiosk.order("throw", "sure", "wild", "L", "dot")
+    expect(bo.locator("#felt .dice")).to_have_attribute("aria-label", "Wild, Left, Dot")
     press(ann, "Bo has 4")
     expect(heading(bo)).to_have_text("Your turn!")
     bo.reload()
     expect(bo.locator("#call")).to_contain_text("Your turn!")
 
-    press(ann, "Menu", "Correct a face")
+    press(ann, "Menu", "Fix the score", "Change a die")
     ann.wait_for_selector("#menu img")
     expect(ann.locator("#menu img")).to_have_js_property("naturalWidth", 640)
     press(ann, "Die 3", "Right")
@@ -108,7 +57,7 @@ def test_three_phones_play_wild_to_the_end_through_every_mishap(home, kiosk, new
         if rolls > 6:
             kiosk.order("throw", "sure", *"C" * min(3, match.state.chips[match.state.turn]))
         else:
-            press(roller, "Roll")
+            press(roller, "Roll on screen", "Yes, roll")
         while len(latest(home).rolls) == rolls:
             roller.wait_for_timeout(400)
             if (victims := roller.locator("#turn").get_by_role("button", name="has")).count():
@@ -119,11 +68,17 @@ def test_three_phones_play_wild_to_the_end_through_every_mishap(home, kiosk, new
     expect(heading(phones[match.state.winner])).to_have_text("You win!")
     loser = phones[match.state.winner - 1]
     expect(loser.locator("#owing")).to_have_text(f"You pay {winner} $3")
-    press(ann, "Menu", "Tonight", "Settle up, or end it", "End the evening", "Yes, end it")
+    press(ann, "Menu", "Tonight", "End the evening")
+    expect(ann.locator("#menu")).to_contain_text("ask to be host again")
+    press(ann, "Yes, end it")
     expect(heading(loser)).to_contain_text("This link has ended")
     with loser.expect_download() as saving:
         press(loser, "Save the results")
     assert f"You pay {winner} $3" in Path(saving.value.path()).read_text("utf-8-sig")
+    assert loser.reload().status == 404
+    expect(loser.locator("main")).to_contain_text("Scan the code")
+    expect(loser.locator("li")).to_contain_text(f"You pay {winner} $3")
+    expect(loser.locator("p")).to_have_css("font-size", "20px")
 
     kiosk.order("report")  # hears the new evening's link
     bo.goto(kiosk.link.replace("127.0.0.1", NAME))
@@ -162,6 +117,7 @@ def test_the_host_drags_seats_changes_a_setting_and_downloads_the_history(home, 
     assert "volume = 35" in (home / "config.toml").read_text()
 
     press(host, "Table", "Start")
+    host.locator("#prompt").get_by_role("button", name="Cy").tap()
     expect(host.locator("#everyone [aria-current]")).to_contain_text("Cy")
     with host.expect_download() as saving:
         press(host, "Settings", "Download the history")
@@ -174,10 +130,15 @@ def test_each_phone_follows_its_browser(kiosk, new_phone):
     press(mexican, "Entrar")
     join(dutch, "Bo")
     kiosk.order("tap")
+    kiosk.order("hold")
     expect(heading(mexican)).to_have_text("¡Te toca!")
     expect(mexican.locator("#turn")).to_have_text("Tirar en pantalla")
     expect(mexican.locator("html")).to_have_attribute("lang", "es")
     expect(heading(dutch)).to_have_text("You are next")
+    kiosk.order("throw", "sure", "L", "dot", "dot")
+    become_host(dutch, kiosk)
+    press(dutch, "Menu", "Fix the score", "Undo")
+    expect(mexican.locator("#felt")).to_contain_text("Todos deben tener")
 
 
 def test_a_game_can_be_played_by_keyboard_and_ear_and_fits_the_screen(kiosk, new_phone):
@@ -185,16 +146,20 @@ def test_a_game_can_be_played_by_keyboard_and_ear_and_fits_the_screen(kiosk, new
     unnamed = "- (button|textbox|radio|combobox|img)( \\[|:|$)"
     expect(ann.get_by_role("heading", level=1)).to_have_text("Take a seat")
     assert not re.search(unnamed, ann.locator("body").aria_snapshot(), re.MULTILINE)
-    ann.get_by_label("Your name").fill("W" * 60)
+    ann.get_by_label("Your name").fill("W" * 64)
     ann.keyboard.press("Enter")
     expect(ann.locator("#news")).to_contain_text("You are in")
     join(bo, "Bo")
     kiosk.order("tap")
+    kiosk.order("hold")
     expect(ann.locator("#call")).to_have_text("Your turn! Throw 3 dice into the tray")
     kiosk.order("throw", "sure", "L", "C", "dot")
     expect(bo.locator("#call")).to_contain_text("Left, Center, Dot. 1 to Bo, 1 to the pot.")
     expect(bo.get_by_role("button", name="Roll")).to_be_focused()
     bo.keyboard.press("Enter")
+    expect(bo.get_by_role("button", name="Yes, roll")).to_be_visible()
+    bo.get_by_role("button", name="Yes, roll").press("Enter")
     expect(ann.locator("#rolls li")).to_have_count(2)
+    expect(ann.locator("#status .plate")).to_have_text("W" * 64)
     for phone in ann, bo:
         assert phone.evaluate("document.documentElement.scrollWidth") == 360
