@@ -7,6 +7,7 @@ python -m tools.filmstrips docs/images --readme   the animation that opens the R
 import os
 import tempfile
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -19,7 +20,7 @@ from pi_table.game import rules
 from pi_table.settings import Settings
 from pi_table.table.commands import ScoreRoll, StartGame
 from tests.drivers.evening.show import up_to_the_last_roll
-from tests.drivers.evening.whole import GUESTS, SET_UP, Evening, OddsAtOnce
+from tests.drivers.evening.whole import GUESTS, WITH_ODDS, Evening
 from tests.drivers.kiosk import KioskDriver
 from vision.capture.film import Film
 
@@ -37,7 +38,7 @@ def frames(it: KioskDriver, count: int, seconds: float) -> Iterator[Image.Image]
 
 
 def strips() -> Iterator[tuple[str, list[Image.Image]]]:
-    with Evening(SIZE, SET_UP, camera=False) as it:
+    with Evening(SIZE, WITH_ODDS, camera=False) as it:
         for _ in range(4):
             it.start(GUESTS[:6], stake=100)
             it.roll_on(1000)
@@ -57,8 +58,8 @@ def animation() -> list[Image.Image]:
     """The end of the demo's film, read by the real camera code, and what follows it."""
     with Film(FILM) as film:
         camera = RecordedCamera(film, Settings())
-        with KioskDriver(camera, size=SIZE, skips_set_up=True, odds=OddsAtOnce()) as it:
-            it.do(StartGame(rules.new_setup(PLAYERS, options={"stake": 100})))
+        with KioskDriver(camera, size=SIZE, skips_set_up=True) as it:
+            it.do(StartGame(replace(rules.new_setup(PLAYERS, options={"stake": 100}), cash=False)))
             play: list[Image.Image] = []
             while it.match.in_play:
                 play += frames(it, 1, _FRAME_SECONDS)

@@ -18,7 +18,7 @@ from pi_table.i18n.amounts import local_time, paid, pays
 from pi_table.i18n.games import game_words
 from pi_table.i18n.money import balances, money
 from pi_table.storage.pictures import load_picture
-from pi_table.table.evening import Transfer, winnings
+from pi_table.table.evening import MoneyTransfer, winnings
 from pi_table.table.guests import Roster
 from pi_table.table.history import History
 from pi_table.table.match import Match
@@ -87,7 +87,7 @@ def guest_as_json(standing: Standing, roster: Roster, currency: str) -> str:
     return json.dumps(fields)
 
 
-def transfers_as_text(transfers: Iterable[Transfer], is_owed: bool) -> str:
+def transfers_as_text(transfers: Iterable[MoneyTransfer], is_owed: bool) -> str:
     rows = [
         [
             f"Evening {each.evening}",
@@ -99,7 +99,7 @@ def transfers_as_text(transfers: Iterable[Transfer], is_owed: bool) -> str:
     return without_direction_marks(columns(rows))
 
 
-def transfer_as_json(transfer: Transfer, is_owed: bool) -> str:
+def transfer_as_json(transfer: MoneyTransfer, is_owed: bool) -> str:
     fields = {
         "payer": transfer.payer.name,
         "payee": transfer.payee.name,
@@ -110,7 +110,7 @@ def transfer_as_json(transfer: Transfer, is_owed: bool) -> str:
     return json.dumps(fields if is_owed else fields | {"forgiven": transfer.forgiven})
 
 
-def _transfer_words(transfer: Transfer, is_owed: bool) -> str:
+def _transfer_words(transfer: MoneyTransfer, is_owed: bool) -> str:
     names = transfer.payer.name, transfer.payee.name
     return pays(*names) if is_owed else paid(*names, transfer.forgiven)
 

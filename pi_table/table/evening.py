@@ -17,7 +17,7 @@ from pi_table.table.match import Match
 
 
 @dataclass(frozen=True)
-class Transfer:
+class MoneyTransfer:
     """A debt or a payment, between guests as they are known now."""
 
     evening: int
@@ -58,11 +58,11 @@ class Evening:
         return sorted({currency for each in self.guests for currency in each.balances})
 
     @cached_property
-    def unpaid(self) -> tuple[Transfer, ...]:
+    def unpaid(self) -> tuple[MoneyTransfer, ...]:
         return self._transfers(self.debts, frozenset)
 
     @cached_property
-    def settled(self) -> tuple[Transfer, ...]:
+    def settled(self) -> tuple[MoneyTransfer, ...]:
         return self._transfers(self.paid, tuple)
 
     def standing(self, guest: str) -> Standing:
@@ -127,7 +127,7 @@ class Evening:
 
     def _transfers(
         self, stored: Payments, pair: Callable[[list[str]], object]
-    ) -> tuple[Transfer, ...]:
+    ) -> tuple[MoneyTransfer, ...]:
         """`pair` says which belong together: debts in either direction, but payments in one."""
         groups: dict[object, list[tuple[Payment, Payment]]] = defaultdict(list)
         for each in stored:
@@ -136,7 +136,7 @@ class Evening:
                 now = structs.replace(each, payer=payer, payee=payee)
                 groups[pair([payer, payee]), each.currency, each.forgiven].append((now, each))
         return tuple(
-            Transfer(
+            MoneyTransfer(
                 self.number,
                 self.standing(net.payer),
                 self.standing(net.payee),
@@ -159,7 +159,7 @@ def _gains(standings: Iterable[Standing], times: int) -> dict[str, dict[str, int
     return gains
 
 
-def net_for(guest: str, debts: Iterable[Transfer]) -> Mapping[str, int]:
+def net_for(guest: str, debts: Iterable[MoneyTransfer]) -> Mapping[str, int]:
     """By currency, what a guest has still to get, or to pay if it is negative."""
     net: Counter[str] = Counter()
     for each in debts:

@@ -25,7 +25,7 @@ from pi_table.game.players import name_key
 from pi_table.game.state import Effect, Pick, Player, Roll, Setup, State
 from pi_table.table.awards import Award
 from pi_table.table.corrections import may_yet_fit
-from pi_table.table.evening import Evening, Transfer, evening_of
+from pi_table.table.evening import Evening, MoneyTransfer, evening_of
 from pi_table.table.guests import GuestResolver, Roster
 from pi_table.table.history import History
 from pi_table.table.match import Match
@@ -118,7 +118,7 @@ class TableState:
         return [evening_of(self.match).under(self.roster)] if self.match else []
 
     @cached_property
-    def unpaid(self) -> tuple[Transfer, ...]:
+    def unpaid(self) -> tuple[MoneyTransfer, ...]:
         """The latest evening's first."""
         return tuple(debt for each in reversed(self.evenings) for debt in each.unpaid)
 

@@ -7,7 +7,7 @@ from itertools import takewhile
 from pi_table.table.state import TableState
 from pi_table.ui import inputs
 from pi_table.ui.inputs import QUIET_SECONDS
-from pi_table.ui.page import ALL, Action, Page, Route, Screen, Validity, Viewer, go_back
+from pi_table.ui.page import ALL, Action, Page, PageLifetime, Route, Screen, Viewer, go_back
 from pi_table.ui.screens.home import home
 from pi_table.ui.screens.rolls import undo_press
 from pi_table.ui.staleness import StalenessGuard, meaning_of
@@ -65,11 +65,11 @@ class ScreenStack:
     ) -> "ScreenStack":
         """Closes the screens that no longer hold, now that someone else has changed the table."""
         has_passed = {
-            Validity.TURN: not after.follows_on(before) or after.turn != before.turn,
-            Validity.GAME: not after.follows_on(before),
-            Validity.ALWAYS: False,
+            PageLifetime.TURN: not after.follows_on(before) or after.turn != before.turn,
+            PageLifetime.GAME: not after.follows_on(before),
+            PageLifetime.ALWAYS: False,
         }
-        if has_passed[page.validity]:
+        if has_passed[page.lifetime]:
             return self.after(Action(close=ALL), now)
         if after.arrangements != before.arrangements:
             # A route's arguments, such as a seat's number, were true of the old arrangements.

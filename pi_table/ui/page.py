@@ -39,7 +39,7 @@ class ThrowHandling(Enum):
     IGNORED = auto()
 
 
-class Validity(Enum):
+class PageLifetime(Enum):
     """For how long a page stays true while play goes on."""
 
     TURN = auto()
@@ -123,7 +123,7 @@ class Page:
     phone_buttons: tuple[Action, ...] = ()  # in place of those two, since a phone has more room
     timeout: Timeout | None = SHORT_TIMEOUT
     throws: ThrowHandling = ThrowHandling.SCORED
-    validity: Validity = Validity.GAME
+    lifetime: PageLifetime = PageLifetime.GAME
     on_throw: Action | None = None  # starts the next game, in which that throw then counts
     turn_query: TurnQuery | None = None
     whole_picture: bool = False  # the camera looks beyond its region
@@ -133,7 +133,7 @@ class Page:
     @property
     def stays_open(self) -> bool:
         """On the kiosk, when a throw comes. That is then dealt with behind it."""
-        return bool(self.menu) and self.validity is not Validity.TURN
+        return bool(self.menu) and self.lifetime is not PageLifetime.TURN
 
     def seen_by(self, viewer: Viewer) -> "Page":
         """Without the rows that are for others."""
@@ -159,19 +159,23 @@ def confirm(
     detail: str,
     scene: Scene | LiveScene,
     yes: Action,
-    validity: Validity = Validity.GAME,
+    lifetime: PageLifetime = PageLifetime.GAME,
 ) -> Screen:
     """Asks before something that cannot be undone, with the harmless answer lit."""
     return route(
-        _confirmation, headline=Headline(question, detail), scene=scene, yes=yes, validity=validity
+        _confirmation, headline=Headline(question, detail), scene=scene, yes=yes, lifetime=lifetime
     )
 
 
 def _confirmation(
-    kiosk: KioskState, headline: Headline, scene: Scene | LiveScene, yes: Action, validity: Validity
+    kiosk: KioskState,
+    headline: Headline,
+    scene: Scene | LiveScene,
+    yes: Action,
+    lifetime: PageLifetime,
 ) -> Page:
     return Page(
-        headline, scene(kiosk) if callable(scene) else scene, (decline(), yes), validity=validity
+        headline, scene(kiosk) if callable(scene) else scene, (decline(), yes), lifetime=lifetime
     )
 
 

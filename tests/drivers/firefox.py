@@ -27,6 +27,13 @@ class Firefox:
         self._process = subprocess.Popen(
             command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
         )
+        try:
+            self._open_tab()
+        except BaseException:
+            self._process.kill()
+            raise
+
+    def _open_tab(self) -> None:
         assert self._process.stderr
         address = next(line for line in self._process.stderr if "ws://" in line).split()[-1]
         self._loop, self._ids = asyncio.new_event_loop(), count()

@@ -20,9 +20,10 @@ from pi_table.odds.chances import Odds
 from pi_table.settings import Settings
 from pi_table.table.commands import ScoreRoll, StartGame
 from pi_table.ui.scenes import TUMBLE_SECONDS
+from pi_table.ui.screens.turn import roll_virtually
 from tests.drivers.camera import ScriptedCamera, preview
 from tests.drivers.evening.show import up_to_the_last_roll
-from tests.drivers.evening.whole import GUESTS, SET_UP, Evening
+from tests.drivers.evening.whole import GUESTS, WITH_ODDS, Evening
 from tests.drivers.kiosk import KioskDriver
 
 FRAME_SECONDS = 1 / 30
@@ -54,8 +55,8 @@ def report(label: str, times: list[float]) -> None:
 def frames(size: tuple[int, int], rotation: int = 0) -> None:
     """Eight players with virtual dice, live odds, and a new camera view on every other frame."""
     camera, picture = ScriptedCamera(CameraState.WATCHING), preview()
-    times: dict[str, list[float]] = {"press": [], "in flight": []}
-    settings, odds = Settings(rotation=rotation), ShiftingOdds()
+    times: dict[str, list[float]] = {"roll": [], "in flight": []}
+    settings, odds = Settings(rotation=rotation, show_odds=True), ShiftingOdds()
     with KioskDriver(camera, settings, size=size, skips_set_up=True, odds=odds) as it:
 
         def play(kind: str, seconds: float) -> None:
@@ -65,11 +66,14 @@ def frames(size: tuple[int, int], rotation: int = 0) -> None:
                     camera.reports.append(Preview(fresh, picture.size, picture.frame_size))
                 times[kind].append(timed(lambda: it.wait(FRAME_SECONDS)))
 
+        def roll() -> None:
+            it.kiosk.act(roll_virtually(it.kiosk.state))
+            it.wait()
+
         for _ in range(ROLLS):
             if not it.kiosk.state.in_play:
                 it.do(StartGame(rules.new_setup(GUESTS)))
-                it.tap()  # with a camera, the first virtual roll takes two taps
-            times["press"].append(timed(it.tap))
+            times["roll"].append(timed(roll))
             moves = sum(effect.count > 0 for effect in it.match.rolls[-1].effects[:3])
             play("in flight", TUMBLE_SECONDS + FLIGHT_SECONDS * moves)
         it.wait(10)
@@ -90,7 +94,7 @@ def celebrations(size: tuple[int, int]) -> None:
     """Each at its busiest, after a game of 24 for money."""
     times: dict[str, list[float]] = {"the win": [], "the story": [], "the podium": []}
     guests = [f"Guest {number}" for number in range(24)]
-    with Evening(size, SET_UP, odds=ShiftingOdds()) as it:
+    with Evening(size, WITH_ODDS, odds=ShiftingOdds()) as it:
 
         def play(kind: str, seconds: float) -> None:
             for _ in range(round(seconds / FRAME_SECONDS)):

@@ -18,7 +18,7 @@ import aiohttp
 
 from tests.drivers.process import KioskProcess
 
-PHONES, DEAF, ROLLS = 64, 8, 120
+PHONES, STALLED, ROLLS = 64, 8, 120
 ROLL_SECONDS = 0.5
 NAMES = [f"Guest {number}" for number in range(PHONES)]
 
@@ -36,9 +36,16 @@ class Phone:
         self._headers["Accept-Language"] = ("en", "es", "fr", "de")[number % 4]
         self.heard: list[tuple[float, bytes]] = []  # parsed later, so as not to slow the others
 
-    async def ask(self, **request: Any) -> None:
+    async def view(self) -> Any:
         async with self._session.get(f"{self._link}views", headers=self._headers) as stream:
-            request["revision"] = _view(await stream.content.readline())["revision"]
+            return _view(await stream.content.readline())
+
+    async def guest_called(self, name: str) -> str:
+        seats = (await self.view())["join"]["seats"]
+        return str(next(seat["guest"] for seat in seats if seat["name"] == name))
+
+    async def ask(self, **request: Any) -> None:
+        request["revision"] = (await self.view())["revision"]
         done = await self._session.post(f"{self._link}do", json=request, headers=self._headers)
         assert done.ok, await done.text()
 
@@ -48,7 +55,7 @@ class Phone:
                 if line.startswith(b"data:"):
                     self.heard.append((time.monotonic(), line))
 
-    def play_deaf(self, port: int) -> socket.socket:
+    def connect_and_never_read(self, port: int) -> socket.socket:
         line = socket.socket()
         line.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
         line.connect(("127.0.0.1", port))
@@ -85,17 +92,17 @@ async def play_with_phones(kiosk: KioskProcess) -> tuple[list[Frame], float, lis
     async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session:
         phones = [Phone(session, kiosk.link, number) for number in range(PHONES)]
         for phone, name in zip(phones, NAMES, strict=True):
-            await phone.ask(do="join", place="seat of", guest=name.lower())
-        await phones[-1].ask(do="asktohost")
+            await phone.ask(do="Join", place="seat of", guest=await phone.guest_called(name))
+        await phones[-1].ask(do="AskToHost")
         kiosk.say_yes()
-        deaf = [phone.play_deaf(kiosk.port) for phone in phones[:DEAF]]
-        listening = [asyncio.create_task(phone.listen()) for phone in phones[DEAF:]]
+        stalled = [phone.connect_and_never_read(kiosk.port) for phone in phones[:STALLED]]
+        listening = [asyncio.create_task(phone.listen()) for phone in phones[STALLED:]]
         frames, memory = await play(kiosk)
         for task in listening:
             task.cancel()
-        for line in deaf:
+        for line in stalled:
             line.close()
-    return frames, memory, phones[DEAF:]
+    return frames, memory, phones[STALLED:]
 
 
 def rolls_among(frames: list[Frame]) -> list[Frame]:
@@ -105,7 +112,7 @@ def rolls_among(frames: list[Frame]) -> list[Frame]:
 
 def delays(frames: list[Frame], phones: list[Phone]) -> list[float]:
     """For each roll, from the start of its frame until the last phone has it."""
-    heard = [[(at, _view(line)["table"]["lit"]) for at, line in each.heard] for each in phones]
+    heard = [[(at, _view(line)["table"]["roller"]) for at, line in each.heard] for each in phones]
     return [
         max(
             next(

@@ -22,8 +22,8 @@ from pi_table.ui.page import (
     LONG_TIMEOUT,
     Action,
     Page,
+    PageLifetime,
     Route,
-    Validity,
     decline,
     go_back,
     route,
@@ -73,8 +73,8 @@ def _choose_face(
     )
     headline = Headline(_("Die {number} shows", number=die + 1))
     # Faces for an earlier throw stay true whatever is thrown meanwhile.
-    validity = Validity.TURN if scene.kept is None else Validity.GAME
-    return Page(headline, scene, (*menu, go_back()), validity=validity)
+    lifetime = PageLifetime.TURN if scene.kept is None else PageLifetime.GAME
+    return Page(headline, scene, (*menu, go_back()), lifetime=lifetime)
 
 
 def _choices(kiosk: KioskState, seen: tuple[str, ...]) -> tuple[str, ...]:

@@ -16,7 +16,7 @@ from pi_table.ui.page import (
     LONG_TIMEOUT,
     Action,
     Page,
-    Validity,
+    PageLifetime,
     Viewer,
     confirm,
     decline,
@@ -91,7 +91,7 @@ def new_evening(kiosk: KioskState) -> Page:
             help=_("The wins go to “Earlier evenings”, and debts stay in “Still owed”."),
         ),
     )
-    return Page(headline, tonight(kiosk).scene, menu, timeout=None, validity=Validity.TURN)
+    return Page(headline, tonight(kiosk).scene, menu, timeout=None, lifetime=PageLifetime.TURN)
 
 
 def _tonight_menu(kiosk: KioskState) -> Page:
@@ -112,7 +112,11 @@ def _tonight_menu(kiosk: KioskState) -> Page:
         menu.append(Action(_("End the evening"), to=_end_evening))
     scene = ListScene(evening_sheet(table.evening)[0].columns[:1])
     return Page(
-        Headline(_("Tonight")), scene, tuple(menu), timeout=LONG_TIMEOUT, validity=Validity.ALWAYS
+        Headline(_("Tonight")),
+        scene,
+        tuple(menu),
+        timeout=LONG_TIMEOUT,
+        lifetime=PageLifetime.ALWAYS,
     )
 
 

@@ -13,7 +13,7 @@ from pi_table.i18n import _
 from pi_table.i18n.games import direction_name
 from pi_table.table.commands import PlanNextGame
 from pi_table.ui.commands import Command, UseVirtualDice
-from pi_table.ui.page import ALL, LONG_TIMEOUT, Action, Page, Validity, confirm, go_back, route
+from pi_table.ui.page import ALL, LONG_TIMEOUT, Action, Page, PageLifetime, confirm, go_back, route
 from pi_table.ui.scenes import Headline, TableScene
 from pi_table.ui.screens import rolls, throws, turn
 from pi_table.ui.state import KioskState
@@ -73,7 +73,7 @@ def _without_camera(kiosk: KioskState) -> Page:
             ),
         ]
     headline = Headline(_("Roll another way"))
-    return Page(headline, _scene(kiosk), (*menu, go_back()), validity=Validity.TURN)
+    return Page(headline, _scene(kiosk), (*menu, go_back()), lifetime=PageLifetime.TURN)
 
 
 def _whose_turn(kiosk: KioskState) -> Page:
@@ -189,7 +189,7 @@ def _use_counts(state: State, change: Adjustment, scene: TableScene) -> list[Act
         return [Action(_("That is right"), (Adjusted(change),), close=ALL)]
     detail = _("That makes {new} in all, but there were {old}.", new=new, old=total(state))
     yes = Action(_("Yes, change it"), (Adjusted(confirmed),), close=ALL)
-    ask = confirm(_("Change the total?"), detail, scene, yes, Validity.TURN)
+    ask = confirm(_("Change the total?"), detail, scene, yes, PageLifetime.TURN)
     return [Action(_("That is right"), to=ask, help=detail)]
 
 
@@ -207,7 +207,7 @@ def _row(
 
 def _page(kiosk: KioskState, headline: Headline, *rows: Action) -> Page:
     menu = (*rows, go_back())
-    return Page(headline, _scene(kiosk), menu, timeout=LONG_TIMEOUT, validity=Validity.TURN)
+    return Page(headline, _scene(kiosk), menu, timeout=LONG_TIMEOUT, lifetime=PageLifetime.TURN)
 
 
 def _scene(kiosk: KioskState) -> TableScene:

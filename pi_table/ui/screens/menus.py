@@ -10,7 +10,7 @@ from pi_table.settings.schema import Menu
 from pi_table.table.commands import CountAwards
 from pi_table.ui import table_scene
 from pi_table.ui.commands import Restart, SwitchOff
-from pi_table.ui.page import ALL, Action, Page, Validity, Viewer, confirm, decline, go_back
+from pi_table.ui.page import ALL, Action, Page, PageLifetime, Viewer, confirm, decline, go_back
 from pi_table.ui.scenes import Headline, Scene
 from pi_table.ui.screens import (
     camera,
@@ -49,14 +49,14 @@ def main_menu(kiosk: KioskState) -> Page:
     )
     menu = tuple(filter(None, rows))
     return Page(
-        Headline(_("Menu")), table_scene.table_scene_of(kiosk), menu, validity=Validity.ALWAYS
+        Headline(_("Menu")), table_scene.table_scene_of(kiosk), menu, lifetime=PageLifetime.ALWAYS
     )
 
 
 def _more(kiosk: KioskState) -> Page:
     menu = (go_back(), *_more_rows(kiosk))
     return Page(
-        Headline(_("More")), table_scene.table_scene_of(kiosk), menu, validity=Validity.ALWAYS
+        Headline(_("More")), table_scene.table_scene_of(kiosk), menu, lifetime=PageLifetime.ALWAYS
     )
 
 
@@ -142,4 +142,4 @@ def _before_the_throw(kiosk: KioskState) -> Page:
     assert asked
     menu = (*turn.bets(kiosk), replace(opener(kiosk), close=ALL))
     scene = table_scene.table_scene_of(kiosk)
-    return Page(Headline(prompt(asked)), scene, menu, asked.default, validity=Validity.TURN)
+    return Page(Headline(prompt(asked)), scene, menu, asked.default, lifetime=PageLifetime.TURN)

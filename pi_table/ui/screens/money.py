@@ -6,14 +6,14 @@ from pi_table.events import Standing
 from pi_table.i18n import _, ngettext
 from pi_table.i18n.amounts import final_figure, local_time, paid, pays, short_date
 from pi_table.i18n.money import balances, money
-from pi_table.table.evening import Evening, Transfer, net_for
+from pi_table.table.evening import Evening, MoneyTransfer, net_for
 from pi_table.ui.page import (
     LONG_TIMEOUT,
     ROWS,
     Action,
     Page,
+    PageLifetime,
     Screen,
-    Validity,
     confirm,
     go_back,
     paged_column,
@@ -49,11 +49,11 @@ def standing_rows(standings: Sequence[Standing]) -> list[Row]:
     ]
 
 
-def debt_rows(debts: Iterable[Transfer]) -> list[Row]:
+def debt_rows(debts: Iterable[MoneyTransfer]) -> list[Row]:
     return [Row(_pays(each), _amount(each), colour=each.payer.colour) for each in debts]
 
 
-def debts_of(kiosk: KioskState, guest: str) -> list[Transfer]:
+def debts_of(kiosk: KioskState, guest: str) -> list[MoneyTransfer]:
     return [each for each in kiosk.table.unpaid if guest in (each.payer.guest, each.payee.guest)]
 
 
@@ -63,7 +63,7 @@ def date_of(kiosk: KioskState, evening: int) -> str:
     return short_date(when) if when else _("Evening {number}", number=evening)
 
 
-def when_owed(kiosk: KioskState, debt: Transfer) -> str:
+def when_owed(kiosk: KioskState, debt: MoneyTransfer) -> str:
     """Empty for tonight."""
     return "" if debt.evening == kiosk.table.evening_number else date_of(kiosk, debt.evening)
 
@@ -80,7 +80,7 @@ def still_owed(kiosk: KioskState) -> Page:
         detail = ngettext(
             "{count} debt is written off.", "{count} debts are written off.", len(debts)
         )
-        ask = confirm(_("Forgive every debt?"), detail, scene, yes, Validity.GAME)
+        ask = confirm(_("Forgive every debt?"), detail, scene, yes, PageLifetime.GAME)
         rows.append(Action(_("Forgive all"), to=ask))
     if any(each.settled for each in kiosk.table.evenings):
         rows.append(Action(_("What was paid"), to=_payments))
@@ -101,7 +101,7 @@ def account(kiosk: KioskState, guest: str, page: int = 0) -> Page:
     return _page(Headline(final_figure(name, net_for(guest, theirs))), scene, *menu)
 
 
-def _debt(kiosk: KioskState, debt: Transfer) -> Page:
+def _debt(kiosk: KioskState, debt: MoneyTransfer) -> Page:
     if debt not in kiosk.table.unpaid:  # a game has just changed it
         return still_owed(kiosk)
     return _page(
@@ -114,11 +114,11 @@ def _debt(kiosk: KioskState, debt: Transfer) -> Page:
 
 
 def _payments(kiosk: KioskState) -> Page:
-    def take_back(payment: Transfer) -> Screen:
+    def take_back(payment: MoneyTransfer) -> Screen:
         yes = Action(_("Yes, it is still owed"), (payment.taken_back(),), close=1)
         sheet = ListScene((paged_column("", [Row(_paid(payment), _amount(payment))], 0),))
         return confirm(
-            _("Take this back?"), _("The debt is then owed again."), sheet, yes, Validity.ALWAYS
+            _("Take this back?"), _("The debt is then owed again."), sheet, yes, PageLifetime.ALWAYS
         )
 
     payments = [each for evening in reversed(kiosk.table.evenings) for each in evening.settled]
@@ -129,10 +129,10 @@ def _payments(kiosk: KioskState) -> Page:
 
 def _listed(
     kiosk: KioskState,
-    transfers: Sequence[Transfer],
+    transfers: Sequence[MoneyTransfer],
     heading: str,
-    words: Callable[[Transfer], str],
-    screen: Callable[[Transfer], Screen],
+    words: Callable[[MoneyTransfer], str],
+    screen: Callable[[MoneyTransfer], Screen],
 ) -> tuple[ListScene, list[Action]]:
     """A row for each. The list beside the menu turns its pages with the lit row."""
     lines = [Row(words(each), _amount(each), colour=each.payer.colour) for each in transfers]
@@ -154,16 +154,16 @@ def _listed(
 
 
 def _page(headline: Headline, scene: ListScene, *menu: Action) -> Page:
-    return Page(headline, scene, menu, timeout=LONG_TIMEOUT, validity=Validity.ALWAYS)
+    return Page(headline, scene, menu, timeout=LONG_TIMEOUT, lifetime=PageLifetime.ALWAYS)
 
 
-def _pays(debt: Transfer) -> str:
+def _pays(debt: MoneyTransfer) -> str:
     return pays(debt.payer.name, debt.payee.name)
 
 
-def _paid(payment: Transfer) -> str:
+def _paid(payment: MoneyTransfer) -> str:
     return paid(payment.payer.name, payment.payee.name, payment.forgiven)
 
 
-def _amount(transfer: Transfer) -> str:
+def _amount(transfer: MoneyTransfer) -> str:
     return money(transfer.cents, transfer.currency)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pi_table.i18n import _, ngettext
 from pi_table.i18n.games import on_or_off
 from pi_table.ui.commands import Approve, ChangeSettings, NewLink
-from pi_table.ui.page import ALL, LONG_TIMEOUT, Action, Page, Validity, confirm, go_back
+from pi_table.ui.page import ALL, LONG_TIMEOUT, Action, Page, PageLifetime, confirm, go_back
 from pi_table.ui.scenes import Headline, JoinScene, TextScene
 from pi_table.ui.state import KioskState
 
@@ -31,7 +31,7 @@ def approval(kiosk: KioskState) -> Page:
     check = _("Say yes only if their phone shows {number}.", number=asked.number)
     menu = Action(_("No"), close=1), Action(_("Yes"), (Approve(asked.number),), close=1)
     headline = Headline(title, aside=str(asked.number), aside_is_chosen=True)
-    return Page(headline, TextScene((check, grants)), menu, validity=Validity.ALWAYS)
+    return Page(headline, TextScene((check, grants)), menu, lifetime=PageLifetime.ALWAYS)
 
 
 def _phones(kiosk: KioskState) -> Page:
@@ -56,7 +56,7 @@ def _phones(kiosk: KioskState) -> Page:
         menu.append(Action(_("New code"), to=confirm(_("A new code?"), detail, scene, yes)))
     visitors = ngettext("{count} phone", "{count} phones", len(status.guests))
     headline = Headline(_("Phones"), aside=visitors if status.guests else "")
-    return Page(headline, scene, tuple(menu), timeout=LONG_TIMEOUT, validity=Validity.ALWAYS)
+    return Page(headline, scene, tuple(menu), timeout=LONG_TIMEOUT, lifetime=PageLifetime.ALWAYS)
 
 
 def _advice(kiosk: KioskState) -> tuple[str, ...]:

@@ -15,7 +15,7 @@ from pi_table.ui.page import (
     LONG_TIMEOUT,
     Action,
     Page,
-    Validity,
+    PageLifetime,
     Viewer,
     go_back,
     route,
@@ -63,7 +63,7 @@ def players(kiosk: KioskState) -> Page:
     detail = None if kiosk.in_play else objection(kiosk)
     headline = Headline(_("Players"), detail or _("Choose one to name them, or if they leave."))
     scene = table_scene_of(kiosk) if kiosk.in_play else seating_plan(kiosk)
-    return Page(headline, scene, tuple(menu), timeout=LONG_TIMEOUT, validity=Validity.ALWAYS)
+    return Page(headline, scene, tuple(menu), timeout=LONG_TIMEOUT, lifetime=PageLifetime.ALWAYS)
 
 
 def note_on(kiosk: KioskState, player: Player) -> str:

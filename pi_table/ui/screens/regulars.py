@@ -5,7 +5,16 @@ from dataclasses import replace
 from pi_table.events import GuestHidden, GuestNamed, GuestSeparated
 from pi_table.game.state import Player
 from pi_table.i18n import _
-from pi_table.ui.page import LONG_TIMEOUT, Action, Page, Validity, Viewer, confirm, go_back, route
+from pi_table.ui.page import (
+    LONG_TIMEOUT,
+    Action,
+    Page,
+    PageLifetime,
+    Viewer,
+    confirm,
+    go_back,
+    route,
+)
 from pi_table.ui.scenes import Headline
 from pi_table.ui.screens import names
 from pi_table.ui.state import KioskState
@@ -55,9 +64,9 @@ def _merge_into(kiosk: KioskState, player: Player) -> Page:
             ask = confirm(_("Is {old} really {name}?", **two), detail, table_scene_of, yes)
             rows.append(Action(other.name, to=ask))
     page = _page(kiosk, Headline(_("Who is {name} really?", name=player.name)), *rows)
-    return replace(page, validity=Validity.GAME)
+    return replace(page, lifetime=PageLifetime.GAME)
 
 
 def _page(kiosk: KioskState, headline: Headline, *rows: Action) -> Page:
     scene, menu = table_scene_of(kiosk), (go_back(), *rows)
-    return Page(headline, scene, menu, timeout=LONG_TIMEOUT, validity=Validity.ALWAYS)
+    return Page(headline, scene, menu, timeout=LONG_TIMEOUT, lifetime=PageLifetime.ALWAYS)

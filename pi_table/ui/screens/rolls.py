@@ -14,7 +14,7 @@ from pi_table.table.commands import ReopenGame, UpdateTurn
 from pi_table.table.corrections import ThrowEdit, may_yet_fit, state_at, throw_at
 from pi_table.table.match import Match
 from pi_table.table.state import PendingTurn
-from pi_table.ui.page import ALL, Action, Page, Validity, confirm, go_back, route
+from pi_table.ui.page import ALL, Action, Page, PageLifetime, confirm, go_back, route
 from pi_table.ui.scenes import CameraScene, Headline
 from pi_table.ui.screens import corrections
 from pi_table.ui.screens.corrections import with_face
@@ -134,7 +134,7 @@ def _amend(kiosk: KioskState, index: int, roll: Roll) -> Action:
             lost,
         )
         scene = replace(_picture(played), faces=roll.faces, caption="")
-        return Action(to=confirm(_("Correct it?"), detail, scene, yes, Validity.TURN))
+        return Action(to=confirm(_("Correct it?"), detail, scene, yes, PageLifetime.TURN))
     return yes
 
 
@@ -202,7 +202,7 @@ def undo_to(kiosk: KioskState, step: Step, label: str, always_asks: bool = False
         ngettext("Undo {count} roll?", "Undo {count} rolls?", undone) if faces else _("Undo it?")
     )
     yes = replace(action, label=_("Yes, undo"), faces=(), help="")
-    ask = confirm(question, words, table_scene_of, yes, Validity.TURN)
+    ask = confirm(question, words, table_scene_of, yes, PageLifetime.TURN)
     return Action(label, to=ask, faces=faces, help=words)
 
 

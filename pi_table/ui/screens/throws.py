@@ -18,9 +18,9 @@ from pi_table.ui.page import (
     ANYONE,
     Action,
     Page,
+    PageLifetime,
     ThrowHandling,
     Timeout,
-    Validity,
     Viewer,
     go_back,
     route,
@@ -158,7 +158,7 @@ def _about_the_dice(kiosk: KioskState) -> Page:
     picture = replace(_picture(kiosk, faces), lit=_doubted(kiosk))
     scene = picture if len(faces) == wanted else table_scene.table_scene_of(kiosk)
     headline = Headline(title, detail, is_question=True)
-    return Page(headline, scene, tap=tap, hold=hold, timeout=None, validity=Validity.TURN)
+    return Page(headline, scene, tap=tap, hold=hold, timeout=None, lifetime=PageLifetime.TURN)
 
 
 def _offer(kiosk: KioskState, name: str, tap: Action) -> Page:
@@ -170,7 +170,7 @@ def _offer(kiosk: KioskState, name: str, tap: Action) -> Page:
         table_scene.table_scene_of(kiosk),
         tap=tap,
         timeout=None,
-        validity=Validity.TURN,
+        lifetime=PageLifetime.TURN,
         wants_press=False,
     )
     if (doubted := _doubted(kiosk)) is None:
@@ -208,7 +208,7 @@ def other_options(kiosk: KioskState) -> Page:
         replace(rolls.open_history(), close=ALL, viewers=adults & ~Viewer.GUEST),
     )
     scene = _picture(kiosk, _faces_seen(kiosk))
-    return Page(Headline(_("What now?")), scene, menu, cursor=1, validity=Validity.TURN)
+    return Page(Headline(_("What now?")), scene, menu, cursor=1, lifetime=PageLifetime.TURN)
 
 
 def enter_faces(kiosk: KioskState, faces: tuple[str, ...] | None = None) -> Page:
@@ -223,7 +223,9 @@ def enter_faces(kiosk: KioskState, faces: tuple[str, ...] | None = None) -> Page
         doubted = _doubted(kiosk)
         menu = (*dice, replace(_score(kiosk, faces), label=_("Count it")), go_back())
         cursor = doubted if faces == seen and doubted is not None else len(faces)
-    return Page(Headline(_("What do the dice show?")), scene, menu, cursor, validity=Validity.TURN)
+    return Page(
+        Headline(_("What do the dice show?")), scene, menu, cursor, lifetime=PageLifetime.TURN
+    )
 
 
 def _score(kiosk: KioskState, faces: tuple[str, ...]) -> Action:

@@ -15,7 +15,7 @@ from pi_table.table.commands import ScoreRoll, UpdateTurn
 from pi_table.table.evening import buy_in, winners_gain
 from pi_table.table.state import PendingTurn
 from pi_table.ui import table_scene
-from pi_table.ui.page import ALL, Action, Page, Timeout, Validity, decline
+from pi_table.ui.page import ALL, Action, Page, PageLifetime, Timeout, decline
 from pi_table.ui.scenes import TUMBLE_SECONDS, Headline
 from pi_table.ui.screens import child_lock
 from pi_table.ui.state import KioskState
@@ -71,7 +71,7 @@ def turn(kiosk: KioskState) -> Page:
         tap=tap,
         phone_buttons=buttons,
         timeout=None,
-        validity=Validity.TURN,
+        lifetime=PageLifetime.TURN,
         wants_press=not real,
     )
 
@@ -121,7 +121,7 @@ def question(kiosk: KioskState) -> Page:
         menu,
         asked.default,
         timeout=timeout,
-        validity=Validity.TURN,
+        lifetime=PageLifetime.TURN,
     )
 
 
@@ -178,7 +178,7 @@ def _confirm_virtual_roll(kiosk: KioskState) -> Page:
     headline = Headline(_("Roll on screen?"), _("The others are throwing real dice."))
     yes = replace(roll_virtually(kiosk), label=_("Yes, roll on screen"))
     scene = table_scene.table_scene_of(kiosk)
-    return Page(headline, scene, (decline(), yes), validity=Validity.TURN)
+    return Page(headline, scene, (decline(), yes), lifetime=PageLifetime.TURN)
 
 
 def _suspense(kiosk: KioskState) -> float:

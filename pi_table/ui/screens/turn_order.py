@@ -10,7 +10,7 @@ from pi_table.game.steps import ScoredRoll
 from pi_table.i18n import _, ngettext
 from pi_table.table.corrections import ThrowEdit, no_longer_fits, reassign_throws
 from pi_table.ui.commands import AcceptThrows
-from pi_table.ui.page import ALL, Action, Page, TurnQuery, Validity, route
+from pi_table.ui.page import ALL, Action, Page, PageLifetime, TurnQuery, route
 from pi_table.ui.scenes import Headline
 from pi_table.ui.screens import corrections, turn
 from pi_table.ui.state import KioskState
@@ -127,6 +127,6 @@ def _question(
         tap=replace(yes, guard=READING_SECONDS),
         hold=no,
         timeout=None,
-        validity=Validity.TURN,
+        lifetime=PageLifetime.TURN,
         turn_query=query,
     )
