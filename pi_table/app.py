@@ -21,6 +21,7 @@ from pi_table.controller.snapshot import Snapshot
 from pi_table.display.controls import Controls
 from pi_table.display.display import Display
 from pi_table.display.window import NoScreenError, open_window
+from pi_table.maintenance.service import MaintenanceService
 from pi_table.runtime.buttons import Buttons
 from pi_table.runtime.systemd import SystemdNotifier
 from pi_table.settings import Settings
@@ -44,6 +45,7 @@ class App:
         clock: Callable[[], float] = time.monotonic,
         phones: PhoneService | None = None,
         voices: Callable[[str, str], list[Voice]] = voices_for,
+        maintenance: MaintenanceService | None = None,
     ) -> None:
         self.kiosk, self.display, self.speaker = kiosk, Display(), SoundPlayer()
         self._clock, self._controls = clock, Controls(self.display)
@@ -61,6 +63,9 @@ class App:
         if phones:
             phones.connect(kiosk.post)
             kiosk.subscribers.append(phones.follow)
+        if maintenance:
+            maintenance.connect(kiosk.post)
+            kiosk.subscribers.append(maintenance.follow)
 
     def tick(self) -> None:
         if self._clock() >= self._outputs_due:  # a loudspeaker may be plugged in at any time
@@ -91,7 +96,8 @@ class App:
         self._buttons.set_lamp(snapshot.page.wants_press and snapshot.tap_is_ready)
 
     def _log(self, snapshot: Snapshot) -> None:
-        warnings = {snapshot.warning, *snapshot.warnings} - {""}
+        """Not the refusals, which name guests. The kiosk could not erase those from the log."""
+        warnings = set(snapshot.warnings)
         for warning in sorted(warnings - self._logged):
             log.warning("%s", warning)
         self._logged = warnings

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import json
 import logging
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -132,6 +133,18 @@ def delete_dice_set(name: str) -> None:
     forget_examples(name)
     with _changing(name):
         remove(path)
+
+
+def has_newer_sets(folder: Path) -> bool:
+    """Whether a later release has taught or learnt any of the dice in a data folder."""
+    from vision.reading import dice_set, learning
+
+    for name, readable in ("dice", dice_set.FORMAT_VERSION), ("learnt", learning.FORMAT_VERSION):
+        for path in folder.glob(f"{name}/*.json"):
+            with suppress(ValueError, LookupError, TypeError, RecursionError):
+                if json.loads(path.read_bytes())["version"] > readable:
+                    return True
+    return False
 
 
 def _find_taught(name: str) -> Path:

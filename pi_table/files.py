@@ -2,17 +2,25 @@
 
 import codecs
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
 
 def replace_file(path: Path, content: bytes) -> None:
-    """After a power cut the file is the old one or the new one, never a mixture."""
+    with replacing(path) as draft:
+        draft.write_bytes(content)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Gives a draft to write. After a power cut the file is the old one or the new, never both."""
     path = path.resolve()  # a link stays a link
     make_folder(path.parent)
     draft = path.with_name(f".{path.name}.new")
     try:
-        draft.write_bytes(content)
+        yield draft
         sync(draft)
         move(draft, path)
     finally:

@@ -35,7 +35,8 @@ PACKAGES=(
   fontconfig fonts-dejavu-core fonts-noto-core fonts-droid-fallback fonts-wqy-microhei
   fonts-noto-color-emoji espeak-ng
 )
-SHUT_DOWN_PACKAGES=(dbus polkitd)
+# For shutting down, and for mounting a USB stick.
+SYSTEM_PACKAGES=(dbus polkitd udisks2)
 # avahi answers to <hostname>.local, wireless-tools tells the Wi-Fi's name, and iw sets its power saving.
 PHONE_PACKAGES=(avahi-daemon wireless-tools iw)
 PI_PACKAGES=(python3-picamera2 python3-lgpio)
@@ -74,7 +75,7 @@ check_machine() {
 }
 
 install_packages() {
-  local package wanted=("${PACKAGES[@]}" "${SHUT_DOWN_PACKAGES[@]}" "${PHONE_PACKAGES[@]}")
+  local package wanted=("${PACKAGES[@]}" "${SYSTEM_PACKAGES[@]}" "${PHONE_PACKAGES[@]}")
   export DEBIAN_FRONTEND=noninteractive
   run apt-get update || echo "Going on with the package lists from before."
   for package in "${PI_PACKAGES[@]}"; do

@@ -10,9 +10,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from pi_table import __version__
 from pi_table.cli.camera import score
 from pi_table.cli.common import language_option, settings_with_warnings, warn, with_language
 from pi_table.errors import PiTableError
+from pi_table.maintenance import replacement
+from pi_table.runtime import systemd
 from pi_table.settings.file import load_settings, upgrade_settings
 from pi_table.settings.schema import CAMERA_KINDS
 
@@ -74,11 +77,17 @@ def _checked_screenshot(_: click.Context, __: click.Parameter, path: Path | None
 )
 @click.option("--windowed", is_flag=True, help="Open a window instead of filling the screen.")
 @_run_options
+@click.version_option(__version__, prog_name="pi-table", message="%(prog)s %(version)s")
 @click.pass_context
 def kiosk(context: click.Context, /, **options: Any) -> None:
     """Keeps score for Left, Center, Right. Without a command, it runs the kiosk."""
+    replacement.finish_if_cut_off()
     if context.invoked_subcommand is None:
         _play(**options)
+        while replacement.is_unfinished() and not systemd.is_appliance():  # systemd restarts it
+            replacement.finish_if_cut_off()
+            options["players"] = None
+            _play(**options)
         return
     for name, value in options.items():
         if value is not None and value is not False:
@@ -99,9 +108,9 @@ def _play(
     from pi_table.controller.controller import Controller
     from pi_table.game.players import SOLO, parse_players
     from pi_table.i18n.amounts import solo
+    from pi_table.maintenance.service import MaintenanceService
     from pi_table.odds.live import LiveOdds
     from pi_table.paths import data_folder
-    from pi_table.runtime import systemd
     from pi_table.storage.folder import volatile_storage_warning
     from pi_table.table.seating import default_draft
     from pi_table.table.table import Table
@@ -123,6 +132,7 @@ def _play(
         lifetime.catching_signals(),
         Table(data_folder(), tray=settings.region, currency=settings.currency) as table,
         closing(_open_phones(phones, data_folder())) as guests,
+        closing(MaintenanceService()) as maintenance,
     ):
         if not wait_for_screen(windowed, lifetime):
             return
@@ -138,7 +148,8 @@ def _play(
                 odds=odds,
                 shut_down=systemd.shut_down if systemd.is_appliance() else None,
             )
-            run(App(controller, settings, phones=guests), lifetime, screenshot)
+            app = App(controller, settings, phones=guests, maintenance=maintenance)
+            run(app, lifetime, screenshot)
 
 
 def _camera(typed: str) -> str:

@@ -204,6 +204,8 @@ class Controller:
                     self._set_state(replace(state, sound=message))
             case inputs.PhoneStatus():
                 self._set_state(replace(state, phones=message))
+            case inputs.MaintenanceStatus():
+                self._set_state(replace(state, maintenance=message))
             case inputs.Quit():
                 self.running = False
             case PhoneRequest(handle):
@@ -299,6 +301,8 @@ class Controller:
                 self._change_dice_sets(command)
             case c.Approve() | c.NewLink():
                 self._notifications.append(command)
+            case _ if isinstance(command, c.MaintenanceCommand):
+                self._start_maintenance(command)
             case c.SwitchOff() if self._shut_down:
                 self._shut_down()
             case c.SwitchOff() | c.Restart():
@@ -306,6 +310,12 @@ class Controller:
             case _:
                 self.camera.send(command)
         return None
+
+    def _start_maintenance(self, command: c.MaintenanceCommand) -> None:
+        if not (status := self.state.maintenance) or status.is_busy:
+            raise PiTableError(_("The kiosk is busy. Try again in a moment."))
+        self.state = replace(self.state, maintenance=replace(status, is_busy=True))
+        self._notifications.append(command)
 
     def _change_settings(self, settings: Settings) -> None:
         before, draft = self.state.settings, self.state.draft

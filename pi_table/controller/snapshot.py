@@ -7,7 +7,7 @@ from enum import StrEnum
 from pi_table.camera.messages import CameraStatus, Preview
 from pi_table.settings import Settings
 from pi_table.table.commands import Listed
-from pi_table.ui.commands import PhoneCommand
+from pi_table.ui.commands import MaintenanceCommand, PhoneCommand
 from pi_table.ui.page import Page
 from pi_table.ui.scenes import Headline, Scene
 from pi_table.ui.state import KioskState
@@ -22,7 +22,7 @@ class SoundCue(StrEnum):
     CHEERED = "win"
 
 
-Notification = SoundCue | Listed | PhoneCommand
+Notification = SoundCue | Listed | PhoneCommand | MaintenanceCommand
 
 
 @dataclass(frozen=True)

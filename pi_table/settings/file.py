@@ -42,12 +42,38 @@ def load_settings() -> tuple[Settings, tuple[str, ...]]:
 
 def save_settings(before: Settings, after: Settings) -> None:
     """Writes what differs, and nothing else. A file that cannot be read is left alone."""
+    _save(_open(settings_file()), before, after)
+
+
+def reset_settings() -> None:
+    """Keeps only what describes the hardware, without which the kiosk could not be used."""
+    old, _ = load_settings()
+    kept = Settings(
+        rotation=old.rotation,
+        speaker=old.speaker,
+        camera=old.camera,
+        focus_cm=old.focus_cm,
+        button_pin=old.button_pin,
+        undo_pin=old.undo_pin,
+        lamp_pin=old.lamp_pin,
+        gpio_chip=old.gpio_chip,
+    )
+    _save(toml_text.read(bundled("assets", "config.toml")), Settings(), kept)
+
+
+def is_newer_settings_file(path: Path) -> bool:
+    with suppress(PiTableError, ValueError):
+        return int(_format_of(toml_text.read(path))) > FORMAT
+    return False
+
+
+def _save(statements: list[Statement], before: Settings, after: Settings) -> None:
     path = settings_file()
     changed = (each for each in SETTINGS.values() if each.get(before) != each.get(after))
     values = {each.key: each.rule.to_toml(each.get(after)) for each in changed}
     for key, value in values.items():
         _read_value(key, value)
-    text = toml_text.with_values(_open(path), values)
+    text = toml_text.with_values(statements, values)
     try:
         replace_file(path, text.encode())
     except OSError as error:

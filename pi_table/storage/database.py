@@ -120,6 +120,19 @@ def check_headers(path: Path) -> bool:
     return bool(versions)
 
 
+def check_tables(path: Path) -> None:
+    """For a file from elsewhere, in which a view or a trigger could do anything."""
+    with _reading(path) as db:
+        if db.execute("SELECT type, name FROM sqlite_master").fetchall() != [("table", "entries")]:
+            raise DamageError
+
+
+def copy(path: Path, target: Path) -> None:
+    """Whole, with all that is in the log, even while a kiosk writes. Raises as `read` does."""
+    with _reading(path) as db, closing(sqlite3.connect(target)) as copied:
+        db.backup(copied)
+
+
 def first_game(path: Path) -> int:
     with translated_errors(), closing(open_to_read(path)) as db:
         query = "SELECT coalesce(min(id), 0) FROM entries WHERE id >= ?"

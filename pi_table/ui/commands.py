@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pi_table.camera.messages import Forget, Order
 from pi_table.settings import Settings
 from pi_table.table.commands import TableChange
+from pi_table.ui.inputs import BackupSummary
 from pi_table.ui.state import ApprovalRequest, KioskState, ResultStage, TeachingProgress
 
 
@@ -119,7 +120,44 @@ class NewLink:
     """Shuts every phone out until it has scanned the code again."""
 
 
+@dataclass(frozen=True)
+class BackUpToStick:
+    pass
+
+
+@dataclass(frozen=True)
+class ListBackupsOnStick:
+    pass
+
+
+@dataclass(frozen=True)
+class CheckBackupOnStick:
+    name: str
+
+
+@dataclass(frozen=True)
+class CheckUploadedBackup:
+    pass
+
+
+@dataclass(frozen=True)
+class CheckReplacedData:
+    """Offers what the last restore replaced, as if it were a backup."""
+
+
+@dataclass(frozen=True)
+class Restore:
+    checked: BackupSummary
+
+
+@dataclass(frozen=True)
+class Erase:
+    pass
+
+
+CheckBackup = CheckBackupOnStick | CheckUploadedBackup | CheckReplacedData
+MaintenanceCommand = BackUpToStick | ListBackupsOnStick | CheckBackup | Restore | Erase
 PhoneCommand = Approve | NewLink
 DiceCommand = RenameDice | DeleteDice | Forget
-MachineCommand = ChangeSettings | SwitchOff | Restart
+MachineCommand = ChangeSettings | SwitchOff | Restart | MaintenanceCommand
 Command = TableChange | ScreenCommand | DiceCommand | PhoneCommand | MachineCommand | Order

@@ -108,6 +108,24 @@ class PhoneStatus:
     stable_link: str = ""  # by name, so that it outlasts a change of address
 
 
+@dataclass(frozen=True)
+class BackupSummary:
+    made: int  # Unix time
+    games: int
+
+
+@dataclass(frozen=True)
+class MaintenanceStatus:
+    """What has become of the latest command to back up, restore or erase."""
+
+    is_busy: bool = False
+    message: str = ""
+    has_failed: bool = False
+    found: tuple[str, ...] = ()  # backups on a USB stick
+    checked: BackupSummary | None = None  # and ready to be restored
+    can_undo_restore: bool = False
+
+
 Input = (
     KeyEvent
     | Tap
@@ -121,4 +139,5 @@ Input = (
     | ButtonStatus
     | SoundOutputs
     | PhoneStatus
+    | MaintenanceStatus
 )

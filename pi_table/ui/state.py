@@ -22,7 +22,7 @@ from pi_table.settings.schema import Installed
 from pi_table.table.match import Match
 from pi_table.table.seating import NextGame, same_again
 from pi_table.table.state import PendingTurn, TableState
-from pi_table.ui.inputs import PhoneStatus, SoundOutputs
+from pi_table.ui.inputs import MaintenanceStatus, PhoneStatus, SoundOutputs
 from pi_table.ui.scenes import TableScene
 from vision.results import Flaw
 
@@ -113,6 +113,7 @@ class KioskState:
     camera: CameraStatus = NO_CAMERA
     phones: PhoneStatus = NO_PHONES
     sound: SoundOutputs = NO_SOUND
+    maintenance: MaintenanceStatus | None = None  # None where nothing is stored
     dice_sets: tuple[KnownSet, ...] = ()
     skips_set_up: bool = False
     can_shut_down: bool = False

@@ -25,6 +25,7 @@ MOST_BODY_BYTES = 64 * 1024
 MOST_HEADER_BYTES = 64 * 1024  # a phone also sends the cookies of other services on this machine
 IDLE_SECONDS = 5.0  # for a request's headers to arrive, and again for its body
 COOKIE = "phone"
+UPLOAD_ROUTE = "upload"
 _OUR_COOKIE = re.compile(rf"(?:^|;)\s*{COOKIE}=([A-Za-z0-9_-]+)\s*(?:;|$)")
 _PLAIN_NAME = re.sub(r"[^a-z0-9.-]", "-", local_name())
 HEADERS = {
@@ -138,9 +139,11 @@ async def _check(request: web.Request, secret: str) -> None:
         await limit(PHONE_RATE, phone_of(request))
     if request.method == "POST":
         is_our_page = request.headers.get("Origin", "").lower() == f"http://{host}"
-        if not is_our_page or request.content_type != "application/json":
+        is_upload = request.match_info.route.name == UPLOAD_ROUTE  # which has a limit of its own
+        kind = "application/zip" if is_upload else "application/json"
+        if not is_our_page or request.content_type != kind:
             raise RefusedError(403, _("Only the kiosk’s own page can do that."))
-        if (request.content_length or 0) > MOST_BODY_BYTES:
+        if not is_upload and (request.content_length or 0) > MOST_BODY_BYTES:
             raise RefusedError(413, _("That is too long."))
 
 

@@ -13,10 +13,10 @@ from pi_table.errors import PiTableError
 from pi_table.i18n import _, languages
 from pi_table.table.commands import PlanNextGame, ScoreRoll, UpdateTurn
 from pi_table.table.seating import NextGame
-from pi_table.ui.commands import Approve, AskApproval, NewLink
+from pi_table.ui.commands import Approve, AskApproval, CheckUploadedBackup, NewLink
 from pi_table.ui.page import ALL, Action, Page, route
 from pi_table.ui.scenes import CameraScene
-from pi_table.ui.screens import money, phones
+from pi_table.ui.screens import maintenance, money, phones
 from pi_table.ui.state import ApprovalRequest, KioskState
 from pi_table.web import messages as m
 from pi_table.web import seats
@@ -120,6 +120,8 @@ class RequestHandler:
                     raise PiTableError(_("This link has ended. Scan the code again."))
                 if isinstance(call.request, m.GetPicture):
                     return m.Reply(call.id, picture=self._picture(call, call.request, controller))
+                if isinstance(call.request, m.BackupUploaded):
+                    return self._check_upload(call, controller)
                 if not is_approved:
                     self._check(call, call.request, controller)
                 decision = self._decide(call, call.request, controller, is_approved)
@@ -142,6 +144,14 @@ class RequestHandler:
             pages.navigate(tab := "menu", account, controller.state)
         if on_the_kiosk:
             controller.act(on_the_kiosk)
+        return m.Reply(call.id, tab=tab)
+
+    def _check_upload(self, call: m.Call, controller: Controller) -> m.Reply:
+        if not self.sessions.get(call.phone).is_host:
+            raise PiTableError(_("Only the host can do that."))
+        controller.execute([CheckUploadedBackup()])
+        pages = self._pages_for(call.phone, call.language)
+        pages.navigate(tab := "menu", Action(to=maintenance.progress, close=ALL), controller.state)
         return m.Reply(call.id, tab=tab)
 
     def _check(self, call: m.Call, request: m.Request, controller: Controller) -> None:

@@ -107,11 +107,16 @@ class GetOwing:
 
 
 @dataclass(frozen=True)
+class BackupUploaded:
+    """The host's file is in the data folder, to be checked."""
+
+
+@dataclass(frozen=True)
 class Ping:
     """Tells whether the kiosk is still answering."""
 
 
-Query = StreamOpened | GetPicture | GetOwing | Ping
+Query = StreamOpened | GetPicture | GetOwing | BackupUploaded | Ping
 
 
 @dataclass(frozen=True)

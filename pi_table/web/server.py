@@ -8,8 +8,8 @@ import io
 import logging
 import secrets
 import socket
-import sys
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 import font_fredoka_one
@@ -17,7 +17,7 @@ import msgspec
 from aiohttp import web
 
 from pi_table.i18n import _
-from pi_table.web import documents, guards
+from pi_table.web import documents, guards, transfers
 from pi_table.web import messages as m
 from pi_table.web.guards import RefusedError, phone_of
 from pi_table.web.streams import KioskClient, ViewStreams
@@ -26,7 +26,6 @@ from pi_table.worker import Parent
 
 COOKIE_SECONDS = 400 * 24 * 3600  # as long as browsers allow
 _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml", ".ttf": "font/ttf"}
-_HISTORY = "from pi_table.cli.main import main; main()", "history", "--csv"
 
 
 def serve(parent: Parent, listener: socket.socket, has_history: bool) -> None:
@@ -77,6 +76,8 @@ def _application(kiosk: KioskClient, has_history: bool) -> web.Application:
             web.post("/{secret}/do", routes.do),
             web.get("/{secret}/picture/{panel}", routes.picture),
             web.get("/{secret}/history.csv", routes.history),
+            web.get("/{secret}/backup.zip", routes.backup),
+            web.post("/{secret}/backup.zip", routes.upload, name=guards.UPLOAD_ROUTE),
             web.get("/{secret}/{file}", routes.file),
         ]
     )
@@ -90,7 +91,7 @@ class _Routes:
             each.name: each for each in documents.PAGE.iterdir() if each.suffix in _TYPES
         }
         self._files["font.ttf"] = Path(font_fredoka_one.FredokaOne)
-        self._exporting = asyncio.Lock()
+        self._transfer = asyncio.Lock()
 
     async def typed_link(self, request: web.Request) -> web.Response:
         raise web.HTTPFound(f"/{self._kiosk.update.secret}/")
@@ -154,21 +155,32 @@ class _Routes:
         return web.Response(body=picture, content_type="image/jpeg")
 
     async def history(self, request: web.Request) -> web.Response:
-        """By the command itself, since a long history takes a minute."""
+        async with self._transferring(request):
+            table = await transfers.history()
+        return web.Response(body=table, content_type="text/csv", charset="utf-8")
+
+    async def backup(self, request: web.Request) -> web.Response:
+        async with self._transferring(request):
+            return web.Response(body=await transfers.backup(), content_type="application/zip")
+
+    async def upload(self, request: web.Request) -> web.Response:
+        async with self._transferring(request):
+            await transfers.save_upload(request)
+            reply = await self._call(request, m.BackupUploaded())
+        if reply.refusal:
+            raise RefusedError(409, reply.refusal)
+        return web.Response(text=reply.tab)
+
+    @asynccontextmanager
+    async def _transferring(self, request: web.Request) -> AsyncIterator[None]:
+        """For the host, and one at a time."""
         self._require_host(request)
         if not self._has_history:
             raise RefusedError(409, _("No games are saved here."))
-        if self._exporting.locked():
+        if self._transfer.locked():
             raise RefusedError(429, _("Too much at once. Wait a moment."))
-        async with self._exporting:
-            pipe = asyncio.subprocess.PIPE
-            command = await asyncio.create_subprocess_exec(
-                sys.executable, "-c", *_HISTORY, stdout=pipe, stderr=pipe
-            )
-            table, error_text = await command.communicate()
-        if command.returncode:
-            raise RefusedError(500, error_text.decode(errors="replace")[-300:])
-        return web.Response(body=table, content_type="text/csv", charset="utf-8")
+        async with self._transfer:
+            yield
 
     def _is_host(self, request: web.Request) -> bool:
         return bool((view := self._kiosk.update.sessions.get(phone_of(request))) and view.host)
@@ -177,7 +189,7 @@ class _Routes:
         if not self._is_host(request):
             raise RefusedError(403, _("Only the host can do that."))
 
-    async def _call(self, request: web.Request, wanted: m.Request | m.GetPicture) -> m.Reply:
+    async def _call(self, request: web.Request, wanted: m.Request | m.Query) -> m.Reply:
         secret = request.match_info["secret"].lower()
         return await self._kiosk.call(secret, phone_of(request), wanted)
 

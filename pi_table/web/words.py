@@ -71,4 +71,7 @@ def page_words() -> dict[str, Any]:
         "keep": _("Save"),
         "saved": _("Saved"),
         "history": _("Download the history"),
+        "backUp": _("Download a backup"),
+        "wait": _("One moment…"),
+        "restore": _("Restore a backup"),
     }

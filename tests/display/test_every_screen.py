@@ -113,7 +113,7 @@ def test_no_screen_shows_a_word_that_has_not_been_through_the_catalogue(evening,
     assert list(frames(evening, SIZE))
     nameless = [each.name for _, shot, _ in evening[0] for each in shot.state.draft.players]
     given = "|".join(map(re.escape, sorted({*NOT_OURS, *nameless}, key=len, reverse=True)))
-    given += r"|\w{3} \d+ \w{3}$"  # Babel words the dates
+    given += r"|\w{3} \d+ \w{3}\b"  # Babel words the dates
     assert len(shown) > 400
     assert {each for each in shown if re.search("[A-Za-z]{2}", re.sub(given, "", each))} == set()
 

@@ -18,6 +18,7 @@ from pi_table.controller.demo import Demo
 from pi_table.controller.gestures import SETTLE_SECONDS
 from pi_table.controller.snapshot import Snapshot
 from pi_table.display.window import open_window
+from pi_table.maintenance.service import MaintenanceService
 from pi_table.settings import Settings
 from pi_table.table.match import Match
 from pi_table.table.table import Table
@@ -45,6 +46,7 @@ class KioskDriver:
         build: Callable[[Callable[[], float]], Demo] | None = None,
         phones: PhoneService | None = None,
         voices: Callable[[str, str], list[Voice]] = lambda preferred, language: [],
+        maintenance: MaintenanceService | None = None,
         **options: Any,
     ) -> None:
         self.now = 1000.0
@@ -58,7 +60,7 @@ class KioskDriver:
         else:
             table, camera = Table(folder, random.Random(seed)), camera or ScriptedCamera()
             kiosk = Controller(table, camera, settings, clock=lambda: self.now, **options)
-        self.app = App(kiosk, settings, lambda: self.now, phones, voices)
+        self.app = App(kiosk, settings, lambda: self.now, phones, voices, maintenance)
         if size is None:
             kiosk.subscribers[kiosk.subscribers.index(self.app.display.show)] = self._keep_unseen
         self.app.tick()

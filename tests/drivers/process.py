@@ -32,6 +32,11 @@ class KioskProcess:
             self.link = line.strip()
         return json.loads(line)
 
+    def next_link(self) -> str:
+        """Waits for the kiosk to print one."""
+        self.link = self._line().strip()
+        return self.link
+
     def say_yes(self) -> None:
         self.order("tap")
         self.order("hold")
@@ -63,8 +68,7 @@ class KioskProcess:
             text=True,
         )
         if phones:
-            self.link = self._line().strip()
-            self.port = int(self.link.split("/")[2].split(":")[1])
+            self.port = int(self.next_link().split("/")[2].split(":")[1])
 
     def _line(self) -> str:
         assert self.process.stdout

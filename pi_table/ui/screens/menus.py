@@ -17,6 +17,7 @@ from pi_table.ui.screens import (
     child_lock,
     evening,
     fix_score,
+    maintenance,
     phones,
     players,
     seating,
@@ -55,9 +56,8 @@ def main_menu(kiosk: KioskState) -> Page:
 
 def _more(kiosk: KioskState) -> Page:
     menu = (go_back(), *_more_rows(kiosk))
-    return Page(
-        Headline(_("More")), table_scene.table_scene_of(kiosk), menu, lifetime=PageLifetime.ALWAYS
-    )
+    headline = Headline(_("More"), aside=maintenance.VERSION)
+    return Page(headline, table_scene.table_scene_of(kiosk), menu, lifetime=PageLifetime.ALWAYS)
 
 
 def _kiosk_only(row: Action) -> Action:
@@ -94,6 +94,8 @@ def _more_rows(kiosk: KioskState) -> Iterator[Action]:
     yield _kiosk_only(Action(_("How to play"), to=how_to_play))
     yield Action(_("Dice and camera"), to=camera.dice_menu)
     yield _kiosk_only(Action(_("Settings"), to=settings.settings_menu))
+    if kiosk.maintenance:
+        yield maintenance.opener()
     if kiosk.can_shut_down:
         yes = Action(_("Yes, restart"), (Restart(),), close=ALL)
         detail = _("The game carries on from here, and phones come back by themselves.")

@@ -23,7 +23,7 @@ function receive(view) {
   }
   latest = view;
   showSeats(view.host, showTab);
-  showSettings(view.host);
+  showSettings(view.host, showTab);
   if (!landing) draw();
 }
 

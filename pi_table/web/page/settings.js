@@ -3,13 +3,20 @@
 import { byId, download, h, notice, render, onSubmit, words } from "./dom.js";
 import { sendRequest } from "./kiosk.js";
 
-export function showSettings(host) {
+export function showSettings(host, showTab) {
+  byId("backup-file").onchange = ({ target }) => upload(target, showTab);
   render(byId("settings"), host?.settings, (groups) => [
     h("h1", {}, words.tabs.settings),
     groups.map(([heading, settings]) =>
       h("details.card", { "data-key": heading }, h("summary", {}, heading), settings.map(field)),
     ),
-    h("button.row", { onclick: history }, words.history),
+    h(
+      "div.buttons",
+      {},
+      h("button.row", { onclick: downloader("history.csv") }, words.history),
+      h("button.row", { onclick: downloader("backup.zip") }, words.backUp),
+      h("button.row", { onclick: () => byId("backup-file").click() }, words.restore),
+    ),
   ]);
 }
 
@@ -49,15 +56,34 @@ function field({ key, title, about, text, isSwitch, hasLines, values }) {
   );
 }
 
-async function history({ currentTarget: button }) {
-  button.disabled = true;
+const downloader =
+  (file) =>
+  async ({ currentTarget: button }) => {
+    button.disabled = true;
+    try {
+      const [response, day] = [await fetch(file), new Date().toLocaleDateString("sv")]; // 2030-12-31
+      if (response.ok) download(`pi-table-${day}-${file}`, await response.blob());
+      else notice(await response.text());
+    } catch {
+      notice(words.offline);
+    } finally {
+      button.disabled = false;
+    }
+  };
+
+// The kiosk checks the file, and then asks in the menu whether to restore it.
+async function upload(input, showTab) {
+  const [body, headers] = [input.files[0], { "Content-Type": "application/zip" }];
+  if (!body) return;
+  notice(words.wait);
   try {
-    const response = await fetch("history.csv");
-    if (response.ok) download("pi-table-history.csv", await response.blob());
-    else notice(await response.text());
+    const response = await fetch("backup.zip", { method: "POST", headers, body });
+    const text = await response.text();
+    notice(response.ok ? "" : text);
+    if (response.ok) showTab(text);
   } catch {
     notice(words.offline);
   } finally {
-    button.disabled = false;
+    input.value = "";
   }
 }

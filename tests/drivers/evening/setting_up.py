@@ -2,13 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from pi_table.camera import messages as m
 from pi_table.i18n import _
 from pi_table.i18n.money import money
 from pi_table.settings import Settings
 from pi_table.ui.commands import AskApproval
-from pi_table.ui.inputs import PhoneStatus, SoundOutput, SoundOutputs
+from pi_table.ui.inputs import (
+    BackupSummary,
+    MaintenanceStatus,
+    PhoneStatus,
+    SoundOutput,
+    SoundOutputs,
+)
 from pi_table.ui.page import Action
 from pi_table.ui.screens.phones import approval
 from pi_table.ui.state import ApprovalRequest
@@ -138,3 +145,21 @@ def phones_and_voices(size: Size) -> Iterator[str]:
         yield "the-globe"
         it.hold()
         yield "languages"
+
+
+def backing_up(size: Size) -> Iterator[str]:
+    with Evening(size, SET_UP, camera=False) as it:
+
+        def answer(**status: Any) -> None:
+            it.kiosk.post(MaintenanceStatus(can_undo_restore=True, **status))
+            it.wait()
+
+        answer()
+        it.start(GUESTS[:4])
+        it.menu("More", "Backup and reset")
+        yield "backup-and-reset"
+        it.choose("Restore from USB")
+        answer(checked=BackupSummary(made=1_900_000_000, games=412))
+        yield "restore"
+        it.choose("No, go back", "Erase everything", "Erase…")
+        yield "erase"

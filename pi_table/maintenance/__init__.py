@@ -1,0 +1,1 @@
+"""Backing up, restoring and erasing what the kiosk has stored."""
