@@ -25,6 +25,7 @@ NOT_OURS = (
     *whole.GUESTS,
     *whole.AWKWARD,
     *("Guest", "Lefty", "Righty", "English", "Deutsch", "Español", "Français"),
+    "pi-table",
     "L and R look too much alike.",  # as the script's camera says
 )
 

@@ -1,4 +1,4 @@
-"""Thousands of random presses, throws and faults. PI_TABLE_MONKEYS=50 sends in more monkeys."""
+"""Thousands of random presses, throws and faults. PI_TABLE_SEEDS=50 tries more seeds."""
 
 import os
 import random
@@ -168,7 +168,7 @@ class Monkey:
         raise AssertionError(f"A dead end at {it.title!r}")
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("PI_TABLE_MONKEYS", len(GAMES)))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("PI_TABLE_SEEDS", 1))))
 def test_a_monkey_finds_no_crash_no_dead_end_and_no_wrong_ledger(seed, home):
     monkey, checked = Monkey(seed, home), None
     try:

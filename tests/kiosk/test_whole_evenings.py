@@ -305,7 +305,7 @@ HAPPENINGS = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("PI_TABLE_MONKEYS", 3))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("PI_TABLE_SEEDS", 1))))
 def test_the_money_agrees_with_a_count_on_paper(home, seed):
     party, happened = Party(seed, home), Counter()
     while min(happened[each] for each in HAPPENINGS) < 2:

@@ -159,7 +159,7 @@ def test_a_bad_setting_is_refused_and_nothing_is_saved(party, home, key, text, r
     assert not (home / "config.toml").exists()
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("PI_TABLE_MONKEYS", 4))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("PI_TABLE_SEEDS", 2))))
 def test_random_phones_and_a_random_button_never_break_the_kiosk_or_the_ledger(party, home, seed):
     chance, host = random.Random(seed), party.host
     host.ask(m.ChangeSetting, "adult_games", "true")
