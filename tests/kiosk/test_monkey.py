@@ -23,7 +23,7 @@ from tests.kiosk.reference_ledger import reference_ledger
 from tests.storage.saved import read_saved_games
 from vision.results import FACES, Flaw, Verdict
 
-STEPS = 800
+STEPS = 240
 SETTINGS = Settings(undo_pin=27, lamp_pin=22, adult_games=True, swigs=3, names=("Ann", "ann", "Bo"))
 KEYS = (pygame.K_RETURN, pygame.K_ESCAPE, pygame.K_UP, pygame.K_DOWN, pygame.K_BACKSPACE)
 FAULTS = (
@@ -168,7 +168,7 @@ class Monkey:
         raise AssertionError(f"A dead end at {it.title!r}")
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("PI_TABLE_SEEDS", 1))))
+@pytest.mark.parametrize("seed", range(len(GAMES) * int(os.environ.get("PI_TABLE_SEEDS", 1))))
 def test_a_monkey_finds_no_crash_no_dead_end_and_no_wrong_ledger(seed, home):
     monkey, checked = Monkey(seed, home), None
     try:
