@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from vision.errors import VisionError
 from vision.results import Region
 
-# Any, because OpenCV's own annotations prior no element type.
+# Any, because OpenCV's own annotations give no element type.
 Image: TypeAlias = NDArray[Any]
 
 MOST_ENLARGED = 1.2  # times, from a reduced decoding; raising it blurs, and lowering it costs time
@@ -39,8 +39,8 @@ class Frame:
 
     @property
     def size(self) -> tuple[int, ...]:
-        """Its width and height."""
-        return self.image.shape[1::-1]
+        """Its width and height, or nothing if the camera gave no colour picture."""
+        return self.image.shape[1::-1] if self.image.shape[2:] == (3,) else ()
 
     def part(self, region: Region | None, size: tuple[int, int]) -> Image:
         """A region, shrunk to a size. It costs less than the whole image."""
@@ -110,10 +110,6 @@ class View:
     def of_empty(self, empty: Image, region: Region | None) -> Image:
         """The same part of the empty view, at the same size."""
         return resized(crop(empty, region)[2], (self.picture.shape[1], self.picture.shape[0]))
-
-    def in_whole(self, points: Image) -> Image:
-        placed: Image = points + np.array([self.left, self.top])
-        return placed
 
 
 def crop(image: Image, region: Region | None) -> tuple[int, int, Image]:

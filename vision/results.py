@@ -1,4 +1,4 @@
-"""What the reader and the watcher report. Plain values: importing them loads no OpenCV."""
+"""What the reader and the throw detector report. Plain values: importing them loads no OpenCV."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -65,6 +65,7 @@ class GroupKind(StrEnum):
     THROWN = "thrown"
     UNCERTAIN = "uncertain"  # they may have been thrown
     PLACED = "placed"  # they may be new, but were not seen to tumble
+    MOVED = "moved"  # they lay there already
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,7 @@ class Group:
 
     kind: GroupKind
     ids: tuple[int, ...]
+    direction: float | None = None  # as a throw's
 
 
 @dataclass(frozen=True)
@@ -86,7 +88,7 @@ class TrayState:
 
 
 class Verdict(StrEnum):
-    SURE = "sure"  # score it; the watcher will not report these dice again
+    SURE = "sure"  # score it; these dice will not be reported again
     TOO_FEW = "too few"
     TOO_MANY = "too many"
     COCKED = "cocked"

@@ -6,7 +6,7 @@ import numpy as np
 from pi_table.camera import messages as m
 from pi_table.dice_sets import learn_dice_set, path_for_taught_set
 from pi_table.errors import PiTableError
-from pi_table.i18n import _
+from pi_table.i18n import translatable
 from vision.errors import VisionError
 from vision.frames import Image, crop
 from vision.results import Region
@@ -23,9 +23,9 @@ class LessonPictures:
         """Taking a step again drops the steps after it."""
         earlier = self._pictures[:step]
         if image is None:
-            return m.TeachingFailed(_("The camera has no picture."))
+            return m.TeachingFailed(translatable("The camera has no picture."))
         if len(earlier) < step or any(each.shape != image.shape for each in earlier):
-            return m.TeachingFailed(_("The camera was restarted. Start again."))
+            return m.TeachingFailed(translatable("The camera was restarted. Start again."))
         if any(_shows_the_same(each, image, region) for each in earlier):
             return m.Captured(step, is_new=False)
         self._pictures = [*earlier, image.copy()]
@@ -33,7 +33,7 @@ class LessonPictures:
 
     def teach(self, order: m.Teach, region: Region) -> m.Report:
         if len(self._pictures) != len(order.faces) + 1:
-            return m.TeachingFailed(_("The camera was restarted. Start again."))
+            return m.TeachingFailed(translatable("The camera was restarted. Start again."))
         empty, *faces = self._pictures
         try:
             path = path_for_taught_set(order.name)

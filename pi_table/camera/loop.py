@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from pi_table.camera import messages as m
-from pi_table.i18n import _
+from pi_table.i18n import translatable
 from pi_table.settings import Settings
 from vision.errors import NoCameraError, VisionError
 
@@ -43,6 +43,8 @@ def watch(
             with contextlib.closing(source):
                 pipeline.opened(name, controls)
                 for frame in source:
+                    if pipeline.skips(frame):
+                        continue
                     yield m.Batch([], m.Deadline.WORK)
                     for order in orders(0):
                         yield m.Batch(pipeline.handle(order), m.Deadline.WORK)
@@ -52,7 +54,11 @@ def watch(
                         raise VisionError(pipeline.status.why)
         except VisionError as error:
             # Guests see this one all evening. The others are for whoever mends the camera.
-            why = _("No camera was found.") if isinstance(error, NoCameraError) else str(error)
+            why = (
+                translatable("No camera was found.")
+                if isinstance(error, NoCameraError)
+                else str(error)
+            )
             yield m.Batch(pipeline.closed(m.CameraState.FAILED, why), m.Deadline.OPENING)
             for order in orders(REOPEN_SECONDS):
                 yield m.Batch(pipeline.handle(order), m.Deadline.OPENING)

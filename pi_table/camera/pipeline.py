@@ -3,32 +3,35 @@
 import logging
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 
 import cv2
 
 from pi_table.camera import messages as m
 from pi_table.camera.lesson import LessonPictures
+from pi_table.camera.rolls import RollMatcher
 from pi_table.dice_sets import learn_from_throw, load_dice
 from pi_table.errors import PiTableError
-from pi_table.i18n import _
+from pi_table.i18n import translatable
 from pi_table.settings import Settings
 from vision.capture.exposure import CameraAdjuster, CameraControls
 from vision.capture.quality import is_black, judge_view
 from vision.errors import VisionError
-from vision.frames import Frame, Image, crop
+from vision.frames import Frame, Image, bounds, crop
 from vision.reading.reader import Reader
 from vision.results import Flaw, Region, Throw, Verdict
-from vision.watcher import Watcher
+from vision.throws.throw_detector import ThrowDetector
+from vision.throws.tray_reader import TrayReader
 
 PREVIEW_WIDTH = 320  # pixels
-PREVIEW_SECONDS = 0.06  # between previews; each one makes the screen redraw
-ADVICE_SECONDS = 1.0
-RESTLESS_ADVICE_SECONDS = 5.0  # movement looks like blur, but a poor picture may never rest
 JPEG_QUALITY = 85
-SURELY_LIT = 24  # the mean level of a few pixels, above which no closer look is needed
-GLITCH_SECONDS = 0.2  # black frames are skipped for this long, since some cameras drop the odd one
-BLIND_REPORT_SECONDS = 1.5  # then the button takes over; any sooner, and a sleeve would cause it
+SMALLEST_FRAME = 32  # pixels
+SAME_LIGHT = 0.1  # share by which the brightness may change, with no new advice
+
+# Seconds.
+PREVIEW_GAP = 0.06  # each preview makes the screen redraw
+ADVICE_GAP = 1.0  # during set-up, and after something has moved
+SLOW_ADVICE_GAP = 5.0  # otherwise. Movement looks like blur, but a poor picture may never rest.
+BLIND_REPORT = 1.5  # after which the button takes over; any sooner, and a sleeve would cause it
 
 log = logging.getLogger(__name__)
 
@@ -49,59 +52,69 @@ class CameraPipeline:
         self.blind_seconds = 0.0
         self._name = name
         self._adjuster = CameraAdjuster(controls) if controls else None
-        self._watcher: Watcher | None = None
-        self._image: Image | None = None
-        self._shape: tuple[int, ...] = ()
+        self._detector: ThrowDetector | None = None
+        self._matcher = RollMatcher()
+        self._frame: Frame | None = None  # the last that was of use, unless that was long ago
+        self._size: tuple[int, ...] = ()
         self._die_widths: list[float] = []
+        self._brightness = math.inf  # of the view that was last judged
         self._dice_wait = False  # a throw in doubt lies in the tray
         self._blind_since: float | None = None
-        self._previewed_at = self._advised_at = -math.inf
+        self._previewed_at = self._advised_at = self._busy_at = -math.inf
 
     def closed(self, state: m.CameraState, why: str = "") -> list[m.Report]:
         self.opened("")
         return self._tell(m.CameraStatus(state, why))
 
+    def skips(self, frame: Frame) -> bool:
+        """Whether a frame needs no work for now. If it does, it must go to `process`."""
+        is_usual = self._blind_since is None and frame.size == self._size
+        return bool(is_usual and self._detector and self._detector.skips(frame))
+
     def process(self, frame: Frame) -> list[m.Report]:
-        image = frame.image
-        if image.ndim != 3 or image.shape[2] != 3 or min(image.shape[:2]) < 32:
-            return self._blind(frame.at, _("The camera gives misshapen pictures."), None)
+        if self.skips(frame):
+            return []
+        if len(frame.size) != 2 or min(frame.size) < SMALLEST_FRAME:
+            return self._blind(frame.at, translatable("The camera gives misshapen pictures."), None)
+        if frame.size != self._size:
+            self._size, self._detector = frame.size, None
+        # The detector goes first, since the others can use what it has decoded.
+        throw = self._detect(frame)
         if self._adjuster:
-            self._adjuster.see(frame, self._region, self._watcher, self._order.whole_picture)
-        if max(cv2.mean(image[::64, ::64])) < SURELY_LIT and is_black(image):
-            why = _("The camera's picture is black. Uncover the lens, or light the tray.")
-            reports = [*self._preview(frame), *self._blind(frame.at, why, Flaw.DARK)]
-            if self._watcher and self.blind_seconds > GLITCH_SECONDS:
-                reports += self._reported(self._watcher.see(frame), frame)
-            return reports
-        if self._shape != image.shape:
-            self._shape, self._watcher = image.shape, None
-        self._image, self._blind_since, self.blind_seconds = image, None, 0.0
-        return [*self._preview(frame), *self._watch(frame)]
+            self._adjuster.see(frame, self._region, self._detector, self._order.whole_picture)
+        small = self._shrunk(frame)
+        reports = [*self._preview(frame, small)]
+        if is_black(small):
+            why = translatable(
+                "The camera's picture is black. Uncover the lens, or light the tray."
+            )
+            return reports + self._blind(frame.at, why, Flaw.DARK)
+        self._frame, self._blind_since, self.blind_seconds = frame, None, 0.0
+        return [*reports, *self._tell(self._status_at(frame, small)), *self._reported(throw, frame)]
 
     def handle(self, order: m.Order) -> list[m.Report]:
         match order:
             case m.Watch():
                 before, region, self._order = self._order, self._region, order
                 if order.dice_set != before.dice_set:
-                    self._watcher = None
+                    self._detector = None
                     self._load_dice()
                 # Once play has gone on without the camera, what lies there is no new throw.
-                missed_a_turn = self._image is None and order.revision != before.revision
+                missed_a_turn = self._frame is None and order.revision != before.revision
                 if self._region != region or missed_a_turn:
-                    self._watcher = None
+                    self._detector = None
                 self._dice_wait &= order.count == before.count
-                if self._watcher:
-                    self._watcher.expect(order.count)
+                self._matcher.expect(order.count)
             case m.Dismiss():
                 self._dice_wait = False
-                if self._watcher:
-                    self._watcher.dismiss()
+                self._matcher.dismiss()
             case m.TrayIsEmpty():
-                self._watcher = None  # the next one starts from this view
+                self._detector = None  # the next one starts from this view
             case m.Capture(step):
-                return [self._lesson.capture(step, self._image, self._region)]
+                image = self._frame.image if self._frame else None
+                return [self._lesson.capture(step, image, self._region)]
             case m.Teach():
-                self._reader_is_stale, self._watcher = True, None
+                self._reader_is_stale, self._detector = True, None
                 return [self._lesson.teach(order, self._region)]
             case m.Learn():
                 return self._learn(order)
@@ -111,71 +124,82 @@ class CameraPipeline:
 
     @property
     def _region(self) -> Region:
-        return (
-            Region() if self._order.whole_picture else self._order.settings.region_for(self._name)
-        )
+        order = self._order
+        return Region() if order.whole_picture else order.settings.region_for(self._name)
 
     def _load_dice(self) -> None:
         self._reader_is_stale = False
         try:
             self._reader: Reader | str = Reader(load_dice(self._order.dice_set))
         except (PiTableError, VisionError) as error:
-            self._reader, self._watcher = str(error), None
+            self._reader, self._detector = str(error), None
         else:
-            if self._watcher:
-                self._watcher.read_with(self._reader)
+            if self._detector:
+                self._detector.tray.reader = self._reader
 
-    def _watch(self, frame: Frame) -> Iterator[m.Report]:
+    def _detect(self, frame: Frame) -> Throw | None:
         if self._reader_is_stale and not (self._dice_wait or self.status.busy):
             self._load_dice()  # only between throws, since it takes a moment
         if isinstance(self._reader, str):
-            yield from self._tell(m.CameraStatus(m.CameraState.FAILED, self._reader, self._name))
-            return
-        if self._watcher is None:
-            self._watcher = Watcher(self._reader, self._region)
-            self._watcher.expect(self._order.count)
-        self._watcher.cup = self._order.settings.cup
-        throw = self._watcher.see(frame)
-        busy, flaw = self._watcher.busy, self._watcher.flaw
-        status = m.CameraStatus(m.CameraState.WATCHING, "", self._name, busy, flaw, at=frame.at)
-        yield from self._tell(replace(status, advice=self._advice(frame, busy)))
-        yield from self._reported(throw, frame)
+            return None
+        if self._detector is None:
+            self._detector = ThrowDetector(TrayReader(self._reader), self._region)
+            self._matcher = RollMatcher()
+            self._matcher.expect(self._order.count)
+        self._matcher.cup = self._order.settings.cup
+        state = self._detector.see(frame)
+        return self._matcher.update(state) if state else None
+
+    def _status_at(self, frame: Frame, small: Image) -> m.CameraStatus:
+        if self._detector is None:
+            return m.CameraStatus(m.CameraState.FAILED, str(self._reader), self._name)
+        busy, flaw = self._detector.busy, self._detector.flaw
+        advice = self._advice(frame, small, busy)
+        return m.CameraStatus(m.CameraState.WATCHING, "", self._name, busy, flaw, advice, frame.at)
 
     def _reported(self, throw: Throw | None, frame: Frame) -> Iterator[m.Report]:
         if throw is not None:
             self._die_widths = [die.size for die in throw.dice] or self._die_widths
             self._dice_wait = throw.verdict not in (Verdict.SURE, Verdict.WITHDRAWN)
-            order, (left, top, tray) = self._order, crop(frame.image, self._region)
-            dice = tuple(replace(die, x=die.x - left, y=die.y - top) for die in throw.dice)
+            order, tray = self._order, crop(frame.image, self._region)[2]
             # A throw's picture is stored, so it never shows more than the tray.
             jpeg = b"" if order.whole_picture else _jpeg(tray)
-            throw = replace(throw, dice=dice)
             yield m.ThrowSeen(throw, jpeg, _size(tray), order.revision, order.dice_set)
 
-    def _preview(self, frame: Frame) -> Iterator[m.Report]:
-        if self._previews and frame.at - self._previewed_at >= PREVIEW_SECONDS:
-            self._previewed_at = frame.at
-            __, __, tray = crop(frame.image, self._region)
-            width, height = _size(tray)
-            scale = min(1.0, PREVIEW_WIDTH / max(width, height))
-            size = (max(round(width * scale), 1), max(round(height * scale), 1))
-            small = cv2.resize(tray, size, interpolation=cv2.INTER_AREA)
-            pixels = cv2.cvtColor(small, cv2.COLOR_BGR2RGB).tobytes()
-            yield m.Preview(pixels, size, (width, height))
+    def _tray_size(self) -> tuple[int, int]:
+        left, top, right, bottom = bounds(self._size, self._region)
+        return right - left, bottom - top
 
-    def _advice(self, frame: Frame, busy: bool) -> tuple[Flaw, ...]:
-        pause = RESTLESS_ADVICE_SECONDS if busy else ADVICE_SECONDS
-        if not self._previews or frame.at - self._advised_at < pause:
+    def _shrunk(self, frame: Frame) -> Image:
+        width, height = self._tray_size()
+        scale = min(1.0, (PREVIEW_WIDTH if self._previews else 64) / max(width, height))
+        return frame.part(self._region, (math.ceil(width * scale), math.ceil(height * scale)))
+
+    def _preview(self, frame: Frame, small: Image) -> Iterator[m.Report]:
+        if self._previews and frame.at - self._previewed_at >= PREVIEW_GAP:
+            self._previewed_at = frame.at
+            pixels = cv2.cvtColor(small, cv2.COLOR_BGR2RGB).tobytes()
+            yield m.Preview(pixels, _size(small), self._tray_size())
+
+    def _advice(self, frame: Frame, small: Image, busy: bool) -> tuple[Flaw, ...]:
+        """Judging the view is costly, so one that has not changed is not judged again."""
+        self._busy_at = frame.at if busy else self._busy_at
+        is_stale = self._order.whole_picture or self._busy_at > self._advised_at
+        gap = ADVICE_GAP if is_stale and not busy else SLOW_ADVICE_GAP
+        if not self._previews or frame.at - self._advised_at < gap:
             return self.status.advice
-        self._advised_at = frame.at
+        brightness = sum(cv2.mean(small))
+        if not is_stale and math.isclose(brightness, self._brightness, rel_tol=SAME_LIGHT):
+            return self.status.advice
+        self._advised_at, self._brightness = frame.at, brightness
         return judge_view(frame.image, self._region, self._die_widths).flaws
 
     def _blind(self, at: float, why: str, flaw: Flaw | None) -> list[m.Report]:
         since = self._blind_since = at if self._blind_since is None else self._blind_since
         self.blind_seconds = at - since
-        if self.blind_seconds < BLIND_REPORT_SECONDS:
+        if self.blind_seconds < BLIND_REPORT:
             return []
-        self._image = None
+        self._frame = None
         return self._tell(
             m.CameraStatus(m.CameraState.FAILED, why, self._name, flaw=flaw, at=since)
         )

@@ -5,6 +5,7 @@ never chooses among the dice of a group.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from vision.results import Die, Doubt, Group, GroupKind, Throw, TrayState, Verdict
 
@@ -17,10 +18,10 @@ class RollMatcher:
         self._count: int | None = None
         self._dice: dict[int, Die] = {}  # in the tray
         self._thrown: list[Group] = []  # since the last roll, and still lying there
-        self._placed: list[Group] = []
+        self._placed: list[Group] = []  # since the last of those
         self._refused: tuple[int, ...] = ()  # too many
         self._scored: dict[int, Die] = {}
-        self._reported: tuple[Verdict, tuple[str, ...]] | None = None
+        self._reported: object = None  # the gist of the last report
 
     def expect(self, count: int | None) -> None:
         """How many dice make the next roll. With None any number does, and with 0 none."""
@@ -42,20 +43,17 @@ class RollMatcher:
         if self._count == 0:
             return None
         self._add(state.groups)
-        if state.hidden.intersection(_ids(self._thrown)) and not state.groups:
-            return None
         groups = self._choose()
+        if state.hidden.intersection(_ids(groups)):
+            return None  # the hand may be taking them
         dice = tuple(self._dice[id] for id in _ids(groups))
-        verdict = self._verdict(
-            groups, dice, is_hidden=bool(state.hidden.intersection(_ids(groups)))
-        )
-        throw = Throw(dice, state.at, verdict)
-        gist = (verdict, throw.faces) if dice else None
+        verdict = self._verdict(groups, dice)
+        throw = Throw(dice, state.at, verdict, groups[0].direction if groups else None)
+        gist = (verdict, throw.faces, _ids(groups)) if dice else None
         if gist == self._reported or (self._refused and not dice):
             return None
         self._reported = gist
         if verdict is Verdict.SURE:
-            self._thrown = groups
             self.dismiss()
         elif verdict is Verdict.TOO_MANY:  # taking the extra dice away would be choosing among them
             self._refused, self._thrown = _ids(groups), []
@@ -69,46 +67,43 @@ class RollMatcher:
             for id in ids
         )
         kind = GroupKind.UNCERTAIN if is_turned and group.kind is GroupKind.THROWN else group.kind
-        return Group(kind, ids) if ids else None
+        return replace(group, kind=kind, ids=ids) if ids else None
 
     def _add(self, groups: Sequence[Group]) -> None:
-        kinds = {group.kind: group.ids for group in groups}
-        thrown, uncertain, placed = (kinds.get(kind, ()) for kind in GroupKind)
-        if self.cup:
-            thrown, uncertain, placed = (thrown or placed) + uncertain, (), ()
-        if thrown or uncertain:
-            if len(thrown) == self._count and uncertain:
-                new = Group(
-                    GroupKind.UNCERTAIN, thrown
-                )  # a whole group, but people must confirm it
-            else:
-                new = Group(
-                    GroupKind.UNCERTAIN if uncertain else GroupKind.THROWN, thrown + uncertain
-                )
-            if not thrown and len(uncertain) + len(_ids(self._thrown)) != self._count:
-                self._placed.append(Group(GroupKind.PLACED, uncertain + placed))
-                return
+        by_kind = {group.kind: group for group in groups}
+        thrown, uncertain, placed, moved = (by_kind.get(kind) for kind in GroupKind)
+        if self.cup and not thrown and (uncovered := [g for g in (uncertain, placed) if g]):
+            thrown, uncertain, placed = Group(GroupKind.THROWN, _ids(uncovered)), None, None
+        if thrown and uncertain:  # people must confirm either choice
+            ids = thrown.ids if len(thrown.ids) == self._count else thrown.ids + uncertain.ids
+            thrown = replace(thrown, kind=GroupKind.UNCERTAIN, ids=ids)
+        if new := thrown or uncertain:
             # A group of the right size stands alone: those before it were spares that fell.
             stands_alone = self._count in (None, len(new.ids))
             self._thrown, self._placed = [new] if stands_alone else [*self._thrown, new], []
-        elif placed:
-            self._placed.append(Group(GroupKind.PLACED, placed))
+        if placed:
+            self._placed.append(placed)
+            # After a throw that a hand hid, a new die may pass for one that lay there before.
+            if moved and not new and len(_ids([placed, moved])) == self._count:
+                waiting = _ids(self._thrown + self._placed)
+                if not set(moved.ids).intersection(waiting):
+                    self._placed[-1] = replace(placed, ids=_ids([placed, moved]))
 
     def _choose(self) -> list[Group]:
         """Dice that were not seen to tumble are only ever offered, and only if they add up."""
-        choices = self._thrown, self._thrown + self._placed, self._placed[-1:]
         if self._count is None:
-            return self._thrown + self._placed[-1:] * (not self._thrown)
+            return self._thrown or self._placed[-1:]
+        choices = self._thrown, self._thrown + self._placed, self._placed[-1:]
         return next((each for each in choices if len(_ids(each)) == self._count), self._thrown)
 
-    def _verdict(self, groups: Sequence[Group], dice: Sequence[Die], is_hidden: bool) -> Verdict:
+    def _verdict(self, groups: Sequence[Group], dice: Sequence[Die]) -> Verdict:
         doubts = {die.doubt for die in dice}
         if not dice:
             return Verdict.WITHDRAWN
         if self._count is not None and len(dice) != self._count:
             return Verdict.TOO_FEW if len(dice) < self._count else Verdict.TOO_MANY
         is_seen = all(group.kind is GroupKind.THROWN for group in groups)
-        if not is_seen or is_hidden or (len(dice) == 1 and self._is_thrown_again()):
+        if not is_seen or (len(dice) == 1 and self._is_thrown_again()):
             return Verdict.UNSEEN
         if Doubt.COCKED in doubts:
             return Verdict.COCKED

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from pi_table.camera import messages as m
 from pi_table.camera.loop import Opener, open_camera, watch
 from pi_table.errors import explain_missing_library
-from pi_table.i18n import _, languages
+from pi_table.i18n import languages, translatable
 from pi_table.settings import Settings
 from pi_table.worker import Parent, Worker, WorkerStoppedError
 
@@ -85,7 +85,9 @@ class SupervisedCamera:
         try:
             self.worker = self._start(self._settings)
         except OSError as error:
-            self._fail(now, _("The camera cannot be started: {why}.", why=error.strerror))
+            self._fail(
+                now, translatable("The camera cannot be started: {why}.", why=error.strerror)
+            )
             return
         if self._watch:
             self.worker.send(self._watch)
@@ -100,10 +102,10 @@ class SupervisedCamera:
                     self._kill()
                     return
         except WorkerStoppedError:
-            self._fail(now, self._status.why or _("The camera stopped."))
+            self._fail(now, self._status.why or translatable("The camera stopped."))
         else:
             if now > self._hung_at:
-                self._fail(now, _("The camera does not answer."))
+                self._fail(now, translatable("The camera does not answer."))
 
     def _take(self, report: m.Report) -> None:
         self._reports.append(report)
@@ -128,4 +130,4 @@ class SupervisedCamera:
 
     def _refuse_teaching(self) -> None:
         while self._unanswered:
-            self._take(m.TeachingFailed(_("The camera is not running.")))
+            self._take(m.TeachingFailed(translatable("The camera is not running.")))

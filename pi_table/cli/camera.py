@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 import click
 
+from pi_table.camera.messages import ThrowSeen, Watch
 from pi_table.cli.common import (
     empty_option,
     json_flag,
@@ -26,6 +27,7 @@ from pi_table.game import rules
 from pi_table.game.players import parse_players
 from pi_table.game.state import Roll
 from pi_table.i18n.rolls import why_passed_over
+from pi_table.settings import Settings
 from pi_table.settings.file import load_settings
 from vision.errors import VisionError
 from vision.results import Reading, Throw, Verdict
@@ -63,11 +65,11 @@ def read(
     # On a terminal the lines themselves show the progress.
     for file in _with_progress(files, len(files), len(files) > 1 and not sys.stdout.isatty()):
         try:
-            for reading, image, seconds in _readings(Path(file), reader, backdrop):
+            for reading, frame, seconds in _readings(Path(file), dice, reader, backdrop):
                 click.echo(_line(file, reading, seconds, as_json))
                 if draw:
                     path = _unused(draw, Path(file).stem, reading)
-                    save_explanation(reader.inspect(image, backdrop), path)
+                    save_explanation(reader.inspect(frame.image, backdrop), path)
         except VisionError as error:
             named = str(error) if str(Path(file)) in str(error) else f"{file}: {error}"
             click.echo(f"Error: {named}", err=True)
@@ -121,33 +123,41 @@ def _warn_of_no_throw(path: Path) -> None:
 
 
 def _readings(
-    path: Path, reader: Reader, empty: Image | None
-) -> Iterator[tuple[Reading, Image, float]]:
+    path: Path, dice: str, reader: Reader, empty: Image | None
+) -> Iterator[tuple[Reading, Frame, float]]:
     """Each reading in the file, the picture that it came from, and the seconds that it took."""
     from vision.capture.pictures import is_picture, load_picture
-    from vision.watcher import Watcher
+    from vision.frames import Frame
 
-    if is_picture(path):
-        image = load_picture(path)
-        started = time.perf_counter()
-        yield reader.read(image, empty), image, time.perf_counter() - started
+    if not is_picture(path):
+        yield from _throws(path, dice)
         return
-    watcher = Watcher(reader)
-    watcher.cup = load_settings()[0].cup
+    image = load_picture(path)
+    started = time.perf_counter()
+    yield reader.read(image, empty), Frame(image, 0), time.perf_counter() - started
+
+
+def _throws(film: Path, dice: str) -> Iterator[tuple[Throw, Frame, float]]:
+    from pi_table.camera.pipeline import CameraPipeline
+
+    settings = Settings(dice=dice, cup=load_settings()[0].cup)
+    pipeline = CameraPipeline(settings, previews=False)
+    pipeline.handle(Watch(None, 0, dice, settings))
     saw_dice = False
-    for frame in _frames(path, show_progress=not sys.stdout.isatty()):
-        started, flaw = time.perf_counter(), watcher.flaw
-        throw = watcher.see(frame)
+    for frame in _frames(film, show_progress=not sys.stdout.isatty()):
+        started, flaw = time.perf_counter(), pipeline.status.flaw
+        reports = pipeline.process(frame)
         seconds = time.perf_counter() - started
-        saw_dice = saw_dice or bool(throw and throw.dice)
-        if watcher.flaw and not flaw:
-            _warn_of_loss(path, frame.at, watcher.flaw)
-        if throw and throw.dice and throw.verdict is not Verdict.SURE:
-            _warn_of_loss(path, throw.at, throw.verdict)
-        if throw and throw.dice and throw.verdict is not Verdict.UNSEEN:
-            yield throw, frame.image, seconds
+        if pipeline.status.flaw and not flaw:
+            _warn_of_loss(film, pipeline.status.at, pipeline.status.flaw)
+        for throw in (each.throw for each in reports if isinstance(each, ThrowSeen) and each.faces):
+            saw_dice = True
+            if throw.verdict is not Verdict.SURE:
+                _warn_of_loss(film, throw.at, throw.verdict)
+            if throw.verdict is not Verdict.UNSEEN:
+                yield throw, frame, seconds
     if not saw_dice:
-        _warn_of_no_throw(path)
+        _warn_of_no_throw(film)
 
 
 def _frames(path: Path, show_progress: bool) -> Iterator[Frame]:

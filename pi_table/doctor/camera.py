@@ -23,7 +23,8 @@ from vision.errors import VisionError
 from vision.frames import Image
 from vision.reading.reader import Reader
 from vision.results import Flaw
-from vision.watcher import Watcher
+from vision.throws.throw_detector import ThrowDetector
+from vision.throws.tray_reader import TrayReader
 
 WARM_UP_FRAMES = 20  # a webcam's exposure needs them
 SHORTEST_LOOK_SECONDS, LONGEST_LOOK_SECONDS = 2.5, 12.0
@@ -42,22 +43,22 @@ def take_look(settings: Settings) -> Look:
     """Watches until the tray is at rest, since flicker and shaking show in no single picture."""
     name, source, controls = open_camera(settings)
     region, adjuster = settings.region_for(name), CameraAdjuster(controls) if controls else None
-    watcher = Watcher(_reader(Settings.dice), region)
+    detector = ThrowDetector(TrayReader(_reader(Settings.dice)), region)
     with closing(source):
         frames = iter(source)
         *_, frame = islice(frames, WARM_UP_FRAMES)
         began = frame.at
         for frame in frames:
-            watcher.see(frame)
+            detector.see(frame)
             if adjuster:
-                adjuster.see(frame, region, watcher, aiming=False)
+                adjuster.see(frame, region, detector, aiming=False)
                 if frame.at - began < ADJUSTING_SECONDS:
                     continue
-            if watcher.flaw or (frame.at - began >= SHORTEST_LOOK_SECONDS and not watcher.busy):
+            if detector.flaw or (frame.at - began >= SHORTEST_LOOK_SECONDS and not detector.busy):
                 break
             if frame.at - began >= LONGEST_LOOK_SECONDS:
                 return Look(name, frame.image, Flaw.RESTLESS)
-    return Look(name, frame.image, watcher.flaw)
+    return Look(name, frame.image, detector.flaw)
 
 
 def check_camera(

@@ -1,4 +1,4 @@
-"""The camera's logic, on the real film, reader and watcher, with faults put in between."""
+"""The camera's logic, on the real film, reader and throw detector, with faults put in between."""
 
 import itertools
 from dataclasses import replace

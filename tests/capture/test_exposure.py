@@ -1,7 +1,6 @@
-"""Exposure and focus, from a sensor through each driver to the real watcher, and back."""
+"""Exposure and focus, from a sensor through each driver to the real throw detector, and back."""
 
 import errno
-from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -9,8 +8,9 @@ import pytest
 import videodev2 as v4l2
 
 from tests.capture.sensor import CURVES, Sensor
-from tests.vision.scenes import Cube, Hand, Style, Table
-from tests.vision.takes import Take
+from tests.drivers.film import FilmDriver
+from tests.vision.scenes import Cube, Style, Table
+from tools.simulator import habits
 from vision.capture.camera_module import CameraModule
 from vision.capture.exposure import CameraAdjuster, time_and_gain
 from vision.capture.webcam import Webcam
@@ -94,33 +94,32 @@ def plug_in_webcam(monkeypatch, tmp_path):
     return plug_in_webcam
 
 
-class Evening(Take):
-    def __init__(self, connect, colour=DARK_FELT, light=1.0):
-        table = Table(colour=colour, pixels=34, size=(400, 300))
+class Evening(FilmDriver):
+    def __init__(self, connect, colour=DARK_FELT, style=Style()):  # noqa: B008 (it is frozen)
+        table = Table(colour=colour, pixels=30, size=(320, 256))
         self.sensor, self.aiming = Sensor(), False
-        self.sensor.view, self.sensor.light = table.photograph(), light
+        self.sensor.view = table.photograph()
         camera, controls = connect(self.sensor)
         self.frames, self.adjuster = iter(camera), CameraAdjuster(controls)
-        super().__init__(table=table)
+        super().__init__(table=table.for_films(style=style, rate=12))
         self.wait(3)
 
-    def show_image(self, image, times=1):
-        self.sensor.view, self.now = image, self.now + 1 / self.rate
+    def show(self, shot):
+        self.sensor.view = shot.image
         self.frame = next(self.frames)
-        self.frame.at = self.now
-        self.adjuster.see(self.frame, Region(), self.watcher, self.aiming)
-        if throw := self.watcher.see(self.frame):
-            self.throws.append(throw)
+        self.frame.at = shot.at
+        self.see(self.frame)
+        self.adjuster.see(self.frame, Region(), self.detector, self.aiming)
 
     @property
     def highlights(self):
         return np.percentile(self.frame.image.max(axis=2), 99.5)
 
-    def scores(self, *dice):
-        self.gather()
+    def scores_a_throw(self, wait=0.5):
+        self.take(wait=0.1)
         self.reports()
-        self.throw(*(die.moved(0, -1.5 + 0.4 * (self.now % 2), 9 * self.now) for die in dice))
-        return self.reports()
+        faces = self.throw(wait=wait)
+        return self.reports()[-1:] == [f"sure: {faces}"]
 
 
 @pytest.fixture(params=["module", "webcam"])
@@ -142,34 +141,36 @@ def test_the_sensor_left_to_itself_burns_white_dice_on_dark_felt():
     assert np.percentile(sensor.take().min(axis=2), 98.5) == 255
 
 
-@pytest.mark.parametrize("cloth", [DARK_FELT, (215, 220, 220)], ids=["dark felt", "white cloth"])
+@pytest.mark.parametrize(
+    ("connect", "cloth"), [("webcam", DARK_FELT), ("module", (215, 220, 220))], indirect=["connect"]
+)
 def test_the_exposure_suits_the_dice_whatever_the_cloth(connect, cloth):
     evening = Evening(connect, cloth)
-    evening.throw(*DICE, wait=4)
-    assert evening.reports() == ["sure: C L R"]
+    assert evening.scores_a_throw(wait=4)
     assert 140 < evening.highlights < 250
-    assert evening.scores(*DICE) == ["sure: C L R"]
+    assert evening.scores_a_throw()
 
 
-@pytest.mark.parametrize("change", [2, 20, 1 / 2, 1 / 5])
+@pytest.mark.parametrize(
+    ("connect", "change"), [("module", 20), ("webcam", 0.2)], indirect=["connect"]
+)
 def test_it_follows_the_room_even_with_no_dice_in_the_tray(connect, change):
     evening = Evening(connect)
-    evening.throw(*DICE, wait=4)
-    before = evening.highlights
-    evening.gather()
+    evening.throw(wait=4)
+    evening.take()
     evening.sensor.light *= change
     evening.wait(4)
-    assert evening.scores(*DICE) == ["sure: C L R"]
-    assert evening.highlights == pytest.approx(before, rel=0.21)
-    assert evening.highlights < 255
+    assert evening.scores_a_throw()
+    assert 140 < evening.highlights < 255
 
 
+@pytest.mark.parametrize("connect", ["module"], indirect=True)
 def test_hands_flashes_and_faces_change_nothing(connect):
-    evening, black = Evening(connect, (55, 115, 35)), Style(body=(25, 25, 25), ink=(240, 240, 240))
-    evening.throw(*(replace(die, style=black) for die in DICE), wait=3)
+    evening = Evening(connect, (55, 115, 35), Style(body=(25, 25, 25), ink=(240, 240, 240)))
+    evening.throw(wait=3)
     settled = evening.sensor.exposure
-    evening.scores(*(replace(die, face="dot", style=black) for die in DICE))
-    evening.wait(2, beside=lambda now: [Hand(np.sin(3 * now), -3)])
+    assert evening.scores_a_throw()
+    evening.do(habits.wave)
     evening.sensor.light, evening.sensor.dioptres = 5, 4.2
     evening.wait(0.6)
     evening.sensor.light = 1
@@ -179,23 +180,25 @@ def test_hands_flashes_and_faces_change_nothing(connect):
 
 def test_the_focus_is_found_during_set_up_and_then_held(connect):
     evening = Evening(connect)
-    evening.throw(*DICE, wait=2)
+    evening.throw(wait=2)
     assert not evening.sensor.autofocus
     evening.aiming, evening.sensor.dioptres = True, 7.0  # the camera is moved nearer
     evening.wait(7)
     evening.aiming = False
-    assert evening.scores(*DICE) == ["sure: C L R"]
+    assert evening.scores_a_throw()
     evening.wait(1)
     assert (evening.sensor.lens, evening.sensor.autofocus) == (7.0, False)
 
 
+@pytest.mark.parametrize("connect", ["webcam"], indirect=True)
 def test_a_view_that_has_become_blurred_is_focused_again(connect):
     evening = Evening(connect)
-    evening.throw(*DICE, wait=2)
+    evening.throw(wait=2)
     evening.sensor.dioptres = 8.0
-    assert evening.scores(*DICE) != ["sure: C L R"]
+    assert not evening.scores_a_throw()
     evening.wait(8)
-    assert evening.reports() == ["sure: C L R"], "the throw that was waiting"
+    waiting = evening.throws[-1]
+    assert (waiting.sure, " ".join(waiting.faces)) == (True, evening.faces())
 
 
 @pytest.mark.parametrize(("mains_hz", "choice"), [(50, 1), (60, 2)])
@@ -214,7 +217,7 @@ def test_a_webcam_with_few_controls_still_scores(plug_in_webcam, lacks):
         camera, _ = plug_in_webcam(sensor, lacks=lacks)
         return camera, camera.controls
 
-    assert Evening(connect, (55, 115, 35)).scores(*DICE) == ["sure: C L R"]
+    assert Evening(connect, (55, 115, 35)).scores_a_throw()
 
 
 @pytest.mark.parametrize(

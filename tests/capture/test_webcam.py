@@ -22,7 +22,7 @@ class Driver:
 
     def __init__(self):
         self.images = queue.Queue()
-        self.opens = True
+        self.opens, self.format = True, 0
         self.released = False
         self.reading = False
 
@@ -56,7 +56,8 @@ class Driver:
         return True
 
     def get(self, setting):
-        return {cv2.CAP_PROP_FRAME_WIDTH: WIDTH, cv2.CAP_PROP_FRAME_HEIGHT: HEIGHT}[setting]
+        sizes = {cv2.CAP_PROP_FRAME_WIDTH: WIDTH, cv2.CAP_PROP_FRAME_HEIGHT: HEIGHT}
+        return {**sizes, cv2.CAP_PROP_FOURCC: self.format}[setting]
 
     def release(self):
         self.released = True
@@ -91,6 +92,16 @@ def test_a_picture_in_one_long_row_is_reshaped(driver):
     frames = iter(open_source("usb").source)
     driver.deliver(picture(7, (1, HEIGHT * WIDTH * 3)))
     assert next(frames).image.shape == (HEIGHT, WIDTH, 3)
+
+
+def test_jpegs_are_decoded_at_the_size_that_is_wanted_and_a_damaged_one_is_black(driver):
+    driver.format = webcam.MJPG
+    frames, jpeg = iter(open_source("usb").source), cv2.imencode(".jpg", picture(90))[1]
+    driver.deliver(jpeg.reshape(1, -1), jpeg[:30].reshape(1, -1))
+    whole, damaged = next(frames), next(frames)
+    assert np.array_equal(whole.part(None, (16, 12)), picture(90, (12, 16, 3)))
+    assert np.array_equal(whole.image, picture(90))
+    assert np.array_equal(damaged.image, picture(0))
 
 
 def test_a_few_bad_frames_are_skipped(driver):

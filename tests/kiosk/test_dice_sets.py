@@ -4,6 +4,7 @@ import shutil
 from functools import cache
 from itertools import count
 
+import numpy as np
 import pygame
 import pytest
 from click.testing import CliRunner
@@ -22,6 +23,9 @@ from tests.kiosk.guests import post, seated
 from tests.settings.saving import save
 from tests.vision.readers import SAMPLES
 from tests.vision.scenes import Cube, Table
+from tools.simulator import habits
+from tools.simulator.films import DoubledFrame, FilmCamera
+from tools.simulator.play import Play
 from vision.frames import Frame
 from vision.results import Verdict
 
@@ -101,34 +105,39 @@ def test_a_lesson_that_fails_says_why_and_starts_again():
 
 
 def test_confirmed_faces_are_soon_read_without_asking_until_they_are_forgotten():
-    tray, titles = Tray(), []
-    with seated(["Ann", "Bo"], options={"chips": 20}, camera=tray.camera) as it:
+    table = Table(pixels=22, size=(264, 208)).for_films(["&"] * 6)
+    play, titles = Play(table, np.random.default_rng(0)), []
+    camera = FilmCamera(play)
 
-        def throw(turn):
-            tray.lay(it, seconds=1)
-            y = turn / 120 - 1
-            cubes = [Cube("&", -2.5, y, turn), Cube("dot", 0, -y, turn), Cube("L", 2.5, y, turn)]
-            for left in (5, 4, 3, 2, 1):
-                tumbling = (
-                    Cube("RLC"[left % 3], c.x, c.y - left / 2, 40 * left, 17 * left) for c in cubes
-                )
-                tray.lay(it, *tumbling, seconds=1 / 15)
-            tray.lay(it, *cubes, seconds=1.2)
+    def frames():
+        while True:
+            play.wait(0.1)
+            yield from (DoubledFrame(camera, shot) for shot in camera.frames())
+
+    with seated(
+        ["Ann", "Bo"], options={"chips": 20}, camera=RecordedCamera(frames(), Settings())
+    ) as it:
+
+        def throw():
+            began = play.now
+            habits.pick_up(play, 3)
+            play.wait(0.5)
+            habits.toss(play, play.dice)
+            play.finish()
+            it.wait(play.now - began + 1.5, step=1 / 15)
             titles.append(it.title)
             if it.title == "Is this right?":
-                it.menu(
-                    "Change a die",
-                    f"Die {it.page.scene.lit + 1}",
-                    "Center",
-                    "Count it",
-                )
+                it.menu("Change a die")
+                for number in 1, 2, 3:
+                    it.choose(f"Die {number}", "Center")
+                it.choose("Count it")
 
-        for turn in 15, 140, 255:
-            throw(turn)
-        assert [sorted(each.roll.faces) for each in it.match.rolls] == [["C", "L", "dot"]] * 3
+        for _ in range(3):
+            throw()
+        assert [sorted(each.roll.faces) for each in it.match.rolls] == [["C", "C", "C"]] * 3
         it.menu("More", "Dice and", "Taught and", "Letters", "Forget", "Yes")
         it.do()
-        throw(75)
+        throw()
     assert titles == ["Is this right?", "Is this right?", "Bo", "Is this right?"]
 
 

@@ -1,4 +1,4 @@
-"""The bundled film, through the real reader, watcher and kiosk."""
+"""The bundled film, through the real reader, throw detector and kiosk."""
 
 from contextlib import ExitStack
 from itertools import count, islice

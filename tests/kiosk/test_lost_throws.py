@@ -201,7 +201,7 @@ def test_when_it_cannot_see_it_says_why_and_a_missed_roll_can_be_entered_there(i
     assert listed(it) == ["Ann", "too few", "Bo"]
 
 
-def test_the_journal_names_the_watchers_reasons_as_the_watcher_does():
+def test_the_journal_names_the_cameras_reasons_as_the_camera_does():
     assert set(Verdict) - {Verdict.SURE, Verdict.WITHDRAWN} < set(PassReason)
     assert all(why_passed_over(reason) != reason for reason in (*PassReason, *Flaw))
 

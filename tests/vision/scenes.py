@@ -1,9 +1,10 @@
-"""Draws dice, chips and hands on a table, through a pinhole camera.
+"""Sets the simulator's tables, dice and chips out as a test wants them.
 
 The letters come from a real font, so they owe nothing to the templates. Lengths are in die widths,
-with the origin in the middle of the view.
+with the origin in the middle of the view. Colours are as a screen shows them.
 """
 
+import math
 from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib.util import find_spec
@@ -13,10 +14,19 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from tools.simulator import tables
+from tools.simulator.bodies import BODY, rotation
+from tools.simulator.physics import Tray
+from tools.simulator.printings import Printing, relief
+from tools.simulator.rasteriser import CLOTH_PIXELS, Exposed, Rasteriser, pose_of
+from tools.simulator.sensor import GAMMA, Developer, Sensor
+from vision.reading.dice_set import TEMPLATE_SIZE
+
 FONT = str(Path(find_spec("pygame").origin).with_name("freesansbold.ttf"))
 WHITE, BLACK, RED, BLUE = (235, 238, 240), (22, 20, 20), (35, 30, 200), (180, 60, 25)
-YELLOW, FELT, SKIN = (40, 215, 240), (55, 115, 35), (125, 155, 205)
+YELLOW, FELT = (40, 215, 240), (55, 115, 35)
 TEXTURE = 128
+CLOTH = 560  # pixels across it
 CORNERS = [(-1, -1), (1, 1), (-1, 1), (1, -1)]
 PIPS = {
     "1": [(0, 0)],
@@ -32,7 +42,6 @@ PIPS = {
 class Style:
     body: tuple = WHITE
     ink: tuple = BLACK
-    font: str = FONT
     height: float = 0.56  # of a letter
     dot: float = 0.14  # radius
     pip: float = 0.09
@@ -75,14 +84,6 @@ class Pen:
 
 
 @dataclass(frozen=True)
-class Hand:
-    """Reaches in from the bottom of the picture, with its fingertips at x, y."""
-
-    x: float
-    y: float
-
-
-@dataclass(frozen=True)
 class Table:
     cloth: str = "plain"  # or "checks", "grain", "lettered", "polka", "flowers", "featureless"
     colour: tuple = FELT
@@ -90,163 +91,124 @@ class Table:
     pixels: float = 40  # across a die
     light: tuple = (1, 1, 1)
     shadow: float = 0.3  # its length
-    noise: float = 2
+    noise: float = 2  # grey levels
     shift: tuple = (0, 0)  # pixels
     size: tuple = (480, 360)
-    distance: float = 20
     random: np.random.Generator = field(default_factory=lambda: np.random.default_rng(0))
 
     def photograph(self, *things):
-        picture = _cloth(self.cloth, self.colour, self.size, self.pixels)
-        picture = np.roll(picture, self.shift[::-1], (0, 1))
-        cubes = [thing for thing in things if isinstance(thing, Cube)]
-        for chip in (thing for thing in things if isinstance(thing, Chip)):
-            self._chip(picture, chip)
-        for pen in (thing for thing in things if isinstance(thing, Pen)):
-            ends = self._project([(pen.x, pen.y, 0.25), (pen.x + 7, pen.y, 0.25)]).astype(int)
-            cv2.line(picture, *ends.tolist(), BLACK, round(0.5 * self.pixels), cv2.LINE_AA)
-        for cube in cubes:
-            self._shadow(picture, cube)
-        for cube in sorted(cubes, key=lambda c: -np.linalg.norm(self._eye - (c.x, c.y, 0))):
-            self._cube(picture, cube)
-        for hand in (thing for thing in things if isinstance(thing, Hand)):
-            self._hand(picture, hand)
-        picture = cv2.transform(cv2.GaussianBlur(picture, (3, 3), 0.6), np.diag(self.light))
-        noise = _noise(self.size, self.noise)[self.random.integers(64) :][: self.size[1]]
-        return cv2.add(picture, noise, dtype=cv2.CV_8U)
+        marks = [_mark("", Style())]
+        bodies = [_body(thing, marks) for thing in things]
+        table = self._simulated(bodies, marks, Tray(wall=0))
+        light, _ = Rasteriser(table).draw([Exposed(body, pose_of(body)[None]) for body in bodies])
+        light = np.roll(light, self.shift[::-1], (0, 1))
+        return Developer(table.sensor, self.size, self.random).develop(light, 0)
 
-    @property
-    def _eye(self):
-        tilt = np.radians(self.tilt)
-        return self.distance * np.array([0, np.sin(tilt), np.cos(tilt)])
+    def for_films(self, faces=("L", "C", "R", "dot", "dot", "dot"), style=Style(), **sensor):
+        """With three dice and a chip, in a tray that fills the view."""
+        marks = [_mark("", style)]
+        die = _body(Cube(faces[0], style=style, sides=faces[1:5]), marks)
+        marks.append(_mark(faces[5], style))
+        die["marks"] = range(1, 7)
+        tray = Tray(*(side / self.pixels / 2 - 0.7 for side in self.size))
+        chips = [_body(Chip(0, 0, RED), marks)]
+        return self._simulated([die] * 3, marks, tray, faces, chips, **sensor)
 
-    def _project(self, points):
-        forward = -self._eye / self.distance
-        seen = (np.array(points) - self._eye) @ np.array(
-            [(1, 0, 0), (0, -forward[2], forward[1]), forward]
-        ).T
-        flat = seen[:, :2] / seen[:, 2:] * self.distance * self.pixels
-        return (flat + np.array(self.size) / 2 + self.shift).astype(np.float32)
-
-    def _fill(self, picture, points, colour):
-        hull = cv2.convexHull(self._project(points))
-        cv2.fillConvexPoly(picture, (hull * 16).astype(np.int32), colour, cv2.LINE_AA, 4)
-
-    def _chip(self, picture, chip):
-        angles = np.linspace(0, 2 * np.pi, 48)
-        for radius, shade in ((0.62, 1), (0.47, 0.7), (0.41, 1)):
-            rim = [(chip.x + radius * np.cos(a), chip.y + radius * np.sin(a), 0.1) for a in angles]
-            self._fill(picture, rim, [shade * each for each in chip.colour])
-        if chip.legend:
-            sheet, font = Image.fromarray(picture), ImageFont.truetype(FONT, self.pixels // 3)
-            (middle,) = self._project([(chip.x, chip.y, 0.1)]).tolist()
-            ImageDraw.Draw(sheet).text(middle, chip.legend, BLACK, font, "mm")
-            picture[:] = sheet
-
-    def _shadow(self, picture, cube):
-        axes, centre = _pose(cube)
-        corners = centre + (np.array(list(np.ndindex(2, 2, 2))) - 0.5) * 1.06 @ axes
-        fallen = corners + corners[:, 2:] * (self.shadow, self.shadow / 2, -1)
-        mask = np.zeros(picture.shape[:2], np.uint8)
-        self._fill(mask, fallen, (255,))
-        cv2.copyTo(cv2.convertScaleAbs(picture, alpha=0.65), mask, picture)
-
-    def _cube(self, picture, cube):
-        (x, y, z), centre = _pose(cube)
-        sides = cube.sides or ("2536" if cube.face in PIPS else ("dot", "L", "dot", "R"))
-        planes = [(z, x, y), (y, x, -z), (x, -y, -z), (-y, -x, -z), (-x, y, -z)]
-        for text, (normal, across, down) in zip((cube.face, *sides), planes, strict=True):
-            middle = centre + normal / 2
-            if normal @ (self._eye - middle) <= 0.5:
-                continue
-            square = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
-            quad = self._project(middle + square @ np.array([across, down]) / 2)
-            shade = 0.68 + 0.32 * normal @ (-0.3, -0.2, 0.93)
-            _paste(picture, cv2.convertScaleAbs(_texture(text, cube.style), alpha=shade), quad)
-
-    def _hand(self, picture, hand):
-        def limb(start, end, width):
-            ends = self._project([(hand.x + x, hand.y + y, 1.5) for x, y in (start, end)])
-            thick = round(width * self.pixels)
-            for colour, inset in (([0.7 * each for each in SKIN], 0), (SKIN, 4)):
-                cv2.line(picture, *ends.astype(int).tolist(), colour, thick - inset)
-
-        for x in (-1.2, -0.4, 0.4, 1.2):
-            limb((x, 0.4), (x, 3), 0.8)
-        limb((0, 3.5), (0, 20), 3.2)
+    def _simulated(self, dice, marks, tray, faces=(), chips=(), **sensor):
+        way = (-self.shadow, -self.shadow / 2, 1)
+        sensor = {"tint": np.power(self.light, GAMMA), "grain": self.noise / 100, **sensor}
+        return tables.Table(
+            dice,
+            Printing("", list(faces), []),
+            np.array(marks),
+            _cloth(self.cloth, self.colour),
+            tables.lamp(way, 0.6 * math.hypot(*way)),
+            room_light=0.4,
+            camera=tables.Camera(self.size, self.pixels, tilt=math.radians(self.tilt)),
+            sensor=Sensor(**sensor),
+            tray=tray,
+            chips=list(chips),
+        )
 
 
-def _pose(cube):
-    """The cube's three axes as rows, and its centre."""
-    turn, lean = np.radians([cube.turn, cube.lean])
-    axes = cv2.Rodrigues(np.array([0, 0, turn]))[0] @ cv2.Rodrigues(np.array([lean, 0, 0]))[0]
-    return axes.T, np.array([cube.x, cube.y, (np.cos(lean) + abs(np.sin(lean))) / 2])
+def _linear(colour):
+    return (np.array(colour, np.float32) / 255) ** GAMMA
 
 
-def _paste(picture, texture, quad):
-    left, top, width, height = cv2.boundingRect(quad)
-    right, bottom = min(left + width + 1, picture.shape[1]), min(top + height + 1, picture.shape[0])
-    left, top = max(left - 1, 0), max(top - 1, 0)
-    if right <= left or bottom <= top:
-        return
-    corners = np.float32([(0, 0), (TEXTURE, 0), (TEXTURE, TEXTURE), (0, TEXTURE)])
-    warp = cv2.getPerspectiveTransform(corners, np.float32(3 * (quad - (left, top))))
-    solid = cv2.cvtColor(texture, cv2.COLOR_BGR2BGRA)
-    large = cv2.warpPerspective(solid, warp, (3 * (right - left), 3 * (bottom - top)))
-    layer = cv2.resize(large, (right - left, bottom - top), interpolation=cv2.INTER_AREA)
-    spot = picture[top:bottom, left:right]
-    spot[:] = np.minimum(layer[..., :3] + spot * (1 - layer[..., 3:] / 255), 255)
+def _body(thing, marks):
+    """Adds the marks that it needs to `marks`."""
+    body = np.zeros(1, BODY)[0]
+    body["axes"], body["reach"], body["polish"], body["edge"] = np.eye(3), 99, 100, 0.05
+    match thing:
+        case Cube(face, x, y, turn, lean, style, sides):
+            turn, lean = np.radians([turn, lean])
+            body["axes"] = (rotation((0, 0, turn)) @ rotation((lean, 0, 0))).T
+            body["centre"], body["half"] = (x, y, (np.cos(lean) + abs(np.sin(lean))) / 2), 0.5
+            body["colours"], body["inks"] = _linear(style.body), _linear(style.ink)
+            body["edge"], body["engraving"], body["gloss"] = 0.08, style.glint, 2 * style.glint
+            sides = sides or ("2536" if face in PIPS else ("dot", "L", "dot", "R"))
+            body["marks"][[0, 2, 3, 4, 5]] = len(marks) + np.arange(5)
+            marks += [_mark(text, style) for text in (face, *sides)]
+        case Chip(x, y, colour, legend):
+            body["centre"], body["half"], body["disc"] = (x, y, 0.05), (0.62, 0.62, 0.05), True
+            body["colours"], body["inks"] = _linear(colour), _linear(BLACK)
+            body["marks"][0] = len(marks)
+            marks.append(
+                0.55 * _mark("()", Style()) + _mark(legend and f"#{legend}", Style(height=0.19))
+            )
+        case Pen(x, y):
+            body["centre"], body["half"] = (x + 3.25, y, 0.25), (3.5, 0.25, 0.25)
+            body["colours"], body["edge"] = _linear(BLACK), 0.25
+    return body
 
 
 @cache
-def _texture(text, style):
-    face = Image.new("RGB", (TEXTURE, TEXTURE), style.body)
+def _mark(text, style):
+    face = Image.new("L", (TEXTURE, TEXTURE))
     pen = ImageDraw.Draw(face)
-    pen.rectangle((0, 0, TEXTURE - 1, TEXTURE - 1), None, tuple(c * 7 // 8 for c in style.body), 3)
 
     def at(*points):
         return [((0.5 + x) * TEXTURE, (0.5 + y) * TEXTURE) for x, y in points]
 
-    def spot(x, y, radius, colour):
-        pen.ellipse(at((x - radius, y - radius), (x + radius, y + radius)), colour)
+    def spot(x, y, radius):
+        pen.ellipse(at((x - radius, y - radius), (x + radius, y + radius)), 255)
 
     def write(words, width, height, y):
-        left, top, right, bottom = ImageFont.truetype(style.font, 100).getbbox(words)
+        left, top, right, bottom = ImageFont.truetype(FONT, 100).getbbox(words)
         scale = TEXTURE * min(width / (right - left), height / (bottom - top))
-        font = ImageFont.truetype(style.font, round(100 * scale))
+        font = ImageFont.truetype(FONT, round(100 * scale))
         ((x, y),) = at((0, y))
         origin = x - scale * (left + right) / 2, y - scale * (top + bottom) / 2
-        pen.text(origin, words, style.ink, font)
+        pen.text(origin, words, 255, font)
 
     if text in PIPS or text == "dot":
         radius = style.dot if text == "dot" else style.pip
         for x, y in PIPS.get(text, [(0, 0)]):
-            spot(0.26 * x, 0.26 * y, radius, style.ink)
-            if style.glint:
-                spot(0.26 * x + radius / 3, 0.26 * y - radius / 4, radius / 4, (255, 255, 255))
+            spot(0.26 * x, 0.26 * y, radius)
     elif text == "star":
         tips = np.tile([0.32, 0.13], 5) * np.exp(2j * np.pi * np.arange(10) / 10)
-        pen.polygon(at(*zip(tips.real, tips.imag, strict=True)), style.ink)
+        pen.polygon(at(*zip(tips.real, tips.imag, strict=True)), 255)
     elif text in ("LEFT", "RIGHT"):
         write(text, 0.7, 0.2, -0.15)
         way = 1 if text == "RIGHT" else -1
         half = [(-0.24, 0.025), (0.1, 0.025), (0.1, 0.09), (0.26, 0)]
         arrow = half + [(x, -y) for x, y in reversed(half)]
-        pen.polygon(at(*[(way * x, y + 0.16) for x, y in arrow]), style.ink)
+        pen.polygon(at(*[(way * x, y + 0.16) for x, y in arrow]), 255)
     elif text == "hairline C":
-        pen.arc(at((-0.24, -0.29), (0.26, 0.29)), 35, 325, style.ink, 2)
-        pen.chord(at((-0.24, -0.29), (0.26, 0.29)), 122, 238, style.ink)
+        pen.arc(at((-0.24, -0.29), (0.26, 0.29)), 35, 325, 255, 2)
+        pen.chord(at((-0.24, -0.29), (0.26, 0.29)), 122, 238, 255)
     elif text.startswith("("):
-        pen.ellipse(at((-0.39, -0.39), (0.39, 0.39)), None, style.ink, TEXTURE // 16)
-        write(text.strip("()"), 0.42, 0.42, 0)
+        pen.ellipse(at((-0.39, -0.39), (0.39, 0.39)), None, 255, TEXTURE // 16)
+        if text != "()":
+            write(text.strip("()"), 0.42, 0.42, 0)
     elif text:
         write(text.removeprefix("#"), 0.74, style.height, 0)
-    return np.array(face)
+    return relief(cv2.resize(np.array(face), (TEMPLATE_SIZE,) * 2, interpolation=cv2.INTER_AREA))
 
 
 @cache
-def _cloth(kind, colour, size, pixels):
-    random = np.random.default_rng(1)
+def _cloth(kind, colour):
+    random, size, pixels = np.random.default_rng(1), (CLOTH, CLOTH), CLOTH_PIXELS
     y, x = np.mgrid[: size[1], : size[0]]
     shade = 1 + cv2.GaussianBlur(random.normal(0, 0.12, x.shape), (0, 0), 1.5)
     if kind == "grain":
@@ -256,7 +218,7 @@ def _cloth(kind, colour, size, pixels):
         stripes = (x + y / 8) // (1.3 * pixels) % 2 + (y - x / 8) // (1.3 * pixels) % 2
         cloth += stripes[..., None] / 2 * (np.array(WHITE) - colour)
     if kind == "featureless":
-        return cloth.astype(np.uint8)
+        return _linear(cloth)
     cloth = (cloth * shade[..., None]).clip(0, 255).astype(np.uint8)
     for crumb in random.uniform((0, 0), size, (14, 2)).astype(int).tolist():
         cv2.circle(cloth, crumb, round(pixels / 25), (130, 170, 190), -1, cv2.LINE_AA)
@@ -270,15 +232,8 @@ def _cloth(kind, colour, size, pixels):
             for petal, tint in zip([*petals, 0j], [WHITE] * 5 + [YELLOW], strict=True):
                 place = (middle + np.array([petal.real, petal.imag])).astype(int).tolist()
                 cv2.circle(cloth, place, pitch // 7, tint, -1, cv2.LINE_AA)
-    cv2.rectangle(cloth, (12, 12), (size[0] - 12, size[1] - 12), (25, 55, 95), 9)  # the tray's rim
     if kind == "lettered":
         sheet, font = Image.fromarray(cloth), ImageFont.truetype(FONT, round(0.8 * pixels))
         ImageDraw.Draw(sheet).text(np.array(size) / 2, "ROLL  L C R", (120, 190, 210), font, "mm")
         cloth = np.array(sheet)
-    return cloth
-
-
-@cache
-def _noise(size, deviation):
-    shape = size[1] + 64, size[0], 3
-    return np.random.default_rng(2).normal(0, deviation, shape).round().astype(np.int16)
+    return _linear(cloth)

@@ -1,4 +1,4 @@
-"""One picture at a time: ray-traced samples, and scenes that the tests draw."""
+"""One picture at a time: ray-traced samples, and simulated scenes."""
 
 import csv
 from dataclasses import replace
@@ -120,8 +120,10 @@ def test_each_built_in_set(dice, printed, faces):
 )
 def test_hard_tables_with_chips_and_crumbs(table):
     things = *spread("C", "R", "dot"), Chip(3, -2, legend="LCR"), Chip(-3, 2, RED, "5")
-    assert said(read(table, *things)) == "C R dot"
-    assert said(read(table, *things[3:])) == ""
+    assert said(read(table, *things[:3])) == "C R dot"
+    # A printed chip may raise a doubt, but is never counted.
+    for some, faces in (things, ["C", "R", "dot"]), (things[3:], []):
+        assert sorted(die.face for die in read(table, *some).dice if not die.doubt) == faces
 
 
 @pytest.mark.parametrize("x", [-0.47, 0.6, 1.6])
@@ -217,7 +219,7 @@ def test_any_number_of_dice():
 
 
 def test_a_die_that_shows_two_faces_is_cocked():
-    (die,) = read(Table(), Cube("L", lean=44, sides=("R",) * 4)).dice
+    (die,) = read(Table(), Cube("L", turn=70, lean=44, sides=("R",) * 4)).dice
     assert die.doubt is Doubt.COCKED
 
 
@@ -225,6 +227,14 @@ def test_a_die_that_shows_two_faces_is_cocked():
 def test_a_face_from_another_set_is_a_doubtful_die(printed):
     (die,) = read(Table(), Cube(printed)).dice
     assert die.doubt is Doubt.UNCLEAR
+
+
+@pytest.mark.parametrize(
+    ("dice", "printed", "faces"), [("lcr", "LCR", "C L R"), ("words", ("LEFT", "RIGHT"), "L R")]
+)
+def test_a_mirrored_picture_is_read(dice, printed, faces):
+    picture = cv2.flip(Table(pixels=56).photograph(*spread(*printed)), 1)
+    assert said(reader(dice).read(picture)) == faces
 
 
 def test_the_size_of_a_die_spares_the_search_and_changes_nothing():

@@ -1,41 +1,81 @@
-"""Times the scoring of films on one core, and scores them again as a slower machine would.
+"""Times the camera's pipeline on one core, as the kiosk runs it with a webcam.
 
-Beside each FILM.mp4 lies FILM.json, with its `players` and its `dice`. Those are `lcr` if it does
-not say, or `pips` if that is in the film's name.
+The films are simulated play without a pause: 720p JPEGs at 30 frames a second, of which the whole
+picture counts. Previews and metering are on. Each film is also watched as a slower machine would.
 """
 
 import os
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
-import json
-import resource
 import time
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import islice
-from pathlib import Path
+from unittest.mock import Mock
 
 import click
+import cv2
 
-from pi_table.controller.scoring import score_frames
+from pi_table.camera.pipeline import CameraPipeline
 from pi_table.settings import Settings
 from tools.benchmark.reading import seconds
-from vision.capture.film import Film
+from tools.benchmark.throws import Result, judge
+from tools.simulator.films import FilmCamera, random_film, webcam
+from tools.simulator.habits import Turn
+from vision.capture.exposure import CameraControls
 from vision.capture.source import Backlog
-from vision.frames import Frame
+from vision.frames import Frame, Image, JpegFrame
 
+SIZE, RATE, TURNS = (1280, 720), 30, 4
 SLOWER = 10  # as a Pi 4 is
-IDLE_SECONDS, IDLE_RATE = 300, 30
+IDLE_SECONDS = 120
 
 
-def frames_of(path: Path) -> Iterator[Frame]:
-    with Film(path) as film:
-        yield from film
+@dataclass(frozen=True)
+class Recording:
+    jpegs: list[Image]
+    turns: list[Turn]
+    dice: str
+
+    def frames(self) -> Iterator[Frame]:
+        return (JpegFrame(jpeg, SIZE, n / RATE, 10_000) for n, jpeg in enumerate(self.jpegs))
+
+    def idle(self) -> "Recording":
+        """Its first frames over and over, each with its own noise."""
+        return replace(self, jpegs=self.jpegs[:8] * (IDLE_SECONDS * RATE // 8))
+
+    def watch(self, frames: Iterable[Frame]) -> Counter[str]:
+        pipeline = CameraPipeline(Settings(dice=self.dice))
+        pipeline.opened("webcam", Mock(CameraControls))
+        judge(pipeline, frames, results := [Result(turn) for turn in self.turns], self.dice)
+        return Counter(result.outcome for result in results)
+
+    def time(self) -> float:
+        """The processor's seconds, without those of starting up."""
+        started = []
+
+        def frames() -> Iterator[Frame]:
+            yield from islice(each := self.frames(), 1)
+            started.append(time.process_time())
+            yield from each
+
+        self.watch(frames())
+        return time.process_time() - started[0]
+
+
+def record(seed: int) -> Recording:
+    play, turns = random_film(seed, TURNS, webcam)
+    sensor = replace(play.table.sensor, rate=RATE, shutter=0.01, dropped=0)
+    play.table = replace(play.table, sensor=sensor)
+    quality = [cv2.IMWRITE_JPEG_QUALITY, sensor.quality]
+    jpegs = [cv2.imencode(".jpg", frame.image, quality)[1] for frame in FilmCamera(play).frames()]
+    return Recording(jpegs, turns, play.table.make.dice_set)
 
 
 def as_if_slower(frames: Iterable[Frame]) -> Iterator[Frame]:
-    """The frames that a camera's backlog would hand to a reader that is so much slower."""
+    """The frames that a camera's backlog would hand to a pipeline that is so much slower."""
     frames, backlog, free_at = iter(frames), Backlog(), 0.0
     yield from islice(frames, 2)  # on which the kiosk starts up, long before a real first throw
     for frame in frames:
@@ -47,38 +87,23 @@ def as_if_slower(frames: Iterable[Frame]) -> Iterator[Frame]:
     yield from backlog
 
 
-def rolls_in(frames: Iterable[Frame], film: Path) -> list[list[str]]:
-    about = json.loads(film.with_suffix(".json").read_bytes())
-    settings = replace(Settings(), dice=about.get("dice", "pips" if "pips" in film.name else "lcr"))
-    match = score_frames(frames, about["players"], settings).match
-    return [sorted(each.roll.faces) for each in match.rolls]
-
-
-def time_film(film: Path) -> None:
-    rolls = rolls_in(frames_of(film), film)
-    decoding = seconds(lambda: sum(1 for _ in frames_of(film)))
-    scoring = seconds(rolls_in, frames_of(film), film)
-    slowly = rolls_in(as_if_slower(frames_of(film)), film)
-    print(
-        f"{film.name}: {len(rolls)} rolls in {scoring:.2f} s, {scoring / decoding:.1f} × decoding;",
-        f"{'the same' if slowly == rolls else f'{len(slowly)} DIFFERENT'} {SLOWER} times slower",
-    )
-
-
-def time_idle(film: Path) -> None:
-    still = [frame.image for frame in islice(frames_of(film), 6)]
-    frames = (Frame(still[n % 6], n / IDLE_RATE) for n in range(IDLE_SECONDS * IDLE_RATE))
-    print(f"Idle table: {seconds(rolls_in, frames, film) / IDLE_SECONDS:.2%} of a core")
+def report(films: Sequence[Recording]) -> None:
+    length = sum(len(film.jpegs) for film in films) / RATE
+    decoding = seconds(lambda: sum(len(each.image) for film in films for each in film.frames()))
+    watching = sum(film.time() for film in films)
+    print(f"Watching: {watching / length:.1%} of a core, {watching / decoding:.2f} × decoding")
+    print("Idle tables:", *(f"{film.idle().time() / IDLE_SECONDS:.2%}" for film in films))
+    for name, pace in ("At full speed", iter), (f"{SLOWER} times slower", as_if_slower):
+        outcomes = sum((film.watch(pace(film.frames())) for film in films), Counter[str]())
+        print(f"{name}:", ", ".join(f"{count} {each}" for each, count in outcomes.items()))
 
 
 @click.command(help=__doc__)
-@click.argument("films", metavar="FILM...", type=Path, nargs=-1, required=True)
-def main(films: tuple[Path, ...]) -> None:
-    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])  # FFmpeg would use every core
-    for film in films:
-        time_film(film)
-    time_idle(films[0])
-    print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
+@click.option("--seed", default=2_000_000, show_default=True, help="Of the first film.")
+@click.option("--films", default=5, show_default=True)
+def main(seed: int, films: int) -> None:
+    cv2.setNumThreads(1)
+    report([record(number) for number in range(seed, seed + films)])
 
 
 if __name__ == "__main__":

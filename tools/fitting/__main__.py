@@ -1,7 +1,7 @@
 """Renders stills and films, and fits every model in vision/models to them.
 
-It needs the `fitting` extra and the fonts that docs/reading.md lists. It takes about five hours on
-one core, with 12 GB of memory and 25 GB of disk.
+It needs the `fitting` extra and the fonts that docs/reading.md lists. It takes several hours on
+one core, with 12 GB of memory and 15 GB of disk.
 """
 
 import os
@@ -21,15 +21,16 @@ from tools.fitting.calibration import calibrate
 from tools.fitting.examples import Example, Examples, reused
 from tools.fitting.motion_examples import motion_examples
 from vision.networks import MODELS
+from vision.throws import classifier
 
 NETWORKS = {  # each with its batches of stills or seeds of films, its steps and their size
     "detector": (networks.Detector, range(32), 14_000, 64),
     "pose_estimator": (networks.PoseEstimator, range(18), 26_000, 64),
     "segmenter": (networks.Segmenter, range(32), 20_000, 64),
-    "motion_detector": (networks.MotionDetector, range(1500), 30_000, 32),
+    "motion_detector": (networks.MotionDetector, range(3000, 3700), 16_000, 32),
 }
 CALIBRATION_BATCHES = range(50, 53)
-TRACK_FILMS = range(3000)
+TRACK_FILMS = range(3000, 4400)
 STAGES = (*NETWORKS, "calibration", "track_classifier")
 SEED = 1
 
@@ -55,7 +56,8 @@ def examples_for(name: str, sources: range, folder: Path) -> Callable[[], Exampl
 def fit_track_classifier(folder: Path) -> None:
     rng = np.random.default_rng(SEED)
     films = material.films(TRACK_FILMS, folder)
-    tracks.save(tracks.fit(rng, [each for film in films for each in tracks.record(rng, film)]))
+    landings = [each for film in films for each in tracks.record(rng, film)]
+    tracks.save([tracks.fit(rng, landings) for _ in range(classifier.NETWORKS)])
 
 
 @click.command(help=__doc__)

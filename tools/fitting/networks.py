@@ -1,4 +1,4 @@
-"""The four networks, and what each is scored on. They use only layers that OpenCV 4.6 runs."""
+"""The networks, and what each is scored on. They use only layers that OpenCV 4.6 runs."""
 
 import torch
 from torch import Tensor, nn
@@ -133,18 +133,25 @@ class TrackClassifier(nn.Module):
     def __init__(self, frame_features: int, rest_features: int) -> None:
         super().__init__()
         self.memory = nn.GRU(frame_features, MEMORY, batch_first=True)
+        self.loose = nn.Linear(MEMORY, 1)
         self.own = nn.Linear(MEMORY + rest_features, 64)
         self.together = nn.Linear(128, 48)
         self.answer = nn.Linear(48, len(Arrival))
 
-    def forward(self, frames: Tensor, lengths: Tensor, rests: Tensor, landings: Tensor) -> Tensor:
-        """A row for each track. Those with the same number in `landings` came to rest together."""
-        states = functional.pad(self.memory(frames)[0], (0, 0, 1, 0))[range(len(frames)), lengths]
-        own = self.own(torch.cat([states, rests], dim=1)).relu()
+    def forward(
+        self, frames: Tensor, lengths: Tensor, rests: Tensor, landings: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """For each track, the scores of its arrival, and in each frame the log odds of a loose die.
+
+        Tracks with the same number in `landings` came to rest together.
+        """
+        states = self.memory(frames)[0]
+        last = functional.pad(states, (0, 0, 1, 0))[range(len(frames)), lengths]
+        own = self.own(torch.cat([last, rests], dim=1)).relu()
+        own = functional.dropout(own, 0.15, self.training)
         rows = torch.arange(len(own))
         # Tracks of one landing are neighbours, so shifting the rows visits all of the others.
         shifts = [shift for shift in range(-5, 6) if shift]
         others = [own[rows.roll(n)] * (landings == landings.roll(n))[:, None] for n in shifts]
-        return self.answer(
-            self.together(torch.cat([own, torch.stack(others).amax(dim=0)], dim=1)).relu()
-        )
+        together = self.together(torch.cat([own, torch.stack(others).amax(dim=0)], dim=1))
+        return self.answer(together.relu()), self.loose(states)[..., 0]

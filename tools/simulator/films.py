@@ -1,9 +1,11 @@
 """Films a play, frame by frame, with the truth about each frame."""
 
+import copy
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import cycle
 
 import cv2
 import numpy as np
@@ -15,7 +17,7 @@ from tools.simulator.rasteriser import Arm, Exposed, Rasteriser
 from tools.simulator.sampling import Rng, pick
 from tools.simulator.sensor import Developer
 from tools.simulator.tables import Camera, random_camera, random_table
-from vision.frames import Image
+from vision.frames import Frame, Image, JpegFrame
 
 MOST_POSES = 7  # that blur a moving die
 FLAT = 0.985  # the cosine of the most that a flat die may lean
@@ -44,6 +46,7 @@ class FilmFrame:
     at: float
     dice: dict[int, DieTruth]  # those on the table, by number
     hands: Image  # the share of each pixel that they cover, from 0 to 255, at a smaller size
+    shot_at: float  # earlier than `at`, if the camera repeats a frame
 
 
 class FilmCamera:
@@ -56,6 +59,7 @@ class FilmCamera:
         self._developer = Developer(self._sensor, self._camera.size, self._rng)
         self._count = 0
         self._last: FilmFrame | None = None
+        self._large: FilmCamera | None = None
 
     def frames(self) -> Iterator[FilmFrame]:
         sensor = self._sensor
@@ -63,10 +67,21 @@ class FilmCamera:
             self._count += 1
             chance = self._rng.random()
             if self._last and chance < sensor.repeated:
-                yield FilmFrame(self._last.image, at, self._last.dice, self._last.hands)
+                yield replace(self._last, at=at)
             elif chance < 1 - sensor.dropped or not self._last:
                 self._last = self._shoot(at)
                 yield self._last
+
+    def doubled(self, frame: FilmFrame) -> Image:
+        """The latest frame, shot again at twice the size and compressed as a webcam would."""
+        width, height = self._camera.size
+        size, die_width = (2 * width, 2 * height), 2 * self._camera.die_width
+        if self._large is None:
+            self._large = large = copy.copy(self)
+            large._camera = replace(self._camera, size=size, die_width=die_width)
+            large._rasteriser = Rasteriser(replace(self._play.table, camera=large._camera))
+        self._large._developer = self._developer.resized(size)
+        return jpeg_of(self._large._shoot(frame.shot_at).image, self._sensor.quality, 0).image
 
     def _moment(self, at: float) -> Moment:
         return self._play.moments[min(max(round(at * RATE), 0), len(self._play.moments) - 1)]
@@ -94,9 +109,8 @@ class FilmCamera:
             for number, thing in things.items()
             if number in self._play.dice
         }
-        return FilmFrame(
-            self._developer.develop(light, at), at, dice, cv2.convertScaleAbs(cover, alpha=255)
-        )
+        hands = cv2.convertScaleAbs(cover, alpha=255)
+        return FilmFrame(self._developer.develop(light, at), at, dice, hands, at)
 
     def _poses(self, number: int, middle: float) -> Image:
         """While the shutter is open on the body's row of the picture."""
@@ -130,10 +144,42 @@ class FilmCamera:
         return DieTruth(centre, float(width), float(visible), pose, face, state)
 
 
+class DoubledFrame(Frame):
+    """Twice the size of a film's frame, but drawn so only if it is read, which few are."""
+
+    def __init__(self, camera: FilmCamera, frame: FilmFrame) -> None:
+        self.at, self.exposure, self._decoded = frame.at, None, {}
+        self._camera, self._frame = camera, frame
+
+    @property
+    def size(self) -> tuple[int, ...]:
+        return tuple(2 * side for side in self._frame.image.shape[1::-1])
+
+    def _reduced(self, most: float) -> Image:
+        if most > 1:
+            return self._frame.image
+        if not self._decoded:
+            self._decoded[1] = self._camera.doubled(self._frame)
+        return self._decoded[1]
+
+
+def jpeg_of(image: Image, quality: int, at: float) -> JpegFrame:
+    """As a webcam would send it."""
+    jpeg = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, quality])[1]
+    return JpegFrame(jpeg, (image.shape[1], image.shape[0]), at)
+
+
 def random_film(
-    seed: int, turns: int, frame: Callable[[Rng, Tray], Camera], extreme: bool = False
+    seed: int,
+    turns: int,
+    frame: Callable[[Rng, Tray], Camera],
+    extreme: bool = False,
+    sides: Sequence[float | None] = (None,),
 ) -> tuple[Play, list[Turn]]:
-    """Random turns at a random table. It is played again if a habit finds no room."""
+    """Random turns at a random table. It is played again if a habit finds no room.
+
+    The players sit at `sides` in turn, as for `play_turn`.
+    """
     rng = np.random.default_rng(seed)
     while True:
         play = Play(random_table(rng, lambda tray: frame(rng, tray), extreme), rng)
@@ -143,7 +189,7 @@ def random_film(
                 play.poses[die] = play.flat(die, play.free_places(1)[0])
             play.wait(0.3, 0.5)
             counts = [pick(rng, (1, 2, len(play.dice))) for _ in range(turns)]
-            played = [play_turn(play, count) for count in counts]
+            played = [play_turn(play, *each) for each in zip(counts, cycle(sides))]
             play.wait(0.5)
             return play, played
 

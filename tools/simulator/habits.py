@@ -28,6 +28,7 @@ class Turn:
     thrown_at: float
     rested_at: float
     habits: tuple[str, ...]
+    side: float  # where the player sits, in degrees, as a throw's direction is given
 
 
 # Handling dice, which is never a throw
@@ -341,7 +342,7 @@ def _near_side(play: Play) -> Callable[[], Image]:
     return lambda: -play.ahead * play.rng.uniform(1, 3.3) + play.aside * play.rng.uniform(-1.6, 1.6)
 
 
-def _let_go(
+def let_go(
     play: Play, dice: Sequence[int], path: Image, linger: float = 0, cup: bool = False
 ) -> None:
     """The hand comes to where a path begins, and leaves as the dice follow it."""
@@ -357,13 +358,14 @@ def _let_go(
     play.plan_hand(None, rng.uniform(0.18, 0.36 + 0.3 * bool(linger)))
 
 
-def _tumble(play: Play, count: int, force: float) -> Image:
+def tumble(play: Play, count: int, force: float) -> Image:
+    """A path for `let_go`."""
     height = play.rng.uniform(1.3, 2.6)
     return play.fall(_launch(play, count, _near_side(play), height, 26 * force, 22 * force**0.7))
 
 
 def toss(play: Play, dice: Sequence[int], force: float | None = None) -> None:
-    _let_go(play, dice, _tumble(play, len(dice), force or log_uniform(play.rng, 0.6, 1.8)))
+    let_go(play, dice, tumble(play, len(dice), force or log_uniform(play.rng, 0.6, 1.8)))
 
 
 def toss_gently(play: Play, dice: Sequence[int]) -> None:
@@ -371,17 +373,17 @@ def toss_gently(play: Play, dice: Sequence[int]) -> None:
 
 
 def toss_and_linger(play: Play, dice: Sequence[int]) -> None:
-    _let_go(play, dice, _tumble(play, len(dice), 1.3), linger=play.rng.uniform(0.1, 0.9))
+    let_go(play, dice, tumble(play, len(dice), 1.3), linger=play.rng.uniform(0.1, 0.9))
 
 
 def drop(play: Play, dice: Sequence[int]) -> None:
     height = play.rng.uniform(3, 6)
     launch = _launch(play, len(dice), lambda: play.rng.uniform(-1.5, 1.5, 2), height, 5, 10)
-    _let_go(play, dice, play.fall(launch), linger=play.rng.uniform(0.02, 0.3))
+    let_go(play, dice, play.fall(launch), linger=play.rng.uniform(0.02, 0.3))
 
 
 def pour_from_cup(play: Play, dice: Sequence[int]) -> None:
-    _let_go(play, dice, _tumble(play, len(dice), 1), play.rng.uniform(0.02, 0.3), cup=True)
+    let_go(play, dice, tumble(play, len(dice), 1), play.rng.uniform(0.02, 0.3), cup=True)
 
 
 def strike_spares(play: Play, dice: Sequence[int]) -> None:
@@ -396,7 +398,7 @@ def strike_spares(play: Play, dice: Sequence[int]) -> None:
         return place
 
     launch = _launch(play, len(dice), start, rng.uniform(1.1, 1.7), rng.uniform(22, 45), 22)
-    return _let_go(play, dice, play.fall(launch, strikes=True))
+    return let_go(play, dice, play.fall(launch, strikes=True))
 
 
 def lob(play: Play, dice: Sequence[int]) -> None:
@@ -454,11 +456,11 @@ def roll_off_palm(play: Play, dice: Sequence[int]) -> None:
     play.release()
 
 
-def spin(play: Play, dice: Sequence[int]) -> None:
+def spin(play: Play, dice: Sequence[int], seconds: float | None = None) -> None:
     """One die goes on spinning on its corner."""
-    path, rng = _tumble(play, len(dice), 1), play.rng
+    path, rng = tumble(play, len(dice), 1), play.rng
     tilted = np.flatnonzero(path[:, 0, 0, 2] > 0.66)[-1]
-    left = np.linspace(1, 0, round(rng.uniform(0.6, 3.5) * RATE))
+    left = np.linspace(1, 0, round((seconds or rng.uniform(0.6, 3.5)) * RATE))
     turns = 2 * math.pi * round(len(left) / RATE * rng.uniform(1.5, 6)) * left**1.5
     circle = rng.uniform(0, 0.3) * np.sin(math.pi * left) * [np.cos(9 * left), np.sin(9 * left)]
     spun = np.repeat(path[tilted : tilted + 1, 0], len(left), axis=0)
@@ -466,7 +468,7 @@ def spin(play: Play, dice: Sequence[int]) -> None:
     spun[:, 1:] = [spun[0, 1:] @ rotation((0, 0, turn)) for turn in turns]
     longer = np.concatenate([path, np.repeat(path[-1:], len(left), axis=0)])
     longer[tilted:, 0] = np.concatenate([spun, path[tilted:, 0]])
-    _let_go(play, dice, longer)
+    let_go(play, dice, longer)
 
 
 def throw_singly(play: Play, dice: Sequence[int]) -> None:
@@ -479,17 +481,19 @@ def throw_singly(play: Play, dice: Sequence[int]) -> None:
 
 def throw_one_late(play: Play, dice: Sequence[int]) -> None:
     """As when it missed the tray."""
+    heading = play.heading
     if len(dice) > 1:
         toss(play, dice[1:])
         play.finish()
         play.wait(0.5, 2)
         play.heading += play.rng.uniform(0, 6)
     pick(play.rng, (lob, toss))(play, dice[:1])
+    play.heading = heading
 
 
 def throw_cocked(play: Play, dice: Sequence[int]) -> None:
     """One die ends up leaning on a wall, and is thrown again."""
-    path, tray, lean = _tumble(play, len(dice), 1), play.table.tray, math.radians(43)
+    path, tray, lean = tumble(play, len(dice), 1), play.table.tray, math.radians(43)
     end, extent = path[-1, 0], (math.cos(lean) + math.sin(lean)) / 2
     room = tray.half_width - tray.corner
     place = np.array(
@@ -500,14 +504,14 @@ def throw_cocked(play: Play, dice: Sequence[int]) -> None:
         ]
     )
     if not tray.wall or np.linalg.norm(path[-1, 1:, 0] - place, axis=1).min(initial=9) < 1.8:
-        return _let_go(play, dice, path)
+        return let_go(play, dice, path)
     fix = cv2.Rodrigues(end[1:].T @ play.relabelling(dice[0], end, None) @ rotation((lean, 0, 0)))[
         0
     ]
     shift = place - end[0]
     for pose, share in zip(path[:, 0], np.linspace(0, 1, len(path)) ** 0.7, strict=True):
         pose[0], pose[1:] = pose[0] + shift * share, pose[1:] @ rotation(fix.ravel() * share)
-    _let_go(play, dice, path)
+    let_go(play, dice, path)
     play.finish()
     play.wait(0.7, 1.3)
     take(play, dice[:1])
@@ -547,13 +551,21 @@ def _choose(play: Play, habits: dict[Habit, int]) -> Habit:
     return pick(play.rng, [habit for habit, weight in habits.items() for _ in range(weight)])
 
 
-def play_turn(play: Play, count: int) -> Turn:
-    """A new player handles and throws the dice in random ways. It may raise CrowdedError."""
+def play_turn(play: Play, count: int, side: float | None = None) -> Turn:
+    """A new player handles and throws the dice in random ways. It may raise CrowdedError.
+
+    The player sits at `side`, or anywhere: 0° is the picture's right, and 90° its bottom.
+    """
     rng, began = play.rng, play.now
     play.hand, play.heading = random_hand(rng), rng.uniform(0, 2 * math.pi)
     play.pace, play.bystander = log_uniform(rng, 0.75, 1.5), None
     gather, throw = _choose(play, GATHERINGS), _choose(play, THROWS)
     handle = _choose(play, HANDLINGS)
+    if side is not None:
+        play.heading = math.radians(side + 180)
+        throw = toss if throw is strike_spares else throw  # which chooses a side of its own
+    if gather is drop_spares and throw in (throw_singly, throw_one_late):
+        gather = pick_up  # nobody could tell the spare from the first die of the throw
     habits: list[Callable[..., None]] = [gather, throw]
     if throw is strike_spares and gather not in (snatch_and_throw, put_spares_back):
         habits[0] = gather = leave_spares
@@ -570,5 +582,6 @@ def play_turn(play: Play, count: int) -> Turn:
     play.finish()
     faces, rested_at = tuple(sorted(map(play.face, dice))), play.rested_at(dice)
     play.wait(*pick(rng, ((0.2, 0.3), (0.4, 0.8), (0.4, 0.8))))
+    side = (math.degrees(play.heading) + 180) % 360
     names = tuple(habit.__name__ for habit in habits)
-    return Turn(began, faces, tuple(dice), thrown_at, rested_at, names)
+    return Turn(began, faces, tuple(dice), thrown_at, rested_at, names, side)

@@ -1,5 +1,6 @@
 """What a room and a cheap camera make of the light, in a still picture or in a film."""
 
+import copy
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -168,6 +169,12 @@ class Developer:
         self._y, self._x = np.mgrid[: size[1] : 4, : size[0] : 4] / size[0]
         self._aim: float | None = None
         self._gain = 1.0
+
+    def resized(self, size: tuple[int, int]) -> "Developer":
+        """The same camera at this moment, with more pixels or fewer."""
+        other = copy.copy(self)
+        other._size, other._rng = size, np.random.default_rng(self._rng.integers(2**32))
+        return other
 
     def shake(self, now: float) -> Image:
         return SHAKES.get(self._sensor.shake, lambda *_: np.zeros(3))(now, self._seed)

@@ -12,9 +12,9 @@ from typing import Protocol
 
 import numpy as np
 
-from vision.frames import Frame, Image, crop
+from vision.frames import Frame, bounds, crop
 from vision.results import Die, Flaw, Region
-from vision.watcher import Watcher
+from vision.throws.throw_detector import ThrowDetector
 
 # Grey levels, from 0 to 255.
 FIRST_TRAY = 60  # until dice are seen: two stops below what a camera would choose
@@ -59,31 +59,40 @@ class CameraAdjuster:
         self._controls = controls
         self._exposure = _ExposureLoop(controls)
         self._metered_at: float | None = None
+        self._dice_metered: tuple[Sequence[Region], float] | None = None
+        self._for_dice: float | None = None
         self._is_focused = False
         self._focus_parts: Sequence[Region] = ()
 
-    def see(self, frame: Frame, region: Region, watcher: Watcher | None, aiming: bool) -> None:
+    def see(
+        self, frame: Frame, region: Region, detector: ThrowDetector | None, aiming: bool
+    ) -> None:
         """`aiming` means that the camera is being set up, so no focus is final."""
-        moving = bool(watcher and watcher.busy)
+        moving = bool(detector and detector.busy)
         self._metered_at = frame.at if self._metered_at is None else self._metered_at
         if frame.at - self._metered_at < (LONGEST_WAIT if moving else METER_GAP):
             return
         self._metered_at = frame.at
-        dice = watcher.lying if watcher and not moving else ()
+        dice = detector.lying if detector and not moving else ()
+        tops = [_top_of(die, frame, region) for die in dice]
         if frame.exposure is not None:
-            _, _, part = crop(frame.image, region)
-            tray = max(float(np.median(part[::16, ::16].mean(axis=2))), 1)
-            self._exposure.correct(frame.exposure, tray, _change_for(dice, frame.image), frame.at)
-        if aiming or (watcher and watcher.flaw is Flaw.BLURRED):
-            self._search(frame.image, dice)
+            tray = max(float(np.median(frame.part(region, (40, 30)).mean(axis=2))), 1)
+            if self._dice_metered != (tops, frame.exposure):  # they need the frame at full size
+                self._dice_metered, self._for_dice = (
+                    (tops, frame.exposure),
+                    _change_for(tops, frame),
+                )
+            self._exposure.correct(frame.exposure, tray, self._for_dice, frame.at)
+        if aiming or (detector and detector.flaw is Flaw.BLURRED):
+            self._search(tops)
         elif not self._is_focused:
             sharp = any(die.doubt is None for die in dice)
             self._is_focused = sharp and self._controls.lock_focus()
             if not self._is_focused:
-                self._search(frame.image, dice)
+                self._search(tops)
 
-    def _search(self, image: Image, dice: Sequence[Die]) -> None:
-        parts = [_top_of(die, image) for die in dice] or self._focus_parts
+    def _search(self, tops: Sequence[Region]) -> None:
+        parts = tops or self._focus_parts
         if self._is_focused or parts != self._focus_parts:
             self._controls.free_focus(parts)
         self._is_focused, self._focus_parts = False, parts
@@ -97,6 +106,7 @@ class _ExposureLoop:
         self._wanted: float = FIRST_TRAY
         self._automatic: float | None = None  # the tray's level before manual exposure began
         self._gave_up_at: float | None = None
+        self._for_dice: float | None = None  # at the last metering
         self._wrong_for = 0  # meterings
         self._errors: list[float] = []  # of the corrections in a row, as log ratios
         self._stuck: float | None = None  # the level at which corrections stopped helping
@@ -107,6 +117,9 @@ class _ExposureLoop:
             if not (for_dice and now - self._gave_up_at > RETRY_MANUAL):
                 return
             self._gave_up_at = self._automatic = None
+        if for_dice and not self._for_dice:  # a new aim, of which earlier attempts say nothing
+            self._stuck, self._errors = None, []
+        self._for_dice = for_dice
         if self._stuck and _is_near(tray, self._stuck):
             return
         self._stuck = None
@@ -152,20 +165,25 @@ def _is_near(level: float, other: float) -> bool:
     return 1 / TOLERANCE < level / other < TOLERANCE
 
 
-def _change_for(dice: Sequence[Die], image: Image) -> float | None:
+def _change_for(tops: Sequence[Region], frame: Frame) -> float | None:
     """The ratio by which the dice should be brighter, if they are burnt out or dim."""
-    if not dice:
+    if not tops:
         return None
-    tops = [crop(image, _top_of(die, image))[2].max(axis=2).ravel() for die in dice]
+    levels = [crop(frame.image, top)[2].max(axis=2).ravel() for top in tops]
     # A glint may burn out, but not a die's body. Dice with any bright ink are not dim.
-    body, brightest = np.percentile(np.concatenate(tops), (85, 99))
+    body, brightest = np.percentile(np.concatenate(levels), (85, 99))
     if body >= BURNT_DICE:
         return UNBURN
     return GOOD_DICE / max(float(brightest), 1) if brightest < DIM_DICE else None
 
 
-def _top_of(die: Die, image: Image) -> Region:
-    height, width = image.shape[:2]
-    x, y, across, down = die.x / width, die.y / height, die.size / width, die.size / height
+def _top_of(die: Die, frame: Frame, region: Region) -> Region:
+    (width, height), (left, top, _, _) = frame.size, bounds(frame.size, region)
+    x, y, across, down = (
+        (left + die.x) / width,
+        (top + die.y) / height,
+        die.size / width,
+        die.size / height,
+    )
     edges = x - 0.4 * across, y - 0.4 * down, x + 0.4 * across, y + 0.4 * down
     return Region(*(min(max(edge, 0.0), 1.0) for edge in edges))

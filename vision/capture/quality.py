@@ -30,8 +30,10 @@ class Quality:
 
 
 def is_black(image: Image) -> bool:
-    """Cheap enough for every frame. Shrinking averages the sensor's noise away."""
-    return int(cv2.resize(image[::4, ::4], (40, 30), interpolation=cv2.INTER_AREA).max()) < BLACK
+    if image[::16, ::16].mean() > 2 * BLACK:
+        return False  # at a glance
+    # Shrinking averages the sensor's noise away.
+    return int(cv2.resize(image, (80, 60), interpolation=cv2.INTER_AREA).max()) < BLACK
 
 
 def judge_view(image: Image, region: Region | None, widths: Sequence[float] = ()) -> Quality:

@@ -13,7 +13,7 @@ import videodev2 as v4l2
 
 from vision.capture.exposure import flicker_period, time_and_gain
 from vision.errors import VisionError
-from vision.frames import Frame, Image
+from vision.frames import Frame, Image, JpegFrame
 from vision.results import Region
 
 # These names follow the camera; /dev/videoN numbers move, and on a Pi most are not cameras.
@@ -21,6 +21,7 @@ STABLE_NAMES = Path("/dev/v4l/by-id")
 WIDTH, HEIGHT, FRAMES_A_SECOND = 1280, 720, 30
 # Failed or misshapen frames in a row that mean the camera is gone, rather than a hiccup.
 MOST_BAD_FRAMES = 10
+MJPG, JPEG_START = int.from_bytes(b"MJPG", "little"), b"\xff\xd8"
 
 TIME_UNIT = 100  # microseconds in one tick of V4L2's exposure time
 TIME_ERROR = 0.03  # share by which a webcam may miss the time asked for; raising it lets bands in
@@ -52,13 +53,18 @@ class Webcam:
         if not self._capture.isOpened():
             raise VisionError(f"Camera {device} cannot be opened. Is another program using it?")
         # Uncompressed 720p is too much for USB 2 at this rate.
-        self._capture.set(cv2.CAP_PROP_FOURCC, int.from_bytes(b"MJPG", "little"))
+        self._capture.set(cv2.CAP_PROP_FOURCC, MJPG)
         self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, WIDTH)
         self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, HEIGHT)
         self._capture.set(cv2.CAP_PROP_FPS, FRAMES_A_SECOND)
         # set() can claim success for a size that it did not apply.
         self._width = int(self._capture.get(cv2.CAP_PROP_FRAME_WIDTH))
         self._height = int(self._capture.get(cv2.CAP_PROP_FRAME_HEIGHT))
+        self._sends_jpeg = (
+            backend == cv2.CAP_V4L2 and self._capture.get(cv2.CAP_PROP_FOURCC) == MJPG
+        )
+        if self._sends_jpeg:  # most frames are never decoded, or only at a smaller size
+            self._capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)
         self.name = f"webcam {Path(str(device)).name} {self._width}x{self._height}"
         self.controls = WebcamControls(device, mains_hz) if isinstance(device, str) else None
 
@@ -66,13 +72,9 @@ class Webcam:
         bad_frames = 0
         while bad_frames < MOST_BAD_FRAMES:
             raw = self._read()
-            # OpenCV 4.11 can return a whole picture as one long row.
-            if raw is not None and raw.size == self._height * self._width * 3:
+            if raw is not None and (frame := self._frame_of(raw)):
                 bad_frames = 0
-                image = raw.reshape(self._height, self._width, 3)
-                yield Frame(
-                    image, time.monotonic(), self.controls.exposure if self.controls else None
-                )
+                yield frame
             else:
                 bad_frames += 1
         fault = "was unplugged, or has stopped" if raw is None else "gives misshapen pictures"
@@ -82,6 +84,16 @@ class Webcam:
         if self.controls:
             self.controls.close()
         self._capture.release()
+
+    def _frame_of(self, raw: Image) -> Frame | None:
+        at, exposure = time.monotonic(), self.controls.exposure if self.controls else None
+        if self._sends_jpeg and raw.ravel()[:2].tobytes() == JPEG_START:
+            # The buffer is the driver's own, and is about to be filled again.
+            return JpegFrame(raw.flatten(), (self._width, self._height), at, exposure)
+        # OpenCV 4.11 can return a whole picture as one long row.
+        if raw.size == self._height * self._width * 3:
+            return Frame(raw.reshape(self._height, self._width, 3), at, exposure)
+        return None
 
     def _read(self) -> Image | None:
         try:

@@ -66,7 +66,6 @@ MAX_MAGNIFICATION = 1.25  # of a halved copy; raising it blurs, and lowering it 
 class Pyramid:
     def __init__(self, picture: Image) -> None:
         self._levels = [picture]
-        self._finest = 0  # the first level that is still kept
 
     def __getitem__(self, level: int) -> Image:
         """The picture halved so many times."""
@@ -79,7 +78,7 @@ class Pyramid:
 
     def level_for(self, shrink: float) -> int:
         """The best to make a picture from that is so many times smaller."""
-        return max(self._finest, int(math.log2(shrink * MAX_MAGNIFICATION)))
+        return max(0, int(math.log2(shrink * MAX_MAGNIFICATION)))
 
     def cut(self, outline: Outline, widths: float, pixels: int) -> Image:
         """A square of so many face widths round an outline, seen squarely."""
@@ -98,12 +97,6 @@ class Pyramid:
         _, best, _, corner = cv2.minMaxLoc(cv2.matchTemplate(place, face, cv2.TM_CCOEFF_NORMED))
         shift = outline.axes @ (np.array(corner) - play) * 2 * widths / len(face)
         return best, outline.centre + shift
-
-    def shrink_to(self, pixels: int) -> None:
-        """Forgets the levels that are larger, to save memory."""
-        while math.prod(self[self._finest].shape[:2]) > pixels:
-            self._levels[self._finest] = self[self._finest + 1][:0]
-            self._finest += 1
 
 
 def cut(picture: Image, outline: Outline, widths: float, pixels: int, shrunk: int = 1) -> Image:

@@ -1,6 +1,6 @@
 """Reads the dice in one picture: finds their tops, lifts the ink, matches it, and judges it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 
@@ -15,9 +15,10 @@ from vision.reading.pose_estimator import Candidate, measure, measure_again
 from vision.reading.search import Search
 from vision.reading.segmenter import segment_ink
 from vision.reading.stopwatch import Stopwatch
-from vision.results import Reading, Region
+from vision.results import Doubt, Reading, Region
 
 SETTLED = 0.93  # confidence that needs no second, careful look; raising it costs time
+MIRRORED = 0.1  # score by which a face must fit better in a mirror; lowering it risks misreads
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,18 +80,27 @@ class Reader:
     def _examine(
         self, pyramid: Pyramid, top: Candidate, is_new: bool, usual: float, watch: Stopwatch
     ) -> Finding:
-        def judge(top: Candidate, careful: bool) -> Finding:
+        def ink_of(top: Candidate, careful: bool) -> list[Image]:
             with watch.timing("ink"):
-                inks = segment_ink(pyramid, top.outline, careful)
+                return segment_ink(pyramid, top.outline, careful)
+
+        def judge(top: Candidate, inks: list[Image]) -> Finding:
             with watch.timing("match"):
                 return Finding(top, self._matcher.match(*inks), is_new, usual)
 
-        first = judge(top, careful=False)
+        first = judge(top, ink_of(top, careful=False))
         if first.p_die < FAINT or (first.confidence > SETTLED and not first.doubt):
             return first
         with watch.timing("measure"):
             top = measure_again(pyramid, top)
-        return judge(top, careful=True)
+        second = judge(top, inks := ink_of(top, careful=True))
+        if second.doubt is not Doubt.UNCLEAR:
+            return second
+        # Some webcams mirror their picture.
+        mirrored = judge(top, [cv2.flip(ink, 1) for ink in inks])
+        if mirrored.confidence < SETTLED or mirrored.match.score < second.match.score + MIRRORED:
+            return second
+        return replace(mirrored, match=replace(mirrored.match, ink=second.match.ink))
 
     def _prepare(
         self, empty: Image | None, image: Image, view: View, region: Region | None

@@ -131,16 +131,14 @@ class Search:
         )
 
     def _consider(self, spot: Detection) -> None:
-        if self._is_known(spot.square) or self._resemblance(spot.square) > UNCHANGED:
+        if self._is_known(spot.square) or self.resemblance(spot.square) > UNCHANGED:
             return
         top = measure(self.pyramid, spot)
         if top.prior > MIN_PRIOR and not (self._is_known(top.outline) or self._was_there(top)):
             self._finds.append(top)
 
     def _was_there(self, top: Candidate) -> bool:
-        familiar = (
-            self._resemblance(top.outline, crop) > FAMILIAR for crop in (WITH_EDGES, MIDDLE)
-        )
+        familiar = (self.resemblance(top.outline, crop) > FAMILIAR for crop in (WITH_EDGES, MIDDLE))
         if top.prior < CERTAIN:  # a flower passes for a die when a real one lies beside it
             return any(familiar)
         if not (self.empty and all(familiar)):
@@ -150,7 +148,7 @@ class Search:
         )
         return measure(self.empty.pyramid, before).prior > WAS_A_DIE
 
-    def _resemblance(self, outline: Outline, widths: float = WITH_EDGES) -> float:
+    def resemblance(self, outline: Outline, widths: float = WITH_EDGES) -> float:
         return self.empty.resemblance(outline, self.pyramid, widths) if self.empty else 0
 
 

@@ -16,6 +16,7 @@ class HandMap:
         # For each point: the cover now and a frame ago, and the seconds covered and uncovered.
         self._maps = np.zeros((*shape, 4), np.float32)
         self.area = self.growth = 0.0  # as shares of the picture
+        self.present_for = 0.0  # seconds
         self.centre: Image | None = None
         self.velocity = np.zeros(2)
 
@@ -29,15 +30,18 @@ class HandMap:
         covered_for[:] = (covered_for + elapsed * is_covered) * (clear_for < FORGOTTEN)
         moments, last = cv2.moments(is_covered.view(np.uint8)), self.centre
         self.growth, self.area = moments["m00"] / now.size - self.area, moments["m00"] / now.size
+        self.present_for = (self.present_for + elapsed) * (self.area > 0.01)
         self.centre = _centroid(moments) * self._cell if self.area else None
         moves = self.centre is not None and last is not None
         self.velocity = (self.centre - last) / elapsed if moves else np.zeros(2)  # type: ignore[operator]
 
     def around(self, place: Image, radius: float) -> tuple[float, float, float]:
         """The mean cover there, now and a frame ago, and the mean seconds that it has lasted."""
-        low, high = (np.round((place + way * radius) / self._cell).astype(int) for way in (-1, 1))
-        left, top = np.maximum(low, 0).tolist()
-        part = self._maps[top : max(high[1], 0) + 1, left : max(high[0], 0) + 1]
+        columns, rows = (
+            slice(max(round((at - radius) / cell), 0), max(round((at + radius) / cell), 0) + 1)
+            for at, cell in zip(place.tolist(), self._cell.tolist(), strict=True)
+        )
+        part = self._maps[rows, columns]
         now, before, covered_for, _ = cv2.mean(part) if part.size else (0, 0, 0, 0)
         return now, before, covered_for
 

@@ -4,6 +4,7 @@ One network compares the frame with the one before it, and with a reference: the
 the tray was last read. It answers with maps, a quarter of the frame's size.
 """
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ DIE_PIXELS = 12  # the width that the network knows best. It knows dice from 5 t
 CELL = 4  # pixels to each point of a map
 BLOCK = 16  # pixels; a picture's sides must be multiples of it
 MIN_SCORE = 0.3  # lowering it follows more things that are no dice, and raising it loses blurs
+SAME_DIE = 0.7  # die widths between two finds of one die; touching dice are 1 apart
 MOST_DICE = 16  # in one frame, which bounds the time that a patterned cloth can take
 
 
@@ -45,7 +47,9 @@ class Observation:
         centre, previous = (
             (each + origin + 0.5) * scale - 0.5 for each in (self.centre, self.previous)
         )
-        return Observation(centre, previous, self.size * scale.mean(), self.score, self.motion)
+        return Observation(
+            centre, previous, self.size * float(scale.sum()) / 2, self.score, self.motion
+        )
 
 
 def network_input(picture: Image, previous: Image, reference: Image) -> Image:
@@ -64,10 +68,12 @@ def detect(picture: Image, previous: Image, reference: Image) -> tuple[list[Obse
     maps = run("motion_detector", network_input(picture, previous, reference)[None])[0]
     scores, hands = sigmoid(maps[:2])
     peaks = (scores > MIN_SCORE) & (scores == cv2.dilate(scores, np.ones((3, 3))))
-    found = []
+    found: list[Observation] = []
     for y, x in sorted(np.argwhere(peaks).tolist(), key=lambda at: -scores[*at])[:MOST_DICE]:
         answer = maps[2:, y, x].astype(float)
-        centre, size = CELL * (answer[:2] + np.array([x, y])), DIE_PIXELS * np.exp(answer[2])
+        centre, size = CELL * (answer[:2] + np.array([x, y])), DIE_PIXELS * math.exp(answer[2])
         motion = Motion(*sigmoid(answer[5:]).tolist())
-        found.append(Observation(centre, centre + size * answer[3:5], size, scores[y, x], motion))
+        if all(math.dist(centre, other.centre) > SAME_DIE * other.size for other in found):
+            previous_centre, score = centre + size * answer[3:5], float(scores[y, x])
+            found.append(Observation(centre, previous_centre, size, score, motion))
     return found, hands

@@ -1,98 +1,175 @@
-"""Links each frame's observations to tracks. A track is one die, for as long as it is in sight."""
+"""Follows dice and hands through small copies of the frames. It searches only what has changed."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import replace
+from functools import cached_property
 
+import cv2
 import numpy as np
 
-from vision.frames import Image
-from vision.results import Die
-from vision.throws.motion_detector import Observation
+from vision.frames import Frame, Image, bounds
+from vision.reading.background import Reference
+from vision.results import Region
+from vision.throws import motion_detector
+from vision.throws.hands import HandMap
+from vision.throws.motion_detector import BLOCK, CELL, DIE_PIXELS, SAME_DIE, Observation
+from vision.throws.tracks import RestingDie, Track, link
 
-GATE = 1.0  # die widths between a track and an observation; raising it swaps more dice
-COASTING = 0.2  # seconds for which a track outlives its last observation; the same
+FIRST_SIDE = 144  # pixels on the shorter side of the small frames, until a die's width is known
+MOST_PIXELS = 70_000  # in them; raising it costs time where dice are small
+CHANGE = 5  # grey levels in them; raising it overlooks dice of the table's colour
+COASTING = 0.2  # seconds for which a track outlives its last observation; raising it swaps dice
 
-
-@dataclass(eq=False)
-class RestingDie:
-    """A die that has been read where it lay."""
-
-    id: int
-    die: Die
-    place: Image  # unlike the reading, this follows a camera that drifts
-    lost_at: float | None = None  # when its track ended or began to move
-    is_hidden: bool = False  # a hand covers its place
+Window = tuple[slice, slice]
 
 
-@dataclass(eq=False)
-class Track:
-    last: Observation
-    seen_at: float
-    began_at: float  # when it appeared, or began to move
-    velocity: Image = field(default_factory=lambda: np.zeros(2))  # pixels a second
-    error: float = 0.0  # in die widths, of the last link
-    rival: float = math.inf  # the same, of the best link that was not made
-    still_since: float | None = None
-    is_settled: bool = False  # it has been dealt with, and has not moved since
-    resting: RestingDie | None = None  # what it is, or was before it moved
-    state: Any = None  # the classifier's memory of its movement
-    least_cover: float = 1.0  # of its surroundings by hands, since it began
-    hand_direction: Image = field(default_factory=lambda: np.zeros(2))  # as it began
+class _Searched:
+    """The last frame that the network saw, ready to be compared with."""
 
-    def follow(self, seen: Observation, at: float) -> None:
-        self.velocity = (seen.centre - self.last.centre) / (at - self.seen_at)
-        if seen.motion.still < (0.25 if self.is_settled else 0.5):
-            self.still_since = None
-            if self.is_settled:
-                self.is_settled, self.began_at, self.state, self.least_cover = False, at, None, 1
-                self.lose(at)
-        elif self.still_since is None:
-            self.still_since = self.seen_at
-        if self.is_settled and self.resting:
-            self.resting.place = seen.centre
-        self.last, self.seen_at = seen, at
+    def __init__(self, small: Image) -> None:
+        self._small, self.smooth = small, cv2.blur(small, (3, 3))
+        self.brightness = sum(cv2.mean(small))
 
-    def lose(self, at: float) -> None:
-        if self.resting and self.resting.lost_at is None:
-            self.resting.lost_at = at
-
-    def distance(self, seen: Observation, at: float) -> float:
-        """In die widths, less an allowance for speed, which makes every estimate rougher."""
-        size, here = self.last.size, self.last.centre
-        travel = math.dist(seen.previous, seen.centre) / size
-        from_network = math.dist(seen.previous, here) / size + 0.5 * (1 - seen.motion.seen_before)
-        step = 0.7 * self.velocity * (at - self.seen_at)
-        from_velocity = math.dist(seen.centre, here + step) / size + 0.2
-        if self.is_settled:
-            return 1.4 * min(from_network / (1 + 0.2 * travel), from_velocity)
-        return min(
-            from_network / (1 + 0.4 * travel), from_velocity / (1.3 + math.hypot(*step) / size / 2)
-        )
+    @cached_property
+    def in_any_light(self) -> Reference:
+        return Reference(self._small)
 
 
 class Tracker:
-    def __init__(self) -> None:
-        self.tracks: list[Track] = []
+    """Positions are in pixels of the region, at full size."""
 
-    def update(
-        self, observations: Sequence[Observation], expected: Sequence[Track], at: float
-    ) -> None:
-        """`expected` are the tracks in the part of the frame that was searched."""
-        distances = np.array([[t.distance(o, at) for o in observations] for t in expected])
-        linked_tracks, linked = set(), set()
-        for index in np.argsort(distances, axis=None).tolist():
-            row, column = divmod(index, len(observations))
-            if distances[row, column] < GATE and row not in linked_tracks and column not in linked:
-                linked_tracks.add(row)
-                linked.add(column)
-                track = expected[row]
-                rivals = [*np.delete(distances[row], column), *np.delete(distances[:, column], row)]
-                track.error, track.rival = distances[row, column], min(rivals, default=math.inf)
-                track.follow(observations[column], at)
-        for track in expected:
-            if at - track.seen_at > COASTING:
+    def __init__(self, first: Frame, region: Region | None) -> None:
+        left, top, right, bottom = bounds(first.size, region)
+        self._region, self.bounds = region, np.array([right - left, bottom - top])
+        self.tracks: list[Track] = []
+        self.resting: list[RestingDie] = []  # with those that were lately lost
+        self.at = self.changed_at = first.at
+        self.rescale(first, None)
+        whole = np.s_[0 : self._size[1], 0 : self._size[0]]
+        self.tracks = self._search(self._previous, None, whole, first.at, 1)
+
+    @property
+    def lost(self) -> list[RestingDie]:
+        return [each for each in self.resting if each.lost_at is not None]
+
+    def rescale(self, frame: Frame, die_width: float | None) -> None:
+        """Makes the small frames such that dice have the size that the network knows best."""
+        shrink = die_width / DIE_PIXELS if die_width else self.bounds.min() / FIRST_SIDE
+        shrink = max(shrink, math.sqrt(self.bounds.prod() / MOST_PIXELS))
+        width, height = (BLOCK * max(round(side / shrink / BLOCK), 1) for side in self.bounds)
+        self._size, self._scale = (width, height), self.bounds / (width, height)
+        self._previous = self._reference = self.shrunk(frame)
+        self._searched = _Searched(self._previous)
+        self.hands = HandMap((height // CELL, width // CELL), CELL * self._scale)
+
+    def shrunk(self, frame: Frame) -> Image:
+        return frame.part(self._region, self._size)
+
+    def take_as_reference(self) -> None:
+        """From now on, a die is new if the last frame does not show it."""
+        self.tracks = [track for track in self.tracks if track.resting or not track.is_settled]
+        self._reference = self._previous
+
+    def changes(self, small: Image) -> Image | None:
+        """A mask of what differs from the last frame that was searched, if anything does."""
+        difference = cv2.absdiff(cv2.blur(small, (3, 3)), self._searched.smooth)
+        mask = cv2.bitwise_not(cv2.inRange(difference, (0, 0, 0), (CHANGE,) * 3))
+        if not cv2.countNonZero(mask):
+            return None
+        is_relit = not math.isclose(sum(cv2.mean(small)), self._searched.brightness, rel_tol=0.3)
+        if is_relit or self.hands.area or not all(track.is_settled for track in self.tracks):
+            return mask
+        # While nothing is going on, party lights must not keep the network running.
+        return mask if cv2.countNonZero(self._searched.in_any_light.changed(small)) > 2 else None
+
+    def follow(self, small: Image, at: float) -> None:
+        changes, elapsed = self.changes(small), at - self.at
+        corners = []
+        if changes is not None:
+            left, top, width, height = cv2.boundingRect(changes)
+            corners += [(left, top), (left + width, top + height)]
+            self.changed_at = at
+        for track in self.tracks:
+            if not track.is_settled or track.seen_at < self.at:
+                corners.append(tuple(track.last.centre / self._scale))
+        if corners:
+            begun = self._search(small, changes, self._window(np.array(corners)), at, elapsed)
+            self.tracks += [track for track in begun if self._may_be_a_die(track.last)]
+            for track in self.tracks:
+                if not track.is_settled:
+                    track.reclaim(self.lost)
+        else:
+            self.hands.update(np.s_[:0, :0], np.zeros((0, 0)), elapsed)
+            for track in self.tracks:
+                track.seen_at = at
+        self.at, self._previous = at, small
+        for each in self.lost:
+            each.note_cover(self.hands.around(each.place, each.die.size / 2)[0], at)
+        if not self.hands.area and all(track.is_settled for track in self.tracks):
+            # The hand has left with them, so they can explain no die that comes later.
+            self.resting = [
+                each for each in self.resting if each.lost_at is None or each.emptied_at > at - 0.1
+            ]
+        for track in self.tracks:
+            if track.last.score * (1 - track.last.motion.held) > 0.25:
+                track.free_at = min(track.free_at, at)
+
+    def _may_be_a_die(self, seen: Observation) -> bool:
+        """What the reference shows too, and was not read as a die, is a pattern on the cloth."""
+        gaps = (math.dist(each.place, seen.centre) for each in self.lost)
+        return seen.motion.new > 0.4 or min(gaps, default=math.inf) < seen.size
+
+    def _window(self, points: Image) -> Window:
+        """Whole blocks that hold the points, with a margin."""
+        points = np.clip(points, 0, self._size)
+        left, top = np.maximum(np.floor(points.min(axis=0) / BLOCK - 1.25), 0).astype(int) * BLOCK
+        ends = np.ceil(points.max(axis=0) / BLOCK + 1.25).astype(int) * BLOCK
+        right, bottom = np.minimum(ends, self._size)
+        return np.s_[top:bottom, left:right]
+
+    def _search(
+        self, small: Image, changes: Image | None, window: Window, at: float, elapsed: float
+    ) -> list[Track]:
+        """Extends and ends the tracks there. Gives those that might begin."""
+        found, cover = motion_detector.detect(
+            small[window], self._previous[window], self._reference[window]
+        )
+        self._searched = _Searched(small)
+        origin, end = np.array([(span.start, span.stop) for span in window[::-1]]).T
+        (left, top), (right, bottom) = origin // CELL, end // CELL
+        self.hands.update(np.s_[top:bottom, left:right], cover, elapsed)
+        # A die that the window's edge cuts through has not changed, and would be seen badly.
+        left, top = np.where(origin > 0, (origin + DIE_PIXELS) * self._scale, -math.inf)
+        right, bottom = np.where(end < self._size, (end - DIE_PIXELS) * self._scale, math.inf)
+
+        def is_inside(seen: Observation) -> bool:
+            return bool(left < seen.centre[0] < right and top < seen.centre[1] < bottom)
+
+        inside = [track for track in self.tracks if is_inside(track.last) or not track.is_settled]
+        outside = [track for track in self.tracks if track not in inside]
+        observations = [
+            seen
+            for seen in (
+                _checked(each, changes, origin).scaled(origin, self._scale) for each in found
+            )
+            if is_inside(seen) and all(track.distance(seen, at) > SAME_DIE for track in outside)
+        ]
+        for track in outside:
+            track.seen_at = at
+        begun = link(inside, observations, at)
+        for track in inside:
+            # A faint find that is no loose die, such as a fingertip, must not lead on to a die.
+            is_likely = track.is_settled or track.is_loose or track.last.score > 0.5
+            if at - track.seen_at > COASTING * is_likely:
                 track.lose(track.seen_at)
                 self.tracks.remove(track)
-        self.tracks += [Track(o, at, at) for n, o in enumerate(observations) if n not in linked]
+        return begun
+
+
+def _checked(seen: Observation, changes: Image | None, origin: Image) -> Observation:
+    """What has not changed lies still, whatever the network thinks."""
+    (x, y), half = np.round(seen.centre + origin).astype(int).tolist(), round(0.7 * seen.size)
+    box = np.s_[max(y - half, 0) : y + half + 1, max(x - half, 0) : x + half + 1]
+    if seen.motion.still > 0.6 or (changes is not None and changes[box].any()):
+        return seen
+    return replace(seen, motion=seen.motion._replace(still=0.6))

@@ -5,79 +5,88 @@ import statistics
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
 from vision.capture.quality import judge_view
 from vision.frames import Image
-from vision.reading.background import Background, relight
+from vision.reading.background import relight
 from vision.reading.findings import FAINT, Finding
 from vision.reading.geometry import Outline, Pyramid
+from vision.reading.pose_estimator import measure_again
 from vision.reading.reader import Reader
+from vision.reading.search import FAMILIAR, SAME_FACE
 from vision.results import Die, Doubt, Flaw
-from vision.throws.motion_detector import Observation
+from vision.throws.motion_detector import SAME_DIE, Observation
 
-SAME_DIE = 0.7  # die widths between a track and a reading; the centres of touching dice are 1 apart
 DIE_RADIUS = 1.25  # die widths that hold a die, its sides and most of its shadow
 COCKED = 0.4  # sine of a die's lean; lowering it troubles flat dice under a wide lens
-FOCAL_LENGTH = 0.95  # of the frame's longer side, as webcams have it; other lenses add error
+FOCAL_LENGTHS = np.array([0.7, 0.95, 1.3, 1.8])  # of the frame's longer side; most are the second
 LEANS_KEPT, LEANS_NEEDED = 15, 3  # dice by which "up" is judged, so that a cocked one is outvoted
 
 
 class TrayReader:
-    def __init__(self, reader: Reader, picture: Image, frame_side: int) -> None:
-        self.reader = reader
-        self._focal_length = FOCAL_LENGTH * frame_side
-        self._leans: deque[Image] = deque(maxlen=LEANS_KEPT)
-        # Dice that lie there at first stay in the background. Their tracks still lead to them.
-        self._background = picture.copy()
+    def __init__(self, reader: Reader) -> None:
+        self.reader = reader  # it may be replaced by one that knows the same dice better
+        self._flat: deque[Outline] = deque(maxlen=LEANS_KEPT)
         self._findings: dict[Die, Finding] = {}  # of the last reading
+
+    def start(
+        self, picture: Image, frame_side: int, tracked: Sequence[Observation]
+    ) -> list[Die | None]:
+        """With no empty tray to compare with, only what reads surely is taken for a die."""
+        self._background, self._frame_side = picture.copy(), frame_side
+        pyramid = Pyramid(picture)
+        findings = [self._examine(pyramid, seen) for seen in tracked]
+        dice = [finding.die() for finding in findings]
+        for finding, die in zip(findings, dice, strict=True):
+            if not die.doubt:
+                self._flat.append(finding.top.outline)
+                self._background[_around(die)] = np.median(picture[_around(die)], axis=(0, 1))
+        return [None if die.doubt else die for die in dice]
 
     def read(
         self, picture: Image, tracked: Sequence[Observation], die_width: float | None
     ) -> tuple[list[Die | None], list[Die]]:
         """The die that is at each tracked place, if any, and the dice that lie elsewhere."""
         inspection = self.reader.inspect(picture, self._background, size=die_width)
-        others, found = inspection.findings, list[Finding | None]()
-        for seen in tracked:
-            finding = min(others, key=lambda each: _gap(each, seen), default=None)
-            if finding and _gap(finding, seen) < SAME_DIE:
-                others = [each for each in others if each is not finding]
-                found.append(finding)
-            else:
-                found.append(None)
-        for index, seen in enumerate(tracked):
-            if not found[index]:
-                finding = self._examine(inspection.search.pyramid, seen)
-                taken = (
-                    each.top.outline.depth(finding.top.outline.centre) < 1.3
-                    for each in (*found, *others)
-                    if each
-                )
-                is_die = finding.p_die > FAINT and not finding.is_chip(inspection.search.pyramid)
-                if is_die and _gap(finding, seen) < SAME_DIE and not any(taken):
-                    found[index] = finding
+        self._search, findings = inspection.search, list(inspection.findings)
+        for seen in tracked:  # the search may overlook a faint die
+            if all(_gap(each, seen) > SAME_DIE for each in findings):
+                finding = self._examine(self._search.pyramid, seen)
+                if _gap(finding, seen) < SAME_DIE and self._is_another_die(finding, findings):
+                    findings.append(finding)
         self._findings = {}
-        return [self._die(each) if each else None for each in found], [*map(self._die, others)]
+        others = dict(enumerate(map(self._die, findings)))
+        found: list[Die | None] = [None] * len(tracked)
+        pairs = product(enumerate(findings), enumerate(tracked))
+        for gap, row, column in sorted((_gap(f, t), r, c) for (r, f), (c, t) in pairs):
+            if gap < SAME_DIE and row in others and not found[column]:
+                found[column] = others.pop(row)
+        return found, [*others.values()]
 
-    def guess(self, picture: Image, seen: Observation) -> Die:
-        """For a die that was seen to tumble, and cannot be read."""
-        (x, y), die = seen.centre.tolist(), self._examine(Pyramid(picture), seen).die()
-        return replace(die, x=x, y=y, size=seen.size, doubt=Doubt.UNCLEAR)
+    def guess(self, seen: Observation) -> Die | None:
+        """For what moved like a die and could not be read, unless it is plainly something else."""
+        finding = self._examine(self._search.pyramid, seen)
+        is_taken = any(_gap(each, seen) < 0.9 for each in self._findings.values())
+        if is_taken or finding.is_chip(self._search.pyramid):
+            return None
+        x, y = seen.centre.tolist()
+        return replace(finding.die(), x=x, y=y, size=seen.size, doubt=Doubt.UNCLEAR)
 
     def note_upright(self, die: Die) -> None:
-        """Takes a newly thrown die of the last reading as evidence of which way is up."""
+        """Takes a new die of the last reading as evidence of which way is up."""
         if die in self._findings and not die.doubt:
-            self._leans.append(self._lean(self._findings[die].top.outline))
+            self._flat.append(self._findings[die].top.outline)
 
     def find_flaw(
         self, picture: Image, explained: Sequence[Die], blamed: Flaw | None
     ) -> Flaw | None:
         """The view's first flaw, if a die is in doubt or something new there is no die."""
-        places = Background(self._background).changes(Pyramid(picture))
         things = [
             max(right - left, bottom - top)
-            for left, top, right, bottom in places.tolist()
+            for left, top, right, bottom in self._search.changes.tolist()
             if all(
                 math.dist((die.x, die.y), ((left + right) / 2, (top + bottom) / 2)) > 2 * die.size
                 for die in explained
@@ -93,29 +102,48 @@ class TrayReader:
         """Takes the last reading's picture, with each die replaced by what lay there before."""
         background, earlier = picture.copy(), relight(self._background, picture)
         for die in self._findings:
-            radius = round(DIE_RADIUS * die.size)
-            columns, rows = (
-                slice(max(0, round(c) - radius), round(c) + radius) for c in (die.x, die.y)
-            )
-            background[rows, columns] = earlier[rows, columns]
+            background[_around(die)] = earlier[_around(die)]
         self._background = background
+
+    def _is_another_die(self, finding: Finding, others: Sequence[Finding]) -> bool:
+        outline, search = finding.top.outline, self._search
+        return (
+            finding.p_die > FAINT
+            and all(each.top.outline.depth(outline.centre) > SAME_FACE for each in others)
+            and not finding.is_chip(search.pyramid)
+            and search.resemblance(outline) < FAMILIAR
+        )
 
     def _examine(self, pyramid: Pyramid, seen: Observation) -> Finding:
         return self.reader.examine(pyramid, Outline.square(seen.centre, seen.size))
 
     def _die(self, finding: Finding) -> Die:
         die = finding.die()
-        if len(self._leans) >= LEANS_NEEDED:
+        if len(self._flat) >= LEANS_NEEDED:
             # In one picture, a die that leans towards the camera looks flatter than a flat one.
-            lean = math.dist(self._lean(finding.top.outline), np.median(self._leans, axis=0))
+            if (lean := self._lean(finding.top.outline)) > 0.6 * COCKED:
+                lean = self._lean(measure_again(self._search.pyramid, finding.top).outline)
             die = replace(die, lean=lean, doubt=Doubt.COCKED if lean > COCKED else die.doubt)
         self._findings[die] = finding
         return die
 
-    def _lean(self, outline: Outline) -> Image:
-        """Without the perspective, by which dice seem to lean away from the middle of the view."""
-        lean: Image = outline.lean - outline.centre / self._focal_length
-        return lean
+    def _lean(self, outline: Outline) -> float:
+        """Beside the flat dice, and without the perspective of whichever lens fits those best."""
+        leans, centres = np.array([(e.lean, e.centre) for e in (*self._flat, outline)]).swapaxes(
+            0, 1
+        )
+        corrected = leans - centres / (self._frame_side * FOCAL_LENGTHS[:, None, None])
+        up = np.median(corrected[:, :-1], axis=1, keepdims=True)
+        errors = np.linalg.norm(corrected - up, axis=2)
+        oddness = 0.3 * abs(np.log(FOCAL_LENGTHS))  # so that a few dice do not choose an odd lens
+        return float(errors[(errors[:, :-1].sum(axis=1) + oddness).argmin(), -1])
+
+
+def _around(die: Die) -> tuple[slice, slice]:
+    x, y, radius = round(die.x), round(die.y), round(DIE_RADIUS * die.size)
+    return slice(max(y - radius, 0), max(y + radius, 1)), slice(
+        max(x - radius, 0), max(x + radius, 1)
+    )
 
 
 def _gap(finding: Finding, seen: Observation) -> float:
