@@ -52,6 +52,17 @@ def shut_downs(tmp_path_factory, monkeypatch):
     return lambda: calls.read_text().splitlines()
 
 
+@pytest.fixture(scope="session", autouse=True)
+def lasting_disk(tmp_path_factory):
+    """Has `findmnt` report a real disk. On Trixie /tmp is in memory, of which the kiosk warns."""
+    program = new_folder(tmp_path_factory) / "findmnt"
+    program.write_text("#!/bin/sh\necho ext4 rw\n")
+    program.chmod(0o755)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PATH", str(program.parent), prepend=os.pathsep)
+        yield
+
+
 @pytest.fixture(autouse=True)
 def english():
     """A kiosk sets its whole process's language."""

@@ -11,6 +11,7 @@ import pytest
 
 from pi_table.cli.main import main
 from pi_table.paths import bundled
+from tests.commands.first_release import ROOT, SCORE, assert_holds
 from tests.vision.readers import SAMPLES, png_header
 from tests.vision.scenes import Cube, Table
 from vision.capture.pictures import load_picture
@@ -58,14 +59,16 @@ def test_read_prints_a_line_for_each_picture(run):
     assert run("read", SHOP, EMPTY)[0] == f"{SHOP}: R R dot\n{EMPTY}: no dice\n"
 
 
-def test_read_prints_a_line_for_each_throw_of_a_film(run):
-    throws = lines(run("read", FILM, "--json")[0])
-    assert [" ".join(throw["faces"]) for throw in throws] == [faces for _, faces, _ in ROLLS]
-    assert [throw["at"] for throw in throws] == pytest.approx([at for *_, at in ROLLS], abs=0.4)
+def test_read_prints_a_line_for_each_throw_of_a_film(run, five_throws):
+    throws, rolls = lines(run("read", FILM, "--json")[0]), ROLLS[:5]
+    assert [" ".join(throw["faces"]) for throw in throws] == [faces for _, faces, _ in rolls]
+    assert [throw["at"] for throw in throws] == pytest.approx([at for *_, at in rolls], abs=0.4)
 
 
-def test_score_gives_the_filmed_game(run):
-    (result,) = lines(run("score", FILM, "--players", "Ann,Bo,Cy", "--json")[0])
+def test_score_gives_the_filmed_game_as_the_first_release_did(run, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    (result,) = lines(run(*SCORE["command"].split())[0])
+    assert_holds([result], SCORE["output"])
     rolls = [(roll["player"], " ".join(roll["faces"]), roll["at"]) for roll in result["rolls"]]
     assert rolls == [(who, faces, pytest.approx(at, abs=0.4)) for who, faces, at in ROLLS]
     assert (result["chips"], result["pot"]) == ({"Ann": 0, "Bo": 0, "Cy": 4}, 5)

@@ -1,32 +1,14 @@
-"""Programs written against the first release keep working. Never record its samples again."""
+"""Programs written against the first release keep working."""
 
 import json
 import shutil
 import time
-from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
 from pi_table.cli.main import cli
-
-ROOT = Path(__file__).parents[2]
-SAMPLES = Path(__file__).with_name("release-1")
-RUNS = [json.loads(line) for line in (SAMPLES / "runs.jsonl").read_text().splitlines()]
-
-
-def assert_holds(new, old, key=""):
-    """Fields may be added. How long a reading takes, and just when it is made, may change."""
-    if isinstance(old, dict):
-        for name in old:
-            assert_holds(new[name], old[name], name)
-    elif isinstance(old, list):
-        for pair in zip(new, old, strict=True):
-            assert_holds(*pair, key)
-    elif key == "ms":
-        assert isinstance(new, float)
-    else:
-        assert (type(new), new) == (type(old), pytest.approx(old, abs=0.4 if key == "at" else 1e-6))
+from tests.commands.first_release import ROOT, RUNS, SAMPLES, SCORE, assert_holds
 
 
 @pytest.fixture
@@ -44,7 +26,10 @@ def test_every_command_has_its_flags():
         assert set(flags) <= {flag for each in commands[name].params for flag in each.opts}, name
 
 
-@pytest.mark.parametrize("run", RUNS, ids=lambda run: run["command"][:40])
+# `score` is slow, so test_camera.py runs it once for both purposes.
+@pytest.mark.parametrize(
+    "run", [run for run in RUNS if run is not SCORE], ids=lambda run: run["command"][:40]
+)
 def test_a_command_prints_what_it_did(run, home, monkeypatch, in_utc):
     monkeypatch.chdir(ROOT)
     shutil.copy(ROOT / "tests" / "storage" / "format-1" / "games.db", home)

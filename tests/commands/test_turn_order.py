@@ -1,19 +1,15 @@
 """`score`, told who starts and which way the turn passes."""
 
 import json
-from itertools import takewhile
 
 import pytest
 from click.testing import CliRunner
 
 from pi_table.cli.main import cli
 from pi_table.paths import bundled
-from vision.capture.film import Film
 
 
-def test_a_throw_that_fits_the_next_player_is_listed_as_out_of_turn(monkeypatch):
-    whole = Film.__iter__
-    monkeypatch.setattr(Film, "__iter__", lambda it: takewhile(lambda e: e.at < 15.5, whole(it)))
+def test_a_throw_that_fits_the_next_player_is_listed_as_out_of_turn(five_throws):
     film = str(bundled("assets", "demo", "game.mp4"))
     order = "--first", "bo", "--turns", "right"
     printed = CliRunner().invoke(cli, ["score", film, "--players", "Ann,Bo,Cy", *order, "--json"])

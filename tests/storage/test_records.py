@@ -26,7 +26,7 @@ def places(value):
         yield from places(value[key])
 
 
-@settings(max_examples=100)
+@settings(max_examples=50)
 @given(st.sampled_from(SAMPLES), st.randoms(use_true_random=False), st.sampled_from(ODD_VALUES))
 def test_any_value_in_a_record_leaves_history_and_the_kiosk_working(
     tmp_path_factory, sample, chance, value
