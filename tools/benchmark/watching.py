@@ -1,6 +1,6 @@
 """Times the camera's pipeline on one core, as the kiosk runs it with a webcam.
 
-The films are simulated play without a pause: 720p JPEGs at 30 frames a second, of which the whole
+The films are simulated play without a pause, from a fixed camera: 720p JPEGs at 30 frames a second, of which the whole
 picture counts. Previews and metering are on. Each film is also watched as a slower machine would.
 """
 
@@ -30,7 +30,7 @@ from vision.frames import Frame, Image, JpegFrame
 
 SIZE, RATE, TURNS = (1280, 720), 30, 4
 SLOWER = 10  # as a Pi 4 is
-IDLE_SECONDS = 120
+IDLE_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class Recording:
 
 def record(seed: int) -> Recording:
     play, turns = random_film(seed, TURNS, webcam)
-    sensor = replace(play.table.sensor, rate=RATE, shutter=0.01, dropped=0)
+    sensor = replace(play.table.sensor, rate=RATE, shutter=0.01, dropped=0, shake="none")
     play.table = replace(play.table, sensor=sensor)
     quality = [cv2.IMWRITE_JPEG_QUALITY, sensor.quality]
     jpegs = [cv2.imencode(".jpg", frame.image, quality)[1] for frame in FilmCamera(play).frames()]

@@ -58,10 +58,12 @@ class Reader:
         empty: Image | None = None,
         region: Region | None = None,
         size: float | None = None,
+        likely: Image | None = None,
     ) -> Inspection:
+        """`likely` are boxes in which something else has seen dice."""
         watch, view = Stopwatch(), View.of(image, region)
         empty_view = self._prepare(empty, image, view, region)
-        search = Search(Pyramid(view.picture), empty_view, size, watch)
+        search = Search(Pyramid(view.picture), empty_view, size, watch, likely)
         examined = [
             self._examine(
                 search.pyramid, top, bool(search.empty), search.tops[0].outline.size, watch

@@ -24,7 +24,7 @@ from vision.throws.visibility import Visibility
 
 # Seconds.
 FRAME_GAP = 0.045  # frames that come faster are skipped, unless dice tumble
-IDLE_GAP = 0.3  # the same while nothing changes; those frames are kept in case something has
+IDLE_GAP = 0.33  # the same at an idle table; those frames are kept in case something has begun
 REST = 0.12  # that a flat die must lie still; raising it delays every score
 CALM = 0.4  # without a change, after which the tray is read once more. A tipped die waits as long.
 LINGERING = 0.8  # for which the hand that threw is waited for, since it may hide more dice
@@ -80,7 +80,7 @@ class ThrowDetector:
     def skips(self, frame: Frame) -> bool:
         """Whether a frame comes too soon to need decoding. If not, it must go to `see`."""
         gap = frame.at - self._seen_at
-        if gap < IDLE_GAP and self._is_idle:
+        if gap < IDLE_GAP and self._is_idle and not self._visibility.is_swinging:
             self._skipped.append(frame)
             return True
         return gap < FRAME_GAP / (2 if self._tumbled_at == self._seen_at else 1)
@@ -94,7 +94,7 @@ class ThrowDetector:
         skipped, self._skipped, self._seen_at = self._skipped, [], frame.at
         tracker = self._tracker
         small = tracker.shrunk(frame)
-        if skipped and tracker.changes(small) is not None:
+        if skipped and tracker.shows_activity(small):
             for earlier in skipped:
                 if tracker.at + FRAME_GAP <= earlier.at < frame.at - FRAME_GAP / 2:
                     self._follow(tracker.shrunk(earlier), earlier.at)
@@ -105,15 +105,17 @@ class ThrowDetector:
         # Under party lights the picture never stops changing, so calm also follows activity.
         ends = (each + CALM for each in (tracker.changed_at, self._active_at))
         is_calm = any(self._calm_at < end <= frame.at for end in ends)
-        if (ready or is_calm) and (is_hurried or not self._must_wait(ready)):
+        # Tracks on a patterned cloth come and go, and must not each cost a reading.
+        is_due = any(track.p_loose > 0.15 or track.resting for track in ready)
+        if (is_due or is_calm) and (is_hurried or not self._must_wait(ready)):
             return self._read(frame, ready, is_calm)
         return None
 
     @property
     def _is_idle(self) -> bool:
         tracker = self._tracker
-        is_settled = all(track.is_settled for track in tracker.tracks)
-        return is_settled and tracker.changed_at + CALM <= self._calm_at
+        is_moving = any(not each.is_settled and each.resting for each in tracker.tracks)
+        return not is_moving and self._active_at + CALM <= self._calm_at
 
     def _start(self, frame: Frame) -> TrayState | None:
         picture = crop(frame.image, self._region)[2]
@@ -122,6 +124,7 @@ class ThrowDetector:
         ):
             return None
         self._tracker, self._seen_at = Tracker(frame, self._region), frame.at
+        self._active_at = frame.at - CALM
         tracks = self._tracker.tracks
         dice = self.tray.start(picture, max(frame.size), [track.last for track in tracks])
         for track, die in zip(tracks, dice, strict=True):

@@ -50,7 +50,9 @@ class TrayReader:
         self, picture: Image, tracked: Sequence[Observation], die_width: float | None
     ) -> tuple[list[Die | None], list[Die]]:
         """The die that is at each tracked place, if any, and the dice that lie elsewhere."""
-        inspection = self.reader.inspect(picture, self._background, size=die_width)
+        boxes = [np.add.outer((-0.6 * seen.size, 0.6 * seen.size), seen.centre) for seen in tracked]
+        likely = np.reshape(boxes, (-1, 4))
+        inspection = self.reader.inspect(picture, self._background, None, die_width, likely)
         self._search, findings = inspection.search, list(inspection.findings)
         for seen in tracked:  # the search may overlook a faint die
             if all(_gap(each, seen) > SAME_DIE for each in findings):
