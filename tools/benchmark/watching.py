@@ -1,7 +1,8 @@
 """Times the camera's pipeline on one core, as the kiosk runs it with a webcam.
 
-The films are simulated play without a pause, from a fixed camera: 720p JPEGs at 30 frames a second, of which the whole
-picture counts. Previews and metering are on. Each film is also watched as a slower machine would.
+The films are simulated play without a pause, from a fixed camera: 720p JPEGs at 30 frames a
+second, of which the whole picture counts. Previews and metering are on. Each film is also watched
+as a slower machine would.
 """
 
 import os
@@ -100,7 +101,7 @@ def report(films: Sequence[Recording]) -> None:
 
 @click.command(help=__doc__)
 @click.option("--seed", default=2_000_000, show_default=True, help="Of the first film.")
-@click.option("--films", default=5, show_default=True)
+@click.option("--films", default=4, show_default=True)
 def main(seed: int, films: int) -> None:
     cv2.setNumThreads(1)
     report([record(number) for number in range(seed, seed + films)])

@@ -184,16 +184,9 @@ class ThrowDetector:
         dice, untracked = self.tray.read(picture, tracked, self._width_of(tracked))
         arrived = dict(zip(ready, dice, strict=False))
         for track, die in zip(known, dice[len(ready) :], strict=True):
-            if (
-                die
-                and track.resting
-                and track.state is not None
-                and _differs(die, track.resting.die)
-            ):
-                track.is_settled, arrived[track] = False, die  # it only landed on that die's place
-                track.lose(track.began_at)
-            elif die and track.resting and _replaces(die, track.resting.die):
-                track.resting.die, track.state = die, None
+            self._check(track, die, now)
+            if not track.is_settled:
+                arrived[track] = die
         is_doubtful = any(not die or die.doubt for t, die in arrived.items() if t.is_loose)
         is_clear = all(self._cover(track.last, 3.5) < 0.04 for track in ready)
         if is_doubtful and is_clear and self._retries < RETRIES:
@@ -212,6 +205,20 @@ class ThrowDetector:
         self._calm_at = now if is_calm else self._calm_at
         hidden = frozenset(each.id for each in self._tracker.lost if each.is_hidden)
         return TrayState(now, lying, groups, hidden)
+
+    def _check(self, track: Track, die: Die | None, now: float) -> None:
+        """Compares a die that seems not to have moved with a new reading of its place."""
+        assert track.resting
+        earlier = track.resting.die
+        if die is None:
+            if earlier.doubt is not Doubt.UNCLEAR and self._cover(track.last, 1.5) < 0.05:
+                track.lose(now)  # its track has stayed behind, on a shadow or a pattern
+                self._tracker.tracks.remove(track)
+        elif track.state is not None and _differs(die, earlier):
+            track.lose(track.began_at)  # this one has only landed on its place
+            track.is_settled = False
+        elif _replaces(die, earlier):
+            track.resting.die, track.state = die, None
 
     def _adopt(self, dice: Sequence[Die], now: float) -> dict[Track, Die | None]:
         """Starts tracks for dice that the reader found and the motion detector did not."""
