@@ -175,7 +175,7 @@ class KioskState:
         playing = {self.table.roster.current_id(each.guest) for each in self.match.setup.players}
         return tuple(each for each in self.draft.players if each.guest not in playing)
 
-    @property
+    @cached_property
     def seated(self) -> tuple[Player, ...]:
         """In the game in play or in the next, under their present names."""
         setup = self.match.setup if self.in_play else None
@@ -185,11 +185,13 @@ class KioskState:
 
     def seat_in_play(self, guest: str) -> int | None:
         """None too for someone who has gone home."""
+        return self._seats_in_play.get(guest)
+
+    @cached_property
+    def _seats_in_play(self) -> dict[str, int]:
         playing = enumerate(self.match.setup.players if self.in_play else ())
-        seats = (
-            seat for seat, each in playing if self.table.roster.current_id(each.guest) == guest
-        )
-        return next((seat for seat in seats if seat not in self.match.state.gone), None)
+        current = self.table.roster.current_id
+        return {current(p.guest): seat for seat, p in playing if seat not in self.match.state.gone}
 
     @property
     def has_camera(self) -> bool:

@@ -129,8 +129,8 @@ def _invitation(kiosk: KioskState) -> JoinScene | None:
 
 
 def _shown(before: State, roll: Roll) -> ShownRoll:
-    setup = before.setup
-    return ShownRoll(setup.names[before.turn], setup.colours[before.turn], roll.faces, bet(roll))
+    player = before.setup.players[before.turn]
+    return ShownRoll(player.name, player.colour or 0, roll.faces, bet(roll))
 
 
 def _history(match: Match) -> Iterator[ShownRoll]:
