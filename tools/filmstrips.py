@@ -65,8 +65,8 @@ def animation() -> list[Image.Image]:
                 play += frames(it, 1, _FRAME_SECONDS)
             win = [*frames(it, 40, _FRAME_SECONDS)]
             it.wait(4.4)
-            story = [*frames(it, 55, _FRAME_SECONDS)]
-    return [*play[-round(_LAST_SECONDS_OF_PLAY / _FRAME_SECONDS) :], *win, *story]
+            result = [*frames(it, 30, _FRAME_SECONDS)]
+    return [*play[-round(_LAST_SECONDS_OF_PLAY / _FRAME_SECONDS) :], *win, *result]
 
 
 def _save_animation(pictures: list[Image.Image], path: Path) -> None:
