@@ -14,8 +14,8 @@ from pi_table.paths import data_folder, settings_file
 @click.argument("file", type=Path)
 def backup(file: Path) -> None:
     """Save the games, guests, settings and taught dice in one zip. Play may go on."""
-    if file.is_dir():
-        raise PiTableError(f"{file} is a folder. Name a file, such as {file / 'backup.zip'}.")
+    if file.exists() and not file.is_file():
+        raise PiTableError(f"{file} is a folder or a device. Name a file, such as backup.zip.")
     if not file.parent.is_dir():
         raise PiTableError(f"The backup cannot be saved: there is no folder {file.parent}.")
     write_backup(file, data_folder(), settings_file())

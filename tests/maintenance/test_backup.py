@@ -91,10 +91,12 @@ def test_a_backup_replaces_only_an_earlier_backup(home, tmp_path):
     furnish(home, "Ann", "Bo")
     for _ in range(2):
         run("backup", tmp_path / "backup.zip")
+    os.mkfifo(tmp_path / "pipe")
     before = everything_in(home)
     for target, cause in [
         (home / "games.db", "is no backup"),
         (home, "is a folder"),
+        (tmp_path / "pipe", "or a device"),
         (home / "nowhere" / "backup.zip", "no folder"),
     ]:
         with pytest.raises(PiTableError, match=cause):
