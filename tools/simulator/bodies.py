@@ -103,7 +103,7 @@ def rotation(axis: tuple[float, float, float] | Image) -> Image:
     return cv2.Rodrigues(np.array(axis, float))[0]
 
 
-def footprint(body: Record) -> cv2.typing.RotatedRect:
+def footprint(body: Record) -> "cv2.typing.RotatedRect":  # a module that OpenCV 4.6 lacks
     across = max(body["axes"][:2], key=lambda axis: -abs(axis[2]))
     size = 2 * body["half"][:2] * (0.9 if body["disc"] else 1)
     return tuple(body["centre"][:2]), tuple(size), np.degrees(np.arctan2(across[1], across[0]))
