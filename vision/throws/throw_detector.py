@@ -276,7 +276,9 @@ class ThrowDetector:
             widths = math.dist(each.place, track.last.centre) / each.die.size
             return widths if die and die.face == each.die.face else 1 + 5 * widths
 
-        candidates = (each for each in self._tracker.lost if unlikeness(each) < (8 if die else 3))
+        candidates = [each for each in self._tracker.lost if unlikeness(each) < (8 if die else 3)]
+        if die is None and self._cover(track.last, 1.5) < 0.05:  # a legible die would be read
+            candidates = [each for each in candidates if each.die.doubt is Doubt.UNCLEAR]
         return min(candidates, key=unlikeness, default=None)
 
     def _settle(self, track: Track, die: Die | None, former: RestingDie | None) -> None:
