@@ -226,7 +226,10 @@ class Rasteriser:
         ]
         for index, capsule in enumerate(capsules):
             for lines, thick, shade in rings if capsule.is_solid else rings[:1]:
-                colour = (*(capsule.colour * (shade if capsule.is_solid else self._level)), 1)
+                colour = [
+                    *(capsule.colour * (shade if capsule.is_solid else self._level)).tolist(),
+                    1,
+                ]
                 cv2.line(layer, lines[index][0], lines[index][1], colour, thick[index], shift=4)
         return cv2.GaussianBlur(layer, (3, 3), 0.6)
 
