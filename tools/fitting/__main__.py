@@ -30,7 +30,7 @@ NETWORKS = {  # each with its batches of stills or seeds of films, its steps and
     "motion_detector": (networks.MotionDetector, range(3000, 3700), 16_000, 32),
 }
 CALIBRATION_BATCHES = range(50, 53)
-TRACK_FILMS = range(3000, 4400)
+TRACK_FILMS = range(3000, 4100)
 STAGES = (*NETWORKS, "calibration", "track_classifier")
 SEED = 1
 
