@@ -119,10 +119,13 @@ def _run() -> None:
             time.sleep(_TAP_SECONDS if order == "tap" else _HOLD_SECONDS)
             Device.pin_factory.pin(17).drive_high()
             time.sleep(_TAP_SECONDS)
-        with ticking:
-            if order == "throw":
+        if order == "throw":
+            with ticking:
                 camera.reports.append(seen_throw(camera.expected, Verdict(details[0]), details[1:]))
-            elif order == "screenshot":
+            while camera.reports:  # so that the answer comes after the tick that scores it
+                time.sleep(0.005)
+        with ticking:
+            if order == "screenshot":
                 pygame.image.save(pygame.display.get_surface(), details[0])
             elif order == "report":
                 timed, frames[:] = frames[:], []

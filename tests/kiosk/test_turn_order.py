@@ -121,3 +121,9 @@ def test_most_skips_are_noticed_and_a_tray_that_is_passed_round_raises_no_questi
     chance = random.Random(0)
     assert sum(missed_turns.is_noticed(6, chance) for _ in range(15)) >= 12
     assert sum(missed_turns.needless(5, chance, spread=0) for _ in range(5)) == 0
+
+
+def test_a_sure_throw_of_the_wrong_size_is_asked_about():
+    with at_a_tray() as it:
+        throw(it, "L C", Verdict.SURE)
+        assert (it.title, len(it.match.rolls)) == ("I see 2 of 3", 0)

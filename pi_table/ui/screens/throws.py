@@ -85,7 +85,7 @@ def on_throw(kiosk: KioskState, page: Page, seen: ThrowSeen, is_stale: bool) -> 
     if not turn.awaits_a_person(kiosk) or is_stale:
         reason = PassReason.UNSEEN if verdict is Verdict.UNSEEN else PassReason.OUT_OF_TURN
         return Action(commands=(Dismiss(), PassOver(reason.value, seen.throw.at, seen)))
-    if verdict is Verdict.SURE and not turn.objection(kiosk, faces):
+    if verdict is Verdict.SURE and turn.is_legal(kiosk, faces):
         action = turn.accept_faces(kiosk, faces, seen)
     else:
         action = Action(commands=(UpdateTurn(replace(kiosk.pending, seen=seen)),), close=ALL)

@@ -98,6 +98,5 @@ def test_a_guest_plays_a_game_in_firefox(home, tmp_path):
         while not (state := latest(home).state).over:
             faces = ["C" if state.turn else "dot"] * min(3, state.chips[state.turn])
             kiosk.order("throw", "sure", *faces)
-            kiosk.order("report")
         phone.wait_for("You win!" if state.winner == 0 else "Winner: Bo")
         assert phone.evaluate("document.documentElement.scrollWidth") <= 360
