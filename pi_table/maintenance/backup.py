@@ -102,7 +102,7 @@ def unpack_backup(source: Path, target: Path) -> BackupSummary:
     """Checks every file on its way into a new folder. Raises PiTableError."""
     with _opened(source) as file:
         if (top := _top_folder(file)) is None:
-            raise _foreign()
+            raise _foreign_error()
         manifest = _read_manifest(file, top)
         entries = {name: file.getinfo(top + name) for name in manifest.files}
         _check_sizes(entries)
@@ -113,7 +113,7 @@ def unpack_backup(source: Path, target: Path) -> BackupSummary:
                 shutil.copyfileobj(packed, unpacked)
             sync(path, path.parent)
         if is_newer_settings_file(target / SETTINGS) or dice_sets.has_newer_sets(target):
-            raise _newer()
+            raise _newer_error()
         games = _count_games(target / database.FILE_NAME)
     return BackupSummary(manifest.made, games)
 
@@ -123,16 +123,16 @@ def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
     """Turns whatever goes wrong into a PiTableError with its cause."""
     try:
         if path.stat().st_size > MOST_BYTES:
-            raise _too_large()
+            raise too_large_error()
         if not path.is_file():
-            raise _foreign()
+            raise _foreign_error()
         with path.open("rb") as start:
             if start.read(2) != b"PK":
-                raise _foreign()
+                raise _foreign_error()
         with zipfile.ZipFile(path) as file:
             yield file
     except NewerFormatError:
-        raise _newer() from None
+        raise _newer_error() from None
     except (*_ZIP_ERRORS, msgspec.DecodeError, RecursionError, DamageError):
         raise PiTableError(translatable("That backup is damaged or incomplete.")) from None
     except OSError as error:
@@ -146,7 +146,7 @@ def _top_folder(file: zipfile.ZipFile) -> str | None:
     """Safari unpacks a download, and zipping it again puts all its files into one folder."""
     entries = file.infolist()
     if len(entries) > MOST_FILES:
-        raise _too_large()
+        raise too_large_error()
     if any(_leaves_the_folder(each.filename) for each in entries):
         raise PiTableError(translatable("That zip names files outside the kiosk’s folder."))
     if any(each.flag_bits & 1 for each in entries):
@@ -166,10 +166,10 @@ def _read_manifest(file: zipfile.ZipFile, top: str) -> _Manifest:
     with file.open(entry) as packed:
         content = packed.read(entry.file_size)
     if msgspec.json.decode(content, type=_Version).format > FORMAT:
-        raise _newer()
+        raise _newer_error()
     manifest = msgspec.json.decode(content, type=_Manifest)
     if SETTINGS not in manifest.files or not all(map(_NAME.fullmatch, manifest.files)):
-        raise _foreign()
+        raise _foreign_error()
     return manifest
 
 
@@ -178,10 +178,10 @@ def _check_sizes(entries: dict[str, zipfile.ZipInfo]) -> None:
     sizes = {name: entry.file_size for name, entry in entries.items()}
     largest_other = max((n for name, n in sizes.items() if name != database.FILE_NAME), default=0)
     if sum(sizes.values()) > MOST_UNPACKED_BYTES or largest_other > _MOST_SMALL_FILE_BYTES:
-        raise _too_large()
+        raise too_large_error()
     usual = zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED  # the others unpack without that limit
     if any(entry.compress_type not in usual for entry in entries.values()):
-        raise _foreign()
+        raise _foreign_error()
 
 
 def _count_games(journal: Path) -> int:
@@ -194,13 +194,13 @@ def _count_games(journal: Path) -> int:
     return last[0].game if last else 0
 
 
-def _foreign() -> PiTableError:
+def _foreign_error() -> PiTableError:
     return PiTableError(translatable("That file is not a pi-table backup."))
 
 
-def _newer() -> PiTableError:
+def _newer_error() -> PiTableError:
     return PiTableError(translatable("That backup is from a newer pi-table. Upgrade first."))
 
 
-def _too_large() -> PiTableError:
+def too_large_error() -> PiTableError:
     return PiTableError(translatable("That file is too large to be a pi-table backup."))

@@ -147,7 +147,11 @@ def _changing() -> Iterator[Path]:
     try:
         yield data_folder()
     except OSError as error:
-        reason = error.strerror or error
-        raise PiTableError(
-            translatable("The kiosk’s folder cannot be changed: {reason}.", reason=reason)
-        ) from None
+        raise folder_error(error) from None
+
+
+def folder_error(error: OSError) -> PiTableError:
+    reason = error.strerror or error
+    return PiTableError(
+        translatable("The kiosk’s folder cannot be changed: {reason}.", reason=reason)
+    )

@@ -32,7 +32,7 @@ class MaintenanceService:
 
     def connect(self, post: Callable[[MaintenanceStatus | Quit], None]) -> None:
         self._post = post
-        post(MaintenanceStatus(can_undo_restore=bool(replacement.replaced_folders())))
+        self._publish(MaintenanceStatus())
 
     def follow(self, snapshot: Snapshot) -> None:
         for command in snapshot.notifications:
@@ -52,6 +52,9 @@ class MaintenanceService:
         except Exception as error:  # or the page would say "One moment" for ever
             _log.exception("%s failed.", command)
             status = MaintenanceStatus(message=str(error), has_failed=True)
+        self._publish(status)
+
+    def _publish(self, status: MaintenanceStatus) -> None:
         self._post(replace(status, can_undo_restore=bool(replacement.replaced_folders())))
 
     def _run(self, command: c.MaintenanceCommand) -> MaintenanceStatus:

@@ -8,9 +8,8 @@ from pathlib import Path
 from aiohttp import web
 
 from pi_table.files import replacing
-from pi_table.i18n import _
-from pi_table.maintenance.backup import MOST_BYTES
-from pi_table.maintenance.replacement import UPLOADED
+from pi_table.maintenance.backup import MOST_BYTES, too_large_error
+from pi_table.maintenance.replacement import UPLOADED, folder_error
 from pi_table.paths import data_folder
 from pi_table.web.guards import IDLE_SECONDS, RefusedError
 
@@ -26,7 +25,7 @@ async def backup() -> bytes:
 
 
 async def save_upload(request: web.Request) -> None:
-    too_large = RefusedError(413, _("That file is too large to be a pi-table backup."))
+    too_large = RefusedError(413, str(too_large_error()))
     if (request.content_length or 0) > MOST_BYTES:
         raise too_large
     try:
@@ -38,8 +37,7 @@ async def save_upload(request: web.Request) -> None:
     except (TimeoutError, ConnectionError):
         raise
     except OSError as error:
-        words = _("The kiosk’s folder cannot be changed: {reason}.", reason=error.strerror)
-        raise RefusedError(507, words) from None
+        raise RefusedError(507, str(folder_error(error))) from None
 
 
 async def _run_command(*words: str) -> bytes:
