@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 from typing import Protocol
 
+from pi_table.camera.labels import Label
 from pi_table.settings import Settings
 from pi_table.table.throws import ThrowSeen as ThrowSeen
 from vision.results import Flaw
@@ -19,6 +20,7 @@ class Watch:
     dice_set: str
     settings: Settings = field(repr=False)
     whole_picture: bool = False  # look beyond the tray, as the camera's set-up must
+    holds_frames: bool = False  # so that clips can be kept
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,17 @@ class Forget:
     dice_set: str
 
 
-Order = Watch | Dismiss | TrayIsEmpty | Capture | Teach | Learn | Forget
+@dataclass(frozen=True)
+class KeepClip:
+    """Save the tray between these times, on the frames' clock. A saved clip is only relabelled."""
+
+    file: str
+    label: Label | None  # None deletes the clip
+    since: float
+    until: float  # infinity for the latest frame
+
+
+Order = Watch | Dismiss | TrayIsEmpty | Capture | Teach | Learn | Forget | KeepClip
 
 
 class CameraState(StrEnum):

@@ -8,6 +8,7 @@ import cv2
 
 from pi_table.camera import messages as m
 from pi_table.camera.lesson import LessonPictures
+from pi_table.camera.recorder import ClipRecorder
 from pi_table.camera.rolls import RollMatcher
 from pi_table.dice_sets import learn_from_throw, load_dice
 from pi_table.errors import PiTableError
@@ -44,6 +45,7 @@ class CameraPipeline:
         self._order = m.Watch(0, 0, settings.dice, settings)
         self._previews = previews
         self._lesson = LessonPictures()
+        self._recorder = ClipRecorder()
         self.opened("")
         self._load_dice()
 
@@ -51,6 +53,7 @@ class CameraPipeline:
         """A camera has just been opened. Whatever lies in the tray now is never scored."""
         self.blind_seconds = 0.0
         self._name = name
+        self._recorder.frames.clear()
         self._adjuster = CameraAdjuster(controls) if controls else None
         self._detector: ThrowDetector | None = None
         self._matcher = RollMatcher()
@@ -63,13 +66,17 @@ class CameraPipeline:
         self._previewed_at = self._advised_at = self._busy_at = -math.inf
 
     def closed(self, state: m.CameraState, why: str = "") -> list[m.Report]:
+        if state is m.CameraState.ENDED:  # the process ends with it
+            self._recorder.wait()
         self.opened("")
         return self._tell(m.CameraStatus(state, why))
 
     def skips(self, frame: Frame) -> bool:
         """Whether a frame needs no work for now. If it does, it must go to `process`."""
         is_usual = self._blind_since is None and frame.size == self._size
-        return bool(is_usual and self._detector and self._detector.skips(frame))
+        if is_skipped := bool(is_usual and self._detector and self._detector.skips(frame)):
+            self._hold(frame)
+        return is_skipped
 
     def process(self, frame: Frame) -> list[m.Report]:
         if self.skips(frame):
@@ -78,8 +85,12 @@ class CameraPipeline:
             return self._blind(frame.at, translatable("The camera gives misshapen pictures."), None)
         if frame.size != self._size:
             self._size, self._detector = frame.size, None
+            self._recorder.frames.clear()
+        self._hold(frame)
         # The detector goes first, since the others can use what it has decoded.
         throw = self._detect(frame)
+        if throw or (self._detector and self._detector.busy):
+            self._recorder.frames.note_movement(frame.at)
         if self._adjuster:
             self._adjuster.see(frame, self._region, self._detector, self._order.whole_picture)
         small = self._shrunk(frame)
@@ -103,6 +114,8 @@ class CameraPipeline:
                 missed_a_turn = self._frame is None and order.revision != before.revision
                 if self._region != region or missed_a_turn:
                     self._detector = None
+                if self._region != region:
+                    self._recorder.frames.clear()
                 self._dice_wait &= order.count == before.count
                 self._matcher.expect(order.count)
             case m.Dismiss():
@@ -120,12 +133,19 @@ class CameraPipeline:
                 return self._learn(order)
             case m.Forget():
                 self._reader_is_stale = True
+            case m.KeepClip():
+                self._recorder.keep(order, self._region)
         return []
 
     @property
     def _region(self) -> Region:
         order = self._order
         return Region() if order.whole_picture else order.settings.region_for(self._name)
+
+    def _hold(self, frame: Frame) -> None:
+        order = self._order
+        if order.holds_frames and order.count != 0 and not order.whole_picture:
+            self._recorder.frames.add(frame)
 
     def _load_dice(self) -> None:
         self._reader_is_stale = False

@@ -31,6 +31,7 @@ _STORED = (
     *("games.db", "games.db-*", "games.db.new*", "games.last", "damaged-[0-9]*"),
     *("guests.json", "guests-damaged*.json", "phones.json", "phones-damaged.json"),
     *("pictures", "pictures-uncropped", "dice", "learnt", "languages"),
+    *("clips", "camera-check.json", ".camera-check.json.new"),
     *(".guests.json.new", ".phones.json.new", f".{UPLOADED}.new"),
 )
 
