@@ -135,6 +135,13 @@ def delete_dice_set(name: str) -> None:
         remove(path)
 
 
+def stored_files(name: str) -> list[Path]:
+    """Those in the data folder that `load_dice` reads."""
+    path = find_dice_set(name)
+    files = [_examples_file(path.stem)] + [path] * (path.stem not in BUILT_IN)
+    return [each for each in files if each.exists()]
+
+
 def has_newer_sets(folder: Path) -> bool:
     """Whether a later release has taught or learnt any of the dice in a data folder."""
     from vision.reading import dice_set, learning

@@ -3,6 +3,7 @@
 Messages are pickled in both directions. A worker ends when the process that started it does.
 """
 
+import logging
 import os
 import queue
 import subprocess
@@ -13,8 +14,16 @@ from contextlib import suppress
 from multiprocessing.connection import Connection, Pipe
 from typing import Any, Self
 
+from pi_table.logs import log_as_the_parent_does
+
+OWN_COMMAND = sys.executable, "-P", "-c", "from pi_table.cli.main import main; main()"
 _MOST_UNSENT = 1000  # messages; a worker that leaves so many unread has hung
 _END = object()
+
+
+def child_environment() -> dict[str, str]:
+    """In which another Python finds the modules that this one does."""
+    return {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
 
 
 class WorkerStoppedError(Exception):
@@ -59,8 +68,7 @@ class Worker:
     ) -> Self:
         """Runs `function(parent, *arguments)`, where `parent` is a `Parent`."""
         command = sys.executable, "-P", "-c", f"from {__name__} import _main; _main()"
-        env = {"PYTHONPATH": os.pathsep.join(sys.path)}
-        worker = cls(command, env=env, niceness=niceness, keep_open=keep_open)
+        worker = cls(command, env=child_environment(), niceness=niceness, keep_open=keep_open)
         worker.send((function, arguments))
         return worker
 
@@ -134,6 +142,7 @@ def _drain(messages: queue.SimpleQueue[object], timeout: float | None) -> Iterat
 
 
 def _main() -> None:
+    log_as_the_parent_does()
     connection = Connection(int(sys.argv[-1]))
     try:
         function, arguments = connection.recv()
@@ -146,5 +155,5 @@ def _main() -> None:
 
 
 def _crash() -> None:
-    sys.excepthook(*sys.exc_info())
+    logging.getLogger(__name__).exception("A worker crashed.")
     os._exit(1)

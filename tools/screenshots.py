@@ -36,6 +36,7 @@ SCRIPTS = (
     setting_up.sitting_down,
     setting_up.phones_and_voices,
     setting_up.backing_up,
+    setting_up.checking_the_camera,
     playing.a_game,
     playing.a_lost_throw,
     playing.a_table_that_does_not_obey,

@@ -66,10 +66,11 @@ class FrameBuffer:
         with self._lock:
             self._moving = _Queue(MOST_BYTES, MOST_FRAMES)
             self._still = _Queue(MOST_STILL_BYTES, MOST_STILL_FRAMES)
-            self._due_at = self._moved_at = -math.inf
+            self.latest_at = self._due_at = self._moved_at = -math.inf
 
     def add(self, frame: Frame) -> None:
         """Before anything has decoded it."""
+        self.latest_at = frame.at
         if frame.at >= self._due_at:
             held = HeldFrame.of(frame)
             least_gap = STILL_GAP if frame.at > self._moved_at + LEAD_IN else 0
@@ -87,6 +88,6 @@ class FrameBuffer:
     def between(self, since: float, until: float) -> list[HeldFrame]:
         """Nothing if too little of that time is left to show a throw."""
         with self._lock:
-            if self._moving.dropped_until > max(since, until - SHORTEST_THROW) and until < math.inf:
+            if self._moving.dropped_until > max(since, until - SHORTEST_THROW):
                 return []
             return [each for each in (*self._moving, *self._still) if since <= each.at <= until]

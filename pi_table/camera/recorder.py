@@ -2,10 +2,12 @@
 
 import io
 import logging
+import math
 import os
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from fractions import Fraction
 from itertools import chain
 
@@ -36,6 +38,8 @@ class ClipRecorder:
 
     def keep(self, order: m.KeepClip, tray: Region) -> None:
         """An order that waits holds no frames, so at most one clip's are held twice."""
+        if order.until == math.inf:  # by its turn, the next throw may have come
+            order = replace(order, until=self.frames.latest_at)
         self._background.submit(self._keep, order, tray, ClipStore(data_folder()))
 
     def wait(self) -> None:

@@ -8,7 +8,7 @@ from pi_table.cli.dice import dice, teach
 from pi_table.cli.doctor import doctor
 from pi_table.cli.games import odds, replay
 from pi_table.cli.history import history
-from pi_table.cli.maintenance import backup, reset, restore
+from pi_table.cli.maintenance import backup, report, reset, restore
 from pi_table.cli.play import demo, kiosk
 from pi_table.cli.voice import voice
 from pi_table.errors import PiTableError, explain_missing_library
@@ -17,7 +17,7 @@ from vision.errors import VisionError
 cli = kiosk
 for command in (
     *(demo, read, teach, dice, score, replay, odds, history),
-    *(voice, doctor, backup, restore, reset),
+    *(voice, doctor, backup, restore, reset, report),
 ):
     cli.add_command(command)
 

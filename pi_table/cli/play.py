@@ -14,6 +14,7 @@ from pi_table import __version__
 from pi_table.cli.camera import score
 from pi_table.cli.common import language_option, settings_with_warnings, warn, with_language
 from pi_table.errors import PiTableError
+from pi_table.logs import logging_to
 from pi_table.maintenance import replacement
 from pi_table.runtime import systemd
 from pi_table.settings.file import load_settings, upgrade_settings
@@ -129,6 +130,7 @@ def _play(
     draft = default_draft(settings, solo() if seated == SOLO else seated) if seated else None
     lifetime = StopCondition(seconds)
     with (
+        logging_to(data_folder()),
         lifetime.catching_signals(),
         Table(data_folder(), tray=settings.region, currency=settings.currency) as table,
         closing(_open_phones(phones, data_folder())) as guests,

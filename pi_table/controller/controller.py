@@ -8,6 +8,8 @@ from functools import lru_cache
 
 from pi_table import dice_sets
 from pi_table.camera import messages as m
+from pi_table.camera.clip_store import ClipStore
+from pi_table.controller.clips import ClipChooser
 from pi_table.controller.gestures import KeyGestures
 from pi_table.controller.learning import ConfirmedFaces
 from pi_table.controller.odds import OddsSource, OddsTracker
@@ -89,6 +91,7 @@ class Controller:
         self._gestures = KeyGestures(settings.hold_seconds)
         self._warnings = WarningBanner(problems)
         self._confirmed_faces = ConfirmedFaces()
+        self._clips = ClipChooser()
         self._screen_guard, self._camera_guard = StalenessGuard(), StalenessGuard()
         self._watch: m.Watch | None = None
         self.preview: m.Preview | None = None
@@ -238,6 +241,8 @@ class Controller:
 
     def _handle_report(self, report: m.Report) -> None:
         teaching = self.state.teaching
+        if isinstance(report, m.CameraStatus | m.ThrowSeen):
+            self._clips.see(report, self.state)
         match report:
             case m.Preview():
                 self.preview = report
@@ -299,6 +304,8 @@ class Controller:
                 self._change_settings(settings)
             case c.RenameDice() | c.DeleteDice() | m.Forget():
                 self._change_dice_sets(command)
+            case c.CountCheckedThrow():
+                self._count_checked_throw(command)
             case c.Approve() | c.NewLink():
                 self._notifications.append(command)
             case _ if isinstance(command, c.MaintenanceCommand):
@@ -316,6 +323,17 @@ class Controller:
             raise PiTableError(_("The kiosk is busy. Try again in a moment."))
         self.state = replace(self.state, maintenance=replace(status, is_busy=True))
         self._notifications.append(command)
+
+    def _count_checked_throw(self, command: c.CountCheckedThrow) -> None:
+        throws = (*self.state.camera_check, command.label)
+        self.state = replace(self.state, camera_check=throws, test_throws=())
+        if self.state.maintenance and self.table.folder:
+            ClipStore(self.table.folder).save_check(throws)
+        self._keep_clips(self._clips.checked(command.label, command.seen))
+
+    def _keep_clips(self, orders: Iterable[m.KeepClip]) -> None:
+        for order in orders if self.state.maintenance else ():
+            self.camera.send(order)
 
     def _change_settings(self, settings: Settings) -> None:
         before, draft = self.state.settings, self.state.draft
@@ -350,6 +368,7 @@ class Controller:
         if after.match:
             for order in self._confirmed_faces.follow(command, listed, after.match):
                 self.camera.send(order)
+        self._keep_clips(self._clips.follow(command, listed, before, self.state))
         if after.revision != before.revision:
             odds = ShownOdds(None if isinstance(command, StartGame) else self.state.odds.now)
             self.screens = replace(self.screens, changed_at=self._clock())

@@ -1,1 +1,1 @@
-"""Backing up, restoring and erasing what the kiosk has stored."""
+"""Backing up, restoring and erasing what the kiosk has stored, and reporting a problem."""

@@ -31,7 +31,7 @@ _STORED = (
     *("games.db", "games.db-*", "games.db.new*", "games.last", "damaged-[0-9]*"),
     *("guests.json", "guests-damaged*.json", "phones.json", "phones-damaged.json"),
     *("pictures", "pictures-uncropped", "dice", "learnt", "languages"),
-    *("clips", "camera-check.json", ".camera-check.json.new"),
+    *("clips", "camera-check.json", ".camera-check.json.new", "kiosk.log", "kiosk.log.1"),
     *(".guests.json.new", ".phones.json.new", f".{UPLOADED}.new"),
 )
 

@@ -1,4 +1,4 @@
-"""Carries out the menu's backup commands on a thread, so that play goes on meanwhile."""
+"""Carries out the menu's maintenance commands on a thread, so that play goes on meanwhile."""
 
 import logging
 import tempfile
@@ -8,11 +8,12 @@ from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
+from pi_table.camera.clip_store import ClipStore
 from pi_table.controller.snapshot import Snapshot
 from pi_table.errors import PiTableError
 from pi_table.files import numbered
 from pi_table.i18n import translatable
-from pi_table.maintenance import backup, replacement
+from pi_table.maintenance import backup, replacement, report
 from pi_table.maintenance.usb_stick import mounted_stick
 from pi_table.paths import data_folder, settings_file
 from pi_table.ui import commands as c
@@ -60,7 +61,14 @@ class MaintenanceService:
     def _run(self, command: c.MaintenanceCommand) -> MaintenanceStatus:
         match command:
             case c.BackUpToStick():
-                return MaintenanceStatus(message=_back_up_to_stick())
+                return _save_to_stick("pi-table", _back_up)
+            case c.SaveReportToStick():
+                return _save_to_stick("pi-table-report", report.write_report)
+            case c.ListReport():
+                return MaintenanceStatus(report=report.summarise_report())
+            case c.DeleteClips():
+                ClipStore(data_folder()).delete_clips()
+                return MaintenanceStatus(report=report.summarise_report())
             case c.ListBackupsOnStick():
                 return MaintenanceStatus(found=_backups_on_stick())
             case c.CheckBackupOnStick(name):
@@ -92,11 +100,15 @@ class MaintenanceService:
         return MaintenanceStatus(checked=self._checked)
 
 
-def _back_up_to_stick() -> str:
+def _save_to_stick(stem: str, write: Callable[[Path], object]) -> MaintenanceStatus:
     with mounted_stick() as stick:
-        target = numbered(stick, f"pi-table-{date.today()}-{{}}.zip")
-        backup.write_backup(target, data_folder(), settings_file())
-    return translatable("Saved as {name}. You can take the stick out.", name=target.name)
+        write(target := numbered(stick, f"{stem}-{date.today()}-{{}}.zip"))
+    message = translatable("Saved as {name}. You can take the stick out.", name=target.name)
+    return MaintenanceStatus(message=message)
+
+
+def _back_up(target: Path) -> None:
+    backup.write_backup(target, data_folder(), settings_file())
 
 
 def _backups_on_stick() -> tuple[str, ...]:

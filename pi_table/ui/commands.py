@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from pi_table.camera.messages import Forget, Order
+from pi_table.camera.labels import Label
+from pi_table.camera.messages import Forget, Order, ThrowSeen
 from pi_table.settings import Settings
 from pi_table.table.commands import TableChange
 from pi_table.ui.inputs import BackupSummary
@@ -31,6 +32,12 @@ class SetTeaching(ScreenCommand):
 
     def apply(self, kiosk: KioskState) -> KioskState:
         return replace(kiosk, teaching=self.progress)
+
+
+@dataclass(frozen=True)
+class StartCameraCheck(ScreenCommand):
+    def apply(self, kiosk: KioskState) -> KioskState:
+        return replace(kiosk, camera_check=())
 
 
 @dataclass(frozen=True)
@@ -99,6 +106,12 @@ class DeleteDice:
 
 
 @dataclass(frozen=True)
+class CountCheckedThrow:
+    label: Label
+    seen: ThrowSeen | None
+
+
+@dataclass(frozen=True)
 class SwitchOff:
     """Shuts an appliance down. On any other computer it only quits."""
 
@@ -155,9 +168,27 @@ class Erase:
     pass
 
 
+@dataclass(frozen=True)
+class ListReport:
+    pass
+
+
+@dataclass(frozen=True)
+class SaveReportToStick:
+    pass
+
+
+@dataclass(frozen=True)
+class DeleteClips:
+    pass
+
+
+ReportCommand = ListReport | SaveReportToStick | DeleteClips
 CheckBackup = CheckBackupOnStick | CheckUploadedBackup | CheckReplacedData
-MaintenanceCommand = BackUpToStick | ListBackupsOnStick | CheckBackup | Restore | Erase
+MaintenanceCommand = (
+    BackUpToStick | ListBackupsOnStick | CheckBackup | Restore | Erase | ReportCommand
+)
 PhoneCommand = Approve | NewLink
 DiceCommand = RenameDice | DeleteDice | Forget
-MachineCommand = ChangeSettings | SwitchOff | Restart | MaintenanceCommand
+MachineCommand = ChangeSettings | CountCheckedThrow | SwitchOff | Restart | MaintenanceCommand
 Command = TableChange | ScreenCommand | DiceCommand | PhoneCommand | MachineCommand | Order

@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass
 from enum import StrEnum
 
+from pi_table.camera.labels import Label
+
 # A press sooner than this after the last one is mashing. Raising it slows down quick players.
 QUIET_SECONDS = 0.3
 BACKSPACE = "\b"
@@ -115,14 +117,24 @@ class BackupSummary:
 
 
 @dataclass(frozen=True)
+class ReportSummary:
+    """What a problem report would hold."""
+
+    clips: tuple[Label, ...]
+    shows_whole_view: bool
+    has_check: bool
+
+
+@dataclass(frozen=True)
 class MaintenanceStatus:
-    """What has become of the latest command to back up, restore or erase."""
+    """What has become of the latest command to back up, restore, erase or report."""
 
     is_busy: bool = False
     message: str = ""
     has_failed: bool = False
     found: tuple[str, ...] = ()  # backups on a USB stick
     checked: BackupSummary | None = None  # and ready to be restored
+    report: ReportSummary | None = None
     can_undo_restore: bool = False
 
 

@@ -35,7 +35,7 @@ class ThrowHandling(Enum):
     """What becomes of dice that are thrown while a page is up."""
 
     SCORED = auto()
-    SHOWN = auto()  # to the page, in `KioskState.test_throws`, and any number of them will do
+    SHOWN = auto()  # to the page, in `KioskState.test_throws`
     IGNORED = auto()
 
 
@@ -72,6 +72,7 @@ class Action:
     help: str = ""  # replaces the headline's detail while the row is lit
     scene: Scene | None = None  # replaces the page's scene while the row is lit
     viewers: Viewer = ANYONE  # for a menu's row
+    download: str = ""  # a file that the host's phone fetches
     is_chosen: bool | None = None  # for one of several answers, of which one stands
     # Ignores a mashed button, and any tap before the page has been up for this many seconds.
     guard: float | None = None
@@ -123,6 +124,7 @@ class Page:
     phone_buttons: tuple[Action, ...] = ()  # in place of those two, since a phone has more room
     timeout: Timeout | None = SHORT_TIMEOUT
     throws: ThrowHandling = ThrowHandling.SCORED
+    dice_wanted: int | None = None  # in a throw that is shown; None takes any number
     lifetime: PageLifetime = PageLifetime.GAME
     on_throw: Action | None = None  # starts the next game, in which that throw then counts
     turn_query: TurnQuery | None = None

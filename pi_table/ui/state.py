@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
 
+from pi_table.camera.labels import Label
 from pi_table.camera.messages import (
     CameraState,
     CameraStatus,
@@ -128,6 +129,7 @@ class KioskState:
     # These belong to the page that is open on the kiosk.
     typed: str = ""
     test_throws: tuple[ThrowSeen, ...] = ()
+    camera_check: tuple[Label, ...] = ()  # its throws so far
     teaching: TeachingProgress | None = None
     approval: ApprovalRequest | None = None
 
@@ -212,6 +214,13 @@ class KioskState:
     def flaw(self) -> Flaw | None:
         """Why the camera cannot see the dice that it should be reading."""
         return self.camera.flaw if self.reads_dice else None
+
+    def label(self, seen: ThrowSeen | None, thrown: tuple[str, ...] | None, wanted: int) -> Label:
+        """For a throw that has just been made."""
+        read, verdict = (seen.faces, seen.throw.verdict) if seen else ((), None)
+        flaws = tuple(dict.fromkeys(filter(None, (self.camera.flaw, *self.camera.advice))))
+        cup, camera = self.settings.cup, self.camera.name
+        return Label(wanted, read, verdict, thrown, self.dice_set, cup, camera, flaws)
 
     @property
     def dice_set(self) -> str:

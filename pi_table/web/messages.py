@@ -237,6 +237,7 @@ class Button(View, frozen=True):
     main: bool
     chosen: bool | None
     is_back: bool  # for the browser's own Back
+    download: str  # the file that it fetches, in place of being pressed
 
 
 class Panel(View, frozen=True):

@@ -111,6 +111,8 @@ def panel_of(page: Page) -> m.Panel:
     if headline.colour is not None:
         title = headline.call[:1].upper() + headline.call[1:] if page.menu else ""
         headline = replace(headline, title=title, detail="")
+    if headline.aside and needs_the_kiosk(page):  # the step that it has come to
+        headline = replace(headline, title=f"{headline.title} ({headline.aside})")
     picture = scene if isinstance(scene, CameraScene) else None
     repeats_the_menu = any(row.scene for row in page.menu)
     columns = scene.columns if isinstance(scene, ListScene) and not repeats_the_menu else ()
@@ -141,7 +143,14 @@ def _main_button(page: Page) -> Action | None:
 def _button(action: Action, is_main: bool) -> m.Button:
     is_back = bool(action.close) and not (action.commands or action.to)
     return m.Button(
-        action.label, action.value, action.help, action.faces, is_main, action.is_chosen, is_back
+        action.label,
+        action.value,
+        action.help,
+        action.faces,
+        is_main,
+        action.is_chosen,
+        is_back,
+        action.download,
     )
 
 

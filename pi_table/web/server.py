@@ -76,7 +76,7 @@ def _application(kiosk: KioskClient, has_history: bool) -> web.Application:
             web.post("/{secret}/do", routes.do),
             web.get("/{secret}/picture/{panel}", routes.picture),
             web.get("/{secret}/history.csv", routes.history),
-            web.get("/{secret}/backup.zip", routes.backup),
+            web.get("/{secret}/{command:backup|report}.zip", routes.download),
             web.post("/{secret}/backup.zip", routes.upload, name=guards.UPLOAD_ROUTE),
             web.get("/{secret}/{file}", routes.file),
         ]
@@ -159,9 +159,10 @@ class _Routes:
             table = await transfers.history()
         return web.Response(body=table, content_type="text/csv", charset="utf-8")
 
-    async def backup(self, request: web.Request) -> web.Response:
+    async def download(self, request: web.Request) -> web.Response:
         async with self._transferring(request):
-            return web.Response(body=await transfers.backup(), content_type="application/zip")
+            file = await transfers.zip_from(request.match_info["command"])
+        return web.Response(body=file, content_type="application/zip")
 
     async def upload(self, request: web.Request) -> web.Response:
         async with self._transferring(request):

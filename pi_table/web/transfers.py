@@ -1,7 +1,6 @@
 """The files that the host's phone downloads and uploads."""
 
 import asyncio
-import sys
 import tempfile
 from pathlib import Path
 
@@ -12,15 +11,17 @@ from pi_table.maintenance.backup import MOST_BYTES, too_large_error
 from pi_table.maintenance.replacement import UPLOADED, folder_error
 from pi_table.paths import data_folder
 from pi_table.web.guards import IDLE_SECONDS, RefusedError
+from pi_table.worker import OWN_COMMAND, child_environment
 
 
 async def history() -> bytes:
     return await _run_command("history", "--csv")
 
 
-async def backup() -> bytes:
+async def zip_from(command: str) -> bytes:
+    """What `pi-table backup` or `pi-table report` writes."""
     with tempfile.TemporaryDirectory() as scratch:
-        await _run_command("backup", str(file := Path(scratch, "backup.zip")))
+        await _run_command(command, str(file := Path(scratch, f"{command}.zip")))
         return file.read_bytes()
 
 
@@ -42,9 +43,9 @@ async def save_upload(request: web.Request) -> None:
 
 async def _run_command(*words: str) -> bytes:
     """In a process of its own, since a long history takes a minute."""
-    program, pipe = "from pi_table.cli.main import main; main()", asyncio.subprocess.PIPE
+    pipe = asyncio.subprocess.PIPE
     command = await asyncio.create_subprocess_exec(
-        sys.executable, "-c", program, *words, stdout=pipe, stderr=pipe
+        *OWN_COMMAND, *words, stdout=pipe, stderr=pipe, env=child_environment()
     )
     output, error_text = await command.communicate()
     if command.returncode:

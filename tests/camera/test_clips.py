@@ -27,9 +27,9 @@ TRAY = Settings(region=Region(0.25, 0.25, 0.753, 0.753))  # 161 by 121 pixels
 
 
 def room():
-    """A green tray in a red room."""
+    """A green tray in a red room, with two pixels to spare, since a JPEG smears colours."""
     picture = np.full((240, 320, 3), (0, 0, 255), np.uint8)
-    picture[60:181, 80:241] = 40, 140, 40
+    picture[58:183, 78:243] = 40, 140, 40
     return picture
 
 

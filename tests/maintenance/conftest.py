@@ -12,3 +12,9 @@ def zoes(tmp_path_factory):
         patch.setenv("PI_TABLE_HOME", str(home))
         run("backup", file)
         return file, state(home)
+
+
+@pytest.fixture
+def quick_doctor(monkeypatch):
+    """The real one is a process that opens the devices."""
+    monkeypatch.setattr("pi_table.maintenance.report.doctors_output", lambda: "Nothing to fix.")

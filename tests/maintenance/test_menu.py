@@ -3,16 +3,20 @@
 import json
 import os
 import shutil
+import zipfile
 
 import pytest
 
 from pi_table import __version__
+from pi_table.camera.clip_store import Clip, ClipStore
+from pi_table.camera.labels import Label
 from pi_table.game import rules
 from pi_table.maintenance import replacement
 from pi_table.maintenance.service import MaintenanceService
 from pi_table.table.commands import StartGame
 from pi_table.ui.commands import Restore
 from pi_table.ui.inputs import BackupSummary
+from pi_table.ui.scenes import Row
 from tests.drivers.kiosk import KioskDriver
 from tests.drivers.waiting import wait_for
 from tests.maintenance.stored import furnish, state
@@ -160,3 +164,22 @@ def test_erasing_asks_twice_and_no_held_button_gets_through(home):
         it.go("Erase everything", "Erase…", "Yes, erase everything")
         assert not it.kiosk.running
     assert [path.name for path in home.iterdir()] == ["config.toml"]
+
+
+@pytest.mark.usefixtures("quick_doctor")
+def test_the_host_sees_what_a_report_holds_saves_it_and_deletes_the_clips(home, machine):
+    ClipStore(home).add(Clip("1.mp4", Label(1, (), None, ("L",), "lcr"), True), b"film")
+    with Host(home) as it:
+        it.menu("More")
+        contents = it.then("Report a problem")
+        assert "1 silent clip" in contents
+        assert "all that the camera sees" in contents
+        assert "Download the report" not in it.labels()
+        it.choose("List the clips")
+        assert it.page.scene.columns[0].rows == (Row("Missed", faces=("L",)),)
+        assert "You can take the stick out." in it.then("Back", "Save to USB")
+        assert "no clips" in it.then("Back", "Report a problem", "Delete the clips", "Yes")
+    (saved,) = machine.stick.glob("pi-table-report-*.zip")
+    with zipfile.ZipFile(saved) as file:
+        assert file.read("clips/1.mp4") == b"film"
+    assert not (home / "clips").exists()

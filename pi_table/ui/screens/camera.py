@@ -30,7 +30,7 @@ from pi_table.ui.page import (
     route,
 )
 from pi_table.ui.scenes import CameraScene, Headline
-from pi_table.ui.screens import settings
+from pi_table.ui.screens import camera_check, settings
 from pi_table.ui.state import KioskState, TeachingProgress
 from vision.results import Die, Region
 
@@ -168,6 +168,7 @@ def dice_menu(kiosk: KioskState) -> Page:
         menu += [
             Action(_("Play with"), (UseVirtualDice(not kiosk.virtual_only),), value=dice),
             Action(_("Test throw"), to=trial_throw),
+            camera_check.opener(),
             Action(_("Teach other dice"), to=which_faces),
             Action(_("Set up the camera"), to=aim),
             Action(_("Aim the camera"), to=_live_picture, viewers=Viewer.HOST),

@@ -24,6 +24,7 @@ from pi_table.ui.page import (
     Page,
     PageLifetime,
     Route,
+    ThrowHandling,
     decline,
     go_back,
     route,
@@ -36,17 +37,28 @@ UNKNOWN = "?"
 
 def first_guess(kiosk: KioskState, state: State, seen: tuple[str, ...]) -> tuple[str, ...]:
     """What was read, as far as it fits this turn. It never picks among too many dice."""
-    wanted, choices = rules.dice_wanted(state), _choices(kiosk, seen)
+    wanted, choices = rules.dice_wanted(state), face_choices(kiosk, seen)
     kept = [face if face in choices else UNKNOWN for face in seen if len(seen) <= wanted]
     return (*kept, *[UNKNOWN] * (wanted - len(kept)))
 
 
-def dice_rows(scene: CameraScene, seen: tuple[str, ...], again: Route) -> tuple[Action, ...]:
+def dice_rows(
+    scene: CameraScene,
+    choices: tuple[str, ...],
+    again: Route,
+    throws: ThrowHandling = ThrowHandling.SCORED,
+) -> tuple[Action, ...]:
     """A row for each of the scene's faces. A change reopens `again`, with the new `faces`."""
     return tuple(
         Action(
             _("Die {number}", number=die + 1),
-            to=route(_choose_face, scene=replace(scene, lit=die), seen=seen, again=again),
+            to=route(
+                _choose_face,
+                scene=replace(scene, lit=die),
+                choices=choices,
+                again=again,
+                throws=throws,
+            ),
             faces=(face,),
             scene=replace(scene, lit=die),
         )
@@ -59,7 +71,11 @@ def with_face(faces: tuple[str, ...], die: int, face: str) -> tuple[str, ...]:
 
 
 def _choose_face(
-    kiosk: KioskState, scene: CameraScene, seen: tuple[str, ...], again: Route
+    kiosk: KioskState,
+    scene: CameraScene,
+    choices: tuple[str, ...],
+    again: Route,
+    throws: ThrowHandling,
 ) -> Page:
     die = scene.lit or 0
     menu = (
@@ -69,15 +85,15 @@ def _choose_face(
             close=2,
             faces=(face,),
         )
-        for face in _choices(kiosk, seen)
+        for face in choices
     )
     headline = Headline(_("Die {number} shows", number=die + 1))
     # Faces for an earlier throw stay true whatever is thrown meanwhile.
     lifetime = PageLifetime.TURN if scene.kept is None else PageLifetime.GAME
-    return Page(headline, scene, (*menu, go_back()), lifetime=lifetime)
+    return Page(headline, scene, (*menu, go_back()), throws=throws, lifetime=lifetime)
 
 
-def _choices(kiosk: KioskState, seen: tuple[str, ...]) -> tuple[str, ...]:
+def face_choices(kiosk: KioskState, seen: tuple[str, ...]) -> tuple[str, ...]:
     example = seen[0] if seen else PIPS[0] if kiosk.dice_set == "pips" else DOT
     return rules.faces_like(kiosk.match.setup, example)
 
@@ -102,7 +118,9 @@ def enter_roll(
     seen = () if is_new else throw.faces
     faces = faces or first_guess(kiosk, state, seen)
     scene = CameraScene(kept="" if is_new else throw.picture or "", faces=faces)
-    menu = dice_rows(scene, seen, route(enter_roll, place=place, is_new=is_new))
+    menu = dice_rows(
+        scene, face_choices(kiosk, seen), route(enter_roll, place=place, is_new=is_new)
+    )
     if UNKNOWN not in faces:
         edit = ThrowEdit(place, Roll(faces), is_new)
         menu += (Action(_("That is right"), to=route(review, edit=edit)),)

@@ -31,22 +31,22 @@ def _menu(kiosk: KioskState) -> Page:
         _("A backup holds the games, guests, settings and taught dice."),
         _("The host’s phone can also download and upload one, under Settings."),
     )
-    return _page(Headline(_("Backup and reset"), aside=VERSION), lines, *rows)
+    return page(Headline(_("Backup and reset"), aside=VERSION), lines, *rows)
 
 
-def progress(kiosk: KioskState) -> Page:
+def progress(kiosk: KioskState, success: str = "") -> Page:
     """Follows the latest command until it has a result."""
     status = kiosk.maintenance
     if not status or status.is_busy:
-        return _page(Headline(_("One moment…")), (), go_back())
+        return page(Headline(_("One moment…")), (), go_back())
     if status.checked:
         return _confirm_restore(status.checked)
     if status.found:
         rows = (Action(n, (c.CheckBackupOnStick(n),), progress, close=1) for n in status.found)
         lines = (_("It is checked before anything changes."),)
-        return _page(Headline(_("Which backup?")), lines, go_back(), *rows)
-    title = _("Nothing has changed") if status.has_failed else _("Backed up")
-    return _page(Headline(title), (str(retranslated(status.message)),), go_back())
+        return page(Headline(_("Which backup?")), lines, go_back(), *rows)
+    title = _("Nothing has changed") if status.has_failed else success or _("Backed up")
+    return page(Headline(title), (str(retranslated(status.message)),), go_back())
 
 
 def _confirm_restore(backup: BackupSummary) -> Page:
@@ -61,19 +61,19 @@ def _confirm_restore(backup: BackupSummary) -> Page:
         _("Phones must scan a new code."),
     )
     yes = Action(_("Yes, restore"), (c.Restore(backup),))
-    return _page(Headline(_("Restore this backup?")), lines, decline(), yes)
+    return page(Headline(_("Restore this backup?")), lines, decline(), yes)
 
 
 def _erase(kiosk: KioskState) -> Page:
     erase = Action(_("Erase…"), to=_confirm_erase)
-    return _page(Headline(_("Erase everything?")), _what_is_erased(), decline(), erase)
+    return page(Headline(_("Erase everything?")), _what_is_erased(), decline(), erase)
 
 
 def _confirm_erase(kiosk: KioskState) -> Page:
     """A second question, since a guest who plays with the button could get past one."""
     headline = Headline(_("Are you sure?"), _("This cannot be undone."))
     yes = Action(_("Yes, erase everything"), (c.Erase(),), progress, close=2)
-    return _page(headline, _what_is_erased(), decline(), yes)
+    return page(headline, _what_is_erased(), decline(), yes)
 
 
 def _what_is_erased() -> tuple[str, ...]:
@@ -83,7 +83,7 @@ def _what_is_erased() -> tuple[str, ...]:
     )
 
 
-def _page(headline: Headline, lines: tuple[str, ...], *menu: Action) -> Page:
+def page(headline: Headline, lines: tuple[str, ...], *menu: Action) -> Page:
     return Page(
         headline, TextScene(lines), menu, timeout=LONG_TIMEOUT, lifetime=PageLifetime.ALWAYS
     )

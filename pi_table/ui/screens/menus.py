@@ -20,6 +20,7 @@ from pi_table.ui.screens import (
     maintenance,
     phones,
     players,
+    report,
     seating,
     settings,
     starting,
@@ -96,6 +97,7 @@ def _more_rows(kiosk: KioskState) -> Iterator[Action]:
     yield _kiosk_only(Action(_("Settings"), to=settings.settings_menu))
     if kiosk.maintenance:
         yield maintenance.opener()
+        yield report.opener()
     if kiosk.can_shut_down:
         yes = Action(_("Yes, restart"), (Restart(),), close=ALL)
         detail = _("The game carries on from here, and phones come back by themselves.")

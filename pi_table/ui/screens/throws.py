@@ -27,7 +27,7 @@ from pi_table.ui.page import (
 )
 from pi_table.ui.scenes import CameraScene, Headline
 from pi_table.ui.screens import camera, rolls, turn, turn_order
-from pi_table.ui.screens.corrections import UNKNOWN, dice_rows, first_guess
+from pi_table.ui.screens.corrections import UNKNOWN, dice_rows, face_choices, first_guess
 from pi_table.ui.screens.turn_order import READING_SECONDS
 from pi_table.ui.state import KioskState
 from vision.results import Verdict
@@ -38,10 +38,11 @@ def what_to_watch(kiosk: KioskState, page: Page, revision: int) -> Watch:
     if _counts_throws(kiosk, page) and turn.awaits_a_person(kiosk):
         count = rules.dice_wanted(kiosk.match.state)
     elif _counts_throws(kiosk, page) or page.throws is ThrowHandling.SHOWN:
-        count = None
+        count = page.dice_wanted
     elif _is_between_games(kiosk, page):
         count = _opening_dice(page)
-    return Watch(count, revision, kiosk.dice_set, kiosk.settings, page.whole_picture)
+    holds_frames = kiosk.maintenance is not None
+    return Watch(count, revision, kiosk.dice_set, kiosk.settings, page.whole_picture, holds_frames)
 
 
 def starts_game(kiosk: KioskState, page: Page, seen: ThrowSeen) -> Action | None:
@@ -216,7 +217,7 @@ def enter_faces(kiosk: KioskState, faces: tuple[str, ...] | None = None) -> Page
     seen = _faces_seen(kiosk)
     faces = faces or first_guess(kiosk, kiosk.match.state, seen)
     scene = _picture(kiosk, faces)
-    dice = dice_rows(scene, seen, route(enter_faces))
+    dice = dice_rows(scene, face_choices(kiosk, seen), route(enter_faces))
     if UNKNOWN in faces:
         menu, cursor = (*dice, go_back()), faces.index(UNKNOWN)
     else:

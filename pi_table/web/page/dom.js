@@ -88,6 +88,22 @@ export function download(name, blob) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
+export const downloader =
+  (file) =>
+  async ({ currentTarget: button }) => {
+    button.disabled = true;
+    notice(words.wait);
+    try {
+      const [response, day] = [await fetch(file), new Date().toLocaleDateString("sv")]; // 2030-12-31
+      if (response.ok) download(`pi-table-${day}-${file}`, await response.blob());
+      notice(response.ok ? "" : await response.text());
+    } catch {
+      notice(words.offline);
+    } finally {
+      button.disabled = false;
+    }
+  };
+
 export function onSubmit(action) {
   return (event) => {
     event.preventDefault();

@@ -1,12 +1,13 @@
 // A page from the kiosk's own menus and questions: words, perhaps a picture, and buttons.
 
-import { h, words } from "./dom.js";
+import { downloader, h, words } from "./dom.js";
 import { sendRequest } from "./kiosk.js";
 import { column, dice } from "./pieces.js";
 
 const LIVE_MS = 250;
 
 export function panel(name, page, showTab) {
+  const press = async (row) => showTab((await sendRequest({ do: "PressButton", panel: name, row })).tab);
   const button = (each, row) =>
     h(
       each.main ? "button.main" : "button.row",
@@ -14,7 +15,7 @@ export function panel(name, page, showTab) {
         "data-key": `${page.title} ${each.label}`,
         "data-back": each.isBack && "",
         "aria-pressed": each.chosen === null ? null : String(each.chosen),
-        onclick: async () => showTab((await sendRequest({ do: "PressButton", panel: name, row })).tab),
+        onclick: each.download ? downloader(each.download) : () => press(row),
       },
       h("span.grow", {}, h("bdi", {}, each.label), each.help && h("small", {}, each.help)),
       each.value && h("span.value", {}, each.value),

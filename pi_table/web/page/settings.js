@@ -1,6 +1,6 @@
 // The host's form for every setting.
 
-import { byId, download, h, notice, render, onSubmit, words } from "./dom.js";
+import { byId, downloader, h, notice, render, onSubmit, words } from "./dom.js";
 import { sendRequest } from "./kiosk.js";
 
 export function showSettings(host, showTab) {
@@ -55,21 +55,6 @@ function field({ key, title, about, text, isSwitch, hasLines, values }) {
     ),
   );
 }
-
-const downloader =
-  (file) =>
-  async ({ currentTarget: button }) => {
-    button.disabled = true;
-    try {
-      const [response, day] = [await fetch(file), new Date().toLocaleDateString("sv")]; // 2030-12-31
-      if (response.ok) download(`pi-table-${day}-${file}`, await response.blob());
-      else notice(await response.text());
-    } catch {
-      notice(words.offline);
-    } finally {
-      button.disabled = false;
-    }
-  };
 
 // The kiosk checks the file, and then asks in the menu whether to restore it.
 async function upload(input, showTab) {

@@ -13,6 +13,7 @@ from pi_table.ui.inputs import (
     BackupSummary,
     MaintenanceStatus,
     PhoneStatus,
+    ReportSummary,
     SoundOutput,
     SoundOutputs,
 )
@@ -55,6 +56,31 @@ def first_time(size: Size) -> Iterator[str]:
         it.camera.reports.append(m.TeachingFailed("L and R look too much alike."))
         it.wait()
         yield "teach-failed"
+
+
+def checking_the_camera(size: Size) -> Iterator[str]:
+    with Evening(size, SET_UP) as it:
+        it.kiosk.post(MaintenanceStatus())
+        it.menu("More", "Dice and camera", "Check the camera")
+        yield "check-throw"
+        it.really_throw(Verdict.COCKED)
+        yield "check-confirm"
+        it.hold()
+        yield "check-faces"
+        it.choose("That is right")
+        for verdict in Verdict.UNSEEN, *[Verdict.SURE] * 18:
+            it.really_throw(verdict)
+            it.wait(1)
+            it.tap()
+        yield "check-result"
+        it.wait(200)
+        it.menu("More", "Report a problem")
+        report = ReportSummary(it.kiosk.state.camera_check[:2], True, has_check=True)
+        it.kiosk.post(MaintenanceStatus(report=report))
+        it.wait()
+        yield "report"
+        it.choose("List the clips")
+        yield "report-clips"
 
 
 def sitting_down(size: Size) -> Iterator[str]:
