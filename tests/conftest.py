@@ -1,4 +1,4 @@
-"""Keeps every test away from the user's files, screen, loudspeaker, pins and service manager."""
+"""Keeps every test away from the user's files, screen, loudspeaker, pins and system services."""
 
 import os
 import tempfile
@@ -8,6 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from pi_table.i18n import languages
+from tests.drivers.system_bus import FakeSystemBus
 
 os.environ["SDL_VIDEODRIVER"] = "dummy"
 os.environ["SDL_AUDIODRIVER"] = "dummy"
@@ -50,6 +51,15 @@ def shut_downs(tmp_path_factory, monkeypatch):
     (folder / "systemctl").chmod(0o755)
     monkeypatch.setenv("PATH", str(folder), prepend=os.pathsep)
     return lambda: calls.read_text().splitlines()
+
+
+@pytest.fixture(autouse=True)
+def system_bus(monkeypatch):
+    """Stands in for NetworkManager and timedated. Child processes find no bus at all."""
+    bus = FakeSystemBus()
+    monkeypatch.setattr("pi_table.runtime.system_bus.open_dbus_connection", lambda name: bus)
+    monkeypatch.setenv("DBUS_SYSTEM_BUS_ADDRESS", "unix:path=/nonexistent")
+    return bus
 
 
 @pytest.fixture(scope="session", autouse=True)

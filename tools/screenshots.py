@@ -35,6 +35,7 @@ SCRIPTS = (
     setting_up.first_time,
     setting_up.sitting_down,
     setting_up.phones_and_voices,
+    setting_up.away_from_home,
     setting_up.backing_up,
     setting_up.checking_the_camera,
     playing.a_game,

@@ -1,8 +1,8 @@
 """The commands that put the table on a screen: the kiosk itself, and the demo."""
 
 import logging
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import replace
 from ipaddress import ip_address
 from pathlib import Path
@@ -21,6 +21,7 @@ from pi_table.settings.file import load_settings, upgrade_settings
 from pi_table.settings.schema import CAMERA_KINDS
 
 if TYPE_CHECKING:
+    from pi_table.controller.controller import Controller
     from pi_table.web.service import PhoneService
 
 
@@ -151,7 +152,19 @@ def _play(
                 shut_down=systemd.shut_down if systemd.is_appliance() else None,
             )
             app = App(controller, settings, phones=guests, maintenance=maintenance)
-            run(app, lifetime, screenshot)
+            with _wifi_and_clock(controller) if systemd.is_appliance() else nullcontext():
+                run(app, lifetime, screenshot)
+
+
+@contextmanager
+def _wifi_and_clock(controller: "Controller") -> Iterator[None]:
+    from pi_table.maintenance.system_clock import ClockService
+    from pi_table.maintenance.wifi import WifiService
+
+    post = controller.post
+    with closing(WifiService(post)) as wifi, closing(ClockService(post)) as clock:
+        controller.subscribers += [wifi.follow, clock.follow]
+        yield
 
 
 def _camera(typed: str) -> str:

@@ -207,6 +207,10 @@ class Controller:
                     self._set_state(replace(state, sound=message))
             case inputs.PhoneStatus():
                 self._set_state(replace(state, phones=message))
+            case inputs.WifiStatus():
+                self._set_state(replace(state, wifi=message))
+            case inputs.ClockStatus():
+                self._set_state(replace(state, clock=message))
             case inputs.MaintenanceStatus():
                 self._set_state(replace(state, maintenance=message))
             case inputs.Quit():
@@ -306,7 +310,7 @@ class Controller:
                 self._change_dice_sets(command)
             case c.CountCheckedThrow():
                 self._count_checked_throw(command)
-            case c.Approve() | c.NewLink():
+            case _ if isinstance(command, c.PhoneCommand):
                 self._notifications.append(command)
             case _ if isinstance(command, c.MaintenanceCommand):
                 self._start_maintenance(command)

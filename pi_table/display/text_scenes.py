@@ -9,7 +9,8 @@ from pi_table.display import fonts, palette, pieces, shapes
 from pi_table.display.canvas import Canvas
 from pi_table.display.palette import BACKDROP, CREAM, GOLD, INK, MUTED, PANEL, RAISED
 from pi_table.display.panels import small_dice
-from pi_table.ui.inputs import Typed
+from pi_table.i18n import _
+from pi_table.ui.inputs import Hotspot, Typed
 from pi_table.ui.scenes import Column, JoinScene, KeyboardScene, ListScene, Row, TextScene
 
 _ROWS = 8  # a column always leaves room for this many
@@ -124,6 +125,9 @@ def code(canvas: Canvas, area: Rect, link: str) -> None:
 def card(canvas: Canvas, area: Rect, scene: JoinScene, size: int = 16) -> None:
     """The words stand beneath the code, or beside it if the area is low."""
     canvas.card(area, 14, PANEL)
+    if scene.link and scene.hotspot:
+        _two_codes(canvas, area, scene.link, scene.hotspot, size)
+        return
     words = area.inflate(-canvas.px(16), -canvas.px(16))
     is_low = words.width > 1.6 * words.height
     if scene.link and is_low:
@@ -150,12 +154,42 @@ def card(canvas: Canvas, area: Rect, scene: JoinScene, size: int = 16) -> None:
         canvas.text(line, type_size, colour, words.width, midtop=(words.centerx, top + row * step))
 
 
+def _two_codes(canvas: Canvas, area: Rect, link: str, hotspot: Hotspot, size: int) -> None:
+    """In opposite corners, so that a camera takes one at a time."""
+    from segno.helpers import make_wifi_data
+
+    steps = (
+        (
+            make_wifi_data(hotspot.name, hotspot.password, "WPA"),
+            (_("1. Join this Wi-Fi"), hotspot.name, _("Password"), hotspot.password),
+            (CREAM, GOLD, MUTED, GOLD),
+        ),
+        (link, (_("2. Scan to play"), *_typed(canvas, link, size, room=0)), (CREAM, GOLD, GOLD)),
+    )
+    inner, step = area.inflate(-canvas.px(16), -canvas.px(16)), canvas.px(size * 1.25)
+    is_wide = inner.width > 2 * inner.height
+    width, height = inner.width // (1 + is_wide), inner.height // (2 - is_wide)
+    corners = inner.topleft, (inner.right - width, inner.bottom - height)
+    for place, (data, lines, colours) in enumerate(steps):
+        half = Rect(corners[place], (width, height))
+        picture = _code(data, min(height - canvas.px(8), width * 9 // 20))
+        words = Rect(half.x, half.y, width - picture.get_width() - canvas.px(6), height)
+        if place:
+            canvas.put(picture, midright=half.midright)
+        else:
+            canvas.put(picture, midleft=half.midleft)
+            words.right = half.right
+        top = words.centery - step * len(lines) // 2
+        for row, (line, colour) in enumerate(zip(lines, colours, strict=True)):
+            canvas.text(line, size, colour, words.width, midtop=(words.centerx, top + row * step))
+
+
 def _typed(canvas: Canvas, link: str, size: int, room: int) -> list[str]:
     """The link as someone would type it, on two lines if need be."""
     short = link.removeprefix("http://").rstrip("/")
     if fonts.measure(short, canvas.px(size)) <= room:
         return [short]
-    address, _, secret = short.partition("/")
+    address, __, secret = short.partition("/")
     return [address, f"/{secret}"]
 
 

@@ -1,1 +1,1 @@
-"""Backing up, restoring and erasing what the kiosk has stored, and reporting a problem."""
+"""Looking after the kiosk: backups, erasing, problem reports, its Wi-Fi and its clock."""

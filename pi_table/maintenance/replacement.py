@@ -15,6 +15,7 @@ from pi_table.files import make_folder, move, numbered, remove, replace_file, sy
 from pi_table.i18n import translatable
 from pi_table.maintenance.backup import SETTINGS, unpack_backup
 from pi_table.paths import data_folder, settings_file
+from pi_table.runtime.systemd import is_appliance
 from pi_table.settings.file import reset_settings
 from pi_table.storage.folder import kiosk_is_running, lock
 from pi_table.ui.inputs import BackupSummary
@@ -25,6 +26,7 @@ _WAITING = "restore-waiting"  # while the old files move out
 _INCOMING = "restore-incoming"  # while the new ones move in
 _OUTGOING = "restore-outgoing"
 _ERASING = "erase-unfinished"
+_BEFORE_UPGRADE = "before-upgrade-*.zip"  # the Debian package makes these
 _KEPT = "before-restore-{}"
 # By name, since PI_TABLE_HOME may be a folder that holds other things too.
 _STORED = (
@@ -53,6 +55,10 @@ def commit_to_restore() -> None:
 
 
 def commit_to_erase() -> None:
+    if is_appliance():  # first, since it may be refused
+        from pi_table.runtime.network_manager import forget_own_networks
+
+        forget_own_networks()
     with _changing() as folder:
         (folder / _ERASING).touch()
         sync(folder)
@@ -129,7 +135,8 @@ def _move_new_files_in(folder: Path) -> None:
 
 
 def _erase(folder: Path) -> None:
-    for path in *_stored(folder), *replaced_folders(), folder / _UNPACKED, folder / UPLOADED:
+    copies = *replaced_folders(), *folder.glob(_BEFORE_UPGRADE)
+    for path in *_stored(folder), *copies, folder / _UNPACKED, folder / UPLOADED:
         if path.is_dir() and not path.is_symlink():
             shutil.rmtree(path)
         else:

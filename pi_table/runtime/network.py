@@ -15,6 +15,7 @@ from pi_table.i18n import translatable
 
 EVERYWHERE = "0.0.0.0"
 AVAHI = Path("/run/avahi-daemon/socket")
+ADAPTERS = Path("/sys/class/net")
 ROUTES = Path("/proc/net/route")
 
 
@@ -56,14 +57,14 @@ def find_network() -> Network | None:
     """The one with the best default route. A hotspot of the Pi's own has none, and will do too."""
     ranks = _default_routes()
     found = [
-        (ranks.get(adapter.name, float("inf")), adapter.name, each.ip)
+        (ranks.get(adapter.name, float("inf")), _is_virtual(adapter.name), adapter.name, each.ip)
         for adapter in ifaddr.get_adapters()
         for each in adapter.ips
         if isinstance(each.ip, str) and _is_reachable(IPv4Address(each.ip))
     ]
     if not found:
         return None
-    __, adapter, host = min(found)
+    *__, adapter, host = min(found)
     return Network(host, _wifi_name(adapter), adapter, local_name() if AVAHI.exists() else "")
 
 
@@ -73,6 +74,11 @@ def local_name() -> str:
 
 def _is_reachable(address: IPv4Address) -> bool:
     return not (address.is_loopback or address.is_link_local)
+
+
+def _is_virtual(adapter: str) -> bool:
+    """As are a VPN and a container's bridge, which no phone is on."""
+    return not (ADAPTERS / adapter / "device").exists()
 
 
 def _default_routes() -> dict[str, float]:

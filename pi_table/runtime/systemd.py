@@ -1,4 +1,4 @@
-"""Talks to systemd: readiness, the watchdog, Wi-Fi power saving, and shutting down."""
+"""Talks to systemd: readiness, the watchdog, the Wi-Fi's units, and shutting down."""
 
 import logging
 import math
@@ -13,6 +13,7 @@ from pi_table.errors import PiTableError
 FEED_SECONDS = 1.0
 # Shorter than WatchdogSec, because the main loop waits for the answer.
 SYSTEMCTL_SECONDS = 10.0
+_COUNTRY_SECONDS = 60.0  # raspi-config is slow, and only a thread waits for it
 
 _log = logging.getLogger(__name__)
 
@@ -61,11 +62,17 @@ def set_wifi_power_saving(adapter: str, is_on: bool) -> None:
         _log.warning("Wi-Fi power saving could not be changed: %s", failure)
 
 
-def _systemctl(*arguments: str) -> str:
+def set_wifi_country(code: str) -> None:
+    """That needs root too. It also turns the radio on."""
+    if failure := _systemctl("start", f"pi-table-country@{code}.service", seconds=_COUNTRY_SECONDS):
+        raise PiTableError(failure.rstrip("."))
+
+
+def _systemctl(*arguments: str, seconds: float = SYSTEMCTL_SECONDS) -> str:
     """Gives the reason if it fails."""
     command = ["systemctl", "--no-ask-password", *arguments]
     try:
-        done = subprocess.run(command, capture_output=True, text=True, timeout=SYSTEMCTL_SECONDS)
+        done = subprocess.run(command, capture_output=True, text=True, timeout=seconds)
     except (OSError, subprocess.TimeoutExpired) as error:
         return str(error)
     return (" ".join(done.stderr.split()) or "systemctl failed.") if done.returncode else ""

@@ -1,4 +1,4 @@
-"""The mains frequency, at twice which lamps flicker."""
+"""The machine's country, and its mains frequency, at twice which lamps flicker."""
 
 # By ISO 3166 code. Japan has both frequencies, and counts as Tokyo's 50.
 _COUNTRIES_AT_60_HZ = {
@@ -9,13 +9,17 @@ _COUNTRIES_AT_60_HZ = {
 
 
 def local_mains_hz() -> int:
-    """That of the country whose time zone the machine has."""
+    return 60 if local_country() in _COUNTRIES_AT_60_HZ else 50
+
+
+def local_country() -> str:
+    """The code of the country whose time zone the machine has, if any."""
     from babel.core import get_global
     from babel.localtime import get_localzone
 
     try:
         zone = str(get_localzone())
     except (LookupError, OSError, ValueError):
-        return 50
+        return ""
     zone = get_global("zone_aliases").get(zone, zone)
-    return 60 if get_global("zone_territories").get(zone) in _COUNTRIES_AT_60_HZ else 50
+    return str(get_global("zone_territories").get(zone, ""))

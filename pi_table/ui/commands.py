@@ -1,12 +1,12 @@
 """What a screen can ask for, besides changes to the table and orders to the camera."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from pi_table.camera.labels import Label
 from pi_table.camera.messages import Forget, Order, ThrowSeen
 from pi_table.settings import Settings
 from pi_table.table.commands import TableChange
-from pi_table.ui.inputs import BackupSummary
+from pi_table.ui.inputs import BackupSummary, WifiNetwork
 from pi_table.ui.state import ApprovalRequest, KioskState, ResultStage, TeachingProgress
 
 
@@ -134,6 +134,33 @@ class NewLink:
 
 
 @dataclass(frozen=True)
+class SetWifiCountry:
+    code: str
+
+
+@dataclass(frozen=True)
+class FindNetworks:
+    pass
+
+
+@dataclass(frozen=True)
+class StartHotspot:
+    pass
+
+
+@dataclass(frozen=True)
+class JoinWifi:
+    network: WifiNetwork
+    password: str = field(repr=False)
+
+
+@dataclass(frozen=True)
+class SetClock:
+    unix: int
+    zone: str
+
+
+@dataclass(frozen=True)
 class BackUpToStick:
     pass
 
@@ -188,7 +215,8 @@ CheckBackup = CheckBackupOnStick | CheckUploadedBackup | CheckReplacedData
 MaintenanceCommand = (
     BackUpToStick | ListBackupsOnStick | CheckBackup | Restore | Erase | ReportCommand
 )
-PhoneCommand = Approve | NewLink
+WifiCommand = SetWifiCountry | FindNetworks | StartHotspot | JoinWifi
+PhoneCommand = Approve | NewLink | WifiCommand | SetClock
 DiceCommand = RenameDice | DeleteDice | Forget
 MachineCommand = ChangeSettings | CountCheckedThrow | SwitchOff | Restart | MaintenanceCommand
 Command = TableChange | ScreenCommand | DiceCommand | PhoneCommand | MachineCommand | Order

@@ -1,7 +1,7 @@
 """What a guest can do, whether by button, keyboard, mouse or touch."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from pi_table.camera.labels import Label
@@ -111,6 +111,39 @@ class PhoneStatus:
 
 
 @dataclass(frozen=True)
+class WifiNetwork:
+    name: str
+    ssid: bytes
+    is_open: bool = False
+    needs_wpa3: bool = False
+    is_hidden: bool = False
+
+
+@dataclass(frozen=True)
+class Hotspot:
+    name: str
+    password: str = field(repr=False)
+
+
+@dataclass(frozen=True)
+class WifiStatus:
+    has_adapter: bool = False  # that the kiosk may control
+    country: str = ""  # its ISO 3166 code; none while the radio is off
+    likely_country: str = ""  # by the time zone
+    network: str = ""  # that it has joined
+    hotspot: Hotspot | None = None  # while that is on
+    in_range: tuple[WifiNetwork, ...] = ()  # at the last scan, the strongest first
+    is_busy: bool = False
+    trouble: str = ""  # with the latest change
+
+
+@dataclass(frozen=True)
+class ClockStatus:
+    is_set: bool = True
+    trouble: str = ""
+
+
+@dataclass(frozen=True)
 class BackupSummary:
     made: int  # Unix time
     games: int
@@ -151,5 +184,7 @@ Input = (
     | ButtonStatus
     | SoundOutputs
     | PhoneStatus
+    | WifiStatus
+    | ClockStatus
     | MaintenanceStatus
 )

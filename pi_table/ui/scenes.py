@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pi_table.camera.messages import ThrowSeen
 from pi_table.game.base import Tokens
 from pi_table.game.state import Effect
+from pi_table.ui.inputs import Hotspot
 from vision.results import Region
 
 MOST_SEATS_IN_RING = 12  # on any screen; a large one shows more
@@ -90,6 +91,7 @@ class JoinScene:
 
     link: str  # drawn as a code to scan; it may be empty
     lines: tuple[str, ...]
+    hotspot: Hotspot | None = None  # to be joined first, by a code of its own
 
 
 @dataclass(frozen=True)

@@ -23,12 +23,14 @@ from pi_table.settings.schema import Installed
 from pi_table.table.match import Match
 from pi_table.table.seating import NextGame, same_again
 from pi_table.table.state import PendingTurn, TableState
-from pi_table.ui.inputs import MaintenanceStatus, PhoneStatus, SoundOutputs
+from pi_table.ui.inputs import ClockStatus, MaintenanceStatus, PhoneStatus, SoundOutputs, WifiStatus
 from pi_table.ui.scenes import TableScene
 from vision.results import Flaw
 
 NO_CAMERA = CameraStatus(CameraState.OFF)
 NO_PHONES = PhoneStatus()
+NO_WIFI = WifiStatus()
+CLOCK_IS_SET = ClockStatus()
 NO_SOUND = SoundOutputs(())
 
 
@@ -113,6 +115,8 @@ class KioskState:
 
     camera: CameraStatus = NO_CAMERA
     phones: PhoneStatus = NO_PHONES
+    wifi: WifiStatus = NO_WIFI
+    clock: ClockStatus = CLOCK_IS_SET
     sound: SoundOutputs = NO_SOUND
     maintenance: MaintenanceStatus | None = None  # None where nothing is stored
     dice_sets: tuple[KnownSet, ...] = ()
@@ -194,6 +198,10 @@ class KioskState:
         playing = enumerate(self.match.setup.players if self.in_play else ())
         current = self.table.roster.current_id
         return {current(p.guest): seat for seat, p in playing if seat not in self.match.state.gone}
+
+    @property
+    def can_have_phones(self) -> bool:
+        return self.phones.has_network or self.wifi.has_adapter
 
     @property
     def has_camera(self) -> bool:

@@ -30,6 +30,7 @@ from pi_table.ui.scenes import (
     ShownRoll,
     TableScene,
 )
+from pi_table.ui.screens import wifi
 from pi_table.ui.state import KioskState
 
 _HISTORY_ROLLS = 12  # more than any screen has room for
@@ -119,11 +120,15 @@ def seating_plan(
 def _invitation(kiosk: KioskState) -> JoinScene | None:
     phones = kiosk.phones
     if phones.link:
-        wifi = _("Wi-Fi: {name}", name=phones.wifi) if phones.wifi else ""
-        return JoinScene(phones.link, tuple(filter(None, (_("Scan to join"), wifi))))
+        name = _("Wi-Fi: {name}", name=phones.wifi) if phones.wifi else ""
+        lines = tuple(filter(None, (_("Scan to join"), name)))
+        return JoinScene(phones.link, lines, kiosk.wifi.hotspot)
+    if kiosk.settings.phones and wifi.needs_a_country(kiosk):
+        return JoinScene("", (*wifi.state_lines(kiosk), _("Hold, and choose “Phones”.")))
     if kiosk.settings.phones and not phones.has_network:
-        return JoinScene("", (_("There is no network."),))
-    if phones.has_network and not (kiosk.settings.phones or kiosk.draft.players):
+        lines = wifi.state_lines(kiosk) if kiosk.wifi.has_adapter else (_("There is no network."),)
+        return JoinScene("", lines)
+    if kiosk.can_have_phones and not (kiosk.settings.phones or kiosk.draft.players):
         return JoinScene("", (_("Guests can join on their phones. Hold, and choose “Phones”."),))
     return None
 

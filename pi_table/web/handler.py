@@ -13,10 +13,10 @@ from pi_table.errors import PiTableError
 from pi_table.i18n import _, languages
 from pi_table.table.commands import PlanNextGame, ScoreRoll, UpdateTurn
 from pi_table.table.seating import NextGame
-from pi_table.ui.commands import Approve, AskApproval, CheckUploadedBackup, NewLink
+from pi_table.ui.commands import Approve, AskApproval, CheckUploadedBackup, NewLink, SetClock
 from pi_table.ui.page import ALL, Action, Page, route
 from pi_table.ui.scenes import CameraScene
-from pi_table.ui.screens import maintenance, money, phones
+from pi_table.ui.screens import maintenance, money, phones, wifi
 from pi_table.ui.state import ApprovalRequest, KioskState
 from pi_table.web import messages as m
 from pi_table.web import seats
@@ -197,6 +197,12 @@ class RequestHandler:
                 return _Decision(seats.change_seats(kiosk, request), shows_account_of=guest)
             case m.ChangeSetting():
                 return _Decision((change_setting(kiosk, request.key, request.text),))
+            case m.JoinWifi() if kiosk.wifi.has_adapter:
+                return _Decision((wifi.join_command(kiosk, request.name, request.password),))
+            case m.SetClock() if not kiosk.clock.is_set:
+                return _Decision((SetClock(request.unix, request.zone),))
+            case m.JoinWifi() | m.SetClock():
+                raise PiTableError(_("That is not yours to do just now."))
             case _:
                 return _Decision(seats.change_seats(kiosk, request))
 

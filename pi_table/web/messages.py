@@ -86,8 +86,21 @@ class ChangeSetting(_Request, frozen=True):
     text: str
 
 
+class JoinWifi(_Request, frozen=True):
+    name: str
+    password: str
+
+    def __repr__(self) -> str:
+        return f"JoinWifi({self.name!r})"  # without the password
+
+
+class SetClock(_Request, frozen=True):
+    unix: Annotated[int, Meta(ge=1_700_000_000, le=4_000_000_000)]  # from 2023 to 2096
+    zone: Annotated[str, Meta(pattern=r"^[A-Za-z0-9_+/-]{1,64}$")]
+
+
 SeatRequest = AddSeat | MoveSeat | RemoveSeat | MarkAway | ReturnToSeat
-HostRequest = SeatRequest | SignOutGuest | ChangeSetting
+HostRequest = SeatRequest | SignOutGuest | ChangeSetting | JoinWifi | SetClock
 Request = Join | SignOut | AskToHost | PressButton | SayAs | RenameGuest | HostRequest
 
 
@@ -292,10 +305,19 @@ class SettingField(View, frozen=True):
     values: list[tuple[str, str]]  # if there are only a few, each with its name
 
 
+class WifiForm(View, frozen=True):
+    lines: tuple[str, ...]
+    networks: list[str]
+    is_wanted: bool  # so it starts unfolded
+
+
 class HostView(View, frozen=True):
     about: str
     seats: list[SeatEditor]
     settings: list[tuple[str, list[SettingField]]]  # under their headings
+    wifi: WifiForm | None
+    clock: tuple[str, ...]  # why the phone's date is wanted, if it is
+    version: str
 
 
 class PhoneView(View, frozen=True):

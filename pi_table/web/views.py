@@ -7,12 +7,13 @@ from msgspec.structs import replace
 
 from pi_table.game import rules
 from pi_table.game.state import TO_THE_LEFT, TO_THE_RIGHT, EffectKind, Player, State
-from pi_table.i18n import _, ngettext
+from pi_table.i18n import _, ngettext, retranslated
 from pi_table.i18n.amounts import held, percent
 from pi_table.i18n.money import money
 from pi_table.i18n.rolls import announcement, drink_call, summary
 from pi_table.table.guests import colour_names
 from pi_table.ui.scenes import Column
+from pi_table.ui.screens import maintenance, wifi
 from pi_table.ui.screens.home import at_the_table
 from pi_table.ui.screens.money import debt_rows, debts_of, standing_rows, when_owed
 from pi_table.ui.screens.players import note_on
@@ -26,6 +27,7 @@ from pi_table.web.sessions import Session
 from pi_table.web.settings_form import settings_form
 
 LATEST_ROLLS = 6
+MOST_NETWORKS = 12  # any other can be typed
 _NEWS = (EffectKind.SIP, EffectKind.OUT, EffectKind.COMEBACK)
 
 
@@ -154,7 +156,9 @@ class ViewBuilder:
         kiosk = self._kiosk
         about = _("Newcomers join the next game.") if kiosk.in_play else ""
         editors = [self._seat_editor(each) for each in self._seated.values()]
-        return m.HostView(about, editors, settings_form(kiosk))
+        return m.HostView(
+            about, editors, settings_form(kiosk), _wifi(kiosk), _clock(kiosk), maintenance.VERSION
+        )
 
     def _seat_editor(self, player: Player) -> m.SeatEditor:
         kiosk, guest = self._kiosk, player.guest
@@ -241,6 +245,19 @@ class ViewBuilder:
                 "Throw {count} die into the tray", "Throw {count} dice into the tray", dice
             )
         return ngettext("Roll {count} die", "Roll {count} dice", dice)
+
+
+def _wifi(kiosk: KioskState) -> m.WifiForm | None:
+    if not (status := kiosk.wifi).has_adapter:
+        return None
+    names = [each.name for each in status.in_range[:MOST_NETWORKS]]
+    return m.WifiForm(wifi.state_lines(kiosk), names, bool(status.hotspot or status.trouble))
+
+
+def _clock(kiosk: KioskState) -> tuple[str, ...]:
+    if kiosk.clock.is_set:
+        return ()
+    return (str(retranslated(kiosk.clock.trouble)) or _("The kiosk does not know the date."),)
 
 
 def _capitalised(call: str) -> str:

@@ -70,6 +70,15 @@ def page_words() -> dict[str, Any]:
         "add": _("Add"),
         "keep": _("Save"),
         "saved": _("Saved"),
+        "wifi": _("Wi-Fi"),
+        "network": _("Network"),
+        "password": _("Password"),
+        "joinWifi": _("Connect"),
+        "joinWifiHelp": _(
+            "Then put this phone on that Wi-Fi too, and scan the kiosk’s new code. "
+            "If it fails, the kiosk comes back here."
+        ),
+        "setClock": _("Use this phone’s date and time zone"),
         "history": _("Download the history"),
         "backUp": _("Download a backup"),
         "wait": _("One moment…"),

@@ -26,6 +26,9 @@ NOT_OURS = (
     *whole.AWKWARD,
     *("Guest", "Lefty", "Righty", "English", "Deutsch", "Español", "Français"),
     "pi-table",
+    # Babel names the countries.
+    *(name for name in languages.locale_of("en").territories.values() if name.startswith("S")),
+    "United Kingdom",
     "L and R look too much alike.",  # as the script's camera says
 )
 

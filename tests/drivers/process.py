@@ -25,7 +25,10 @@ class KioskProcess:
         self._start(port)
 
     def order(self, *words: str) -> Any:
-        """`tap`, `hold`, `throw VERDICT FACE...`, `report`, `spoken`, or `screenshot FILE`."""
+        """`tap`, `hold`, `throw VERDICT FACE...`, `report`, `spoken`, or `screenshot FILE`.
+
+        `hotspot NETWORK...` puts it on one, with no date. `asked` gives what phones then wanted.
+        """
         assert self.process.stdin
         print(json.dumps(words), file=self.process.stdin, flush=True)
         while (line := self._line()).startswith("http"):
@@ -87,6 +90,7 @@ def _run() -> None:
     from pi_table.camera.messages import CameraState
     from pi_table.controller.controller import Controller
     from pi_table.runtime import network
+    from pi_table.ui.inputs import ClockStatus, Hotspot, WifiNetwork, WifiStatus
     from pi_table.web import service
     from tests.drivers.camera import ScriptedCamera, preview, seen_throw
     from vision.results import Verdict
@@ -96,6 +100,7 @@ def _run() -> None:
     camera.reports += [preview()] if has_camera else []
     frames: list[tuple[float, float, int]] = []  # when each began, its length, and the revision
     ticking, real_tick = threading.Lock(), app.App.tick
+    asked: list[object] = []
     spoken: list[float] = []
     real_speak = SoundPlayer.speak
     kiosks: list[Controller] = []
@@ -130,6 +135,13 @@ def _run() -> None:
             elif order == "report":
                 timed, frames[:] = frames[:], []
                 return timed
+            elif order == "hotspot":
+                found = tuple(WifiNetwork(each, each.encode()) for each in details)
+                kiosks[0].post(WifiStatus(True, "GB", hotspot=Hotspot("a", "b"), in_range=found))
+                kiosks[0].post(ClockStatus(is_set=False))
+                kiosks[0].subscribers.append(lambda shown: asked.extend(shown.notifications))
+            elif order == "asked":
+                return [list(vars(each).values())[-1] for each in asked]
             elif order == "spoken":
                 return spoken
             return kiosks[0].page.headline.title

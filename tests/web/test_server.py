@@ -338,6 +338,10 @@ def test_the_link_follows_the_best_default_route(tmp_path, monkeypatch):
     monkeypatch.setattr(network, "ROUTES", tmp_path / "route")
     assert network.find_network() is None
     adapters += [adapter("docker0", "172.17.0.1"), adapter("wlan0", "192.168.1.20")]
+    monkeypatch.setattr(network, "ADAPTERS", tmp_path)
+    (device := tmp_path / "wlan0" / "device").mkdir(parents=True)
+    assert network.find_network().host == "192.168.1.20"  # as on a hotspot, which has no route
+    device.rmdir()
     (tmp_path / "route").write_text(
         "Iface Destination Gateway Flags RefCnt Use Metric Mask\n"
         "docker0 000011AC 00000000 0001 0 0 0 0000FFFF\n"

@@ -79,6 +79,7 @@ def _confirm_erase(kiosk: KioskState) -> Page:
 def _what_is_erased() -> tuple[str, ...]:
     return (
         _("Every name, game, debt and picture is deleted, with the settings and taught dice."),
+        _("The kiosk forgets every Wi-Fi that was chosen on a phone."),
         _("Do this before you lend or sell the kiosk."),
     )
 

@@ -25,6 +25,7 @@ from pi_table.ui.screens import (
     settings,
     starting,
     turn,
+    wifi,
 )
 from pi_table.ui.screens.how_to_play import how_to_play
 from pi_table.ui.state import KioskState
@@ -95,6 +96,8 @@ def _more_rows(kiosk: KioskState) -> Iterator[Action]:
     yield _kiosk_only(Action(_("How to play"), to=how_to_play))
     yield Action(_("Dice and camera"), to=camera.dice_menu)
     yield _kiosk_only(Action(_("Settings"), to=settings.settings_menu))
+    if kiosk.wifi.has_adapter:
+        yield wifi.opener(kiosk, Viewer.HOST)
     if kiosk.maintenance:
         yield maintenance.opener()
         yield report.opener()

@@ -5,8 +5,9 @@ from dataclasses import replace
 from pi_table.i18n import _, ngettext
 from pi_table.i18n.games import on_or_off
 from pi_table.ui.commands import Approve, ChangeSettings, NewLink
-from pi_table.ui.page import ALL, LONG_TIMEOUT, Action, Page, PageLifetime, confirm, go_back
+from pi_table.ui.page import ALL, LONG_TIMEOUT, Action, Page, PageLifetime, Viewer, confirm, go_back
 from pi_table.ui.scenes import Headline, JoinScene, TextScene
+from pi_table.ui.screens import wifi
 from pi_table.ui.state import KioskState
 
 
@@ -36,9 +37,13 @@ def approval(kiosk: KioskState) -> Page:
 
 def _phones(kiosk: KioskState) -> Page:
     status, is_on = kiosk.phones, kiosk.settings.phones
-    scene = JoinScene(status.link, _advice(kiosk))
+    scene = JoinScene(status.link, _advice(kiosk), kiosk.wifi.hotspot)
     if is_on:
         menu = [Action(_("Back to the table"), close=ALL)]
+        if wifi.needs_a_country(kiosk) and not status.has_network:
+            menu.append(wifi.country_opener(kiosk))
+        elif kiosk.wifi.has_adapter:  # in the same place, since the cursor comes back to it
+            menu.append(wifi.opener(kiosk, Viewer.KIOSK))
         menu.append(
             Action(_("Turn phones off"), (ChangeSettings(replace(kiosk.settings, phones=False)),))
         )
@@ -55,21 +60,24 @@ def _phones(kiosk: KioskState) -> Page:
         yes = Action(_("Yes, a new code"), (NewLink(),), close=1)
         menu.append(Action(_("New code"), to=confirm(_("A new code?"), detail, scene, yes)))
     visitors = ngettext("{count} phone", "{count} phones", len(status.guests))
-    headline = Headline(_("Phones"), aside=visitors if status.guests else "")
+    detail = wifi.state_lines(kiosk)[0] if kiosk.wifi.hotspot else ""
+    headline = Headline(_("Phones"), detail, aside=visitors if status.guests else "")
     return Page(headline, scene, tuple(menu), timeout=LONG_TIMEOUT, lifetime=PageLifetime.ALWAYS)
 
 
 def _advice(kiosk: KioskState) -> tuple[str, ...]:
     status = kiosk.phones
     if status.link:
-        wifi = (
+        join = (
             _("Join the Wi-Fi “{name}”, and scan the code.", name=status.wifi)
             if status.wifi
             else _("Join the kiosk’s network, and scan the code.")
         )
         hint = _("Nothing opens? A guest Wi-Fi often keeps devices apart. Use the main one.")
-        return (wifi,) if status.guests else (wifi, hint)
-    if not status.has_network:
+        return (join,) if status.guests else (join, hint)
+    if kiosk.settings.phones and kiosk.wifi.has_adapter and not status.has_network:
+        return wifi.state_lines(kiosk)
+    if not kiosk.can_have_phones:
         remedy = _("Connect the kiosk to the Wi-Fi or by cable. The game works without phones.")
         return _("There is no network."), remedy
     if kiosk.settings.phones:

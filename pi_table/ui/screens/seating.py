@@ -42,7 +42,7 @@ def who_plays(kiosk: KioskState, lit: str | None = None) -> Page:
         menu.append(Action(_("Game and stakes"), to=starting.game_and_options))
     else:
         menu += _whole_tables(kiosk)
-    if kiosk.phones.has_network:
+    if kiosk.can_have_phones:
         menu.append(replace(phones.opener(kiosk), label=_("Join by phone")))
     menu.append(Action(_("Back to the table"), close=ALL))
     cursor = next((place for place, row in enumerate(menu) if row.label == lit), 0)

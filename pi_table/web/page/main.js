@@ -63,11 +63,14 @@ function showTab(name) {
   tab = name || tab;
   for (const each of document.querySelectorAll(".tab")) each.hidden = each.id !== tab;
   document.body.classList.toggle("has-tabs", Boolean(latest?.host));
-  const isWanted = Boolean(latest?.panels.turn || latest?.panels.prompt?.title);
+  const isWanted = {
+    table: Boolean(latest?.panels.turn || latest?.panels.prompt?.title),
+    settings: Boolean(latest?.host?.clock.length),
+  };
   render(byId("tabs"), latest?.host && [tab, isWanted], () =>
     Object.entries(words.tabs).map(([each, label]) =>
       h(
-        each === "table" && isWanted ? "button.wanted" : "button",
+        isWanted[each] ? "button.wanted" : "button",
         { "data-key": each, "aria-current": each === tab && "page", onclick: () => showTab(each) },
         label,
       ),

@@ -2,11 +2,15 @@
 
 import { byId, downloader, h, notice, render, onSubmit, words } from "./dom.js";
 import { sendRequest } from "./kiosk.js";
+import { clockOffer, wifiForm } from "./wifi.js";
 
 export function showSettings(host, showTab) {
   byId("backup-file").onchange = ({ target }) => upload(target, showTab);
-  render(byId("settings"), host?.settings, (groups) => [
+  const shown = host && [host.settings, host.wifi, host.clock, host.version];
+  render(byId("settings"), shown, ([groups, wifi, clock, version]) => [
     h("h1", {}, words.tabs.settings),
+    clock.length > 0 && clockOffer(clock),
+    wifi && wifiForm(wifi),
     groups.map(([heading, settings]) =>
       h("details.card", { "data-key": heading }, h("summary", {}, heading), settings.map(field)),
     ),
@@ -17,6 +21,7 @@ export function showSettings(host, showTab) {
       h("button.row", { onclick: downloader("backup.zip") }, words.backUp),
       h("button.row", { onclick: () => byId("backup-file").click() }, words.restore),
     ),
+    h("p.muted", {}, version),
   ]);
 }
 

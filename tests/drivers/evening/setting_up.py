@@ -11,11 +11,13 @@ from pi_table.settings import Settings
 from pi_table.ui.commands import AskApproval
 from pi_table.ui.inputs import (
     BackupSummary,
+    Hotspot,
     MaintenanceStatus,
     PhoneStatus,
     ReportSummary,
     SoundOutput,
     SoundOutputs,
+    WifiStatus,
 )
 from pi_table.ui.page import Action
 from pi_table.ui.screens.phones import approval
@@ -171,6 +173,31 @@ def phones_and_voices(size: Size) -> Iterator[str]:
         yield "the-globe"
         it.hold()
         yield "languages"
+
+
+def away_from_home(size: Size) -> Iterator[str]:
+    def hear(phones: PhoneStatus, **wifi: Any) -> None:
+        it.kiosk.post(phones)
+        it.kiosk.post(WifiStatus(has_adapter=True, likely_country="GB", **wifi))
+        it.wait()
+
+    with Evening(size, replace(SET_UP, phones=True), camera=False) as it:
+        hear(PhoneStatus())
+        yield "wifi-needs-a-country"
+        it.menu("Phones", "Choose the country")
+        yield "wifi-countries"
+        it.choose("S…")
+        yield "wifi-countries-under-s"
+        it.choose("Back", "Back")
+        hear(PhoneStatus(), country="GB")
+        yield "wifi-searching"
+        link = PhoneStatus(True, link="http://10.42.0.1:8080/2345678923/")
+        hear(link, country="GB", hotspot=Hotspot("pi-table-4821", "234567892345"))
+        yield "hotspot"
+        it.choose("Wi-Fi")
+        yield "wifi"
+        it.wait(200)
+        yield "hotspot-beside-the-table"
 
 
 def backing_up(size: Size) -> Iterator[str]:
