@@ -9,7 +9,7 @@ _PACKAGE = Path(__file__).resolve().parent
 
 
 def bundled(*parts: str) -> Path:
-    """A file under `assets/` or `systemd/`: inside the package in a wheel, beside it in a clone."""
+    """A file under `assets/`: inside the package in a wheel, and otherwise beside it."""
     root = _PACKAGE if (_PACKAGE / parts[0]).is_dir() else _PACKAGE.parent
     return root.joinpath(*parts)
 

@@ -4,6 +4,7 @@ import io
 import shutil
 import subprocess
 import sys
+import sysconfig
 import wave
 from contextlib import closing
 from importlib import metadata
@@ -102,7 +103,9 @@ def voices_folder() -> Path:
 
 def piper_python() -> Path | None:
     own = piper_folder() / "bin" / "python"
-    if own.exists():
+    # An upgrade of the system can leave it with packages for a Python that has gone.
+    made_for = {each.name for each in piper_folder().glob("lib/python3.*")}
+    if own.exists() and made_for <= {f"python{sysconfig.get_python_version()}"}:
         return own
     # By the package's name, since Debian has an unrelated module called piper.
     return Path(sys.executable) if any(metadata.distributions(name="piper-tts")) else None

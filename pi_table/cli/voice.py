@@ -55,7 +55,7 @@ def install(name: str) -> None:
         folder = voices.piper_folder()
         python = folder / "bin" / "python"
         try:
-            _run("make a Python environment", sys.executable, "-m", "venv", str(folder))
+            _run("make a Python environment", sys.executable, "-m", "venv", "--clear", str(folder))
             _run("install Piper", str(python), "-m", "pip", "install", "--no-cache-dir", *_PIPER)
         except BaseException:
             shutil.rmtree(folder, ignore_errors=True)  # half of one would pass for a whole one

@@ -31,7 +31,7 @@ def check_display() -> Iterator[Diagnosis]:
         open_window(windowed=False)
     except NoScreenError as error:
         yield bad(
-            f"{error} Switch the screen on. Without a desktop, use the installer, whose pygame and "
+            f"{error} Switch the screen on. Without a desktop, use the package, whose pygame and "
             f"user can reach the screen. {install}".strip()
         )
         return
@@ -127,7 +127,7 @@ def check_phones(settings: Settings, kiosk_is_running: bool) -> Iterator[Diagnos
         yield unchecked(f"Off, so no port is open. The menu turns them on.{remark}")
         return
     if not find_spec("aiohttp"):
-        yield bad("The library aiohttp is missing. Run the installer again.")
+        yield bad("The library aiohttp is missing. Install pi-table again.")
     if found is None:
         yield bad("There is no network. Connect the Wi-Fi or a cable, or turn phones off.")
         return

@@ -1,5 +1,6 @@
 """Choosing, installing and running Piper's voices."""
 
+import sys
 from contextlib import closing
 
 import pytest
@@ -63,3 +64,10 @@ def test_a_whole_download_is_used_and_one_left_broken_is_marked(home, monkeypatc
     monkeypatch.setenv("DOWNLOAD", "whole")
     voice("install", "en_US-two-low")
     assert voice().splitlines()[1:3] == ["en_US-one-low (broken)", "en_US-two-low (in use)"]
+
+
+def test_a_piper_made_for_another_python_counts_as_not_installed(home):
+    (packages := home / f"piper/lib/python3.{sys.version_info.minor}").mkdir()
+    assert voices.piper_python() == home / "piper/bin/python"
+    packages.rename(packages.with_name("python3.9"))
+    assert voices.piper_python() != home / "piper/bin/python"

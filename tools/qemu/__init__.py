@@ -1,1 +1,1 @@
-"""Boots Debian in QEMU, runs the real installer there, and mistreats the kiosk."""
+"""Boots Debian in QEMU, installs the real package there, and mistreats the kiosk."""

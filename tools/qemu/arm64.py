@@ -18,7 +18,7 @@ from tools.qemu.image import (
     SOURCE_IN_GUEST,
     copy_project,
     fetch_wheels,
-    installer_plan,
+    install,
     run,
     write_files,
 )
@@ -52,11 +52,14 @@ def _install(root: Path, suite: str) -> None:
     copy_project(source := root / SOURCE_IN_GUEST.lstrip("/"))
     if (picamera2 := PROJECT / ".venv/picamera2").exists():
         shutil.copytree(picamera2, source / ".venv/picamera2")
-    apt, requirements = installer_plan(root)
-    run(*_inside(root, "env", "DEBIAN_FRONTEND=noninteractive", *apt, "git"))
-    fetch_wheels(root, suite, [*requirements, *TEST_TOOLS], "aarch64")
-    run(*_inside(root, f"{SOURCE_IN_GUEST}/systemd/install.sh", "--venv-only", VENV))
-    run(*_inside(root, f"{VENV}/bin/pip", "install", "--quiet", *TEST_TOOLS))
+    install(root, "git", *run(PROJECT / "tools/package", "--libraries").split())
+    lines = (PROJECT / "debian/bundled.txt").read_text().splitlines()
+    bundled = [line for line in lines if not line.startswith("#")]
+    fetch_wheels(root, suite, [*bundled, *TEST_TOOLS], "aarch64")
+    pip = f"{VENV}/bin/pip", "install", "--quiet"
+    run(*_inside(root, "python3", "-m", "venv", "--system-site-packages", VENV))
+    run(*_inside(root, *pip, "--no-deps", *bundled, SOURCE_IN_GUEST))
+    run(*_inside(root, *pip, *TEST_TOOLS))
 
 
 def _inside(root: Path, *command: str) -> list[str]:

@@ -19,12 +19,15 @@ class Guest:
         options = [
             ("-accel", accelerator),
             ("-cpu", "max" if accelerator == "kvm" else "Nehalem"),
-            ("-smp", "2"),
+            ("-smp", "1"),
             ("-m", "2048"),
             ("-kernel", f"{folder}/root/vmlinuz"),
             ("-initrd", f"{folder}/root/initrd.img"),
             ("-append", "root=/dev/vda rw console=ttyS0"),
             ("-drive", f"file={folder}/disk.img,format=raw,if=virtio"),
+            ("-drive", f"file={folder}/stick.img,format=raw,if=none,id=stick"),
+            ("-device", "qemu-xhci"),
+            ("-device", "usb-storage,drive=stick,removable=on"),
             ("-vga", "none"),
             ("-device", f"virtio-vga,xres={screen[0]},yres={screen[1]}"),
             ("-display", "none"),
@@ -65,7 +68,7 @@ class Guest:
             raise RuntimeError(f"{command} failed:\n{output}")
         return output
 
-    def wait_until(self, command: str, seconds: float = 300) -> None:
+    def wait_until(self, command: str, seconds: float = 120) -> None:
         deadline = time.monotonic() + seconds
         while not self.attempt(command)[0]:
             if time.monotonic() > deadline:
