@@ -85,6 +85,7 @@ def _name_here(zone: str) -> str:
     """Browsers still give old names, such as Asia/Calcutta, which Trixie has dropped."""
     from babel.core import get_global
 
-    aliases = [alias for alias, usual in get_global("zone_aliases").items() if usual == zone]
+    # Which of a pair counts as the alias depends on Babel's version.
+    aliases = (name for pair in get_global("zone_aliases").items() if zone in pair for name in pair)
     known = zoneinfo.available_timezones()
     return next((each for each in (zone, *aliases) if each in known), zone)

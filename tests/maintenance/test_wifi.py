@@ -20,6 +20,7 @@ from pi_table.settings import Settings
 from pi_table.ui.commands import FindNetworks
 from pi_table.ui.inputs import Hotspot, PhoneStatus, WifiStatus
 from pi_table.web import messages as m
+from tests.drivers.codes import needs_a_decoder, scanned
 from tests.drivers.system_bus import ENTERPRISE, WPA3, Router
 from tests.drivers.waiting import wait_for
 from tests.web.party import Party
@@ -75,7 +76,7 @@ def evening(system_bus, radio):
         yield it
 
 
-@pytest.mark.skipif(cv2.__file__.startswith("/usr/lib/"), reason="Debian's decodes no QR codes")
+@needs_a_decoder
 def test_both_codes_can_be_scanned_from_the_smallest_screen():
     link, hotspot = "http://10.42.0.1:8080/abcdefghjk/", Hotspot("pi-table-4821", "abcdefghjkmn")
     with Party(settings=Settings(phones=True), skips_set_up=True, size=(800, 480)) as it:
@@ -84,7 +85,7 @@ def test_both_codes_can_be_scanned_from_the_smallest_screen():
         it.wait(1)
         screen = pygame.surfarray.array3d(pygame.display.get_surface()).swapaxes(0, 1)
     halves = np.array_split(cv2.resize(screen, None, fx=2, fy=2)[:, 1000:], [520])
-    assert [cv2.QRCodeDetector().detectAndDecode(each)[0] for each in halves] == [
+    assert [scanned(each) for each in halves] == [
         "WIFI:T:WPA;S:pi-table-4821;P:abcdefghjkmn;;",
         link,
     ]
@@ -261,7 +262,8 @@ def test_erasing_forgets_the_kiosks_own_networks_and_upgrade_backups(evening, sy
     assert (system_bus.names, backup.exists()) == (["preconfigured"], False)
 
 
-def test_the_hosts_phone_sets_a_clock_that_nothing_else_has(evening, system_bus):
+def test_the_hosts_phone_sets_a_clock_that_nothing_else_has(evening, system_bus, monkeypatch):
+    monkeypatch.setattr("zoneinfo.available_timezones", lambda: {"Asia/Kolkata"})  # as on Trixie
     host = evening.host_on_the_hotspot()
 
     def wait_to_be_told(pattern):
@@ -274,9 +276,9 @@ def test_the_hosts_phone_sets_a_clock_that_nothing_else_has(evening, system_bus)
     wait_to_be_told(".* does not know the date.")
     assert host.ask(m.SetClock, 2_000_000_000, "Nowhere") == ""
     wait_to_be_told(".* cannot be set: Invalid .*")
-    assert host.ask(m.SetClock, 2_000_000_000, "Europe/Berlin") == ""
+    assert host.ask(m.SetClock, 2_000_000_000, "Asia/Calcutta") == ""
     wait_to_be_told("")
     assert system_bus.unix == pytest.approx(2_000_000_000, abs=60)
-    assert (system_bus.zone, system_bus.clock["NTP"]) == ("Europe/Berlin", True)
+    assert (system_bus.zone, system_bus.clock["NTP"]) == ("Asia/Kolkata", True)
     assert "not yours" in host.ask(m.SetClock, 2_100_000_000, "Europe/Berlin")
     assert host.view["host"]["version"] == f"pi-table {__version__}"

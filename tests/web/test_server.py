@@ -11,8 +11,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-import cv2
-import numpy as np
 import pygame
 import pytest
 
@@ -31,6 +29,7 @@ from pi_table.web import documents, guards, service, streams
 from pi_table.web.service import PhoneService
 from pi_table.web.sessions import SavedSessions, SessionStore
 from tests.drivers.camera import ScriptedCamera
+from tests.drivers.codes import needs_a_decoder, scanned
 from tests.drivers.kiosk import KioskDriver
 from tests.kiosk.guests import DOLLAR, THREE, lose
 
@@ -250,13 +249,8 @@ def is_open(port):
         return probe.connect_ex((LOOPBACK, port)) == 0
 
 
-def scanned(picture):
-    return cv2.QRCodeDetector().detectAndDecode(np.ascontiguousarray(picture))[0]
-
-
+@needs_a_decoder
 def test_the_code_on_the_screen_holds_the_link(home):
-    if not scanned(cv2.QRCodeEncoder.create().encode("a").repeat(8, 0).repeat(8, 1)):
-        pytest.skip("this OpenCV, like Debian's, was built without a decoder")
     phones = PhoneService(home, Address(LOOPBACK, 0))
     with KioskDriver(
         settings=Settings(phones=True), folder=home, phones=phones, size=(800, 480)
