@@ -158,7 +158,7 @@ def test_whatever_hands_do_without_throwing_no_roll_is_scored(seed, expect, hand
 
 def test_nothing_outside_the_region_counts():
     table = Table(pixels=18, size=(448, 176)).for_films()
-    table = replace(table, tray=replace(table.tray, half_width=4))
+    table = replace(table, tray=table.tray._replace(half_width=4))
     inside, outside = (
         FilmDriver(table=table, region=Region(left, 0, right, 1))
         for left, right in ((0.25, 0.75), (0.75, 1))

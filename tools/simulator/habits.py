@@ -417,7 +417,7 @@ def lob(play: Play, dice: Sequence[int]) -> None:
     def falling() -> list[physics.Die]:
         launched = launch()
         for die in launched:
-            die.velocity = (*die.velocity[:2], -sinking)
+            die.velocity[2] = -sinking
         return launched
 
     path = play.fall(falling)

@@ -1,16 +1,18 @@
 """Rigid-body motion of dice in a tray, by sequential impulses. Lengths are in die widths.
 
-It is written out, in plain floats, so that a seed gives the same throw on every machine and the
-tests need no physics engine.
+It is written out, in plain floats, so that a seed gives the same throw on every machine.
 """
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import combinations, product
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
+from numba import njit
 
+from tools.simulator.bodies import Record
+from tools.simulator.vectors import UP, ZERO, Vector, along, cross, dot, unit, vector
 from vision.frames import Image
 
 RATE = 120  # poses a second
@@ -22,12 +24,13 @@ BOUNCE_SPEED = 3.0  # widths a second, below which nothing bounces
 SLEEP_SPEED, SLEEP_STEPS = 0.35, 12
 LONGEST = 2.5  # seconds
 
-Vector = tuple[float, float, float]
-_UP, _ZERO = (0.0, 0.0, 1.0), (0.0, 0.0, 0.0)
+_BODY = np.dtype(
+    [("pose", "f8", (4, 3)), ("velocity", "f8", 3), ("spin", "f8", 3), ("still_for", "i8")]
+)
+_TRAY = -1  # in place of a second die's number
 
 
-@dataclass(frozen=True)
-class Tray:
+class Tray(NamedTuple):
     """A rounded rectangle. With no `wall` it only marks where dice should stay."""
 
     half_width: float = 6.5
@@ -35,22 +38,12 @@ class Tray:
     corner: float = 0.8
     wall: float = 1.3  # its height
 
-    def gap(self, x: float, y: float) -> tuple[float, Vector]:
-        """The distance to the wall from inside, and the wall's normal there."""
-        across, down = (
-            abs(x) - self.half_width + self.corner,
-            abs(y) - self.half_depth + self.corner,
-        )
-        if min(across, down) <= 0:
-            out, way = max(across, down), (float(across > down), float(across <= down))
-        else:
-            out = math.hypot(across, down)
-            way = across / out, down / out
-        return self.corner - out, (-math.copysign(way[0], x), -math.copysign(way[1], y), 0.0)
+    def gap(self, x: float, y: float) -> float:
+        """The distance to the wall from inside."""
+        return float(_wall(_in_floats(self), float(x), float(y))[0])
 
 
-@dataclass(frozen=True)
-class Material:
+class Material(NamedTuple):
     gravity: float = 613.0  # for a 16 mm die
     friction: float = 0.5
     restitution: float = 0.35
@@ -58,154 +51,204 @@ class Material:
     drag: float = 2.0  # the share of its spin that a rolling die loses in a second
 
 
+@dataclass
 class Die:
-    def __init__(self, pose: Image, velocity: Image | None = None, spin: Image | None = None):
-        """A pose's rows are the centre and the three axes. With no velocity the die is at rest."""
-        self.centre, *self.axes = map(_vector, pose)
-        self.velocity = _ZERO if velocity is None else _vector(velocity)
-        self.spin = _ZERO if spin is None else _vector(spin)
-        self.still_for = SLEEP_STEPS if velocity is None else 0
+    """A pose's rows are the centre and the three axes. With no velocity the die is at rest."""
 
-    @property
-    def is_awake(self) -> bool:
-        return self.still_for < SLEEP_STEPS
-
-    def corners(self, half: float) -> list[Vector]:
-        """Relative to the centre."""
-        (a, b, c), (d, e, f), (g, h, i) = self.axes
-        return [
-            (x * a + y * d + z * g, x * b + y * e + z * h, x * c + y * f + z * i)
-            for x, y, z in product((-half, half), repeat=3)
-        ]
-
-    def velocity_at(self, arm: Vector) -> Vector:
-        return _add(self.velocity, _cross(self.spin, arm))
-
-    def push(self, arm: Vector, impulse: Vector, sign: float) -> None:
-        self.velocity = _add(self.velocity, impulse, sign)
-        self.spin = _add(self.spin, _cross(arm, impulse), sign * INVERSE_INERTIA)
-
-    def advance(self) -> None:
-        self.centre = _add(self.centre, self.velocity, DT)
-        x, y = (_add(axis, _cross(self.spin, axis), DT) for axis in self.axes[:2])
-        z = _unit(_cross(x := _unit(x), y))
-        self.axes = [x, _cross(z, x), z]
-        is_slow = math.hypot(*self.velocity, *self.spin) < SLEEP_SPEED
-        self.still_for = self.still_for + 1 if is_slow else 0
+    pose: Image
+    velocity: Image = field(default_factory=lambda: np.zeros(3))
+    spin: Image = field(default_factory=lambda: np.zeros(3))
 
 
-class _Contact:
-    """Between a die and either another die or the tray. The normal points towards the first."""
+class _Contact(NamedTuple):
+    """The normal points towards the first die. Each arm runs from a die's centre to the contact."""
 
-    def __init__(
-        self, die: Die, other: Die | None, arm: Vector, normal: Vector, depth: float, bounce: float
-    ) -> None:
-        self.sides, self.normal, self.pushed = [(die, arm, 1.0)], normal, 0.0
-        if other:
-            self.sides.append((other, _add(_add(die.centre, arm), other.centre, -1), -1.0))
-        closing = -_dot(self._velocity(), normal)
-        self.target = max(bounce * closing * (closing > BOUNCE_SPEED), min(40 * (depth - 0.004), 3))
-        self.mass = self._mass(normal)
-        if other and closing > SLEEP_SPEED:
-            die.still_for = other.still_for = 0
-
-    def solve(self, friction: float) -> None:
-        velocity = self._velocity()
-        parting = _dot(velocity, self.normal)
-        push = max((self.target - parting) * self.mass, -self.pushed)
-        self.pushed += push
-        impulse, slip = _add(_ZERO, self.normal, push), _add(velocity, self.normal, -parting)
-        if (speed := math.hypot(*slip)) > 1e-6:
-            way = _unit(slip)
-            drag = min(speed * self._mass(way), friction * self.pushed / ITERATIONS)
-            impulse = _add(impulse, way, -drag)
-        for die, arm, sign in self.sides:
-            if die.is_awake:
-                die.push(arm, impulse, sign)
-
-    def _velocity(self) -> Vector:
-        total = _ZERO
-        for die, arm, sign in self.sides:
-            total = _add(total, die.velocity_at(arm), sign)
-        return total
-
-    def _mass(self, way: Vector) -> float:
-        levers = (_cross(arm, way) for _, arm, _ in self.sides)
-        return 1 / sum(1 + INVERSE_INERTIA * _dot(lever, lever) for lever in levers)
+    die: int
+    other: int
+    arm: Vector
+    other_arm: Vector
+    normal: Vector
+    depth: float
 
 
 def simulate(dice: Sequence[Die], tray: Tray, material: Material) -> Image:
     """The poses of all the dice at each tick, until they rest or `LONGEST` has passed."""
-    poses: list[list[list[Vector]]] = []
-    while any(die.is_awake for die in dice) and len(poses) < LONGEST * RATE:
+    rows = [(d.pose, d.velocity, d.spin, 0 if d.velocity.any() else SLEEP_STEPS) for d in dice]
+    return _simulate(np.array(rows, _BODY), _in_floats(tray), material)
+
+
+def _in_floats(tray: Tray) -> Tray:
+    """Or the code would be compiled again for each mixture of types."""
+    return Tray(*map(float, tray))
+
+
+@njit(cache=True)
+def _simulate(dice: Image, tray: Tray, material: Material) -> Image:
+    poses = np.empty((round(LONGEST * RATE), len(dice), 4, 3))
+    for tick in range(len(poses)):
         for _ in range(STEPS):
             _step(dice, tray, material)
-        poses.append([[die.centre, *die.axes] for die in dice])
-    return np.array(poses)
+        poses[tick] = dice["pose"]
+        if dice["still_for"].min() >= SLEEP_STEPS:
+            return poses[: tick + 1]
+    return poses
 
 
-def _step(dice: Sequence[Die], tray: Tray, material: Material) -> None:
-    contacts = []
-    for die in (die for die in dice if die.is_awake):
-        if touching := [*_tray_contacts(die, tray, material)]:
-            die.spin = _add(die.spin, die.spin, -material.drag * DT)
-        die.velocity = _add(die.velocity, _UP, -material.gravity * DT)
-        contacts += touching
-    for one, other in combinations(dice, 2):
-        if (one.is_awake or other.is_awake) and math.dist(one.centre, other.centre) < 1.7:
-            contacts += [*_die_contacts(one, other, material), *_die_contacts(other, one, material)]
-    for contact in contacts * ITERATIONS:
-        contact.solve(material.friction if len(contact.sides) == 1 else 0.2)
+@njit
+def _step(dice: Image, tray: Tray, material: Material) -> None:
+    contacts = [_Contact(0, 0, ZERO, ZERO, ZERO, 0.0) for _ in range(0)]  # which gives it a type
+    for number, die in enumerate(dice):
+        if _is_awake(die):
+            earlier = len(contacts)
+            _add_tray_contacts(contacts, number, die, tray, material.rounding)
+            kept = 1 - material.drag * DT * (len(contacts) > earlier)
+            _set(die.spin, along(ZERO, vector(die.spin), kept))
+            _set(die.velocity, along(vector(die.velocity), UP, -material.gravity * DT))
+        for other in range(len(dice)):
+            if other != number and (_is_awake(die) or _is_awake(dice[other])):
+                _add_die_contacts(contacts, dice, number, other, material.rounding)
+    targets = [_target(contact, dice, material) for contact in contacts]
+    pushed = [0.0 for _ in contacts]
+    for _ in range(ITERATIONS):
+        for n, contact in enumerate(contacts):
+            pushed[n] = _solve(contact, dice, targets[n], pushed[n], material)
     for die in dice:
-        if die.is_awake:
-            die.advance()
-        else:
-            die.velocity = die.spin = _ZERO
+        _advance(die)
 
 
-def _tray_contacts(die: Die, tray: Tray, material: Material) -> Iterator[_Contact]:
-    (x, y, z), radius, bounce = die.centre, material.rounding, material.restitution
-    by_wall = z < tray.wall + 1.5 and tray.wall and -0.3 < tray.gap(x, y)[0] < 0.9
-    for corner in die.corners(0.5 - radius) if z < 0.9 or by_wall else ():
-        surfaces = [(z + corner[2], _UP)]
-        if by_wall:
-            surfaces.append(tray.gap(x + corner[0], y + corner[1]))
-        for gap, normal in surfaces:
+@njit
+def _add_tray_contacts(
+    contacts: list[_Contact], number: int, die: Record, tray: Tray, radius: float
+) -> None:
+    x, y, z = vector(die.pose[0])
+    by_wall = tray.wall > 0 and z < tray.wall + 1.5 and -0.3 < _wall(tray, x, y)[0] < 0.9
+    for n in range(8):
+        corner = _corner(die, n, 0.5 - radius)
+        wall = _wall(tray, x + corner[0], y + corner[1]) if by_wall else (math.inf, UP)
+        for gap, normal in (z + corner[2], UP), wall:
             if gap < radius:
-                yield _Contact(
-                    die, None, _add(corner, normal, -radius), normal, radius - gap, bounce
-                )
+                arm = along(corner, normal, -radius)
+                contacts.append(_Contact(number, _TRAY, arm, ZERO, normal, radius - gap))
 
 
-def _die_contacts(die: Die, other: Die, material: Material) -> Iterator[_Contact]:
+@njit
+def _add_die_contacts(
+    contacts: list[_Contact], dice: Image, number: int, other: int, rounding: float
+) -> None:
     """The spheres at one die's corners and centre, against the other's rounded box."""
-    half, offset = 0.5 - material.rounding, _add(die.centre, other.centre, -1)
-    for point, radius in [(_ZERO, 0.5), *((each, material.rounding) for each in die.corners(half))]:
-        outside, relative = _ZERO, _add(offset, point)
-        for axis in other.axes:
-            along = _dot(relative, axis)
-            outside = _add(outside, axis, along - min(max(along, -half), half))
-        if (depth := radius + material.rounding - math.hypot(*outside)) > 0:
-            normal = _unit(outside if any(outside) else offset)
-            yield _Contact(die, other, _add(point, normal, -radius), normal, depth, 0.5)
+    offset = along(vector(dice[number].pose[0]), vector(dice[other].pose[0]), -1.0)
+    half = 0.5 - rounding
+    for n in range(9 if dot(offset, offset) < 1.7**2 else 0):
+        point, radius = _corner(dice[number], n, half * (n < 8)), rounding if n < 8 else 0.5
+        outside, relative = ZERO, along(offset, point, 1.0)
+        for row in range(1, 4):
+            axis = vector(dice[other].pose[row])
+            reach = dot(relative, axis)
+            outside = along(outside, axis, reach - min(max(reach, -half), half))
+        gap = math.sqrt(dot(outside, outside))
+        depth = radius + rounding - gap
+        if depth > 0:
+            normal = unit(outside if gap else offset)
+            arm = along(point, normal, -radius)
+            contacts.append(_Contact(number, other, arm, along(offset, arm, 1.0), normal, depth))
 
 
-def _vector(three: Image) -> Vector:
-    x, y, z = three.tolist()
-    return x, y, z
+@njit
+def _target(contact: _Contact, dice: Image, material: Material) -> float:
+    """The speed at which the two should part. It wakes a die that is struck."""
+    closing = -dot(_velocity(contact, dice), contact.normal)
+    if contact.other != _TRAY and closing > SLEEP_SPEED:
+        dice[contact.die].still_for = dice[contact.other].still_for = 0
+    bounce = material.restitution if contact.other == _TRAY else 0.5
+    return max(bounce * closing * (closing > BOUNCE_SPEED), min(40 * (contact.depth - 0.004), 3.0))
 
 
-def _add(a: Vector, b: Vector, times: float = 1.0) -> Vector:
-    return a[0] + times * b[0], a[1] + times * b[1], a[2] + times * b[2]
+@njit
+def _solve(
+    contact: _Contact, dice: Image, target: float, pushed: float, material: Material
+) -> float:
+    """Gives how hard the contact has pushed so far in this step."""
+    velocity, normal = _velocity(contact, dice), contact.normal
+    parting = dot(velocity, normal)
+    push = max((target - parting) * _mass(contact, normal), -pushed)
+    slip = along(velocity, normal, -parting)
+    friction, way = material.friction if contact.other == _TRAY else 0.2, unit(slip)
+    drag = min(dot(slip, way) * _mass(contact, way), friction * (pushed + push) / ITERATIONS)
+    impulse = along(along(ZERO, normal, push), way, -drag)
+    for number, arm, sign in _sides(contact):
+        die = dice[number]
+        if number != _TRAY and _is_awake(die):
+            _set(die.velocity, along(vector(die.velocity), impulse, sign))
+            _set(die.spin, along(vector(die.spin), cross(arm, impulse), sign * INVERSE_INERTIA))
+    return pushed + push
 
 
-def _dot(a: Vector, b: Vector) -> float:
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+@njit
+def _sides(contact: _Contact) -> tuple[tuple[int, Vector, float], ...]:
+    return (contact.die, contact.arm, 1.0), (contact.other, contact.other_arm, -1.0)
 
 
-def _cross(a: Vector, b: Vector) -> Vector:
-    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
+@njit
+def _velocity(contact: _Contact, dice: Image) -> Vector:
+    total = ZERO
+    for number, arm, sign in _sides(contact):
+        if number != _TRAY:
+            turning = cross(vector(dice[number].spin), arm)
+            total = along(total, along(vector(dice[number].velocity), turning, 1.0), sign)
+    return total
 
 
-def _unit(a: Vector) -> Vector:
-    return _add(_ZERO, a, 1 / (math.hypot(*a) + 1e-12))
+@njit
+def _mass(contact: _Contact, way: Vector) -> float:
+    inverse = 0.0
+    for number, arm, _ in _sides(contact):
+        lever = cross(arm, way)
+        inverse += (number != _TRAY) * (1 + INVERSE_INERTIA * dot(lever, lever))
+    return 1 / inverse
+
+
+@njit
+def _advance(die: Record) -> None:
+    velocity, spin = vector(die.velocity), vector(die.spin)
+    if not _is_awake(die):
+        _set(die.velocity, ZERO)
+        _set(die.spin, ZERO)
+        return
+    x, y = vector(die.pose[1]), vector(die.pose[2])
+    x = unit(along(x, cross(spin, x), DT))
+    z = unit(cross(x, along(y, cross(spin, y), DT)))
+    for row, value in enumerate((along(vector(die.pose[0]), velocity, DT), x, cross(z, x), z)):
+        _set(die.pose[row], value)
+    is_slow = dot(velocity, velocity) + dot(spin, spin) < SLEEP_SPEED**2
+    die.still_for = die.still_for + 1 if is_slow else 0
+
+
+@njit(cache=True)
+def _wall(tray: Tray, x: float, y: float) -> tuple[float, Vector]:
+    """The distance to the wall from inside, and the wall's normal there."""
+    across, down = abs(x) - tray.half_width + tray.corner, abs(y) - tray.half_depth + tray.corner
+    if min(across, down) <= 0:
+        out, way = max(across, down), (1.0, 0.0) if across > down else (0.0, 1.0)
+    else:
+        out = math.sqrt(across**2 + down**2)
+        way = across / out, down / out
+    return tray.corner - out, (-math.copysign(way[0], x), -math.copysign(way[1], y), 0.0)
+
+
+@njit
+def _corner(die: Record, number: int, half: float) -> Vector:
+    """Relative to the centre."""
+    corner = ZERO
+    for axis in range(3):
+        corner = along(corner, vector(die.pose[1 + axis]), half if number >> axis & 1 else -half)
+    return corner
+
+
+@njit
+def _is_awake(die: Record) -> bool:
+    return bool(die.still_for < SLEEP_STEPS)
+
+
+@njit
+def _set(three: Image, value: Vector) -> None:
+    three[0], three[1], three[2] = value

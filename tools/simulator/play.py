@@ -213,14 +213,14 @@ class Play:
         raise CrowdedError
 
     def is_inside(self, place: Image, margin: float = 0.72) -> bool:
-        return self.table.tray.gap(*place.tolist())[0] > margin
+        return self.table.tray.gap(*place.tolist()) > margin
 
     def fall(self, launch: Callable[[], list[physics.Die]], strikes: bool = False) -> Image:
         """A path for launched dice and then those that lie there, after which all lie flat."""
         for attempt in range(60):
             dice = launch()
             lying = [physics.Die(self.poses[die]) for die in self.lying]
-            if any(math.dist(a.centre, b.centre) < 1.5 for a in dice for b in lying):
+            if any(math.dist(a.pose[0], b.pose[0]) < 1.5 for a in dice for b in lying):
                 continue
             path = physics.simulate(dice + lying, self.table.tray, self.table.material)
             ends, shifts = path[-1, :, 0], np.ptp(path[:, len(dice) :, 0], axis=0)

@@ -1,6 +1,6 @@
-"""Draws a table fast enough for films, with OpenCV and NumPy alone.
+"""Draws a table fast enough for films.
 
-Each body is ray-marched in its own small patch. Shadows are blurred polygons, and hands are shaded
+Each body is ray-traced in its own small patch. Shadows are blurred polygons, and hands are shaded
 lines. Whatever lies still is drawn once.
 """
 
@@ -12,15 +12,17 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from tools.simulator.bodies import Record
+from tools.simulator.bodies import BODY, Record
 from tools.simulator.hands import Capsule, Hand, HandPose
+from tools.simulator.ray_tracer import trace_body
+from tools.simulator.sampling import noise
 from tools.simulator.tables import Table
 from vision.frames import Image
 
 CLOTH_PIXELS = 40  # to a die width
-MARCHES = 5
 HAND_PIXELS = 11  # to a die width, in the layers for hands and their shadows
 _CORNERS = np.array([*product((-1, 1), repeat=3)])
+_VEINS = np.clip(0.4 + 0.4 * noise(np.random.default_rng(0), 64, 8), 0, 1)[..., None]
 
 Box = tuple[slice, slice]
 
@@ -42,7 +44,7 @@ class Arm(NamedTuple):
 class Rasteriser:
     def __init__(self, table: Table) -> None:
         self._table, self._camera = table, table.camera
-        self._marks = table.marks.reshape(-1, *table.marks.shape[2:]).astype(np.float32)
+        self._marks, self._to_ray = table.marks.astype(np.float32), np.linalg.inv(table.camera.matrix)
         self._bounce = float(table.cloth[::16, ::16].mean())
         powers = table.lamps["colour"].mean(axis=1) * table.lamps["way"][:, 2]
         self._level = table.room_light + powers.sum()  # of the light on the bare table
@@ -101,22 +103,13 @@ class Rasteriser:
             self._draw_shadow(light, thing)
         eye = self._camera.eye
         for body, poses, _ in sorted(things, key=lambda each: -math.dist(each.poses[0, 0], eye)):
-            boxes = [self._box(_corners(body, pose)) for pose in poses]
-            if not (seen := [box for box in boxes if box]):
-                continue
-            rows, columns = whole = _union(seen)
-            layer = np.zeros((*light[whole].shape[:2], 4), np.float32)
-            for pose, box in zip(poses, boxes, strict=True):
-                if box:
-                    top, left = box[0].start - rows.start, box[1].start - columns.start
-                    patch = self._march(body, pose, box)
-                    layer[top : top + patch.shape[0], left : left + patch.shape[1]] += patch
-            layer /= len(poses)
-            light[whole] = light[whole] * (1 - layer[..., 3:]) + layer[..., :3]
+            if box := self._box(_corners(body, poses).reshape(-1, 3)):
+                layer = self._trace(body, poses, box)
+                light[box] = light[box] * (1 - layer[..., 3:]) + layer[..., :3]
 
     def _draw_shadow(self, light: Image, thing: Exposed) -> None:
         body, poses, on_hand = thing
-        corners = np.array([_corners(body, pose, rounded=True) for pose in poses[::2]])
+        corners = _corners(body, poses[::2], rounded=True)
         floor = max(poses[0, 0, 2] - 0.6, 0) if on_hand else 0
         height = poses[0, 0, 2] - floor
         lamps = zip(self._table.lamps, self._shares, strict=True)
@@ -132,58 +125,17 @@ class Rasteriser:
                     mask += cv2.fillConvexPoly(one, cv2.convexHull(outline), (share,), shift=4)
                 light[box] *= 1 - _soften(mask, sigma)[..., None] / len(points)
 
-    def _march(self, body: Record, pose: Image, box: Box) -> Image:
-        """The body's light, multiplied by its coverage, and that coverage. In its own axes."""
-        y, x = np.mgrid[box]
-        axes, pixels = pose[1:], np.array([x.ravel(), y.ravel(), np.ones(x.size)], np.float32)
-        rays = (axes @ np.linalg.inv(self._camera.matrix)).astype(np.float32) @ pixels
-        rays /= _length(rays)
-        eye = (axes @ (self._camera.eye - pose[0])).astype(np.float32)[:, None]
-        half, pixel = body["half"].astype(np.float32)[:, None], 1 / self._camera.die_width
-        middle, reach = -eye / (rays + 1e-9), (half + pixel / 2) / (abs(rays) + 1e-9)
-        enters, leaves = (middle - reach).max(axis=0), (middle + reach).min(axis=0)
-        near = np.flatnonzero(enters < leaves)
-        rays, depth, least = rays[:, near], enters[near], np.ones(len(near), np.float32)
-        for _ in range(MARCHES):
-            points = eye + rays * depth
-            gap, normal = _surface(body, points)
-            least, depth = np.minimum(least, gap), np.minimum(depth + 1.2 * gap, leaves[near])
-        patch = np.zeros((x.size, 4), np.float32)
-        if len(near):
-            patch[near, 3] = coverage = np.clip(1 - least / pixel / 0.7, 0, 1)
-            patch[near, :3] = (self._shade(body, axes, points / half, normal, rays) * coverage).T
-        return patch.reshape(*x.shape, 4)
-
-    def _shade(self, body: Record, axes: Image, at: Image, normal: Image, rays: Image) -> Image:
-        each, out = np.arange(at.shape[1]), abs(at).argmax(axis=0)
-        across, down, sign = (out + 1) % 3, (out + 2) % 3, np.sign(at[out, each])
-        side, size = 2 * across + (sign < 0), self._marks.shape[1]
-        u, v = (
-            np.clip((t + 1) * size / 2 - 0.5, 0, size - 1)
-            for t in (at[across, each] * sign, at[down, each])
-        )
-        places = np.array([u, v + size * body["marks"][side]], np.float32)[:, None]
-        ink, slope_across, slope_down = _sample(self._marks, places).T
-        normal /= _length(normal)
-        normal[across, each] += body["engraving"] * slope_across * sign
-        normal[down, each] += body["engraving"] * slope_down
-        normal /= _length(normal)
-        vein = 0.4 + 0.4 * np.sin(7 * at[0] + 3 * np.sin(5 * at[1]) + 4 * at[2])
-        colour = np.outer(body["colours"][0], 1 - vein) + np.outer(body["colours"][1], vein)
-        colour += ink * (body["inks"][side].T - colour)
-        wax = body["waxiness"]
-        upward = 1 - 0.5 * (1 - wax) * (1 - axes[:, 2] @ normal)
-        soft = self._table.room_light * upward + self._bounce * (1 - upward)
-        light = soft * (colour + 0.03 * min(body["gloss"], 1))
-        for lamp in self._table.lamps:
-            way = axes @ lamp["way"]
-            facing = (1 - wax) * np.maximum(way @ normal, 0) + wax * lamp["way"][2]
-            halfway = way[:, None] - rays
-            mirror = np.maximum((normal * halfway).sum(axis=0) / _length(halfway), 0.5)
-            glint = body["gloss"] * mirror ** body["polish"]
-            light += lamp["colour"][:, None] * (facing * colour + glint)
-        shaded: Image = light
-        return shaded
+    def _trace(self, body: Record, poses: Image, box: Box) -> Image:
+        """The body's light, multiplied by its coverage, and that coverage."""
+        table, camera, (rows, columns) = self._table, self._camera, box
+        bodies = np.full(len(poses), body, BODY)
+        bodies["centre"], bodies["axes"] = poses[:, 0], poses[:, 1:]
+        layer = np.zeros((rows.stop - rows.start, columns.stop - columns.start, 4), np.float32)
+        to_ray = self._to_ray @ [[1, 0, columns.start], [0, 1, rows.start], [0, 0, 1]]
+        view = tuple(camera.eye.tolist()), to_ray, 1 / camera.die_width
+        lighting = table.lamps, float(table.room_light), self._bounce
+        trace_body(layer, bodies, *view, *lighting, self._marks, _VEINS)
+        return layer
 
     def _draw_arm(self, light: Image, arm: Arm, size: tuple[int, ...]) -> Image:
         hand, camera, shrink = arm.hand, self._camera, light.shape[1] / size[0]
@@ -248,23 +200,13 @@ def pose_of(body: Record) -> Image:
     return np.vstack([body["centre"], body["axes"]])
 
 
-def _surface(body: Record, points: Image) -> tuple[Image, Image]:
-    """The distance from points in a body's axes to its surface, and the way out, of any length."""
-    edge, inner = float(body["edge"]), (body["half"] - body["edge"]).astype(np.float32)[:, None]
-    out = points - np.minimum(np.maximum(points, -inner), inner)
-    if body["disc"]:
-        out[:2] = points[:2] * np.maximum(1 - inner[0] / _length(points[:2]), 0)
-    box, sphere = _length(out) - edge, _length(points) - float(body["reach"])
-    return np.maximum(box, sphere), np.where(box > sphere, out, points)
-
-
-def _corners(body: Record, pose: Image, rounded: bool = False) -> Image:
+def _corners(body: Record, poses: Image, rounded: bool = False) -> Image:
     points = _CORNERS * body["half"]
     if rounded:
         cut = 0.72 if body["disc"] else min(1, body["reach"] / math.hypot(*body["half"]))
         sides = np.vstack([np.eye(3), -np.eye(3)]) * body["half"]
         points = np.vstack([points * cut * (1 - 0.3 * body["edge"]), sides])
-    corners: Image = pose[0] + points @ pose[1:]
+    corners: Image = poses[:, :1] + points @ poses[:, 1:]
     return corners
 
 
@@ -276,22 +218,3 @@ def _cast(points: Image, lamp: Record, floor: float = 0) -> Image:
 def _soften(mask: Image, sigma: float) -> Image:
     box = (1 + 2 * round(sigma),) * 2
     return cv2.blur(cv2.blur(mask, box), box)
-
-
-def _sample(texture: Image, places: Image) -> Image:
-    """OpenCV takes at most 32,767 places in a row."""
-    parts = np.array_split(places, 1 + places.shape[2] // 30_000, axis=2)
-    return np.vstack([cv2.remap(texture, x, y, cv2.INTER_LINEAR)[0] for x, y in parts])
-
-
-def _length(vectors: Image) -> Image:
-    length: Image = np.sqrt((vectors * vectors).sum(axis=0)) + 1e-9
-    return length
-
-
-def _union(boxes: Sequence[Box]) -> Box:
-    rows, columns = (
-        slice(min(each.start for each in spans), max(each.stop for each in spans))
-        for spans in zip(*boxes, strict=True)
-    )
-    return rows, columns

@@ -1,4 +1,4 @@
-"""A ray tracer for rounded boxes and discs on a table, which renders the reader's stills."""
+"""A ray tracer for rounded boxes and discs. It renders stills whole, and each body of a film."""
 
 import math
 
@@ -6,35 +6,15 @@ import numpy as np
 from numba import njit
 
 from tools.simulator.bodies import Record
+from tools.simulator.vectors import ZERO, Vector, along, dot, unit, vector
 from vision.frames import Image
 
-Vector = tuple[float, float, float]
+MARCHES = 5  # steps along each ray of a film
 
-inlined = njit(fastmath=True, inline="always")
 compiled = njit(fastmath=True, cache=True)
 
 
-@inlined
-def vector(three: Image) -> Vector:
-    return three[0], three[1], three[2]
-
-
-@inlined
-def dot(a: Vector, b: Vector) -> float:
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
-
-
-@inlined
-def along(start: Vector, way: Vector, length: float) -> Vector:
-    return start[0] + length * way[0], start[1] + length * way[1], start[2] + length * way[2]
-
-
-@inlined
-def unit(a: Vector) -> Vector:
-    return along((0.0, 0.0, 0.0), a, 1 / math.sqrt(dot(a, a) + 1e-20))
-
-
-@inlined
+@compiled
 def turned(body: Record, way: Vector) -> Vector:
     """A direction as the body sees it."""
     axes = body.axes
@@ -45,7 +25,7 @@ def turned(body: Record, way: Vector) -> Vector:
     )
 
 
-@inlined
+@compiled
 def within(body: Record, point: Vector) -> Vector:
     return turned(body, along(point, vector(body.centre), -1.0))
 
@@ -62,7 +42,7 @@ def distance(body: Record, point: Vector) -> float:
     return float(max(box, math.sqrt(dot(point, point)) - body.reach))
 
 
-@inlined
+@compiled
 def passage(body: Record, start: Vector, way: Vector, margin: float) -> tuple[float, float]:
     """Where a ray enters and leaves a box round the body. It misses if it leaves first."""
     enters, leaves = 0.0, 1e9
@@ -117,7 +97,7 @@ def open_sky(bodies: Image, own: int, point: Vector) -> float:
     return share
 
 
-@inlined
+@compiled
 def texel(texture: Image, x: float, y: float, channel: int) -> float:
     """Between the pixels of a square texture, which runs from -1 to 1."""
     last = len(texture) - 1.001
@@ -139,22 +119,71 @@ def skin(body: Record, point: Vector, marks: Image, veins: Image) -> tuple[Vecto
         distance(body, (at[0], at[1] + 0.001, at[2])) - here,
         distance(body, (at[0], at[1], at[2] + 0.001)) - here,
     )
-    slope, normal = unit(slope), (0.0, 0.0, 0.0)
+    slope, normal = unit(slope), ZERO
     for axis in range(3):
         normal = along(normal, vector(body.axes[axis]), slope[axis])
     at = at[0] / body.half[0], at[1] / body.half[1], at[2] / body.half[2]
     out = 2 if abs(at[2]) >= max(abs(at[0]), abs(at[1])) else int(abs(at[1]) > abs(at[0]))
     across, down = (out + 1) % 3, (out + 2) % 3
     side = 2 * across + int(at[out] < 0)
-    x, y, mark = at[across], at[down], marks[body.marks[side]]
-    normal = along(normal, vector(body.axes[across]), body.engraving * texel(mark, x, y, 1))
+    sign = math.copysign(1, at[out])  # so that no mark is mirrored
+    x, y, mark = sign * at[across], at[down], marks[body.marks[side]]
+    normal = along(normal, vector(body.axes[across]), sign * body.engraving * texel(mark, x, y, 1))
     normal = along(normal, vector(body.axes[down]), body.engraving * texel(mark, x, y, 2))
     vein = texel(veins, 0.5 * at[0] + 0.3 * at[2], 0.5 * at[1] + 0.2 * at[2], 0)
-    colour = along(along((0.0, 0.0, 0.0), vector(body.colours[0]), 1 - vein),
+    colour = along(along(ZERO, vector(body.colours[0]), 1 - vein),
                    vector(body.colours[1]), vein)  # fmt: skip
     behind = body.clearness * texel(marks[body.marks[side ^ 1]], 1.1 * x + 0.2, 1.1 * y, 0)
     ink = max(texel(mark, x, y, 0), behind)
     return along(along(colour, colour, -ink), vector(body.inks[side]), ink), unit(normal)
+
+
+@compiled
+def shade(
+    colour: Vector, normal: Vector, ray: Vector, finish: Vector, lamps: Image, lit: Image,
+    sky: float, room: float, bounce: float,
+) -> Vector:  # fmt: skip
+    """`lit` is the share of each lamp's light that arrives, and `sky` that of the room's."""
+    gloss, polish, wax = finish
+    upward = 1 - 0.5 * (1 - wax) * (1 - normal[2])
+    sheen = along(colour, (0.03, 0.03, 0.03), min(gloss, 1.0))
+    total = along(ZERO, sheen, sky * (room * upward + bounce * (1 - upward)))
+    for index, lamp in enumerate(lamps):
+        facing = (1 - wax) * max(dot(normal, vector(lamp.way)), 0.0) + wax * lamp.way[2]
+        if facing > 0:
+            glint = gloss * max(dot(normal, unit(along(vector(lamp.way), ray, -1.0))), 0.0) ** polish
+            (blue, green, red), tint = along((glint, glint, glint), colour, facing), lamp.colour
+            total = along(total, (blue * tint[0], green * tint[1], red * tint[2]), lit[index])
+    return total
+
+
+@compiled
+def trace_body(
+    layer: Image, bodies: Image, eye: Vector, to_ray: Image, pixel: float, lamps: Image,
+    room: float, bounce: float, marks: Image, veins: Image,
+) -> None:  # fmt: skip
+    """Fills a layer with the mean light and coverage of one body in several poses, unshadowed.
+
+    `to_ray` takes a place in the layer to a direction, and `pixel` is a pixel's width on the body.
+    """
+    lit, rows = np.ones(len(lamps)), (vector(to_ray[0]), vector(to_ray[1]), vector(to_ray[2]))
+    for body in bodies:
+        start, finish = within(body, eye), (body.gloss, body.polish, body.waxiness)
+        for row in range(layer.shape[0]):
+            for column in range(layer.shape[1]):
+                place = 1.0 * column, 1.0 * row, 1.0
+                ray = unit((dot(rows[0], place), dot(rows[1], place), dot(rows[2], place)))
+                way, least = turned(body, ray), pixel
+                depth, leaves = passage(body, start, way, pixel / 2)
+                for _ in range(MARCHES if depth < leaves else 0):
+                    gap = distance(body, along(start, way, depth))
+                    least, depth = min(least, gap), min(depth + 1.2 * gap, leaves)
+                share = min(1 - least / pixel / 0.7, 1.0) / len(bodies)
+                if share > 0:
+                    colour, normal = skin(body, along(eye, ray, depth), marks, veins)
+                    light = shade(colour, normal, ray, finish, lamps, lit, 1.0, room, bounce)
+                    for channel in range(4):
+                        layer[row, column, channel] += share * (light[channel] if channel < 3 else 1)
 
 
 @compiled
@@ -170,10 +199,10 @@ def trace(
     light, shown = np.zeros((size, size, 3), np.float32), np.zeros((size, size), np.int8)
     eye, right, down = vector(camera[0]), vector(camera[1]), vector(camera[2])
     half_table = 0.67 * size * math.sqrt(dot(right, right))
-    bounce = table[::16, ::16].mean()
+    bounce, lit = float(table[::16, ::16].mean()), np.ones(len(lamps))
     for row in range(size):
         for column in range(size):
-            aim = along((0.0, 0.0, 0.0), right, column - (size - 1) / 2)
+            aim = along(ZERO, right, column - (size - 1) / 2)
             ray = unit(along(along(aim, down, row - (size - 1) / 2), eye, -1.0))
             own, depth = first_hit(bodies, eye, ray)
             point, shown[row, column] = along(eye, ray, depth), own
@@ -184,17 +213,9 @@ def trace(
             else:
                 colour, normal = skin(bodies[own], point, marks, veins)
                 gloss, polish, wax = bodies[own].gloss, bodies[own].polish, bodies[own].waxiness
-            upward = 1 - 0.5 * (1 - wax) * (1 - normal[2])
-            soft = open_sky(bodies, own, point) * (room * upward + bounce * (1 - upward))
-            for channel in range(3):
-                light[row, column, channel] = soft * (colour[channel] + 0.03 * min(gloss, 1.0))
-            for lamp in lamps:
-                facing = (1 - wax) * max(dot(normal, vector(lamp.way)), 0.0) + wax * lamp.way[2]
-                if facing > 0:
-                    lit = unshadowed(bodies, own, point, lamp)
-                    mirror = max(dot(normal, unit(along(vector(lamp.way), ray, -1.0))), 0.0)
-                    glint = gloss * mirror**polish if own >= 0 else 0.0
-                    for channel in range(3):
-                        returned = facing * colour[channel] + glint
-                        light[row, column, channel] += lit * lamp.colour[channel] * returned
+            sky = open_sky(bodies, own, point)
+            for index, lamp in enumerate(lamps):
+                lit[index] = unshadowed(bodies, own, point, lamp)
+            finish = gloss, polish, wax
+            light[row, column] = shade(colour, normal, ray, finish, lamps, lit, sky, room, bounce)
     return light, shown

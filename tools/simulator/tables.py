@@ -135,7 +135,7 @@ def _clutter(rng: Rng, tray: Tray) -> list[Record]:
     thing, angle = bodies.clutter(rng, CHIP_MARKS), rng.uniform(0, 2 * math.pi)
     reach = max(math.hypot(*body["centre"][:2]) + body["half"][0] for body in thing)
     way = np.array([math.cos(angle) * tray.half_width, math.sin(angle) * tray.half_depth])
-    while tray.gap(*way)[0] > -reach - 0.3:
+    while tray.gap(*way) > -reach - 0.3:
         way *= 1.05
     for body in thing:
         body["centre"][:2] += way
