@@ -156,6 +156,10 @@ def test_round_ink_on_a_die_of_the_table_s_colour_is_no_chip(face):
     assert read(table, *cubes).faces == tuple(sorted((face, "R")))
 
 
+def test_a_two_with_faint_edges_is_not_outlined_round_one_of_its_pips():
+    assert said(reader("pips").read(cv2.imread(str(SAMPLES / "faint-two.png")))) == "2"
+
+
 def test_light_that_drifted_and_a_camera_that_shifted_since_the_empty_view():
     table = Table("lettered")
     later = replace(table, light=(0.6, 0.75, 0.9), shift=(4, -3))

@@ -16,12 +16,12 @@ import cv2
 import numpy as np
 import torch
 
-from tools.fitting import material, networks, tracks, training
+from tools.fitting import material, networks, throw_model, tracks, training
 from tools.fitting.calibration import calibrate
 from tools.fitting.examples import Example, Examples, reused
 from tools.fitting.motion_examples import motion_examples
 from vision.networks import MODELS
-from vision.throws import classifier
+from vision.throws import model
 
 NETWORKS = {  # each with its batches of stills or seeds of films, its steps and their size
     "detector": (networks.Detector, range(32), 14_000, 64),
@@ -30,8 +30,10 @@ NETWORKS = {  # each with its batches of stills or seeds of films, its steps and
     "motion_detector": (networks.MotionDetector, range(3000, 3700), 16_000, 32),
 }
 CALIBRATION_BATCHES = range(50, 53)
-TRACK_FILMS = range(3000, 4100)
-STAGES = (*NETWORKS, "calibration", "track_classifier")
+FILMS = range(10_000, 14_000)  # for the throw model
+LINK_FILMS = 130, 800  # of those, for each round of fitting its linker
+THROW_NETWORKS = 2
+STAGES = (*NETWORKS, "calibration", "throws")
 SEED = 1
 
 
@@ -53,11 +55,20 @@ def examples_for(name: str, sources: range, folder: Path) -> Callable[[], Exampl
     return examples.for_detector if name == "detector" else examples.for_segmenter
 
 
-def fit_track_classifier(folder: Path) -> None:
+def fit_throw_model(folder: Path) -> None:
     rng = np.random.default_rng(SEED)
-    films = material.films(TRACK_FILMS, folder)
-    landings = [each for film in films for each in tracks.record(rng, film)]
-    tracks.save([tracks.fit(rng, landings) for _ in range(classifier.NETWORKS)])
+    linker: tracks.Linker = tracks.by_distance
+    for count in LINK_FILMS:
+        links = throw_model.fit_linker(rng, material.scanned_films(FILMS[:count], folder), linker)
+        linker = throw_model.linker_of(links)
+    recordings = (
+        tracks.record(rng, film, linker) for film in material.scanned_films(FILMS, folder)
+    )
+    batches = [*throw_model.batches_of(recordings)]
+    first, *others = (throw_model.fit_classifier(rng, batches) for _ in range(THROW_NETWORKS))
+    numbered = enumerate([links | first, *others])
+    weights = {f"{n}/{name}": each for n, network in numbered for name, each in network.items()}
+    np.savez_compressed(model.WEIGHTS, **weights)  # type: ignore[arg-type]
 
 
 @click.command(help=__doc__)
@@ -73,7 +84,7 @@ def main(folder: Path, stages: tuple[str, ...]) -> None:
         elif stage == "calibration":
             calibrate([*material.stills(SEED, CALIBRATION_BATCHES, folder)])
         else:
-            fit_track_classifier(folder)
+            fit_throw_model(folder)
 
 
 if __name__ == "__main__":

@@ -51,6 +51,12 @@ class Find:
     def face(self) -> str:
         return self.truth.make.names[self.truth.side] if self.truth else FOREIGN
 
+    @property
+    def is_well_outlined(self) -> bool:
+        assert self.truth
+        own, true = self.top.outline, self.truth.outline
+        return true.depth(own.centre) < 0.3 and abs(math.log(own.size / true.size)) < 0.18
+
     def read_by(self, matcher: Matcher) -> Finding:
         return Finding(
             self.top, matcher.match(*self.inks), is_new=False, usual_size=self.usual_size
@@ -65,6 +71,13 @@ def calibrate(scenes: Sequence[Still]) -> None:
     finds = [find for find in finds if find.top.prior > MIN_PRIOR]
     readings = [*built_in(finds)]
     weights["p_die"] = regression([*dice_and_others(readings)])
+    weights["p_outline"] = regression(
+        [
+            (read.evidence_of_outline, find.is_well_outlined, 1)
+            for find, read in readings
+            if find.face != FOREIGN and read.p_die > LIKELY
+        ]
+    )
     faces = [
         (read.evidence_of_face, read.match.face == face, STRAY if face == FOREIGN else 1)
         for read, face in [*((read, find.face) for find, read in readings), *taught(finds)]

@@ -12,8 +12,10 @@ import numpy as np
 
 from tools.simulator.films import DieTruth, FilmCamera, close_up, random_film
 from tools.simulator.habits import Turn
+from tools.simulator.sampling import pick
 from tools.simulator.stills import Still, StillRenderer
-from vision.frames import Image
+from vision.frames import Frame, Image
+from vision.throws.scanner import Scan, Scanner
 
 LAYOUTS = 500  # in each batch of stills
 MAKES = 120  # of dice in each batch
@@ -21,6 +23,9 @@ EXPOSURES = 2  # of each layout
 TURNS = 3  # in each film
 DIE_WIDTHS = (16,) * 11 + (28,)  # pixels; the tracker seldom works with more than the first
 
+SCANNED_TURNS, SCANNED_WIDTH = 4, 14
+
+ScannedFilm = list[tuple[Scan, dict[int, DieTruth]]]
 T = TypeVar("T")
 
 
@@ -56,6 +61,11 @@ def films(seeds: Iterable[int], folder: Path) -> Iterator[StoredFilm]:
     return (_kept(folder / f"film-{seed}", partial(_render_film, seed)) for seed in seeds)
 
 
+def scanned_films(seeds: Iterable[int], folder: Path) -> Iterator[ScannedFilm]:
+    """These must be deleted when the motion detector changes."""
+    return (_kept(folder / f"scans-{seed}", partial(_scan_film, seed)) for seed in seeds)
+
+
 def _render_stills(seed: int, number: int) -> list[Still]:
     renderer = StillRenderer(np.random.default_rng([seed, number]), MAKES)
     return [each for _ in range(LAYOUTS) for each in renderer.shoot(EXPOSURES)]
@@ -75,6 +85,19 @@ def _render_film(seed: int) -> StoredFilm:
         for frame in FilmCamera(play).frames()
     ]
     return StoredFilm(frames, turns, die_width)
+
+
+def _scan_film(seed: int) -> ScannedFilm:
+    play, _ = random_film(seed, SCANNED_TURNS, close_up(SCANNED_WIDTH), extreme=seed % 4 == 0)
+    camera = FilmCamera(play)
+    first = Frame(next(camera.frames()).image, 0)
+    # A die's width is not always known.
+    error = play.rng.uniform(*pick(play.rng, ((0.95, 1.25),) * 9 + ((0.7, 1.7),)))
+    scanner = Scanner(first, None, SCANNED_WIDTH * error)
+    return [
+        (scanner.scan(scanner.shrunk(Frame(frame.image, frame.at)), frame.at), frame.dice)
+        for frame in camera.frames(scanner.wants)
+    ]
 
 
 def _kept(stem: Path, render: Callable[[], T]) -> T:

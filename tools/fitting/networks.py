@@ -5,8 +5,6 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from vision.reading import pose_estimator
-from vision.results import Arrival
-from vision.throws.classifier import MEMORY
 
 # How much an error counts in: place (2), size, stretch (2), angle (2) and lean (2).
 POSE_WEIGHTS = torch.tensor([3, 3, 4, 4, 4, 0.7, 0.7, 2, 2])
@@ -127,31 +125,3 @@ class MotionDetector(nn.Module):
         total = focal_loss(answer[:, 0], truth[:, 0], counts[:, 0])
         total += 0.02 * (surprises * counts)[:, 1].sum() + (surprises * counts)[:, 7:].sum()
         return (total + (errors * counts)[:, 2:7].sum()) / len(answer)
-
-
-class TrackClassifier(nn.Module):
-    def __init__(self, frame_features: int, rest_features: int) -> None:
-        super().__init__()
-        self.memory = nn.GRU(frame_features, MEMORY, batch_first=True)
-        self.loose = nn.Linear(MEMORY, 1)
-        self.own = nn.Linear(MEMORY + rest_features, 64)
-        self.together = nn.Linear(128, 48)
-        self.answer = nn.Linear(48, len(Arrival))
-
-    def forward(
-        self, frames: Tensor, lengths: Tensor, rests: Tensor, landings: Tensor
-    ) -> tuple[Tensor, Tensor]:
-        """For each track, the scores of its arrival, and in each frame the log odds of a loose die.
-
-        Tracks with the same number in `landings` came to rest together.
-        """
-        states = self.memory(frames)[0]
-        last = functional.pad(states, (0, 0, 1, 0))[range(len(frames)), lengths]
-        own = self.own(torch.cat([last, rests], dim=1)).relu()
-        own = functional.dropout(own, 0.15, self.training)
-        rows = torch.arange(len(own))
-        # Tracks of one landing are neighbours, so shifting the rows visits all of the others.
-        shifts = [shift for shift in range(-5, 6) if shift]
-        others = [own[rows.roll(n)] * (landings == landings.roll(n))[:, None] for n in shifts]
-        together = self.together(torch.cat([own, torch.stack(others).amax(dim=0)], dim=1))
-        return self.answer(together.relu()), self.loose(states)[..., 0]

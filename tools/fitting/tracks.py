@@ -1,210 +1,242 @@
-"""Fits the track classifier to the tracks that the real tracker makes of simulated films."""
+"""Runs the real tracker and inventory over scanned films, and notes what the model should say."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+import cv2
 import numpy as np
-import torch
-from torch import Tensor
-from torch.nn import functional
 
-from tools.fitting import networks
-from tools.fitting.material import StoredFilm
-from tools.simulator.films import DieTruth
-from tools.simulator.sampling import Rng
-from vision.frames import Image, JpegFrame
-from vision.results import Arrival, Die, Flaw
-from vision.throws import classifier
-from vision.throws.motion_detector import SAME_DIE, Observation
-from vision.throws.throw_detector import ThrowDetector
-from vision.throws.tracks import Track
-from vision.throws.tray_reader import TrayReader
+from tools.fitting.material import ScannedFilm
+from tools.fitting.truth import READABLE, STALE, Facts, facts_of
+from tools.simulator.sampling import Rng, pick
+from vision.frames import Image
+from vision.results import Arrival, Die, Doubt, GroupKind
+from vision.throws.hands import Hands
+from vision.throws.inventory import Candidate, Inventory, best_pairs
+from vision.throws.model import Pairing
+from vision.throws.motion_detector import MIN_SCORE, Detections, distances
+from vision.throws.scanner import CALM, Scan
+from vision.throws.tracker import Tracks
 
-READABLE = 0.85  # the share of a die that must be in sight
-UNREAD = 0.02  # the share of such dice that the stand-in for the reader misses
-NO_DIE = 0.2  # the share that is fitted to, of the many tracks at whose end no die was read
-LONGEST = 40  # frames of a track that are fitted to: its first and its last
-FRAME_FEATURES, REST_FEATURES = 34, 54
-# Of each arrival. The simulator's players rake and strike dice far more often than people do.
-WEIGHTS = torch.tensor([1, 1, 0.5])
-BATCH, EPOCHS = 96, 30  # landings, and passes over them
+Linker = Callable[[Pairing], Image]
+Visit = tuple[int, int] | None  # None for a track that is on no die
+
+DEGRADED = 0.3  # the share of films
+NEAR = 0.6  # die widths between a detection and its die
+# The stand-in for the reader: the shares of dice that it misses and doubts, and of other things
+# that it takes for dice.
+MISSED, DOUBTED, IMAGINED = 0.04, 0.05, 0.06
 
 
-class Case(NamedTuple):
-    frames: Image  # a row of features for each, and at its end whether the die is loose
-    rest: Image
-    truth: Arrival | None  # None if the track ended before it came to rest
+class Link(NamedTuple):
+    pairing: Pairing
+    truth: Image  # 1 for each pair that is the same thing
 
 
-Landing = list[Case]
+class Step(NamedTuple):
+    links: Image
+    near: Image
+    far: Image
+    features: Image
+    truth: Image  # for each track, what it should believe; -1 where any answer will do
 
 
-class Recorder(classifier.TrackClassifier, TrayReader):
-    """Stands in for both the classifier and the reader. It knows the truth, and takes notes."""
+class Reading(NamedTuple):
+    step: int
+    pairing: Pairing
+    tracks: Image
+    missing: Image
+    matches: Image  # the truth, as `classify` gives it
+    arrivals: Image
 
-    def __init__(self, rng: Rng, film: StoredFilm) -> None:
-        self.frame, self._rng = film.frames[0], rng
-        self._frames = {frame.at: frame for frame in film.frames}
-        self._landings: list[Landing] = []
-        self._open: dict[int, list[Image]] = {}  # the frames of tracks that have not landed
-        self._events = {number: die.state.event for number, die in self.frame.dice.items()}
 
-    @property
-    def landings(self) -> list[Landing]:
-        ended = (Case(_packed(frames), np.zeros(0), None) for frames in self._open.values())
-        return self._landings + [[case] for case in ended]
+class Recording(NamedTuple):
+    steps: list[Step]
+    readings: list[Reading]
 
-    def start(
-        self, picture: Image, frame_side: int, tracked: Sequence[Observation]
-    ) -> list[Die | None]:
-        return self.read(picture, tracked, None)[0]
 
-    def step(self, track: Track, features: Image) -> None:
-        frames = track.state = track.state or []
-        self._open[id(frames)] = frames
-        track.p_loose = float(self._is_loose(track))
-        frames.append(np.append(features, track.p_loose))
+def by_distance(pairing: Pairing) -> Image:
+    """A linker to begin with, before any has been fitted."""
+    links = np.zeros(pairing.pairs.shape[:2])
+    for row, column in best_pairs(0.9 - pairing.pairs[..., 2:4].min(axis=2), 0).items():
+        links[row, column] = 1
+    return links
 
-    def classify(self, tracks: Sequence[Track], features: Image) -> list[dict[Arrival, float]]:
-        landing = []
-        numbers = self._match([track.last for track in tracks])
-        for track, number, rest in zip(tracks, numbers, features, strict=True):
-            truth = Arrival.MOVED
-            if number is not None and not (state := self.frame.dice[number].state).held:
-                truth = truth if self._events.get(number) == state.event else state.arrival
-                self._events[number] = state.event
-            landing.append(Case(_packed(self._open.pop(id(track.state), [])), rest, truth))
-        self._landings.append(landing)
-        return [{each: float(each is case.truth) for each in Arrival} for case in landing]
 
-    def _is_loose(self, track: Track) -> bool:
-        """A track that has lost its die stays loose while that die tumbles or lies in sight."""
-        for number, then in self._frames[track.seen_at].dice.items():
-            if math.dist(then.centre, track.last.centre) < 0.55 * then.size and then.visible > 0.2:
-                die = self.frame.dice.get(number)
-                is_near = (
-                    die and math.dist(die.centre, then.centre) < die.size and die.visible > 0.2
-                )
-                return bool(die and not die.state.held and (is_near or die.is_tumbling))
-        return False
+def follow(
+    film: ScannedFilm, linker: Linker
+) -> Iterator[tuple[Tracks, Link, list[Visit], dict[int, Facts]]]:
+    """For each frame: the tracks, how they should have been linked, and the die of each."""
+    tracks, visits = Tracks(film[0][0]._replace(at=0)), list[Visit]()
+    for (scan, _), facts in zip(film, facts_of(film), strict=True):
+        found = [each.visit if each else None for each in _dice_at(scan.dice.centres, facts)]
+        is_near = distances(scan.dice.centres, tracks.dice.centres) < 0.4 * tracks.dice.sizes
+        same = [[one == other for other in visits] for one in found]
+        is_die = np.array([bool(each) for each in found])[:, None]
+        truth = np.reshape(same, is_near.shape) * (is_die + is_near > 0)
+        truth *= truth.cumsum(axis=1) == 1  # of several tracks on one die, the freshest
+        tracks.follow(scan, linker(pairing := tracks.pairing(scan)))
+        visits = found + [visits[row.argmax()] for row in tracks.links[tracks.seen :]]
+        yield tracks, Link(pairing, truth), visits, facts
 
-    def read(
-        self, picture: Image, tracked: Sequence[Observation], die_width: float | None
-    ) -> tuple[list[Die | None], list[Die]]:
-        dice = {
-            number: self._reading(die)
-            for number, die in self.frame.dice.items()
-            if die.visible > READABLE and self._rng.random() > UNREAD
-        }
-        found = [None if n is None else dice.pop(n, None) for n in self._match(tracked)]
-        return found, [*dice.values()]
 
-    def guess(self, seen: Observation) -> None:
-        pass
+def record(rng: Rng, film: ScannedFilm, linker: Linker) -> Recording:
+    recording, reader = Recording([], []), _Reader(rng)
+    for tracks, _, visits, facts in follow(_degraded(rng, film), linker):
+        truth = _beliefs(tracks, visits, facts)
+        arrays = tracks.links, *tracks.neighbours(), tracks.features, truth
+        if reading := reader.see(len(recording.steps), tracks, facts):
+            recording.readings.append(reading)
+        recording.steps.append(Step(*(each.astype(np.float16) for each in arrays)))
+    return recording
 
-    def note_upright(self, die: Die) -> None:
-        pass
 
-    def find_flaw(self, picture: Image, explained: Sequence[Die], blamed: Flaw | None) -> None:
-        pass
+def _degraded(rng: Rng, film: ScannedFilm) -> ScannedFilm:
+    """In some films the detector is made less sure, as it is of real dice in poor light."""
+    if rng.random() > DEGRADED:
+        return film
+    doubt, degraded = rng.uniform(0.1, 0.6), []
+    shadow = rng.normal(0, 1, 2) if rng.random() < 0.4 else None
+    for scan, truth in film:
+        dice = Detections(scan.dice.rows.copy())
+        dice.scores[:] *= 1 - doubt * rng.random(len(dice)) * (1.2 - dice.motion.still)
+        dice.motion.held[:] += doubt * rng.random(len(dice)) ** 3 * (1 - dice.motion.held)
+        for each in dice.motion.rolled, dice.motion.tumbling:
+            each *= 1 - doubt * rng.random(len(dice))
+        hands = scan.hands if shadow is None else _with_shadows(rng, scan, shadow)
+        degraded.append((scan._replace(dice=dice[dice.scores > MIN_SCORE], hands=hands), truth))
+    return degraded
 
-    def learn_background(self, picture: Image) -> None:
-        pass
 
-    def _match(self, tracked: Sequence[Observation]) -> list[int | None]:
-        """Each die goes to the nearest track, if that is near enough."""
-        numbers: list[int | None] = [None] * len(tracked)
-        gaps = sorted(
-            (math.dist(seen.centre, die.centre) / die.size, index, number)
-            for index, seen in enumerate(tracked)
-            for number, die in self.frame.dice.items()
+def _with_shadows(rng: Rng, scan: Scan, way: Image) -> Hands:
+    """A new die of the colour of skin, and its long shadow, may be taken for a hand."""
+    mistaken, dice = np.zeros_like(scan.hands.cover), scan.dice
+    cell = scan.size / mistaken.shape[::-1]
+    for row in np.flatnonzero(dice.scores * dice.motion.new > 0.4):
+        reaches = np.outer(rng.uniform((0, 1), (1.2, 2.5)), way / np.hypot(*way)) * dice.sizes[row]
+        start, end = ((dice.centres[row] + reaches) / cell).round().astype(int).tolist()
+        width = max(round(dice.sizes[row] / cell[0] * rng.uniform(0.6, 1.2)), 1)
+        cv2.line(mistaken, start, end, (rng.uniform(40, 255),), width)
+    return Hands(np.maximum(scan.hands.cover, mistaken), cell)
+
+
+def _dice_at(places: Image, facts: dict[int, Facts]) -> list[Facts | None]:
+    """Each die goes to the nearest place, if that is near enough."""
+    dice: list[Facts | None] = [None] * len(places)
+    gaps = [
+        (math.dist(place, each.die.centre) / each.die.size, row, number)
+        for row, place in enumerate(places.tolist())
+        for number, each in facts.items()
+        if each.die.visible > 0.05
+    ]
+    for gap, row, number in sorted(gaps):
+        if gap < NEAR and not dice[row] and facts[number] not in dice:
+            dice[row] = facts[number]
+    return dice
+
+
+def _beliefs(tracks: Tracks, visits: Sequence[Visit], facts: dict[int, Facts]) -> Image:
+    """`Beliefs`, and then whether each die is held, how it came, and whether it moved since."""
+    at, rows = tracks.scan.at, []
+    by_visit: dict[Visit, Facts] = {each.visit: each for each in facts.values()}
+    late = {each.die.state.event for each in facts.values() if at < each.landed_at}
+    for row, visit in enumerate(visits):
+        each = by_visit.get(visit) if visit not in visits[:row] else None
+        if each is None:
+            rows.append([0, 0, 0, 0, *[-1] * 5])
+            continue
+        state, is_there = (
+            each.die.state,
+            math.dist(each.die.centre, tracks.dice.centres[row]) < each.die.size,
         )
-        for gap, index, number in gaps:
-            if gap < SAME_DIE and numbers[index] is None and number not in numbers:
-                numbers[index] = number
-        return numbers
-
-    def _reading(self, die: DieTruth) -> Die:
-        x, y, _ = die.pose[1 + abs(die.pose[1:, 2]).argmin()]
-        angle = (math.degrees(math.atan2(y, x)) + self._rng.normal(0, 3)) % 90
-        return Die(die.face, die.centre[0], die.centre[1], die.size, angle, 1, 1)
+        landed = is_there and each.has_landed(at)
+        beliefs = is_there, each.moves, landed, landed and state.event in late
+        entries = (each.entry is arrival for arrival in Arrival)
+        rows.append([*beliefs, state.held, *entries, state.arrival is Arrival.MOVED])
+    return np.reshape(rows, (-1, 9))
 
 
-def _packed(frames: list[Image]) -> Image:
-    return np.array(frames[: LONGEST // 2] + frames[LONGEST // 2 :][-LONGEST // 2 :], np.float16)
+class _Reader:
+    """Reads the tray at about the moments when the kiosk would, and at a few others."""
 
+    def __init__(self, rng: Rng) -> None:
+        self._rng, self._inventory = rng, Inventory()
+        self._stays: dict[int, tuple[int, int] | None] = {}  # by id
+        self._read_at = self._active_at = self._hands = 0.0
+        self._delay = 0.0
 
-def record(rng: Rng, film: StoredFilm) -> list[Landing]:
-    recorder = Recorder(rng, film)
-    detector = ThrowDetector(recorder, None, recorder)
-    height, width = film.frames[0].image.shape[:2]
-    for recorder.frame in film.frames:
-        jpeg = np.frombuffer(recorder.frame.jpeg, np.uint8)
-        detector.see(JpegFrame(jpeg, (width, height), recorder.frame.at))
-    return recorder.landings
+    def see(self, step: int, tracks: Tracks, facts: dict[int, Facts]) -> Reading | None:
+        self._inventory.follow(tracks)
+        at, dice = tracks.scan.at, facts.values()
+        moves = any(each.moves for each in dice)
+        if moves or abs(tracks.scan.hands.area - self._hands) > 0.003:
+            self._active_at = at
+        self._hands = tracks.scan.hands.area
+        landings = [each.landed_at for each in dice if self._read_at < each.landed_at <= at]
+        is_hidden = any(each.is_free and at < each.landed_at for each in dice)
+        wait = self._delay + 0.8 * (is_hidden and self._delay > 0)
+        is_due = not moves and at >= max(landings, default=math.inf) + wait
+        is_calm = self._read_at < self._active_at + CALM <= at
+        if not (is_due or is_calm or step == 0 or self._rng.random() < 0.005):
+            return None
+        self._read_at, self._delay = at, pick(self._rng, (0, 0.03, 0.03, 0.03, 0.09, 0.15))
+        return self._read(step, tracks, facts)
 
+    def _read(self, step: int, tracks: Tracks, facts: dict[int, Facts]) -> Reading:
+        inventory, at = self._inventory, tracks.scan.at
+        candidates, pairing, own, missing = inventory.compare([*self._found(tracks, facts)], tracks)
+        dice = _dice_at(np.reshape([each.place for each in candidates], (-1, 2)), facts)
+        stays = [self._stays[number] for number in inventory.dice]
+        matches = np.array([bool(each and each.stay == stay) for each in dice for stay in stays])
+        matches = matches.reshape(len(dice), len(stays)).astype(float)
+        arrivals, kinds = np.zeros((len(dice), len(Arrival) + 1)), list[GroupKind | None]()
+        for row, each in enumerate(dice):
+            arrival = self._arrival(each, at) if each and not each.die.state.held else None
+            arrivals[row, [*Arrival, None].index(arrival)] = not matches[row].any()
+            if matches[row].any():
+                kinds.append(GroupKind.MOVED)
+            elif each and arrival and not each.moves:
+                kinds.append(GroupKind(arrival))
+                guess = self._candidate(each.die.centre, each.die.size, "dot", 0, Doubt.UNCLEAR)
+                candidates[row] = candidates[row]._replace(die=candidates[row].die or guess.die)
+            else:
+                kinds.append(None)
+        for number, row in inventory.update(candidates, kinds, matches, tracks).items():
+            self._stays.setdefault(number, each.stay if (each := dice[row]) else None)
+        return Reading(step, pairing, own, missing, matches, arrivals)
 
-def fit(rng: Rng, landings: Sequence[Landing], epochs: int = EPOCHS) -> networks.TrackClassifier:
-    landings = [cases for cases in landings if _has_a_die(cases) or rng.random() < NO_DIE]
-    # Landings of about one length share a batch, since each is padded to the longest.
-    ordered = sorted(
-        landings, key=lambda cases: max(len(c.frames) for c in cases) + rng.normal(0, 3)
-    )
-    batches = [batch_of(ordered[n : n + BATCH]) for n in range(0, len(ordered), BATCH)]
-    network = networks.TrackClassifier(FRAME_FEATURES, REST_FEATURES)
-    adam = torch.optim.AdamW(network.parameters(), weight_decay=0.1)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(adam, 6e-3, total_steps=epochs * len(batches))
-    for _ in range(epochs):
-        for index in rng.permutation(len(batches)):
-            frames, lengths, rests, numbers, truths, loose = batches[index]
-            noisy = frames + 0.04 * torch.randn_like(frames)  # real films differ from these
-            scores, log_odds = network(noisy, lengths, rests, numbers)
-            surprises = functional.binary_cross_entropy_with_logits(
-                log_odds, loose, reduction="none"
-            )
-            loss = functional.cross_entropy(
-                scores, truths, WEIGHTS, reduction="sum", ignore_index=-1
-            )
-            loss += 0.05 * surprises[torch.arange(loose.shape[1]) < lengths[:, None]].sum()
-            adam.zero_grad()
-            (loss / BATCH).backward()
-            torch.nn.utils.clip_grad_norm_(network.parameters(), 1)
-            adam.step()
-            schedule.step()
-    return network
+    def _arrival(self, each: Facts, at: float) -> Arrival:
+        if each.stay in self._stays.values():
+            return Arrival.MOVED
+        is_stale = each.entry is Arrival.THROWN and at > each.landed_at + STALE
+        return Arrival.PLACED if is_stale else each.entry
 
+    def _found(self, tracks: Tracks, facts: dict[int, Facts]) -> Iterator[Candidate]:
+        rng = self._rng
+        for each in facts.values():
+            die, chance = each.die, rng.random()
+            is_plain = die.visible > READABLE and not die.is_tumbling
+            is_plain &= each.is_free or rng.random() < 0.5
+            if chance > (MISSED if is_plain else 0.6) and die.visible > 0.55:
+                doubt = Doubt.UNCLEAR if rng.random() < (DOUBTED if is_plain else 0.6) else None
+                face = die.face if rng.random() > (0.4 if doubt else 0.003) else "?"
+                x, y, _ = die.pose[1 + abs(die.pose[1:, 2]).argmin()]
+                error = rng.normal(0, pick(rng, (1.5,) * 9 + (20,)))
+                yield self._candidate(
+                    die.centre, die.size, face, math.degrees(math.atan2(y, x)) + error, doubt
+                )
+        seen = tracks.dice[[*range(tracks.seen)]]
+        others = [
+            p for p, d in zip(seen.centres, _dice_at(seen.centres, facts), strict=True) if not d
+        ]
+        for place in *others, rng.random(2) * tracks.scan.size:
+            if rng.random() < IMAGINED:
+                doubt = Doubt.UNCLEAR if rng.random() < 0.97 else None
+                yield self._candidate(place, float(np.median([*seen.sizes, 14])), "dot", 0, doubt)
 
-def _has_a_die(landing: Landing) -> bool:
-    return any(case.rest[:1].any() for case in landing)
-
-
-def batch_of(landings: Iterable[Landing]) -> tuple[Tensor, ...]:
-    """The network's four inputs, and the truth about its two outputs."""
-    numbered = [(number, case) for number, cases in enumerate(landings) for case in cases]
-    numbers, cases = zip(*numbered, strict=True)
-    lengths = [len(case.frames) for case in cases]
-    frames = np.zeros((len(cases), max(lengths), FRAME_FEATURES + 1), np.float32)
-    rests = np.zeros((len(cases), REST_FEATURES), np.float32)
-    for row, case in enumerate(cases):
-        frames[row, : len(case.frames)] = case.frames.reshape(-1, FRAME_FEATURES + 1)
-        rests[row, : len(case.rest)] = case.rest
-    truths = [[*Arrival].index(case.truth) if case.truth else -1 for case in cases]
-    columns = frames[..., :-1], lengths, rests, numbers, truths, frames[..., -1]
-    return tuple(torch.from_numpy(np.array(column)) for column in columns)
-
-
-def save(fitted: Sequence[networks.TrackClassifier]) -> None:
-    each = [_matrices(network) for network in fitted]
-    layers = {name: np.array([matrices[name] for matrices in each]) for name in each[0]}
-    np.savez_compressed(classifier.WEIGHTS, **layers)  # type: ignore[arg-type]
-
-
-def _matrices(network: networks.TrackClassifier) -> dict[str, Image]:
-    gru = network.memory
-    layers = {
-        "input": (gru.weight_ih_l0, gru.bias_ih_l0),
-        "memory": (gru.weight_hh_l0, gru.bias_hh_l0),
-    }
-    layers |= {name: (each.weight, each.bias) for name, each in [*network.named_children()][1:]}
-    return {name: torch.vstack([w.T, b]).detach().half().numpy() for name, (w, b) in layers.items()}
+    def _candidate(
+        self, place: Image, size: float, face: str, angle: float, doubt: Doubt | None
+    ) -> Candidate:
+        place = place + self._rng.normal(0, pick(self._rng, (0.02, 0.05, 0.1)) * size, 2)
+        return Candidate(place, size, Die(face, place[0], place[1], size, angle % 90, 1, 1, doubt))

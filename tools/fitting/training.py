@@ -2,7 +2,7 @@
 
 import gzip
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -16,34 +16,58 @@ from vision.frames import Image
 LEARNING_RATE = 4e-3
 MOMENTUM = 0.95
 WEIGHT_DECAY = 0.05
-WARMING_STEPS = 100
+WARMING_STEPS = 50
 REPORTS = 10
+
+
+class Optimiser:
+    """Steps the `inner` weights by Muon and the others by Adam, and reports the loss."""
+
+    def __init__(
+        self,
+        weights: Sequence[Tensor],
+        inner: Sequence[Tensor],
+        steps: int,
+        rate: float,
+        decay: float,
+    ) -> None:
+        self._weights, self._steps, self._step = weights, steps, 0
+        self._rate, self._decay = rate, decay
+        self._momenta = [(each, torch.zeros_like(each)) for each in inner]
+        others = [each for each in weights if not any(each is other for other in inner)]
+        self._adam = torch.optim.Adam(others, fused=True)
+        self._losses: list[float] = []
+
+    def step(self, loss: Tensor) -> None:
+        for weights in self._weights:
+            weights.grad = None
+        loss.backward()
+        self._step += 1
+        left = 1 - self._step / self._steps
+        rate = self._rate * min(self._step / WARMING_STEPS, 1, 1.25 * left + 0.003)
+        self._adam.param_groups[0]["lr"] = rate
+        self._adam.step()
+        for weights, momentum in self._momenta:
+            weights.detach().mul_(1 - rate * self._decay)
+            _muon_step(weights, momentum, rate)
+        self._losses.append(loss.item())
+        if self._step % max(1, self._steps // REPORTS) == 0:
+            print(
+                f"Step {self._step} of {self._steps}: loss {np.mean(self._losses):.4f}", flush=True
+            )
+            self._losses.clear()
 
 
 def fit(network: nn.Module, example: Callable[[], Example], steps: int, batch: int) -> None:
     network.to(memory_format=torch.channels_last).train()
-    inner = [weights for weights in network.parameters() if weights.ndim > 1][1:-1]
-    others = [weights for weights in network.parameters() if not any(weights is w for w in inner)]
-    momenta = [torch.zeros_like(weights) for weights in inner]
-    adam = torch.optim.Adam(others, fused=True)
-    losses = []
-    for step in range(1, steps + 1):
+    weights = [*network.parameters()]
+    inner = [each for each in weights if each.ndim > 1][1:-1]
+    optimiser = Optimiser(weights, inner, steps, LEARNING_RATE, WEIGHT_DECAY)
+    for _ in range(steps):
         pictures, truths = zip(*(example() for _ in range(batch)), strict=True)
         with torch.autocast("cpu", enabled=torch.ops.mkldnn._is_mkldnn_bf16_supported()):
             answers = network(_batch(pictures))
-        loss = network.loss(answers.float(), torch.from_numpy(np.array(truths)))
-        network.zero_grad()
-        loss.backward()
-        rate = LEARNING_RATE * min(step / WARMING_STEPS, 1, 1.25 * (1 - step / steps) + 0.003)
-        adam.param_groups[0]["lr"] = rate
-        adam.step()
-        for weights, momentum in zip(inner, momenta, strict=True):
-            _muon_step(weights, momentum, rate)
-        losses.append(loss.item())
-        if step % max(1, steps // REPORTS) == 0:
-            name = type(network).__name__
-            print(f"{name}: step {step} of {steps}, loss {np.mean(losses):.4f}", flush=True)
-            losses.clear()
+        optimiser.step(network.loss(answers.float(), torch.from_numpy(np.array(truths))))
     network.eval()
 
 
@@ -74,9 +98,14 @@ def _muon_step(weights: Tensor, momentum: Tensor, rate: float) -> None:
     momentum.lerp_(weights.grad, 1 - MOMENTUM)
     rows = weights.grad.lerp(momentum, MOMENTUM).reshape(len(weights), -1)
     strengths, directions = torch.linalg.eigh(rows @ rows.T)
-    evened = directions * (strengths.relu() + 1e-5 * strengths.sum()).rsqrt() @ directions.T @ rows
+    evened = (
+        directions
+        * (strengths.relu() + 1e-5 * strengths.sum() + 1e-20).rsqrt()
+        @ directions.T
+        @ rows
+    )
     change = 0.2 * rows.shape[1] ** 0.5 * evened.view(weights.shape)  # as large as Adam's steps
-    weights.detach().mul_(1 - rate * WEIGHT_DECAY).sub_(change, alpha=rate)
+    weights.detach().sub_(change, alpha=rate)
 
 
 def _batch(pictures: tuple[Image, ...] | list[Image]) -> Tensor:

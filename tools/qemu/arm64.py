@@ -24,7 +24,7 @@ from tools.qemu.image import (
 )
 
 HANDLER = Path("/proc/sys/fs/binfmt_misc/qemu-aarch64")
-TEST_TOOLS = "hypothesis", "pytest", "pytest-xdist"
+TEST_TOOLS = "hypothesis", "numba", "pytest", "pytest-xdist"
 VENV = "/opt/tests"
 
 

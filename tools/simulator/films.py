@@ -61,10 +61,12 @@ class FilmCamera:
         self._last: FilmFrame | None = None
         self._large: FilmCamera | None = None
 
-    def frames(self) -> Iterator[FilmFrame]:
+    def frames(self, is_wanted: Callable[[float], bool] = lambda at: True) -> Iterator[FilmFrame]:
         sensor = self._sensor
         while (at := self._count / sensor.rate) < self._play.now:
             self._count += 1
+            if not is_wanted(at):
+                continue
             chance = self._rng.random()
             if self._last and chance < sensor.repeated:
                 yield replace(self._last, at=at)

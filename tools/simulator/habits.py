@@ -141,6 +141,21 @@ def turn_over(play: Play) -> None:
     play.reach(None, 0.4)
 
 
+def look_at_one(play: Play) -> None:
+    """A die is lifted between finger and thumb, and put back where it was."""
+    die, rng = pick(play.rng, play.lying), play.rng
+    start, hand = play.poses[die].copy(), play.touching(play.place(die) - 0.5 * play.ahead, 0.6)
+    play.reach(hand)
+    play.carry([die], Arrival.MOVED)
+    x, y = hand[:2] + rng.normal(0, 1.5, 2)
+    play.reach(hand._replace(x=x, y=y, z=rng.uniform(2.5, 6)), 0.3)
+    play.wait(0, 0.6)
+    play.reach(hand, 0.3)
+    play.release()
+    play.poses[die] = start
+    play.reach(None)
+
+
 def flick(play: Play) -> None:
     """A die is pushed or twirled, and goes on by itself without leaving its face."""
     die, rng = pick(play.rng, play.lying), play.rng
@@ -244,6 +259,12 @@ def sweep_up(play: Play, count: int) -> None:
         play.carry(dice, Arrival.PLACED)
         play.reach(None, 0.5)
     play.wait(0.1, 0.6)
+
+
+def whisk_away(play: Play, count: int) -> None:
+    """The dice go with no hand in sight, as when a camera stalls or a glove matches the cloth."""
+    play.remove(play.lying)
+    play.wait(0.1, 0.7)
 
 
 def put_spares_back(play: Play, count: int) -> None:
@@ -432,9 +453,44 @@ def lob(play: Play, dice: Sequence[int]) -> None:
     play.plan_fall(dice, np.concatenate([flight, path]))
 
 
+def roll_in(play: Play, dice: Sequence[int]) -> None:
+    """Along the table, from outside the picture."""
+    if play.table.tray.wall:
+        return lob(play, dice)
+    rng, camera = play.rng, play.table.camera
+    edge = (np.divide(camera.size, 2 * camera.die_width) / (abs(play.ahead) + 1e-6)).min()
+
+    def launch() -> list[physics.Die]:
+        start = -play.ahead * (edge + 0.7) + play.aside * rng.uniform(-2, 2)
+        speed, spin = rng.uniform(20, 60), rng.uniform(3, 20)
+        return _launch(play, len(dice), lambda: start, 0.85, speed, spin)()
+
+    play.reach(None, 0.3)
+    return play.plan_fall(dice, play.fall(launch))
+
+
 def roll_off_palm(play: Play, dice: Sequence[int]) -> None:
     rng = play.rng
     _hold_on_palm(play, dice, -play.ahead * rng.uniform(4, 7), ahead=rng.uniform(0, 2.5))
+    _throw_held(play, dice, on_hand=True)
+
+
+def toss_from_fingertips(play: Play, dice: Sequence[int]) -> None:
+    """They are in plain view before they are let go."""
+    rng, place = play.rng, _near_side(play)()
+    hand = play.touching(place - 0.4 * play.ahead, 0.6)._replace(z=rng.uniform(3, 5))
+    poses = {
+        die: play.flat(die, place + 1.45 * (number - len(dice) // 2) * play.aside)
+        for number, die in enumerate(dice)
+    }
+    for pose in poses.values():
+        pose[0, 2], pose[1:] = hand.z - 1.2, pose[1:] @ rotation(rng.normal(0, 0.3, 3))
+    play.bring(poses, hand)
+    _throw_held(play, dice, on_hand=False)
+
+
+def _throw_held(play: Play, dice: Sequence[int], on_hand: bool) -> None:
+    rng = play.rng
     play.wait(0, pick(rng, (0.01, 0.5)))
     held = play.poses[list(dice)]
     play.remove(dice)
@@ -449,7 +505,7 @@ def roll_off_palm(play: Play, dice: Sequence[int]) -> None:
         ]
 
     play.plan_fall(dice, play.fall(launch))
-    play.note(dice, Arrival.THROWN, on_hand=True)
+    play.note(dice, Arrival.THROWN, on_hand=on_hand)
     play.plan_hand(play.hand_pose, rng.uniform(0, 0.15))
     play.plan_hand(None, rng.uniform(0.25, 0.6))
     play.wait(0.12)
@@ -535,15 +591,16 @@ Habit = TypeVar("Habit")
 GATHERINGS: dict[Callable[[Play, int], None], int] = {
     pick_up: 4, snatch_and_throw: 4, leave_spares: 6, pick_up_singly: 1, sweep_up: 2,
     put_spares_back: 4, drop_spares: 1, be_handed_them: 3, show_on_palm: 2, throw_too_many: 1,
+    whisk_away: 1,
 }  # fmt: skip
 THROWS: dict[Callable[[Play, Sequence[int]], None], int] = {
     toss: 9, toss_gently: 3, toss_and_linger: 2, drop: 2, pour_from_cup: 1, strike_spares: 5,
     lob: 3, roll_off_palm: 2, spin: 1, throw_singly: 1, throw_one_late: 1, throw_cocked: 1,
-    lift_cup: 1,
+    lift_cup: 1, toss_from_fingertips: 1, roll_in: 2,
 }  # fmt: skip
 HANDLINGS: dict[Callable[[Play], None], int] = {
     slide: 3, rake: 5, nudge: 2, tip_over: 2, turn_over: 2, flick: 2, wave: 2, drop_chip: 1,
-    knock: 2,
+    knock: 2, look_at_one: 1,
 }  # fmt: skip
 
 

@@ -44,7 +44,10 @@ class Arm(NamedTuple):
 class Rasteriser:
     def __init__(self, table: Table) -> None:
         self._table, self._camera = table, table.camera
-        self._marks, self._to_ray = table.marks.astype(np.float32), np.linalg.inv(table.camera.matrix)
+        self._marks, self._to_ray = (
+            table.marks.astype(np.float32),
+            np.linalg.inv(table.camera.matrix),
+        )
         self._bounce = float(table.cloth[::16, ::16].mean())
         powers = table.lamps["colour"].mean(axis=1) * table.lamps["way"][:, 2]
         self._level = table.room_light + powers.sum()  # of the light on the bare table

@@ -151,7 +151,9 @@ def shade(
     for index, lamp in enumerate(lamps):
         facing = (1 - wax) * max(dot(normal, vector(lamp.way)), 0.0) + wax * lamp.way[2]
         if facing > 0:
-            glint = gloss * max(dot(normal, unit(along(vector(lamp.way), ray, -1.0))), 0.0) ** polish
+            glint = (
+                gloss * max(dot(normal, unit(along(vector(lamp.way), ray, -1.0))), 0.0) ** polish
+            )
             (blue, green, red), tint = along((glint, glint, glint), colour, facing), lamp.colour
             total = along(total, (blue * tint[0], green * tint[1], red * tint[2]), lit[index])
     return total
@@ -183,7 +185,9 @@ def trace_body(
                     colour, normal = skin(body, along(eye, ray, depth), marks, veins)
                     light = shade(colour, normal, ray, finish, lamps, lit, 1.0, room, bounce)
                     for channel in range(4):
-                        layer[row, column, channel] += share * (light[channel] if channel < 3 else 1)
+                        layer[row, column, channel] += share * (
+                            light[channel] if channel < 3 else 1
+                        )
 
 
 @compiled

@@ -151,7 +151,7 @@ def _first_module() -> tuple[Any, str]:
             "A camera module needs Picamera2. Run: sudo apt install python3-picamera2"
         ) from error
     except (ImportError, ValueError) as error:  # as when pip has replaced Debian's NumPy
-        raise NoModuleError(f"Picamera2 is damaged ({error}). Run the installer again.") from error
+        raise NoModuleError(f"Picamera2 is damaged ({error}). Install it again.") from error
     for number, camera in enumerate(Picamera2.global_camera_info()):
         if "/usb" not in camera["Id"]:  # libcamera lists webcams too
             return Picamera2(number), camera["Model"]

@@ -16,6 +16,7 @@ LIKELY = 0.5  # share of the best p_die that a die needs; raising it trades ques
 FAINT = 0.2  # p_die that even the best needs; lowering it asks about crumbs
 PLAIN = 0.7  # p_die of a die that can be sure; lowering it lets a printed dot be counted
 SURE = 0.85  # confidence; raising it trades misreads for questions
+OUTLINED = 0.6  # p_outline; the same
 LEGIBLE = 0.8  # score below which a round thing is a chip; raising it loses faces with a ring
 CHIP = 0.7  # roundness of such a thing; raising it asks about printed chips
 COCKED_SIDE = 0.9  # of a side, beside the top: 42°. Lowering it troubles tilted cameras.
@@ -53,6 +54,21 @@ class Finding:
         }
 
     @cached_property
+    def evidence_of_outline(self) -> Evidence:
+        return {
+            "pose_estimator": min(self.top.evidence["pose_estimator"], 8),
+            "detector": min(self.top.evidence["detector"], 1),
+            "offset": max(self.match.offset, 0.04),
+            "misfit": max(abs(math.log(self.top.outline.size / self.usual_size)), 0.05),
+            "legibility": max(self.match.score, 0.7),
+        }
+
+    @cached_property
+    def p_outline(self) -> float:
+        """The chance that the outline is that of the top. Half of a six reads well as a three."""
+        return chance(weigh("p_outline", self.evidence_of_outline))
+
+    @cached_property
     def p_die(self) -> float:
         """The chance that it is a die."""
         return chance(weigh("p_die", self.evidence_of_die))
@@ -66,7 +82,8 @@ class Finding:
     def doubt(self) -> Doubt | None:
         if self.top.has_rival or self.top.outline.side > COCKED_SIDE:
             return Doubt.COCKED
-        return None if self.confidence > SURE and self.p_die > PLAIN else Doubt.UNCLEAR
+        is_sure = self.confidence > SURE and self.p_die > PLAIN and self.p_outline > OUTLINED
+        return None if is_sure else Doubt.UNCLEAR
 
     def is_chip(self, pyramid: Pyramid) -> bool:
         return self.match.score < LEGIBLE and roundness(pyramid, self.top.outline) > CHIP

@@ -5,6 +5,7 @@ and leaves only its angle. A cheap correlation round the circle finds each face'
 template and angle, and `cv2.matchTemplate` then scores those.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -59,6 +60,7 @@ class FaceMatch:
     runner_up: str
     runner_up_score: float
     distractor_score: float  # of the best mark that is not in the set, and at least NEAR
+    offset: float  # face widths by which the ink is further from the middle than its template's
     ink: Image = field(repr=False, compare=False)
 
 
@@ -82,6 +84,7 @@ class _Shape:
         deviations = np.sqrt(variances + (ROUNDING * variances[0, 0] + 0.25))
         self.to_ink: Image = axes.T @ (axes * deviations / SPREAD)
         centre = np.array([moments["m10"], moments["m01"]]) / moments["m00"]
+        self.offset = math.hypot(*(centre + 0.5) / len(ink) - 0.5)
         warp = np.column_stack([self.to_ink, centre - self.to_ink.sum(axis=1) * _MIDDLE])
         smooth = cv2.GaussianBlur(ink.astype(np.float32), (3, 3), 0.7)
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
@@ -156,7 +159,8 @@ class Matcher:
         fits = {face: fit(rows[face]) for face in sorted(rows, key=lambda f: -promise[rows[f]])[:2]}
         best, second = sorted(fits, key=fits.__getitem__, reverse=True)
         distractor = fit(best_of(self._distractors)) if len(promise[self._distractors]) else NEAR
-        return FaceMatch(best, fits[best], second, fits[second], max(distractor, NEAR), ink)
+        offset = abs(shape.offset - self._gallery.shapes[rows[best]].offset)
+        return FaceMatch(best, fits[best], second, fits[second], max(distractor, NEAR), offset, ink)
 
 
 def resemblances(inks: Sequence[Image]) -> Image:

@@ -8,16 +8,17 @@ from vision.frames import Image, View, require_same_shape
 from vision.reading.background import Background
 from vision.reading.detector import Detection
 from vision.reading.dice_set import DiceSet
-from vision.reading.findings import FAINT, Finding, dice_among
+from vision.reading.findings import FAINT, PLAIN, Finding, dice_among
 from vision.reading.geometry import Outline, Pyramid
 from vision.reading.matching import Matcher
-from vision.reading.pose_estimator import Candidate, measure, measure_again
+from vision.reading.pose_estimator import Candidate, measure, measure_again, measure_from_sides
 from vision.reading.search import Search
 from vision.reading.segmenter import segment_ink
 from vision.reading.stopwatch import Stopwatch
 from vision.results import Doubt, Reading, Region
 
 SETTLED = 0.93  # confidence that needs no second, careful look; raising it costs time
+WELL_OUTLINED = 0.97  # p_outline that needs no search for a better one; the same
 MIRRORED = 0.1  # score by which a face must fit better in a mirror; lowering it risks misreads
 
 
@@ -91,6 +92,14 @@ class Reader:
                 return Finding(top, self._matcher.match(*inks), is_new, usual)
 
         first = judge(top, ink_of(top, careful=False))
+        if first.p_die > PLAIN and first.p_outline < WELL_OUTLINED:
+            with watch.timing("measure"):
+                others = measure_from_sides(pyramid, top, usual)
+            for other in sorted(others, key=lambda each: -each.log_odds)[:1]:
+                if other.log_odds > top.log_odds:
+                    rival = judge(other, ink_of(other, careful=False))
+                    first = max(first, rival, key=lambda each: each.p_outline)
+            top = first.top
         if first.p_die < FAINT or (first.confidence > SETTLED and not first.doubt):
             return first
         with watch.timing("measure"):

@@ -1,56 +1,45 @@
-"""Where hands are, and for how long each place has been covered."""
+"""Where hands, sleeves and cups are in one frame."""
+
+from functools import cached_property
 
 import cv2
 import numpy as np
 
 from vision.frames import Image
 
-FORGOTTEN = 0.5  # seconds in plain view, after which a place's time under cover starts afresh
 
-
-class HandMap:
+class Hands:
     """Places and distances are in pixels of the full-sized picture."""
 
-    def __init__(self, shape: tuple[int, int], cell: Image) -> None:
-        self._cell = cell  # the width and height of one point of the map
-        # For each point: the cover now and a frame ago, and the seconds covered and uncovered.
-        self._maps = np.zeros((*shape, 4), np.float32)
-        self.area = self.growth = 0.0  # as shares of the picture
-        self.present_for = 0.0  # seconds
-        self.centre: Image | None = None
-        self.velocity = np.zeros(2)
+    def __init__(self, cover: Image, cell: Image) -> None:
+        self.cover = cover  # a map of their probability, from 0 to 255
+        self._cell = cell  # the width and height of one of its points
+        moments = cv2.moments((cover > 127).view(np.uint8))
+        self.area = moments["m00"] / cover.size  # as a share of the picture
+        self.centre = cell * (moments["m10"], moments["m01"]) / max(moments["m00"], 1)
 
-    def update(self, window: tuple[slice, slice], cover: Image, elapsed: float) -> None:
-        """Outside the window nothing has changed."""
-        now, before, covered_for, clear_for = self._maps.transpose(2, 0, 1)
-        before[:] = now
-        now[window] = cover
-        is_covered = now > 0.5
-        clear_for[:] = np.where(is_covered, 0, clear_for + elapsed)
-        covered_for[:] = (covered_for + elapsed * is_covered) * (clear_for < FORGOTTEN)
-        moments, last = cv2.moments(is_covered.view(np.uint8)), self.centre
-        self.growth, self.area = moments["m00"] / now.size - self.area, moments["m00"] / now.size
-        self.present_for = (self.present_for + elapsed) * (self.area > 0.01)
-        self.centre = _centroid(moments) * self._cell if self.area else None
-        moves = self.centre is not None and last is not None
-        self.velocity = (self.centre - last) / elapsed if moves else np.zeros(2)  # type: ignore[operator]
+    def updated(self, window: tuple[slice, slice], chances: Image) -> "Hands":
+        cover = self.cover.copy()
+        cover[window] = 255 * chances
+        return Hands(cover, self._cell)
 
-    def around(self, place: Image, radius: float) -> tuple[float, float, float]:
-        """The mean cover there, now and a frame ago, and the mean seconds that it has lasted."""
-        columns, rows = (
-            slice(max(round((at - radius) / cell), 0), max(round((at + radius) / cell), 0) + 1)
-            for at, cell in zip(place.tolist(), self._cell.tolist(), strict=True)
-        )
-        part = self._maps[rows, columns]
-        now, before, covered_for, _ = cv2.mean(part) if part.size else (0, 0, 0, 0)
-        return now, before, covered_for
+    def around(self, places: Image, radii: Image) -> Image:
+        """The mean cover round each place, from 0 to 1. `radii` has a row for each place."""
+        sums, reach = self._sums, radii[..., None]
+        middles, limits = places[:, None] / self._cell + 0.5, np.array(self.cover.shape[::-1])
+        starts = np.minimum(np.maximum(middles - reach / self._cell, 0), limits - 1).astype(int)
+        ends = np.minimum(np.maximum(middles + reach / self._cell, 0), limits - 1).astype(int) + 1
+        (left, top), (right, bottom) = starts.T, ends.T
+        total = sums[bottom, right] - sums[bottom, left] - sums[top, right] + sums[top, left]
+        means: Image = (total / (255 * (right - left) * (bottom - top))).T
+        return means
 
-    def direction_from(self, place: Image) -> Image:
-        """A unit vector towards the hands, or zeros."""
-        way = np.zeros(2) if self.centre is None else self.centre - place
-        unit: Image = way / (np.hypot(*way) + 1e-6)
-        return unit
+    def directions_from(self, places: Image) -> Image:
+        """Unit vectors towards the hands, or zeros."""
+        ways = (self.centre - places) * (self.area > 0)
+        units: Image = ways / (np.hypot(*ways.T)[:, None] + 1e-6)
+        return units
 
-
-def _centroid(moments: dict[str, float]) -> Image:
-    return np.array([moments[name] / moments["m00"] for name in ("m10", "m01")])
+    @cached_property
+    def _sums(self) -> Image:
+        return cv2.integral(self.cover)

@@ -1,197 +1,155 @@
-"""Follows dice and hands through small copies of the frames. It searches only what has changed."""
+"""Follows each die from frame to frame. Where a link is in doubt, it keeps each choice's weight."""
 
-import math
-from collections.abc import Sequence
-from dataclasses import replace
-from functools import cached_property
-from typing import NamedTuple
-
-import cv2
 import numpy as np
 
-from vision.frames import Frame, Image, bounds
-from vision.reading.background import Reference
-from vision.results import Region
-from vision.throws import motion_detector
-from vision.throws.hands import HandMap
-from vision.throws.motion_detector import BLOCK, CELL, DIE_PIXELS, SAME_DIE, Observation
-from vision.throws.tracks import RestingDie, Track, link
+from vision.frames import Image
+from vision.throws.model import Pairing
+from vision.throws.motion_detector import MOST_DICE, NO_DICE, distances
+from vision.throws.scanner import Scan
 
-FIRST_SIDE = 144  # pixels on the shorter side of the small frames, until a die's width is known
-MOST_PIXELS = 70_000  # in them; raising it costs time where dice are small
-CHANGE = 5  # grey levels in them; raising it overlooks dice of the table's colour
-COASTING = 0.2  # seconds for which a track outlives its last observation; raising it swaps dice
+LEAST_CHANCE = 0.25  # that a missing track has not been linked, below which it ends
+RESTED = 0.15  # seconds of lying still, after which a die is waited for while a hand covers it
+LONGEST_ABSENCES = 2.5, 0.5  # seconds, of such a die and of any other; less if it was faint
+_RADII = np.array([0.4, 1.4, 3.5])  # die widths round a track, in which hands are measured
 
 
-class _Search(NamedTuple):
-    small: Image
-    changes: Image | None
-    window: tuple[slice, slice]
-    found: list[Observation]  # in pixels of the window
-    cover: Image  # by hands
+class Tracks:
+    """The tracks after one frame: those that it shows, and then those that are missing.
 
+    Each array has a row for each track. `links` has a column for each track of the frame before,
+    so `links @ values` carries anything forward along the tracks.
+    """
 
-class _Searched:
-    """The last frame that the network saw, ready to be compared with."""
+    def __init__(self, scan: Scan) -> None:
+        """With no tracks yet."""
+        self.scan, self.dice, self.seen = scan, NO_DICE, 0
+        self.links, self.velocities = np.zeros((0, 0)), np.zeros((0, 2))
+        self.chances = self.missing_for = self.absent_for = self.still_for = np.zeros(0)
+        self.features = self._describe(scan, np.zeros((0, 2)), np.zeros(0))
 
-    def __init__(self, small: Image) -> None:
-        self._small, self.smooth = small, cv2.blur(small, (3, 3))
-        self.brightness = sum(cv2.mean(small))
+    def __len__(self) -> int:
+        return len(self.dice)
 
-    @cached_property
-    def in_any_light(self) -> Reference:
-        return Reference(self._small)
-
-
-class Tracker:
-    """Positions are in pixels of the region, at full size."""
-
-    def __init__(self, first: Frame, region: Region | None) -> None:
-        left, top, right, bottom = bounds(first.size, region)
-        self._region, self.bounds = region, np.array([right - left, bottom - top])
-        self.tracks: list[Track] = []
-        self.resting: list[RestingDie] = []  # with those that were lately lost
-        self.at = self.changed_at = first.at
-        self._last_look: tuple[Image, _Search | None] | None = None
-        self.rescale(first, None)
-        self.tracks = self._extend(
-            self._search(self._previous, None, [(0, 0), self._size]), self.at, 1
+    def pairing(self, scan: Scan) -> Pairing:
+        """What the model needs to link a new frame's detections to these tracks."""
+        found, known = scan.dice, self.dice
+        shifts = (found.centres[:, None] - known.centres) / known.sizes[:, None]
+        steps = (found.steps / found.sizes[:, None])[:, None]
+        travels = (
+            self.velocities * np.minimum(scan.at - self.scan.at + self.missing_for, 0.1)[:, None]
         )
+        pairs = np.ones((*shifts.shape[:2], 7))
+        for column, expected in enumerate((0, steps, 0.8 * travels), 1):
+            pairs[..., column] = squash(4 * _length(shifts - expected))
+        pairs[..., 4], pairs[..., 5] = cosine(shifts, steps), cosine(shifts, travels)
+        pairs[..., 6] = 4 * np.log(found.sizes[:, None] / known.sizes)
+        now = [np.ones(len(found)), found.rows[:, 5:], squash(4 * _length(steps))]
+        now += [_cover(scan, found.centres, found.sizes), now[0] * _elapsed(scan, self.scan)]
+        return Pairing(np.column_stack(now), self.features, pairs)
 
-    @property
-    def lost(self) -> list[RestingDie]:
-        return [each for each in self.resting if each.lost_at is not None]
-
-    def rescale(self, frame: Frame, die_width: float | None) -> None:
-        """Makes the small frames such that dice have the size that the network knows best."""
-        shrink = die_width / DIE_PIXELS if die_width else self.bounds.min() / FIRST_SIDE
-        shrink = max(shrink, math.sqrt(self.bounds.prod() / MOST_PIXELS))
-        width, height = (BLOCK * max(round(side / shrink / BLOCK), 1) for side in self.bounds)
-        self._size, self._scale = (width, height), self.bounds / (width, height)
-        self._previous = self._reference = self.shrunk(frame)
-        self._searched = _Searched(self._previous)
-        self.hands = HandMap((height // CELL, width // CELL), CELL * self._scale)
-
-    def shrunk(self, frame: Frame) -> Image:
-        return frame.part(self._region, self._size)
-
-    def take_as_reference(self) -> None:
-        """From now on, a die is new if the last frame does not show it."""
-        self.tracks = [track for track in self.tracks if track.resting or not track.is_settled]
-        self._reference = self._previous
-
-    def shows_activity(self, small: Image) -> bool:
-        """Whether a frame may show a hand or a new die. It is not followed."""
-        search = self._look(small)
-        return search is not None and (
-            search.cover.max() > 0.8 or any(e.score * e.motion.new > 0.4 for e in search.found)
-        )
-
-    def follow(self, small: Image, at: float) -> None:
-        search, elapsed = self._look(small), at - self.at
-        if search:
-            self.changed_at = at if search.changes is not None else self.changed_at
-            begun = self._extend(search, at, elapsed)
-            self.tracks += [track for track in begun if self._may_be_a_die(track.last)]
-        else:
-            self.hands.update(np.s_[:0, :0], np.zeros((0, 0)), elapsed)
-            for track in self.tracks:
-                track.seen_at = at
-        self.at, self._previous, self._last_look = at, small, None
-        for track in (track for track in self.tracks if not track.is_settled):
-            track.reclaim(self.lost)
-            if track.last.score * (1 - track.last.motion.held) > 0.25:
-                track.free_at = min(track.free_at, at)
-        for each in self.lost:
-            each.note_cover(self.hands.around(each.place, each.die.size / 2)[0], at)
-            # The hand has left with it, so it can explain no die that comes later.
-            if each.emptied_at < at - 0.1 and self._is_quiet:
-                self.resting.remove(each)
-
-    @property
-    def _is_quiet(self) -> bool:
-        return not self.hands.area and all(track.is_settled for track in self.tracks)
-
-    def _look(self, small: Image) -> _Search | None:
-        """Searches where the frame has changed, and where tracks are moving or missing."""
-        if self._last_look and self._last_look[0] is small:
-            return self._last_look[1]
-        moving = (each for each in self.tracks if not each.is_settled or each.seen_at < self.at)
-        corners = [tuple(track.last.centre / self._scale) for track in moving]
-        if (changes := self._changes(small)) is not None:
-            left, top, width, height = cv2.boundingRect(changes)
-            corners += [(left, top), (left + width, top + height)]
-        self._last_look = small, self._search(small, changes, corners) if corners else None
-        return self._last_look[1]
-
-    def _changes(self, small: Image) -> Image | None:
-        """A mask of what differs from the last frame that was searched, if anything does."""
-        difference = cv2.absdiff(cv2.blur(small, (3, 3)), self._searched.smooth)
-        mask = cv2.bitwise_not(cv2.inRange(difference, (0, 0, 0), (CHANGE,) * 3))
-        if not cv2.countNonZero(mask):
-            return None
-        is_relit = not math.isclose(sum(cv2.mean(small)), self._searched.brightness, rel_tol=0.3)
-        if is_relit or not self._is_quiet:
-            return mask
-        # While nothing is going on, party lights must not keep the network running.
-        return mask if cv2.countNonZero(self._searched.in_any_light.changed(small)) > 4 else None
-
-    def _may_be_a_die(self, seen: Observation) -> bool:
-        """What the reference shows too, and was not read as a die, is a pattern on the cloth."""
-        gaps = (math.dist(each.place, seen.centre) for each in self.lost)
-        return seen.motion.new > 0.4 or min(gaps, default=math.inf) < seen.size
-
-    def _search(
-        self, small: Image, changes: Image | None, corners: Sequence[tuple[float, ...]]
-    ) -> _Search:
-        """Runs the network on whole blocks that hold the corners, with a margin."""
-        blocks = np.clip(corners, 0, self._size) / BLOCK
-        left, top = np.maximum(np.floor(blocks.min(axis=0) - 1.25), 0).astype(int) * BLOCK
-        ends = np.ceil(blocks.max(axis=0) + 1.25).astype(int) * BLOCK
-        right, bottom = np.minimum(ends, self._size)
-        window = np.s_[top:bottom, left:right]
-        pictures = (each[window] for each in (small, self._previous, self._reference))
-        return _Search(small, changes, window, *motion_detector.detect(*pictures))
-
-    def _extend(self, search: _Search, at: float, elapsed: float) -> list[Track]:
-        """Extends and ends the tracks in the window. Gives those that might begin."""
-        small, changes, window, found, cover = search
-        self._searched = _Searched(small)
-        origin, end = np.array([(span.start, span.stop) for span in window[::-1]]).T
-        (left, top), (right, bottom) = origin // CELL, end // CELL
-        self.hands.update(np.s_[top:bottom, left:right], cover, elapsed)
-        # A die that the window's edge cuts through has not changed, and would be seen badly.
-        left, top = np.where(origin > 0, (origin + DIE_PIXELS) * self._scale, -math.inf)
-        right, bottom = np.where(end < self._size, (end - DIE_PIXELS) * self._scale, math.inf)
-
-        def is_inside(seen: Observation) -> bool:
-            return bool(left < seen.centre[0] < right and top < seen.centre[1] < bottom)
-
-        inside = [track for track in self.tracks if is_inside(track.last) or not track.is_settled]
-        outside = [track for track in self.tracks if track not in inside]
-        observations = [
-            seen
-            for seen in (
-                _checked(each, changes, origin).scaled(origin, self._scale) for each in found
-            )
-            if is_inside(seen) and all(track.distance(seen, at) > SAME_DIE for track in outside)
+    def follow(self, scan: Scan, links: Image) -> None:
+        """`links` has a row for each of the scan's dice."""
+        found, before, elapsed = scan.dice, self.scan, scan.at - self.scan.at
+        unlinked = np.maximum(1 - links.sum(axis=0), 0)
+        has_rested = self.still_for > RESTED
+        absent_for = self.absent_for + elapsed * (1 - self.cover[:, 0] * has_rested)
+        longest = np.where(has_rested, *LONGEST_ABSENCES) * self.dice.scores**2
+        is_kept = (self.chances * unlinked > LEAST_CHANCE) & (absent_for < longest + elapsed)
+        is_kept &= is_kept.cumsum() <= MOST_DICE  # those that went missing last come first
+        # With no link, the network's own idea of where a die was must do.
+        shifts = (found.centres[:, None] - self.dice.centres) / (elapsed + self.missing_for)[
+            :, None
         ]
-        for track in outside:
-            track.seen_at = at
-        begun = link(inside, observations, at)
-        for track in inside:
-            # A faint find that is no loose die, such as a fingertip, must not lead on to a die.
-            is_likely = track.is_settled or track.is_loose or track.last.score > 0.5
-            if at - track.seen_at > COASTING * is_likely:
-                track.lose(track.seen_at)
-                self.tracks.remove(track)
-        return begun
+        velocities = (links[..., None] * shifts).sum(axis=1)
+        velocities += (1 - links.sum(axis=1))[:, None] * found.steps / max(elapsed, 0.01)
+
+        def joined(seen: Image | float, missing: Image) -> Image:
+            return np.concatenate([seen + np.zeros(len(found)), missing[is_kept]])
+
+        self.links = np.concatenate([links, np.diag(unlinked)[is_kept]])
+        earlier = self.links @ self.velocities, self.links @ self.dice.sizes
+        self.velocities = np.concatenate(
+            [velocities / found.sizes[:, None], self.velocities[is_kept]]
+        )
+        self.chances = joined(1, self.chances * unlinked)
+        self.missing_for = joined(0, self.missing_for + elapsed)
+        self.absent_for = joined(0, absent_for)
+        self.still_for = joined(
+            (links @ self.still_for + elapsed) * found.motion.still, self.still_for
+        )
+        self.scan, self.dice, self.seen = scan, found + self.dice[is_kept], len(found)
+        self.features = self._describe(before, *earlier)
+
+    def neighbours(self) -> tuple[Image, Image]:
+        """How much each other track counts for each: if it is close by, and if it is anywhere."""
+        gaps = distances(self.dice.centres, self.dice.centres) / self.dice.sizes
+        weights = self.chances * self.dice.scores * (1 - np.eye(len(self)))
+        return weights * np.exp(-((gaps / 2) ** 2)), weights * np.exp(-gaps / 8) / 2
+
+    def sources(self) -> Image:
+        """A vector towards where each die comes from, if it has only just begun to move.
+
+        The hand counts for more than its velocity, since it may have bounced already.
+        """
+        backwards = -self.velocities / (_length(self.velocities)[:, None] + 3)
+        sources: Image = self.scan.hands.directions_from(self.dice.centres) + 0.7 * backwards
+        return sources
+
+    def _describe(self, before: Scan, velocities: Image, sizes: Image) -> Image:
+        """The arguments are of the frame before. Speeds are in die widths a second."""
+        dice, hands, elapsed = self.dice, self.scan.hands, self.scan.at - before.at
+        self.cover = _cover(self.scan, dice.centres, dice.sizes)
+        hand_step = (hands.centre - before.hands.centre) * bool(hands.area and before.hands.area)
+        hand_velocities = hand_step / (max(elapsed, 0.01) * dice.sizes[:, None])
+        linked, velocity = self.links.sum(axis=1), self.velocities
+        margins = np.minimum(dice.centres, self.scan.size - dice.centres).min(axis=1)
+        speeds = _length(np.array([velocity, velocity - velocities, hand_velocities])) / 4
+        others = np.array([velocities, hand_velocities, 9 * hands.directions_from(dice.centres)])
+        times = np.array([self.missing_for, self.absent_for, self.still_for])
+        scene = (
+            1,
+            _elapsed(self.scan, before),
+            4 * hands.area,
+            10 * (hands.area - before.hands.area),
+        )
+        columns = (
+            np.ones((len(dice), 1)) * scene,
+            dice.rows[:, 5:],
+            self.cover,
+            squash(speeds).T,
+            cosine(velocity / 10, others / 10).T,
+            squash(10 * np.minimum(times, 2)).T,
+            squash(4 * _length(dice.steps) / dice.sizes),
+            self.missing_for == 0,
+            self.chances,
+            linked,
+            self.links.max(axis=1, initial=0),
+            4 * (linked - sizes / dice.sizes).clip(-0.5, 0.5),
+            np.exp(-abs(margins) / dice.sizes),
+        )
+        return np.column_stack(columns)
 
 
-def _checked(seen: Observation, changes: Image | None, origin: Image) -> Observation:
-    """What has not changed lies still, whatever the network thinks."""
-    (x, y), half = np.round(seen.centre + origin).astype(int).tolist(), round(0.7 * seen.size)
-    box = np.s_[max(y - half, 0) : y + half + 1, max(x - half, 0) : x + half + 1]
-    if seen.motion.still > 0.6 or (changes is not None and changes[box].any()):
-        return seen
-    return replace(seen, motion=seen.motion._replace(still=0.6))
+def squash(values: Image) -> Image:
+    """So that small values differ more than large ones."""
+    squashed: Image = np.log1p(values) / 2
+    return squashed
+
+
+def _cover(scan: Scan, places: Image, sizes: Image) -> Image:
+    return scan.hands.around(places, sizes[:, None] * _RADII)
+
+
+def _elapsed(scan: Scan, before: Scan) -> float:
+    return min(15 * (scan.at - before.at), 2)
+
+
+def _length(vectors: Image) -> Image:
+    lengths: Image = np.hypot(vectors[..., 0], vectors[..., 1])
+    return lengths
+
+
+def cosine(one: Image, other: Image) -> Image:
+    """Of the angle between them, but less for short vectors, whose direction is only noise."""
+    cosines: Image = (one * other).sum(axis=-1) / (_length(one) + 0.2) / (_length(other) + 0.2)
+    return cosines

@@ -5,7 +5,6 @@ import statistics
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import product
 
 import numpy as np
 
@@ -18,7 +17,8 @@ from vision.reading.pose_estimator import measure_again
 from vision.reading.reader import Reader
 from vision.reading.search import FAMILIAR, SAME_FACE
 from vision.results import Die, Doubt, Flaw
-from vision.throws.motion_detector import SAME_DIE, Observation
+from vision.throws.inventory import Candidate
+from vision.throws.motion_detector import SAME_DIE
 
 DIE_RADIUS = 1.25  # die widths that hold a die, its sides and most of its shadow
 COCKED = 0.4  # sine of a die's lean; lowering it troubles flat dice under a wide lens
@@ -32,50 +32,42 @@ class TrayReader:
         self._flat: deque[Outline] = deque(maxlen=LEANS_KEPT)
         self._findings: dict[Die, Finding] = {}  # of the last reading
 
-    def start(
-        self, picture: Image, frame_side: int, tracked: Sequence[Observation]
-    ) -> list[Die | None]:
+    def start(self, picture: Image, frame_side: int, tracked: Sequence[Outline]) -> list[Candidate]:
         """With no empty tray to compare with, only what reads surely is taken for a die."""
         self._background, self._frame_side = picture.copy(), frame_side
         pyramid = Pyramid(picture)
-        findings = [self._examine(pyramid, seen) for seen in tracked]
-        dice = [finding.die() for finding in findings]
-        for finding, die in zip(findings, dice, strict=True):
-            if not die.doubt:
-                self._flat.append(finding.top.outline)
-                self._background[_around(die)] = np.median(picture[_around(die)], axis=(0, 1))
-        return [None if die.doubt else die for die in dice]
+        findings = [self.reader.examine(pyramid, square) for square in tracked]
+        findings = [finding for finding in findings if not finding.doubt]
+        for finding in findings:
+            self._flat.append(finding.top.outline)
+            around = _around(finding.die())
+            self._background[around] = np.median(picture[around], axis=(0, 1))
+        return [_candidate(finding, finding.die()) for finding in findings]
 
     def read(
-        self, picture: Image, tracked: Sequence[Observation], die_width: float | None
-    ) -> tuple[list[Die | None], list[Die]]:
-        """The die that is at each tracked place, if any, and the dice that lie elsewhere."""
-        boxes = [np.add.outer((-0.6 * seen.size, 0.6 * seen.size), seen.centre) for seen in tracked]
+        self, picture: Image, tracked: Sequence[Outline], die_width: float | None
+    ) -> list[Candidate]:
+        """The dice at the tracked places, and those that lie elsewhere."""
+        boxes = [np.add.outer((-0.6 * each.size, 0.6 * each.size), each.centre) for each in tracked]
         likely = np.reshape(boxes, (-1, 4))
         inspection = self.reader.inspect(picture, self._background, None, die_width, likely)
         self._search, findings = inspection.search, list(inspection.findings)
-        for seen in tracked:  # the search may overlook a faint die
-            if all(_gap(each, seen) > SAME_DIE for each in findings):
-                finding = self._examine(self._search.pyramid, seen)
-                if _gap(finding, seen) < SAME_DIE and self._is_another_die(finding, findings):
+        for square in tracked:  # the search may overlook a faint die
+            if all(_gap(each, square) > SAME_DIE for each in findings):
+                finding = self.reader.examine(self._search.pyramid, square)
+                if _gap(finding, square) < SAME_DIE and self._is_another_die(finding, findings):
                     findings.append(finding)
         self._findings = {}
-        others = dict(enumerate(map(self._die, findings)))
-        found: list[Die | None] = [None] * len(tracked)
-        pairs = product(enumerate(findings), enumerate(tracked))
-        for gap, row, column in sorted((_gap(f, t), r, c) for (r, f), (c, t) in pairs):
-            if gap < SAME_DIE and row in others and not found[column]:
-                found[column] = others.pop(row)
-        return found, [*others.values()]
+        return [_candidate(finding, self._die(finding)) for finding in findings]
 
-    def guess(self, seen: Observation) -> Die | None:
+    def guess(self, square: Outline) -> Die | None:
         """For what moved like a die and could not be read, unless it is plainly something else."""
-        finding = self._examine(self._search.pyramid, seen)
-        is_taken = any(_gap(each, seen) < 0.9 for each in self._findings.values())
+        finding = self.reader.examine(self._search.pyramid, square)
+        is_taken = any(_gap(each, square) < 0.9 for each in self._findings.values())
         if is_taken or finding.is_chip(self._search.pyramid):
             return None
-        x, y = seen.centre.tolist()
-        return replace(finding.die(), x=x, y=y, size=seen.size, doubt=Doubt.UNCLEAR)
+        x, y = square.centre.tolist()
+        return replace(finding.die(), x=x, y=y, size=square.size, doubt=Doubt.UNCLEAR)
 
     def note_upright(self, die: Die) -> None:
         """Takes a new die of the last reading as evidence of which way is up."""
@@ -116,9 +108,6 @@ class TrayReader:
             and search.resemblance(outline) < FAMILIAR
         )
 
-    def _examine(self, pyramid: Pyramid, seen: Observation) -> Finding:
-        return self.reader.examine(pyramid, Outline.square(seen.centre, seen.size))
-
     def _die(self, finding: Finding) -> Die:
         die = finding.die()
         if len(self._flat) >= LEANS_NEEDED:
@@ -148,6 +137,15 @@ def _around(die: Die) -> tuple[slice, slice]:
     )
 
 
-def _gap(finding: Finding, seen: Observation) -> float:
-    outline = finding.top.outline
-    return math.dist((outline.centre + outline.middle) / 2, seen.centre) / outline.size
+def _candidate(finding: Finding, die: Die) -> Candidate:
+    return Candidate(_place(finding), die.size, die)
+
+
+def _place(finding: Finding) -> Image:
+    """Where the motion detector sees a die: between the middles of its top and of its body."""
+    place: Image = (finding.top.outline.centre + finding.top.outline.middle) / 2
+    return place
+
+
+def _gap(finding: Finding, square: Outline) -> float:
+    return math.dist(_place(finding), square.centre) / finding.top.outline.size
