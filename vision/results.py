@@ -106,6 +106,7 @@ class Flaw(StrEnum):
     SMALL_DICE = "too far"
     FLICKERING = "flickering"
     RESTLESS = "never at rest"
+    LOST_DICE = "lost from sight"  # they were seen to tumble, and were not found at rest
 
 
 @dataclass(frozen=True)

@@ -97,6 +97,10 @@ def _flaws() -> dict[Flaw, tuple[str, str]]:
             _("Never at rest"),
             N_("The picture is never at rest. Steady the camera, and clear the tray."),
         ),
+        Flaw.LOST_DICE: (
+            _("Lost from sight"),
+            N_("I cannot find the dice that rolled. If they are in the tray, try another cloth."),
+        ),
     }
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import TypeVar
 
 import cv2
@@ -210,6 +211,22 @@ def knock(play: Play) -> None:
     for left in np.linspace(1, 0, pick(play.rng, (1, 12, 40)) + 1)[1:]:
         play.jolt = after + (before - after) * left * math.cos(9 * (1 - left))
         play.tick()
+
+
+def jolt(play: Play) -> None:
+    """The tray is bumped, and every die slides a little with no hand in sight."""
+    rng, dice = play.rng, play.lying
+    starts, way = play.poses[dice], rng.normal(0, 0.6, 2)
+    shares = 1 - np.linspace(1, 0, round(rng.uniform(0.08, 0.3) * RATE)) ** 2
+    path = np.repeat(starts[None], len(shares), axis=0)
+    for column, start in enumerate(starts):
+        shift = way * rng.uniform(0.8, 1.2) * play.is_inside(start[0, :2] + 1.2 * way, 0.5)
+        spin = rng.normal(0, 0.3)
+        path[:, column, 0, :2] += np.outer(shares, shift)
+        path[:, column, 1:] = [start[1:] @ rotation((0, 0, spin * share)) for share in shares]
+    play.note(dice, Arrival.MOVED)
+    play.plan_dice(dice, path)
+    play.finish()
 
 
 def fidget(play: Play) -> None:
@@ -422,6 +439,26 @@ def strike_spares(play: Play, dice: Sequence[int]) -> None:
     return let_go(play, dice, play.fall(launch, strikes=True))
 
 
+def land_where_one_lay(play: Play, dice: Sequence[int]) -> None:
+    """One die ends up about where another was picked up, and may show the same face."""
+    rng, picked = play.rng, pick(play.rng, dice)
+    former = next((m.poses[picked] for m in reversed(play.moments) if m.is_lying(picked)), None)
+    paths = [tumble(play, len(dice), log_uniform(rng, 0.4, 1.5)) for _ in range(5)]
+    if former is None:
+        return let_go(play, dice, paths[0])
+    place = former[0, :2] + rng.normal(0, 0.3, 2)
+    choices = product(paths, range(len(dice)))
+    path, column = min(choices, key=lambda each: math.dist(each[0][-1, each[1], 0, :2], place))
+    gaps = np.linalg.norm(np.delete(path[-1, :, 0, :2], column, axis=0) - place, axis=1)
+    if play.is_inside(place, 0.6) and gaps.min(initial=9) > 1.4:
+        own = path[:, column]
+        travelled = np.r_[0, np.linalg.norm(np.diff(own[:, 0], axis=0), axis=1).cumsum()]
+        own[:, 0, :2] += np.outer(travelled / travelled[-1], place - own[-1, 0, :2])
+        face = pick(rng, (None, play.face(picked, former)))
+        own[:, 1:] = play.relabelling(dice[column], own[-1], face) @ own[:, 1:]
+    return let_go(play, dice, path)
+
+
 def lob(play: Play, dice: Sequence[int]) -> None:
     """From outside the picture."""
     play.reach(None, 0.3)
@@ -591,16 +628,16 @@ Habit = TypeVar("Habit")
 GATHERINGS: dict[Callable[[Play, int], None], int] = {
     pick_up: 4, snatch_and_throw: 4, leave_spares: 6, pick_up_singly: 1, sweep_up: 2,
     put_spares_back: 4, drop_spares: 1, be_handed_them: 3, show_on_palm: 2, throw_too_many: 1,
-    whisk_away: 1,
+    whisk_away: 2,
 }  # fmt: skip
 THROWS: dict[Callable[[Play, Sequence[int]], None], int] = {
     toss: 9, toss_gently: 3, toss_and_linger: 2, drop: 2, pour_from_cup: 1, strike_spares: 5,
     lob: 3, roll_off_palm: 2, spin: 1, throw_singly: 1, throw_one_late: 1, throw_cocked: 1,
-    lift_cup: 1, toss_from_fingertips: 1, roll_in: 2,
+    lift_cup: 1, toss_from_fingertips: 1, roll_in: 2, land_where_one_lay: 3,
 }  # fmt: skip
 HANDLINGS: dict[Callable[[Play], None], int] = {
     slide: 3, rake: 5, nudge: 2, tip_over: 2, turn_over: 2, flick: 2, wave: 2, drop_chip: 1,
-    knock: 2, look_at_one: 1,
+    knock: 2, look_at_one: 1, jolt: 1,
 }  # fmt: skip
 
 

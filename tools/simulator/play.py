@@ -43,6 +43,9 @@ class Moment:
     hands: tuple[tuple[Hand, HandPose], ...]
     jolt: Image  # of the camera: a shift in die widths, and a turn
 
+    def is_lying(self, die: int) -> bool:
+        return bool(self.poses[die, 0, 0] != AWAY and not self.states[die].held)
+
 
 class Play:
     def __init__(self, table: Table, rng: Rng) -> None:

@@ -17,6 +17,7 @@ FAINT = 0.2  # p_die that even the best needs; lowering it asks about crumbs
 PLAIN = 0.7  # p_die of a die that can be sure; lowering it lets a printed dot be counted
 SURE = 0.85  # confidence; raising it trades misreads for questions
 OUTLINED = 0.6  # p_outline; the same
+SMALLEST = 10  # pixels across a face that can be sure; the scores were fitted to larger ones
 LEGIBLE = 0.8  # score below which a round thing is a chip; raising it loses faces with a ring
 CHIP = 0.7  # roundness of such a thing; raising it asks about printed chips
 COCKED_SIDE = 0.9  # of a side, beside the top: 42°. Lowering it troubles tilted cameras.
@@ -83,7 +84,7 @@ class Finding:
         if self.top.has_rival or self.top.outline.side > COCKED_SIDE:
             return Doubt.COCKED
         is_sure = self.confidence > SURE and self.p_die > PLAIN and self.p_outline > OUTLINED
-        return None if is_sure else Doubt.UNCLEAR
+        return None if is_sure and self.top.outline.size > SMALLEST else Doubt.UNCLEAR
 
     def is_chip(self, pyramid: Pyramid) -> bool:
         return self.match.score < LEGIBLE and roundness(pyramid, self.top.outline) > CHIP

@@ -50,11 +50,11 @@ class Inventory:
         self._ids = itertools.count()
         self._places = np.zeros((0, 2))
         self._origins = np.zeros((0, 0))  # for each track, the chance that it is each of the dice
+        self.known = np.zeros(0)  # or any die that was ever on the list
         self._thrower = np.zeros(2)  # where a hand was last seen
-        self._known = np.zeros(0)  # or any die that was ever on the list
 
     def follow(self, tracks: Tracks) -> None:
-        self._origins, self._known = tracks.links @ self._origins, tracks.links @ self._known
+        self._origins, self.known = tracks.links @ self._origins, tracks.links @ self.known
         self._thrower = tracks.scan.hands.centre if tracks.scan.hands.area else self._thrower
 
     def compare(self, found: Sequence[Candidate], tracks: Tracks) -> Comparison:
@@ -65,7 +65,7 @@ class Inventory:
         sizes, new = np.array([each.size for each in candidates]), [e.die for e in candidates]
         origins, missing = own @ self._origins, self._origins.T * (tracks.missing_for > 0)
         cover = tracks.scan.hands.around(places, sizes[:, None] * (0.4, 1.4))
-        now = [*_legibility(new), own.sum(axis=1), own @ self._known, origins.sum(axis=1), cover]
+        now = [*_legibility(new), own.sum(axis=1), own @ self.known, origins.sum(axis=1), cover]
         before = [*_legibility(old), missing.sum(axis=1), origins.sum(axis=0), self._cover(tracks)]
         before.append(np.array([number in self.hidden for number in self.dice]))
         gaps = distances(places, self._places) / sizes[:, None]
@@ -119,7 +119,7 @@ class Inventory:
         self._places = np.reshape([each.place for each in entries.values()], (-1, 2))
         origins = np.array([each.origin for each in entries.values()], float)
         self._origins = origins.reshape(len(entries), len(tracks)).T
-        self._known = np.maximum(self._known, self._origins.sum(axis=1))
+        self.known = np.maximum(self.known, self._origins.sum(axis=1))
         covers = zip(entries.items(), self._cover(tracks), strict=True)
         self.hidden = frozenset(n for (n, e), cover in covers if cover > COVERED and not e.is_plain)
 

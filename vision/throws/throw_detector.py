@@ -26,6 +26,7 @@ from vision.throws.visibility import Visibility
 IDLE_GAP = 0.45  # between the frames that are decoded at an idle table
 STILL_FOR = 0.03  # that a die must have lain still
 LINGERING = 0.8  # for which the hand that threw is waited for, since it may hide more dice
+SHORTEST_THROW = 0.1  # of tumbling, after which a new die must be found
 LONGEST_THROW = 6.0  # after which something that still moves is not waited for
 
 MOVING = 0.15  # probability from which a die is waited for; lowering it delays scores
@@ -47,6 +48,7 @@ class ThrowDetector:
         self._seen_at = self._active_at = -math.inf
         self._calm_at = -math.inf  # when the tray was last read with nothing moving
         self._due_at = self._moving_since = math.inf
+        self._tumbled_for = 0.0  # by dice that no reading has found
         self._retries = 0
         self._is_read = np.zeros(0, bool)  # for each track: since it last landed
 
@@ -132,7 +134,7 @@ class ThrowDetector:
         return is_lit
 
     def _follow(self, scan: Scan) -> None:
-        tracks, hands = self._tracks, self._tracks.scan.hands
+        tracks, before = self._tracks, self._tracks.scan
         tracks.follow(scan, model.link(model.fitted()[0], tracks.pairing(scan)))
         self._inventory.follow(tracks)
         self._classifier.follow(tracks)
@@ -141,8 +143,11 @@ class ThrowDetector:
         is_moving = beliefs.moves.max(initial=0) > 0.5
         if beliefs.landed[~self._is_read].max(initial=0) > 0.5:
             self._due_at = scan.at if is_moving else min(self._due_at, scan.at)
-        if is_moving or self._due_at == scan.at or abs(scan.hands.area - hands.area) > 0.003:
+        has_hand_moved = abs(scan.hands.area - before.hands.area) > 0.003
+        if is_moving or has_hand_moved or self._due_at == scan.at:
             self._active_at = scan.at
+        if (beliefs.moves * (1 - self._inventory.known) > 0.5).any():
+            self._tumbled_for += min(scan.at - before.at, SHORTEST_THROW)
         self._moving_since = min(self._moving_since, scan.at) if is_moving else math.inf
         self._visibility.is_restless = scan.at > self._moving_since + LONGEST_THROW
 
@@ -173,6 +178,7 @@ class ThrowDetector:
             if (ids := tuple(id for id, row in changed.items() if kinds[row] is kind))
         )
         new_dice = [die for n in new if (die := candidates[n].die)]
+        self._tumbled_for *= not changed
         self._review(picture, is_calm, new_dice)
         self._note_width(frame, new_dice)
         self._retries, self._due_at, self._is_read = 0, math.inf, np.ones(len(tracks), bool)
@@ -196,6 +202,9 @@ class ThrowDetector:
             visibility.blamed = self.tray.find_flaw(picture, self.lying, visibility.blamed)
         if is_calm and not has_hands:
             self.tray.learn_background(picture)
+        if is_calm:
+            is_lost, self._tumbled_for = self._tumbled_for > SHORTEST_THROW, 0
+            visibility.blamed = visibility.blamed or (Flaw.LOST_DICE if is_lost else None)
 
     def _width_of(self, squares: Sequence[Outline]) -> float | None:
         """The dice's width as it was last read, unless these are plainly other dice."""

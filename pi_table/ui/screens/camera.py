@@ -125,7 +125,8 @@ def _empty_tray(kiosk: KioskState) -> Page:
 def trial_throw(kiosk: KioskState) -> Page:
     scene, seen = live_view(kiosk), kiosk.test_throws[-1] if kiosk.test_throws else None
     if seen is None:
-        headline = Headline(_("Throw some dice"), _("A test. It does not count."))
+        detail = _("It does not count. If nothing happens, I cannot see them: try another cloth.")
+        headline = Headline(_("Throw some dice"), detail)
     else:
         title = ngettext("I read {count} die", "I read {count} dice", len(seen.faces))
         title = title if seen.throw.sure else _("I am not sure of these")
