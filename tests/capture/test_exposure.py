@@ -10,7 +10,7 @@ import videodev2 as v4l2
 from tests.capture.sensor import CURVES, Sensor
 from tests.drivers.film import FilmDriver
 from tests.vision.scenes import Cube, Style, Table
-from tools.simulator import habits
+from tools.simulator.habits import handling
 from vision.capture.camera_module import CameraModule
 from vision.capture.exposure import CameraAdjuster, time_and_gain
 from vision.capture.webcam import Webcam
@@ -170,7 +170,7 @@ def test_hands_flashes_and_faces_change_nothing(connect):
     evening.throw(wait=3)
     settled = evening.sensor.exposure
     assert evening.scores_a_throw()
-    evening.do(habits.wave)
+    evening.do(handling.wave)
     evening.sensor.light, evening.sensor.dioptres = 5, 4.2
     evening.wait(0.6)
     evening.sensor.light = 1

@@ -5,8 +5,8 @@ import numpy as np
 from pi_table.camera.rolls import RollMatcher
 from tests.vision.readers import reader
 from tests.vision.scenes import Table
-from tools.simulator import habits
 from tools.simulator.films import DoubledFrame, FilmCamera
+from tools.simulator.habits import handling, throwing
 from tools.simulator.play import Play
 from vision.throws.throw_detector import ThrowDetector
 from vision.throws.tray_reader import TrayReader
@@ -45,13 +45,13 @@ class FilmDriver:
         self.play.finish()
         self.wait(wait)
 
-    def throw(self, dice=ALL, habit=habits.toss, *arguments, wait=0.5):
+    def throw(self, dice=ALL, habit=throwing.toss, *arguments, wait=0.5):
         """Gives the faces that came up."""
         self.do(habit, dice, *arguments, wait=wait)
         return self.faces(dice)
 
     def take(self, dice=None, wait=0.5):
-        self.do(habits.take, self.play.lying if dice is None else dice, wait=wait)
+        self.do(handling.take, self.play.lying if dice is None else dice, wait=wait)
 
     def faces(self, dice=ALL):
         return " ".join(sorted(map(self.play.face, dice)))

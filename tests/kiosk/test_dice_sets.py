@@ -23,8 +23,8 @@ from tests.kiosk.guests import post, seated
 from tests.settings.saving import save
 from tests.vision.readers import SAMPLES
 from tests.vision.scenes import Cube, Table
-from tools.simulator import habits
 from tools.simulator.films import DoubledFrame, FilmCamera
+from tools.simulator.habits import gathering, throwing
 from tools.simulator.play import Play
 from vision.frames import Frame
 from vision.results import Verdict
@@ -120,9 +120,9 @@ def test_confirmed_faces_are_soon_read_without_asking_until_they_are_forgotten()
 
         def throw():
             began = play.now
-            habits.pick_up(play, 3)
+            gathering.pick_up(play, 3)
             play.wait(0.5)
-            habits.toss(play, play.dice)
+            throwing.toss(play, play.dice)
             play.finish()
             it.wait(play.now - began + 1.5, step=1 / 15)
             titles.append(it.title)

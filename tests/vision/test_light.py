@@ -5,7 +5,7 @@ import pytest
 
 from tests.drivers.film import ALL, HALF_SIZE, FilmDriver
 from tests.vision.scenes import BLACK, WHITE, Style, Table
-from tools.simulator import habits
+from tools.simulator.habits import handling, throwing
 from tools.simulator.sensor import ROOMS, SHAKES
 from vision.frames import Frame
 from vision.results import Flaw, Verdict
@@ -29,7 +29,7 @@ def test_a_throw_is_scored_once(table):
 def test_a_knock_after_a_throw_makes_no_second_one():
     it = FilmDriver(None)
     faces = it.throw()
-    it.do(habits.knock, wait=1)
+    it.do(handling.knock, wait=1)
     assert it.reports() == [f"sure: {faces}"]
 
 
@@ -59,6 +59,17 @@ def test_a_throw_that_cannot_be_read_is_blamed_on_its_cause(spoil, flaw):
     assert it.detector.flaw is flaw
 
 
+def test_dice_that_tumble_and_are_then_not_found_are_reported_until_the_next_roll():
+    it = FilmDriver()
+    throwing.spin(it.play, [0], 2)
+    it.wait(1.2)
+    it.play.remove([0])
+    it.wait(1.5)
+    assert (it.reports(), it.detector.flaw) == ([], Flaw.LOST_DICE)
+    faces = it.throw()
+    assert (it.reports(), it.detector.flaw) == ([f"sure: {faces}"], None)
+
+
 def test_a_tenth_of_the_light_is_too_dark_or_is_read_and_never_misread():
     it = FilmDriver(table=Table(light=(0.1,) * 3, noise=3, **HALF_SIZE).for_films())
     faces = it.throw(wait=1.2)
@@ -76,7 +87,7 @@ def test_a_strobe_is_called_flicker_until_it_stops():
 
 def test_a_die_that_never_rests_is_named():
     it = FilmDriver()
-    habits.spin(it.play, ALL, 14)
+    throwing.spin(it.play, ALL, 14)
     it.wait(7.5)
     assert it.detector.flaw is Flaw.RESTLESS
     assert [throw.verdict for throw in it.throws] == [Verdict.TOO_FEW]

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from tests.drivers.film import ALL, HALF_SIZE, FilmDriver
 from tests.vision.scenes import Table
-from tools.simulator import habits
 from tools.simulator.bodies import rotation
+from tools.simulator.habits import gathering, handling, throwing
 from tools.simulator.play import Play
 from vision.results import Region, Verdict
 
@@ -23,7 +23,7 @@ def test_a_throw_is_scored_once_soon_after_it_rests():
     assert (it.reports(), it.detector.busy) == ([f"sure: {faces}"], False)
 
 
-@pytest.mark.parametrize("habit", [habits.toss, habits.lob])
+@pytest.mark.parametrize("habit", [throwing.toss, throwing.lob])
 @pytest.mark.parametrize("side", [20, 250])
 def test_a_throw_has_the_direction_of_its_player(habit, side):
     it = FilmDriver()
@@ -60,14 +60,14 @@ def test_dice_thrown_one_at_a_time_add_up():
 def land_beside_a_like_die(expect, dice, pause):
     """The first of the dice lands almost where it lay before, and shows the same face."""
     it = FilmDriver(0)
-    path = habits.tumble(it.play, len(dice), 1)
+    path = throwing.tumble(it.play, len(dice), 1)
     centre, axes = path[-1, 0, 0], path[-1, 0, 1:]
     it.play.poses[0] = np.vstack([np.add(centre, (0.3, 0, 0)), axes @ rotation((0, 0, 0.2))])
     it.wait(1)
     assert [die.face for die in it.detector.lying] == [it.faces([0])]
     it.matcher.expect(expect)
     it.take(wait=pause)
-    it.throw(dice, habits.let_go, path)
+    it.throw(dice, throwing.let_go, path)
     return it
 
 
@@ -94,28 +94,28 @@ def test_too_many_twice_stay_too_many_when_one_is_taken_away():
 def test_an_old_die_that_the_throw_nudges_is_no_part_of_it():
     it = FilmDriver(2, lying=[2])
     before = it.play.place(2)
-    faces = it.throw([0, 1], habits.strike_spares)
+    faces = it.throw([0, 1], throwing.strike_spares)
     assert math.dist(before, it.play.place(2)) > 0.3
     assert it.reports() == [f"sure: {faces}"]
 
 
 def test_two_set_down_and_one_thrown_are_one_of_three():
     it = FilmDriver()
-    it.do(habits.set_down, [1, 2])
+    it.do(handling.set_down, [1, 2])
     face = it.throw([0])
     assert it.reports() == [f"too few: {face}"]
 
 
 def test_a_die_that_spins_on_is_waited_for():
     it = FilmDriver()
-    faces = it.throw(ALL, habits.spin, 1.3)
+    faces = it.throw(ALL, throwing.spin, 1.3)
     assert it.reports() == [f"sure: {faces}"]
 
 
 def test_dice_that_are_uncovered_while_a_hand_keeps_moving_are_offered():
     it = FilmDriver()
-    it.do(habits.fidget)
-    faces = it.throw(ALL, habits.lift_cup, wait=0)
+    it.do(handling.fidget)
+    faces = it.throw(ALL, throwing.lift_cup, wait=0)
     for step in range(6):
         it.do(Play.reach, it.play.over(np.array([step % 2, 9.5])), 0.4, wait=0)
     assert it.reports() == [f"not seen to tumble: {faces}"]
@@ -128,7 +128,7 @@ def test_a_cocked_die_and_its_second_throw_are_one_roll():
     it.throw()  # which shows which way is up
     it.take()
     it.matcher.expect(3)
-    faces = it.throw(ALL, habits.throw_cocked)
+    faces = it.throw(ALL, throwing.throw_cocked)
     assert it.throws[0].verdict in (Verdict.COCKED, Verdict.UNCLEAR)
     assert [each for each in it.reports() if "sure" in each] == [f"sure: {faces}"]
 
@@ -141,13 +141,13 @@ def test_a_face_that_cannot_be_read_is_unclear():
 
 def test_dice_shown_on_a_palm_are_no_roll():
     it = FilmDriver()
-    it.do(habits.show_on_palm, 3)
+    it.do(gathering.show_on_palm, 3)
     faces = it.throw()
     assert [each for each in it.reports() if "sure" in each] == [f"sure: {faces}"]
 
 
 @settings(max_examples=6, phases=[Phase.generate])
-@given(st.integers(0, 1000), st.sampled_from([1, 3]), st.permutations([*habits.HANDLINGS]))
+@given(st.integers(0, 1000), st.sampled_from([1, 3]), st.permutations([*handling.HANDLINGS]))
 def test_whatever_hands_do_without_throwing_no_roll_is_scored(seed, expect, handlings):
     it = FilmDriver(expect, lying=ALL, seed=seed)
     for habit in handlings[:2]:

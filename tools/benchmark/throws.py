@@ -3,6 +3,7 @@
 A throw is *scored* if its faces, and nothing else, become a roll; *asked* if the kiosk shows a
 question or a flaw instead; and *lost* if it says nothing. Any other roll is *false*. A throw is
 *hidden* if no frame shows any of its dice tumbling, so that asking is the right answer.
+Dice are *camouflaged* if they have the cloth's colour.
 """
 
 import os
@@ -20,8 +21,9 @@ import cv2
 from pi_table.camera import messages as m
 from pi_table.camera.pipeline import CameraPipeline
 from pi_table.settings import Settings
+from tools.simulator.bodies import contrast
 from tools.simulator.films import DoubledFrame, FilmCamera, FilmFrame, close_up, random_film
-from tools.simulator.habits import Turn
+from tools.simulator.habits.turns import Turn
 from vision.frames import Frame
 from vision.results import Arrival, Throw, Verdict
 
@@ -29,12 +31,14 @@ TURNS = 4  # in each film
 DIE_WIDTH = 36  # pixels
 IN_SIGHT = 0.7  # share of a tumbling die
 EARLIEST = 1.0  # seconds before the last creep, from which a roll is of dice at rest
+SAME_COLOUR = 0.05  # contrast, of at most 1
 OUTCOMES = "scored", "asked", "lost", "false"
 
 
 @dataclass
 class Result:
     turn: Turn
+    is_camouflaged: bool = False
     is_hidden: bool = True
     said: list[Throw] = field(default_factory=list)
     had_flaw: bool = False
@@ -88,7 +92,9 @@ def judge(
 
 def play(seed: int) -> list[Result]:
     film, turns = random_film(seed, TURNS, close_up(DIE_WIDTH / 2))
-    results = [Result(turn) for turn in turns]
+    cloth = film.table.cloth.mean(axis=(0, 1))
+    faintest = min(contrast(die["colours"][0], cloth) for die in film.table.dice)
+    results = [Result(turn, faintest < SAME_COLOUR) for turn in turns]
 
     def frames() -> Iterator[Frame]:
         camera = FilmCamera(film)
@@ -105,11 +111,12 @@ def play(seed: int) -> list[Result]:
 def report(results: Sequence[Result]) -> None:
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
     for each in results:
-        names = ["All hidden"] if each.is_hidden else ["All in sight", *each.turn.habits]
-        for name in names:
+        kind = "Hidden" if each.is_hidden else "In sight"
+        habits = () if each.is_hidden else each.turn.habits
+        for name in f"{kind}, {'camouflaged' if each.is_camouflaged else 'plain'}", *habits:
             tallies[name][each.outcome] += 1
     for name, tally in sorted(tallies.items()):
-        print(f"{name:18}", *(f"{tally[outcome]:5} {outcome}" for outcome in OUTCOMES))
+        print(f"{name:22}", *(f"{tally[outcome]:5} {outcome}" for outcome in OUTCOMES))
     delays = [r.rolls[0].at - r.turn.rested_at for r in results if r.outcome == "scored"]
     median, *_, most = statistics.quantiles(delays, n=10)[4:]
     rolls = [(r.rolls[0].direction, r.turn.side) for r in results if r.outcome == "scored"]

@@ -24,7 +24,7 @@ from pi_table.settings import Settings
 from tools.benchmark.reading import seconds
 from tools.benchmark.throws import Result, judge
 from tools.simulator.films import FilmCamera, random_film, webcam
-from tools.simulator.habits import Turn
+from tools.simulator.habits.turns import Turn
 from vision.capture.exposure import CameraControls
 from vision.capture.source import Backlog
 from vision.frames import Frame, Image, JpegFrame

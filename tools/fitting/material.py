@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from tools.simulator.films import DieTruth, FilmCamera, close_up, random_film
-from tools.simulator.habits import Turn
+from tools.simulator.habits.turns import Turn
 from tools.simulator.sampling import pick
 from tools.simulator.stills import Still, StillRenderer
 from vision.frames import Frame, Image

@@ -10,7 +10,7 @@ from itertools import cycle
 import cv2
 import numpy as np
 
-from tools.simulator.habits import Turn, play_turn
+from tools.simulator.habits.turns import Turn, play_turn
 from tools.simulator.physics import RATE, Tray
 from tools.simulator.play import AWAY, CrowdedError, DieState, Moment, Play
 from tools.simulator.rasteriser import Arm, Exposed, Rasteriser

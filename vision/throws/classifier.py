@@ -25,6 +25,7 @@ class Classifier:
         self._states = [np.zeros((0, model.MEMORY)) for _ in model.fitted()]
         self.beliefs = Beliefs(*np.zeros((len(Beliefs._fields), 0)))
         self.sources = np.zeros((0, 2))  # for each track, a vector towards where it came from
+        self._onsets = np.zeros((0, 1))
 
     def follow(self, tracks: Tracks) -> None:
         links, inputs = tracks.links, (tracks.features, *tracks.neighbours())
@@ -36,7 +37,8 @@ class Classifier:
         chances = sum(map(networks[0].sigmoid, map(model.believe, networks, self._states)))
         self.beliefs = Beliefs(*np.transpose(chances)[: len(Beliefs._fields)] / len(networks))
         begins = np.maximum(self.beliefs.moves - moved, 0)[:, None]
-        self.sources = links @ self.sources * (1 - begins) + begins * tracks.sources()
+        self._onsets = begins + links @ self._onsets / 2  # the first frames count most
+        self.sources = links @ self.sources * (1 - begins) + self._onsets * tracks.sources()
 
     def classify(self, comparison: Comparison) -> tuple[list[GroupKind | None], Image]:
         """Each candidate's kind, or None if it is no die at rest; and which earlier die it is."""

@@ -194,11 +194,14 @@ class ThrowDetector:
     def _review(self, picture: Image, is_calm: bool, new: Sequence[Die]) -> None:
         """Learns from a reading about the dice, the empty tray and any flaw of the view."""
         visibility, has_hands = self._visibility, self._tracks.scan.hands.area > 0
+        # A change that no hand and no die has made is the light's, and has cost nothing.
+        has_moved = self._active_at > self._calm_at > -math.inf
+        may_be_mended = visibility.blamed not in (None, Flaw.LOST_DICE)
         for die in new:
             self.tray.note_upright(die)
         if new and not any(die.doubt for die in new):
             visibility.blamed = None
-        elif (is_calm or new) and not has_hands:
+        elif (new or (is_calm and (has_moved or may_be_mended))) and not has_hands:
             visibility.blamed = self.tray.find_flaw(picture, self.lying, visibility.blamed)
         if is_calm and not has_hands:
             self.tray.learn_background(picture)

@@ -15,7 +15,7 @@ from vision.reading.findings import FAINT, Finding
 from vision.reading.geometry import Outline, Pyramid
 from vision.reading.pose_estimator import measure_again
 from vision.reading.reader import Reader
-from vision.reading.search import FAMILIAR, SAME_FACE
+from vision.reading.search import FAMILIAR, SAME_FACE, UNCHANGED
 from vision.results import Die, Doubt, Flaw
 from vision.throws.inventory import Candidate
 from vision.throws.motion_detector import SAME_DIE
@@ -64,7 +64,8 @@ class TrayReader:
         """For what moved like a die and could not be read, unless it is plainly something else."""
         finding = self.reader.examine(self._search.pyramid, square)
         is_taken = any(_gap(each, square) < 0.9 for each in self._findings.values())
-        if is_taken or finding.is_chip(self._search.pyramid):
+        is_cloth = self._search.resemblance(square) > UNCHANGED
+        if is_taken or is_cloth or finding.is_chip(self._search.pyramid):
             return None
         x, y = square.centre.tolist()
         return replace(finding.die(), x=x, y=y, size=square.size, doubt=Doubt.UNCLEAR)
@@ -88,8 +89,9 @@ class TrayReader:
         ]
         if not things and not blamed and not any(die.doubt for die in self._findings):
             return None
-        # Where no die was found, they may be too small to find.
-        widths = [die.size for die in explained] or [max(things, default=math.inf)]
+        widths = [die.size for die in explained] or [each.size for each in self._flat]
+        # Where no die has ever been found, they may be too small to find.
+        widths = widths or [max(things, default=math.inf)]
         return next(iter(judge_view(picture, None, [statistics.median(widths)]).flaws), None)
 
     def learn_background(self, picture: Image) -> None:
