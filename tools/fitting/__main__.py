@@ -27,7 +27,7 @@ NETWORKS = {  # each with its batches of stills or seeds of films, its steps and
     "detector": (networks.Detector, range(32), 14_000, 64),
     "pose_estimator": (networks.PoseEstimator, range(18), 26_000, 64),
     "segmenter": (networks.Segmenter, range(32), 20_000, 64),
-    "motion_detector": (networks.MotionDetector, range(3000, 3700), 16_000, 32),
+    "motion_detector": (networks.MotionDetector, range(3000, 4000), 34_000, 64),
 }
 CALIBRATION_BATCHES = range(50, 53)
 FILMS = range(10_000, 14_000)  # for the throw model

@@ -112,14 +112,11 @@ def ask_about_throw(kiosk: KioskState) -> Page:
     seen = kiosk.table.throw_in_question
     if not (seen and turn.awaits_a_person(kiosk)):
         return turn.turn(kiosk)
-    if kiosk.flaw or seen.throw.verdict is Verdict.UNSEEN or _has_right_count(kiosk):
+    has_right_count = turn.has_right_count(kiosk, _faces_seen(kiosk))
+    if kiosk.flaw or seen.throw.verdict is Verdict.UNSEEN or has_right_count:
         return _about_the_dice(kiosk)
     no = Action(_("No"), to=_about_the_dice)
     return turn_order.neighbours_throw(kiosk, seen, no) or _about_the_dice(kiosk)
-
-
-def _has_right_count(kiosk: KioskState) -> bool:
-    return len(_faces_seen(kiosk)) == rules.dice_wanted(kiosk.match.state)
 
 
 def _about_the_dice(kiosk: KioskState) -> Page:

@@ -162,8 +162,11 @@ def awaits_a_person(kiosk: KioskState) -> bool:
 
 
 def is_legal(kiosk: KioskState, faces: tuple[str, ...]) -> bool:
-    has_right_count = len(faces) == rules.dice_wanted(kiosk.match.state)
-    return awaits_a_person(kiosk) and has_right_count and not objection(kiosk, faces)
+    return awaits_a_person(kiosk) and has_right_count(kiosk, faces) and not objection(kiosk, faces)
+
+
+def has_right_count(kiosk: KioskState, faces: tuple[str, ...]) -> bool:
+    return len(faces) == rules.dice_wanted(kiosk.match.state)
 
 
 def objection(kiosk: KioskState, faces: tuple[str, ...]) -> str | None:
