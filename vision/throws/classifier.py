@@ -12,10 +12,12 @@ from vision.throws.model import Beliefs
 from vision.throws.tracker import Tracks
 
 # Probabilities.
-SURELY_THROWN = 0.8  # of a throw's likeliest die; lowering it trades questions for false rolls
+# The first two are of a throw's likeliest die; lowering them trades questions for false rolls.
+SURELY_NEW = 0.9  # that it was thrown or placed
+SEEN_THROWN = 0.55  # it can be low, since "placed" also takes in the throws that a hand hid
 ALSO_THROWN = 0.25  # of a die beside it. A mistake makes the count wrong, and so is asked about.
 MAYBE_THROWN = 0.15  # from which any other die is asked about; raising it risks false rolls
-MAYBE_NEW = 0.15  # from which a die is offered; raising it loses throws that a hand hid
+MAYBE_NEW = 0.1  # from which a die is offered; raising it loses throws that a hand hid
 
 
 class Classifier:
@@ -51,8 +53,9 @@ class Classifier:
         _settle_like_faces(comparison, matches, arrivals[:, 0])
         moves = self.beliefs.moves
         arrivals[(own @ moves > 0.5) & (matches.sum(axis=1) < 0.5)] = 0, 0, 0, 1
-        # A die that is still on its way may be part of the throw.
-        is_a_throw = arrivals[:, 0].max(initial=0) > SURELY_THROWN and moves.max(initial=0) < 0.5
+        thrown, placed = arrivals[:, :2].T
+        is_a_throw = bool(((thrown > SEEN_THROWN) & (thrown + placed > SURELY_NEW)).any())
+        is_a_throw &= moves.max(initial=0) < 0.5  # a die that still moves may be part of it
         return [_kind(row, is_a_throw) for row in arrivals.tolist()], matches
 
 

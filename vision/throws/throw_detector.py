@@ -24,7 +24,7 @@ from vision.throws.visibility import Visibility
 
 # Seconds.
 IDLE_GAP = 0.45  # between the frames that are decoded at an idle table
-STILL_FOR = 0.03  # that a die must have lain still
+STILL_FOR = 0.07  # that a die must have lain still; lowering it scores one that only pauses
 LINGERING = 0.8  # for which the hand that threw is waited for, since it may hide more dice
 SHORTEST_THROW = 0.1  # of tumbling, after which a new die must be found
 LONGEST_THROW = 6.0  # after which something that still moves is not waited for
