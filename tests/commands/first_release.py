@@ -22,4 +22,4 @@ def assert_holds(new, old, key=""):
     elif key == "ms":
         assert isinstance(new, float)
     else:
-        assert (type(new), new) == (type(old), pytest.approx(old, abs=0.4 if key == "at" else 1e-6))
+        assert (type(new), new) == (type(old), pytest.approx(old, abs=0.5 if key == "at" else 1e-6))

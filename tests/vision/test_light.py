@@ -1,6 +1,7 @@
 """Light is not motion, and a camera that cannot see says why."""
 
 import cv2
+import numpy as np
 import pytest
 
 from tests.drivers.film import ALL, HALF_SIZE, FilmDriver
@@ -8,6 +9,7 @@ from tests.vision.scenes import BLACK, WHITE, Style, Table
 from tools.simulator.habits import handling, throwing
 from tools.simulator.sensor import ROOMS, SHAKES
 from vision.frames import Frame
+from vision.reading.background import Reference
 from vision.results import Flaw, Verdict
 
 TABLES = {
@@ -24,6 +26,13 @@ def test_a_throw_is_scored_once(table):
     it = FilmDriver(table=TABLES[table])
     faces = it.throw(wait=1.2)
     assert (it.reports(), it.detector.flaw) == ([f"sure: {faces}"], None)
+
+
+def test_a_die_is_a_change_on_a_cloth_that_the_camera_shows_as_pure_black():
+    empty = np.zeros((96, 96, 3), np.uint8)
+    with_die = cv2.rectangle(empty.copy(), (40, 40), (52, 52), (120, 120, 120), cv2.FILLED)
+    assert Reference(empty).changed(with_die)[40:53, 40:53].any()
+    assert Reference(with_die).changed(empty)[40:53, 40:53].any()
 
 
 def test_a_knock_after_a_throw_makes_no_second_one():

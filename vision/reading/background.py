@@ -13,6 +13,7 @@ NOISE = 6  # grey levels; raising it hides dice in dim light
 DRIFT = 0.04  # share of a pixel's brightness; raising it hides pale dice on a pale table
 TREMBLE = 0.12  # share of the local contrast; raising it hides a die on a bold pattern
 LIGHT_PATCH = 7, 7  # pixels over which light is taken to be even; widening it lets disco spots in
+LEAST_LIGHT = 8  # grey levels; without it, a die on a black cloth would be dimmed to black
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -48,7 +49,7 @@ class Reference:
 
 
 def _light(picture: Image) -> Image:
-    return cv2.blur(picture, LIGHT_PATCH)
+    return cv2.max(cv2.blur(picture, LIGHT_PATCH), (LEAST_LIGHT,) * 4)  # type: ignore[call-overload,no-any-return]
 
 
 COMPARED_SIDE = 100  # pixels, at least; fewer would lose the dot of a white die on a white table

@@ -57,8 +57,10 @@ class TrayReader:
                 finding = self.reader.examine(self._search.pyramid, square)
                 if _gap(finding, square) < SAME_DIE and self._is_another_die(finding, findings):
                     findings.append(finding)
-        self._findings = {}
-        return [_candidate(finding, self._die(finding)) for finding in findings]
+        self._findings, flat = {}, [*self._flat]
+        if len(flat) < LEANS_NEEDED:  # in the first throws, most of these will be flat
+            flat += [each.top.outline for each in findings if not each.doubt]
+        return [_candidate(finding, self._die(finding, flat)) for finding in findings]
 
     def guess(self, square: Outline) -> Die | None:
         """For what moved like a die and could not be read, unless it is plainly something else."""
@@ -110,21 +112,19 @@ class TrayReader:
             and search.resemblance(outline) < FAMILIAR
         )
 
-    def _die(self, finding: Finding) -> Die:
+    def _die(self, finding: Finding, flat: Sequence[Outline]) -> Die:
         die = finding.die()
-        if len(self._flat) >= LEANS_NEEDED:
+        if len(flat) >= LEANS_NEEDED:
             # In one picture, a die that leans towards the camera looks flatter than a flat one.
-            if (lean := self._lean(finding.top.outline)) > 0.6 * COCKED:
-                lean = self._lean(measure_again(self._search.pyramid, finding.top).outline)
+            if (lean := self._lean(finding.top.outline, flat)) > 0.6 * COCKED:
+                lean = self._lean(measure_again(self._search.pyramid, finding.top).outline, flat)
             die = replace(die, lean=lean, doubt=Doubt.COCKED if lean > COCKED else die.doubt)
         self._findings[die] = finding
         return die
 
-    def _lean(self, outline: Outline) -> float:
+    def _lean(self, outline: Outline, flat: Sequence[Outline]) -> float:
         """Beside the flat dice, and without the perspective of whichever lens fits those best."""
-        leans, centres = np.array([(e.lean, e.centre) for e in (*self._flat, outline)]).swapaxes(
-            0, 1
-        )
+        leans, centres = np.array([(e.lean, e.centre) for e in (*flat, outline)]).swapaxes(0, 1)
         corrected = leans - centres / (self._frame_side * FOCAL_LENGTHS[:, None, None])
         up = np.median(corrected[:, :-1], axis=1, keepdims=True)
         errors = np.linalg.norm(corrected - up, axis=2)
