@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from vision.results import Die, Doubt, Group, GroupKind, Throw, TrayState, Verdict
 
-ASKEW = 0.22  # sine of a scored die's lean, from which the table may want to throw it again
+ASKEW = 0.25  # sine of a scored die's lean, from which the table may want to throw it again
 
 
 class RollMatcher:
@@ -62,10 +62,7 @@ class RollMatcher:
     def _left_of(self, group: Group, before: dict[int, Die]) -> Group | None:
         """Its dice that still lie there. One that has changed its face must be vouched for."""
         ids = tuple(id for id in group.ids if id in self._dice)
-        is_turned = any(
-            self._dice[id].face != before[id].face and before[id].doubt is not Doubt.UNCLEAR
-            for id in ids
-        )
+        is_turned = any(_is_turned(before[id], self._dice[id]) for id in ids)
         kind = GroupKind.UNCERTAIN if is_turned and group.kind is GroupKind.THROWN else group.kind
         return replace(group, kind=kind, ids=ids) if ids else None
 
@@ -113,6 +110,12 @@ class RollMatcher:
         """Whether one die has been picked out of the last roll, and it lay askew."""
         gone = [die for id, die in self._scored.items() if id not in self._dice]
         return len(gone) == 1 < len(self._scored) and gone[0].lean > ASKEW
+
+
+def _is_turned(before: Die, now: Die) -> bool:
+    """A cocked die shows two faces, and may be read by either."""
+    is_cocked = before.doubt is now.doubt is Doubt.COCKED
+    return now.face != before.face and before.doubt is not Doubt.UNCLEAR and not is_cocked
 
 
 def _ids(groups: Sequence[Group]) -> tuple[int, ...]:

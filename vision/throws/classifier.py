@@ -15,7 +15,7 @@ from vision.throws.tracker import Tracks
 # The first two are of a throw's likeliest die; lowering them trades questions for false rolls.
 SURELY_NEW = 0.9  # that it was thrown or placed
 SEEN_THROWN = 0.55  # it can be low, since "placed" also takes in the throws that a hand hid
-ALSO_THROWN = 0.25  # of a die beside it. A mistake makes the count wrong, and so is asked about.
+ALSO_THROWN = 0.2  # of a die beside it. A mistake makes the count wrong, and so is asked about.
 MAYBE_THROWN = 0.15  # from which any other die is asked about; raising it risks false rolls
 MAYBE_NEW = 0.1  # from which a die is offered; raising it loses throws that a hand hid
 

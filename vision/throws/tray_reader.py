@@ -21,8 +21,8 @@ from vision.throws.inventory import Candidate
 from vision.throws.motion_detector import SAME_DIE
 
 DIE_RADIUS = 1.25  # die widths that hold a die, its sides and most of its shadow
-COCKED = 0.4  # sine of a die's lean; lowering it troubles flat dice under a wide lens
-FOCAL_LENGTHS = np.array([0.7, 0.95, 1.3, 1.8])  # of the frame's longer side; most are the second
+COCKED = 0.34  # sine of a die's lean; lowering it troubles flat dice under a wide lens
+PERSPECTIVE = 0.5  # change in the measured lean of flat dice, along the frame's longer side
 LEANS_KEPT, LEANS_NEEDED = 15, 3  # dice by which "up" is judged, so that a cocked one is outvoted
 
 
@@ -116,20 +116,17 @@ class TrayReader:
         die = finding.die()
         if len(flat) >= LEANS_NEEDED:
             # In one picture, a die that leans towards the camera looks flatter than a flat one.
-            if (lean := self._lean(finding.top.outline, flat)) > 0.6 * COCKED:
+            if (lean := self._lean(finding.top.outline, flat)) > 0.7 * COCKED:
                 lean = self._lean(measure_again(self._search.pyramid, finding.top).outline, flat)
             die = replace(die, lean=lean, doubt=Doubt.COCKED if lean > COCKED else die.doubt)
         self._findings[die] = finding
         return die
 
     def _lean(self, outline: Outline, flat: Sequence[Outline]) -> float:
-        """Beside the flat dice, and without the perspective of whichever lens fits those best."""
-        leans, centres = np.array([(e.lean, e.centre) for e in (*flat, outline)]).swapaxes(0, 1)
-        corrected = leans - centres / (self._frame_side * FOCAL_LENGTHS[:, None, None])
-        up = np.median(corrected[:, :-1], axis=1, keepdims=True)
-        errors = np.linalg.norm(corrected - up, axis=2)
-        oddness = 0.3 * abs(np.log(FOCAL_LENGTHS))  # so that a few dice do not choose an odd lens
-        return float(errors[(errors[:, :-1].sum(axis=1) + oddness).argmin(), -1])
+        """Beside the flat dice, and without the perspective of a usual lens."""
+        slope = PERSPECTIVE / self._frame_side
+        *others, own = (each.lean - slope * each.centre for each in (*flat, outline))
+        return math.dist(own, np.median(others, axis=0))
 
 
 def _around(die: Die) -> tuple[slice, slice]:
