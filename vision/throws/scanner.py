@@ -23,7 +23,7 @@ from vision.throws.motion_detector import (
 )
 
 FIRST_SIDE = 144  # pixels on the shorter side of the small frames, until a die's width is known
-MOST_PIXELS = 70_000  # in them; raising it costs time where dice are small
+MOST_PIXELS = 46_000  # in them; raising it costs time where dice are small
 CHANGE = 5  # grey levels in them; raising it overlooks dice of the table's colour
 FRAME_GAP = 0.045  # seconds; frames that come faster are skipped, unless dice tumble
 CALM = 0.4  # seconds without movement, after which a frame becomes the reference
