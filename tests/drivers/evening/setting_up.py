@@ -39,6 +39,10 @@ def first_time(size: Size) -> Iterator[str]:
         it.tap()
         yield "camera-empty"
         it.tap()
+        it.camera.report(flaw=Flaw.LOST_DICE)
+        it.wait()
+        yield "camera-test-unseen"
+        it.camera.report()
         it.really_throw(Verdict.SURE)
         yield "camera-test"
         it.hold()
