@@ -7,7 +7,6 @@ import time
 import wave
 
 import pytest
-from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -16,7 +15,6 @@ from pi_table.audio.caller import STALE_SECONDS, Caller
 from pi_table.audio.pronunciation import plain_words
 from pi_table.audio.voices import Clip
 from pi_table.camera.messages import CameraState
-from pi_table.cli.main import cli
 from pi_table.errors import PiTableError
 from pi_table.events import Undone
 from pi_table.game import rules
@@ -27,6 +25,7 @@ from pi_table.table.loader import saved_roster
 from pi_table.ui.inputs import Typed
 from tests.audio.fake_piper import install_fake_piper
 from tests.drivers.camera import ScriptedCamera
+from tests.drivers.command_line import invoke
 from tests.drivers.kiosk import KioskDriver
 from tests.kiosk.guests import DOLLAR, THREE, lose
 from vision.results import Verdict
@@ -237,7 +236,7 @@ def test_a_name_is_only_ever_words(name):
 def replay(tmp_path, *flags):
     (tmp_path / "game.txt").write_text("L C .\nC C C\n")
     arguments = ["replay", str(tmp_path / "game.txt"), "--players", "-v,[[Bo]],🦊", *flags]
-    return CliRunner().invoke(cli, arguments, catch_exceptions=False)
+    return invoke(*arguments)
 
 
 @needs_espeak

@@ -4,12 +4,11 @@ import sys
 from contextlib import closing
 
 import pytest
-from click.testing import CliRunner
 
 from pi_table.audio import voices
-from pi_table.cli.main import cli
 from pi_table.errors import PiTableError
 from tests.audio.fake_piper import install_fake_piper
+from tests.drivers.command_line import invoke
 
 
 @pytest.fixture(autouse=True)
@@ -20,7 +19,7 @@ def piper(home):
 
 
 def voice(*arguments):
-    return CliRunner().invoke(cli, ["voice", *arguments], catch_exceptions=False).stdout
+    return invoke("voice", *arguments).stdout
 
 
 @pytest.mark.parametrize(

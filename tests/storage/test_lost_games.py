@@ -8,12 +8,11 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
-from pi_table.cli.main import cli
 from pi_table.doctor.files import check_storage
 from pi_table.table.loader import saved_matches
 from pi_table.table.table import Table
+from tests.drivers.command_line import invoke
 from tests.game.play import setup
 from tests.settings.saving import save
 from tests.storage.faults import damage_header, play_games, pull_the_plug
@@ -102,7 +101,7 @@ def test_any_file_that_outlives_the_journal_shows_that_it_is_missing(home, tmp_p
     (tmp_path / "pictures/000003-000001.jpg").touch()
     (home / left).parent.mkdir(exist_ok=True)
     shutil.copy(tmp_path / left, home / left)
-    assert "games are gone" in CliRunner().invoke(cli, ["history"]).stderr
+    assert "games are gone" in invoke("history").stderr
     with Table(home) as table:
         assert "games are gone" in table.state.warning
 
@@ -114,7 +113,7 @@ def test_a_game_that_cannot_be_rescued_is_named(home):
     damage_header(home)
     with Table(home) as table:
         assert table.state.warning.endswith("Games rescued: 3. Games lost: 1.")
-    assert "between 1 and 3 have been lost" in CliRunner().invoke(cli, ["history"]).stderr
+    assert "between 1 and 3 have been lost" in invoke("history").stderr
 
 
 def mount(home, monkeypatch, root, upper=""):
@@ -142,7 +141,7 @@ OVERLAY = "overlay rw,lowerdir=/media/root-ro,upperdir=/media/root-rw/overlay,wo
 def test_storage_that_will_not_last_is_named(home, monkeypatch, caplog, root, upper, cause):
     mount(home, monkeypatch, root, upper)
     assert [cause in each for each in complaints()] == [True] * bool(cause)
-    done = CliRunner().invoke(cli, ["--camera", "none", "--seconds", "0"], catch_exceptions=False)
+    done = invoke("--camera", "none", "--seconds", "0")
     assert done.exit_code == 0
     assert ("lost at the next start" in caplog.text) == bool(cause)  # it logs what it shows
 

@@ -6,13 +6,12 @@ import zlib
 from contextlib import closing
 from pathlib import Path
 
-from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pi_table.cli.main import cli
 from pi_table.table.table import Table
 from tests.conftest import new_folder
+from tests.drivers.command_line import invoke
 
 ODD_VALUES = [None, True, -1, 0, 1, 7, 10**6, 2**63, 0.5, "", "x", "wild", "\0", [], [0], ["L"], {}]
 SAMPLES = sorted(Path(__file__).parent.glob("format-*/games.db"))
@@ -42,9 +41,8 @@ def test_any_value_in_a_record_leaves_history_and_the_kiosk_working(
         body = json.dumps(records[row], separators=",:")
         line = f"{zlib.crc32(body.encode()):08x} {body}\n"
         db.execute("UPDATE entries SET record = ? WHERE id = ?", (line, row))
-    runner = CliRunner(env={"PI_TABLE_HOME": str(folder)}, catch_exceptions=False)
     for flags in [], ["--json"], ["--csv"]:
-        assert runner.invoke(cli, ["history", *flags]).exit_code == 0
+        assert invoke("history", *flags, env={"PI_TABLE_HOME": str(folder)}).exit_code == 0
     with Table(folder) as table:
         assert table.state.match or table.state.warning
         assert not table.state.match or table.state.match.state.chips
