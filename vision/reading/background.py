@@ -49,7 +49,7 @@ class Reference:
 
 
 def _light(picture: Image) -> Image:
-    return cv2.max(cv2.blur(picture, LIGHT_PATCH), (LEAST_LIGHT,) * 4)  # type: ignore[call-overload,no-any-return]
+    return cv2.max(cv2.blur(picture, LIGHT_PATCH), (LEAST_LIGHT,) * 4)
 
 
 COMPARED_SIDE = 100  # pixels, at least; fewer would lose the dot of a white die on a white table
