@@ -12,7 +12,7 @@ from tools.fitting.truth import READABLE, STALE, Facts, facts_of
 from tools.simulator.sampling import Rng, pick
 from vision.frames import Image
 from vision.results import Arrival, Die, Doubt, GroupKind
-from vision.throws.hands import Hands
+from vision.throws.hands import MOVEMENT, Hands
 from vision.throws.inventory import Candidate, Inventory, best_pairs
 from vision.throws.model import Pairing
 from vision.throws.motion_detector import MIN_SCORE, Detections, distances
@@ -170,7 +170,7 @@ class _Reader:
         self._inventory.follow(tracks)
         at, dice = tracks.scan.at, facts.values()
         moves = any(each.moves for each in dice)
-        if moves or abs(tracks.scan.hands.area - self._hands) > 0.003:
+        if moves or abs(tracks.scan.hands.area - self._hands) > MOVEMENT:
             self._active_at = at
         self._hands = tracks.scan.hands.area
         landings = [each.landed_at for each in dice if self._read_at < each.landed_at <= at]

@@ -95,10 +95,9 @@ class Reader:
         if first.p_die > PLAIN and first.p_outline < WELL_OUTLINED:
             with watch.timing("measure"):
                 others = measure_from_sides(pyramid, top, usual)
-            for other in sorted(others, key=lambda each: -each.log_odds)[:1]:
-                if other.log_odds > top.log_odds:
-                    rival = judge(other, ink_of(other, careful=False))
-                    first = max(first, rival, key=lambda each: each.p_outline)
+            if (best := max([top, *others], key=lambda each: each.log_odds)) is not top:
+                rival = judge(best, ink_of(best, careful=False))
+                first = max(first, rival, key=lambda each: each.p_outline)
             top = first.top
         if first.p_die < FAINT or (first.confidence > SETTLED and not first.doubt):
             return first

@@ -15,7 +15,7 @@ from vision.throws.tracker import Tracks
 # The first two are of a throw's likeliest die; lowering them trades questions for false rolls.
 SURELY_NEW = 0.9  # that it was thrown or placed
 SEEN_THROWN = 0.55  # it can be low, since "placed" also takes in the throws that a hand hid
-ALSO_THROWN = 0.2  # of a die beside it. A mistake makes the count wrong, and so is asked about.
+ALSO_THROWN = 0.2  # of a die beside it; a mistake mostly spoils the count, which is asked about
 MAYBE_THROWN = 0.15  # from which any other die is asked about; raising it risks false rolls
 MAYBE_NEW = 0.1  # from which a die is offered; raising it loses throws that a hand hid
 
@@ -27,7 +27,7 @@ class Classifier:
         self._states = [np.zeros((0, model.MEMORY)) for _ in model.fitted()]
         self.beliefs = Beliefs(*np.zeros((len(Beliefs._fields), 0)))
         self.sources = np.zeros((0, 2))  # for each track, a vector towards where it came from
-        self._onsets = np.zeros((0, 1))
+        self._onsets = np.zeros((0, 1))  # how lately each track began to move
 
     def follow(self, tracks: Tracks) -> None:
         links, inputs = tracks.links, (tracks.features, *tracks.neighbours())

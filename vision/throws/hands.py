@@ -7,6 +7,8 @@ import numpy as np
 
 from vision.frames import Image
 
+MOVEMENT = 0.003  # share of the picture by which a moving hand's area changes between frames
+
 
 class Hands:
     """Places and distances are in pixels of the full-sized picture."""
@@ -22,6 +24,9 @@ class Hands:
         cover = self.cover.copy()
         cover[window] = 255 * chances
         return Hands(cover, self._cell)
+
+    def have_moved_since(self, before: "Hands") -> bool:
+        return abs(self.area - before.area) > MOVEMENT
 
     def around(self, places: Image, radii: Image) -> Image:
         """The mean cover round each place, from 0 to 1. `radii` has a row for each place."""

@@ -93,7 +93,7 @@ class Scanner:
         is_moving = movement.max(initial=0) > 0.25
         self._is_quiet = not (is_moving or hands.area)
         self._gap = FRAME_GAP / (2 if (movement * (1 - dice.motion.held) > 0.25).any() else 1)
-        if is_moving or abs(hands.area - before.hands.area) > 0.003:
+        if is_moving or hands.have_moved_since(before.hands):
             self._moved_at = at
         if self._reference_at < self._moved_at + CALM <= at:
             self._reference, self._reference_at = small, at

@@ -143,8 +143,7 @@ class ThrowDetector:
         is_moving = beliefs.moves.max(initial=0) > 0.5
         if beliefs.landed[~self._is_read].max(initial=0) > 0.5:
             self._due_at = scan.at if is_moving else min(self._due_at, scan.at)
-        has_hand_moved = abs(scan.hands.area - before.hands.area) > 0.003
-        if is_moving or has_hand_moved or self._due_at == scan.at:
+        if is_moving or scan.hands.have_moved_since(before.hands) or self._due_at == scan.at:
             self._active_at = scan.at
         if (beliefs.moves * (1 - self._inventory.known) > 0.5).any():
             self._tumbled_for += min(scan.at - before.at, SHORTEST_THROW)
