@@ -85,7 +85,7 @@ class Pen:
 
 @dataclass(frozen=True)
 class Table:
-    cloth: str = "plain"  # or "checks", "grain", "lettered", "polka", "flowers", "featureless"
+    cloth: str = "plain"  # or another kind that `_cloth` knows
     colour: tuple = FELT
     tilt: float = 0  # degrees off vertical
     pixels: float = 40  # across a die
@@ -217,6 +217,8 @@ def _cloth(kind, colour):
     if kind == "checks":
         stripes = (x + y / 8) // (1.3 * pixels) % 2 + (y - x / 8) // (1.3 * pixels) % 2
         cloth += stripes[..., None] / 2 * (np.array(WHITE) - colour)
+    if kind == "small checks":
+        cloth += ((x // 12 + y // 12) % 2)[..., None] * (np.array(WHITE) - colour)
     if kind == "featureless":
         return _linear(cloth)
     cloth = (cloth * shade[..., None]).clip(0, 255).astype(np.uint8)

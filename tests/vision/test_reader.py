@@ -126,6 +126,12 @@ def test_hard_tables_with_chips_and_crumbs(table):
         assert sorted(die.face for die in read(table, *some).dice if not die.doubt) == faces
 
 
+@pytest.mark.parametrize("style", [Style(), Style(BLACK, WHITE), Style(BLUE, WHITE)])
+def test_dice_on_small_bold_checks_which_hold_every_shade(style):
+    table = Table("small checks", BLACK, pixels=30, size=(640, 480))
+    assert said(read(table, *spread("L", "R", "dot", style=style))) == "L R dot"
+
+
 @pytest.mark.parametrize("x", [-0.47, 0.6, 1.6])
 def test_a_dot_that_lands_on_a_polka_dot_is_new(x):
     cube = Cube("dot", x, -0.1, style=Style(BLACK, WHITE, dot=0.17))

@@ -66,7 +66,9 @@ class Background:
 
     def changes(self, pyramid: Pyramid) -> Image:
         """The left, top, right and bottom of each place that has changed."""
-        mask = self._reference.changed(pyramid[self._level])
+        now, earlier = pyramid[self._level], self.pyramid[self._level]
+        # On a bold pattern, every colour of a die lies near by. Only the pattern's loss shows it.
+        mask = self._reference.changed(now) | Reference(now).changed(earlier)
         boxes = [
             cv2.boundingRect(contour)
             for contour in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
