@@ -75,6 +75,7 @@ class Group:
     kind: GroupKind
     ids: tuple[int, ...]
     direction: float | None = None  # as a throw's
+    may_be_old: bool = False  # one of them may have lain there already
 
 
 @dataclass(frozen=True)

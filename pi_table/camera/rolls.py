@@ -69,7 +69,8 @@ class RollMatcher:
     def _add(self, groups: Sequence[Group]) -> None:
         by_kind = {group.kind: group for group in groups}
         thrown, uncertain, placed, moved = (by_kind.get(kind) for kind in GroupKind)
-        if self.cup and not thrown and (uncovered := [g for g in (uncertain, placed) if g]):
+        uncovered = [group for group in (uncertain, placed) if group]
+        if self.cup and uncovered and not thrown and not any(g.may_be_old for g in uncovered):
             thrown, uncertain, placed = Group(GroupKind.THROWN, _ids(uncovered)), None, None
         if thrown and uncertain:  # people must confirm either choice
             ids = thrown.ids if len(thrown.ids) == self._count else thrown.ids + uncertain.ids

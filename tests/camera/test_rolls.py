@@ -20,7 +20,7 @@ class Tray:
     def __init__(self):
         self.dice, self.groups, self._count = {}, [], 0
 
-    def land(self, take=(), hidden=(), doubt=None, lean=0.0, **faces):
+    def land(self, take=(), hidden=(), doubt=None, lean=0.0, may_be_old=False, **faces):
         """Each further keyword is a kind of group, with a letter for each die."""
         self.dice = {id: die for id, die in self.dice.items() if id not in take}
         groups = []
@@ -30,7 +30,7 @@ class Tray:
                 face = "dot" if face == "." else face
                 self.dice[id] = Die(face, 100 * id, 0, 40, 0, 1, 1, doubt, lean=lean)
             self._count += len(ids)
-            groups += [Group(GroupKind(kind), ids, 90.0)] * bool(ids)
+            groups += [Group(GroupKind(kind), ids, 90.0, may_be_old)] * bool(ids)
         self.groups += groups
         return TrayState(0, dict(self.dice), tuple(groups), frozenset(hidden))
 
@@ -77,6 +77,11 @@ def test_what_becomes_of_groups(count, landings, said):
 
 def test_with_a_cup_uncovered_dice_are_scored():
     assert reports(2, {"placed": "LC"}, cup=True) == ["sure: CL"]
+
+
+def test_even_with_a_cup_a_die_that_may_have_lain_there_is_only_offered():
+    landing = {"placed": "LC", "may_be_old": True}
+    assert reports(2, landing, cup=True) == ["not seen to tumble: CL"]
 
 
 @pytest.mark.parametrize(("lean", "verdict"), [(0.1, "sure"), (0.3, "not seen to tumble")])

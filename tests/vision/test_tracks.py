@@ -50,7 +50,7 @@ class Tray:
             for face, place in places.items()
         ]
         comparison = self.inventory.compare(found, self.tracks)
-        kinds, matches = self.classifier.classify(comparison)
+        kinds, matches, _ = self.classifier.classify(comparison)
         changed = self.inventory.update(comparison.candidates, kinds, matches, self.tracks)
         return {self.inventory.dice[id].face: kinds[row] for id, row in changed.items()}
 

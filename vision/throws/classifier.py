@@ -1,6 +1,7 @@
 """Keeps the model's state for each track, and says what it makes of the tracks and of a reading."""
 
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,6 +19,14 @@ SEEN_THROWN = 0.55  # it can be low, since "placed" also takes in the throws tha
 ALSO_THROWN = 0.2  # of a die beside it; a mistake mostly spoils the count, which is asked about
 MAYBE_THROWN = 0.15  # from which any other die is asked about; raising it risks false rolls
 MAYBE_NEW = 0.1  # from which a die is offered; raising it loses throws that a hand hid
+
+
+class Classification(NamedTuple):
+    """With a row of each for every candidate."""
+
+    kinds: list[GroupKind | None]  # None if it is no die at rest
+    matches: Image  # the chance that it is each die of the last reading
+    may_be_old: Image
 
 
 class Classifier:
@@ -42,8 +51,7 @@ class Classifier:
         self._onsets = begins + links @ self._onsets / 2  # the first frames count most
         self.sources = links @ self.sources * (1 - begins) + self._onsets * tracks.sources()
 
-    def classify(self, comparison: Comparison) -> tuple[list[GroupKind | None], Image]:
-        """Each candidate's kind, or None if it is no die at rest; and which earlier die it is."""
+    def classify(self, comparison: Comparison) -> Classification:
         _, pairing, own, missing = comparison
         answers = [
             model.classify(layers, pairing, own @ states, missing @ states)
@@ -56,7 +64,8 @@ class Classifier:
         thrown, placed = arrivals[:, :2].T
         is_a_throw = bool(((thrown > SEEN_THROWN) & (thrown + placed > SURELY_NEW)).any())
         is_a_throw &= moves.max(initial=0) < 0.5  # a die that still moves may be part of it
-        return [_kind(row, is_a_throw) for row in arrivals.tolist()], matches
+        kinds = [_kind(row, is_a_throw) for row in arrivals.tolist()]
+        return Classification(kinds, matches, may_be_old=thrown + placed < SURELY_NEW)
 
 
 def _settle_like_faces(comparison: Comparison, matches: Image, thrown: Image) -> None:

@@ -26,8 +26,6 @@ from vision.throws.visibility import Visibility
 IDLE_GAP = 0.45  # between the frames that are decoded at an idle table
 STILL_FOR = 0.07  # that a die must have lain still; lowering it scores one that only pauses
 LINGERING = 0.8  # for which the hand that threw is waited for, since it may hide more dice
-SHORTEST_THROW = 0.1  # of tumbling, after which a new die must be found
-LONGEST_THROW = 6.0  # after which something that still moves is not waited for
 
 MOVING = 0.15  # probability from which a die is waited for; lowering it delays scores
 RETRIES = 2  # frames that are read again for a die in doubt, which noise may have spoilt
@@ -47,8 +45,7 @@ class ThrowDetector:
         self._die_width: float | None = None
         self._seen_at = self._active_at = -math.inf
         self._calm_at = -math.inf  # when the tray was last read with nothing moving
-        self._due_at = self._moving_since = math.inf
-        self._tumbled_for = 0.0  # by dice that no reading has found
+        self._due_at = math.inf
         self._retries = 0
         self._is_read = np.zeros(0, bool)  # for each track: since it last landed
 
@@ -145,10 +142,8 @@ class ThrowDetector:
             self._due_at = scan.at if is_moving else min(self._due_at, scan.at)
         if is_moving or scan.hands.have_moved_since(before.hands) or self._due_at == scan.at:
             self._active_at = scan.at
-        if (beliefs.moves * (1 - self._inventory.known) > 0.5).any():
-            self._tumbled_for += min(scan.at - before.at, SHORTEST_THROW)
-        self._moving_since = min(self._moving_since, scan.at) if is_moving else math.inf
-        self._visibility.is_restless = scan.at > self._moving_since + LONGEST_THROW
+        is_new = bool((beliefs.moves * (1 - self._inventory.known) > 0.5).any())
+        self._visibility.follow(scan.at - before.at, is_moving, is_new)
 
     def _squares(self, least: float) -> list[Outline]:
         """Round the tracks that are so likely to be on a die."""
@@ -160,7 +155,8 @@ class ThrowDetector:
         picture = crop(frame.image, self._region)[2]
         found = self.tray.read(picture, squares, self._width_of(squares))
         comparison = self._inventory.compare(found, tracks)
-        candidates, (kinds, matches) = comparison.candidates, self._classifier.classify(comparison)
+        candidates = comparison.candidates
+        kinds, matches, may_be_old = self._classifier.classify(comparison)
         new = [n for n, kind in enumerate(kinds) if kind not in (None, GroupKind.MOVED)]
         is_doubtful = any(not (die := candidates[n].die) or die.doubt for n in new)
         if is_doubtful and self._retries < RETRIES:
@@ -171,18 +167,17 @@ class ThrowDetector:
             die = die or self.tray.guess(Outline.square(place, size))
             candidates[n] = candidates[n]._replace(die=die)
         changed = self._inventory.update(candidates, kinds, matches, tracks)
-        groups = tuple(
-            Group(kind, ids, self._direction([candidates[changed[id]] for id in ids]))
-            for kind in GroupKind
-            if (ids := tuple(id for id, row in changed.items() if kinds[row] is kind))
-        )
+        groups = []
+        for kind in GroupKind:
+            if rows := {id: row for id, row in changed.items() if kinds[row] is kind}:
+                direction = self._direction([candidates[row] for row in rows.values()])
+                groups.append(Group(kind, (*rows,), direction, any(may_be_old[[*rows.values()]])))
         new_dice = [die for n in new if (die := candidates[n].die)]
-        self._tumbled_for *= not changed
-        self._review(picture, is_calm, new_dice)
+        self._review(picture, is_calm, new_dice, bool(changed))
         self._note_width(frame, new_dice)
         self._retries, self._due_at, self._is_read = 0, math.inf, np.ones(len(tracks), bool)
         self._calm_at = frame.at if is_calm else self._calm_at
-        return self._inventory.state(frame.at, groups)
+        return self._inventory.state(frame.at, tuple(groups))
 
     def _direction(self, dice: Sequence[Candidate]) -> float | None:
         """Where they came from, if their tracks agree well enough."""
@@ -190,23 +185,17 @@ class ThrowDetector:
         x, y = self._classifier.sources[tracked].sum(axis=0) / len(dice)
         return math.degrees(math.atan2(y, x)) % 360 if math.hypot(x, y) > 0.4 else None
 
-    def _review(self, picture: Image, is_calm: bool, new: Sequence[Die]) -> None:
+    def _review(self, picture: Image, is_calm: bool, new: Sequence[Die], has_changed: bool) -> None:
         """Learns from a reading about the dice, the empty tray and any flaw of the view."""
-        visibility, has_hands = self._visibility, self._tracks.scan.hands.area > 0
-        # A change that no hand and no die has made is the light's, and has cost nothing.
+        visibility, is_clear = self._visibility, not self._tracks.scan.hands.area
         has_moved = self._active_at > self._calm_at > -math.inf
-        may_be_mended = visibility.blamed not in (None, Flaw.LOST_DICE)
         for die in new:
             self.tray.note_upright(die)
-        if new and not any(die.doubt for die in new):
-            visibility.blamed = None
-        elif (new or (is_calm and (has_moved or may_be_mended))) and not has_hands:
+        if visibility.needs_judging(new, is_calm, has_moved) and is_clear:
             visibility.blamed = self.tray.find_flaw(picture, self.lying, visibility.blamed)
-        if is_calm and not has_hands:
+        visibility.note_reading(new, is_calm, has_changed)
+        if is_calm and is_clear:
             self.tray.learn_background(picture)
-        if is_calm:
-            is_lost, self._tumbled_for = self._tumbled_for > SHORTEST_THROW, 0
-            visibility.blamed = visibility.blamed or (Flaw.LOST_DICE if is_lost else None)
 
     def _width_of(self, squares: Sequence[Outline]) -> float | None:
         """The dice's width as it was last read, unless these are plainly other dice."""
