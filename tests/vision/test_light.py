@@ -28,9 +28,11 @@ def test_a_throw_is_scored_once(table):
     assert (it.reports(), it.detector.flaw) == ([f"sure: {faces}"], None)
 
 
-def test_a_die_is_a_change_on_a_cloth_that_the_camera_shows_as_pure_black():
-    empty = np.zeros((96, 96, 3), np.uint8)
-    with_die = cv2.rectangle(empty.copy(), (40, 40), (52, 52), (120, 120, 120), cv2.FILLED)
+@pytest.mark.parametrize(("cloth", "die"), [(0, 120), (0, 30), (10, 45)])
+def test_even_a_dark_die_is_a_change_on_a_black_cloth(cloth, die):
+    empty = np.full((96, 96, 3), cloth, np.uint8)
+    with_die = cv2.rectangle(empty.copy(), (40, 40), (52, 52), (die,) * 3, cv2.FILLED)
+    with_die = cv2.GaussianBlur(with_die, (0, 0), 1)
     assert Reference(empty).changed(with_die)[40:53, 40:53].any()
     assert Reference(with_die).changed(empty)[40:53, 40:53].any()
 

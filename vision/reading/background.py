@@ -13,7 +13,7 @@ NOISE = 6  # grey levels; raising it hides dice in dim light
 DRIFT = 0.04  # share of a pixel's brightness; raising it hides pale dice on a pale table
 TREMBLE = 0.12  # share of the local contrast; raising it hides a die on a bold pattern
 LIGHT_PATCH = 7, 7  # pixels over which light is taken to be even; widening it lets disco spots in
-LEAST_LIGHT = 8  # grey levels; without it, a die on a black cloth would be dimmed to black
+MOST_DIMMING = 0.45  # that light explains; lowering it hides a dark die on a black cloth
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -34,22 +34,22 @@ class Reference:
         brightest, darkest = cv2.dilate(picture, _NEIGHBOURS), cv2.erode(picture, _NEIGHBOURS)
         self._highest = cv2.addWeighted(brightest, 1 + DRIFT + TREMBLE, darkest, -TREMBLE, 0)
         self._lowest = cv2.addWeighted(darkest, 1 - DRIFT + TREMBLE, brightest, -TREMBLE, 0)
-        self._light = _light(picture)
+        self._light = cv2.blur(picture, LIGHT_PATCH)
 
     def changed(self, picture: Image) -> Image:
         """A mask of the edges and marks that have come or gone. Light has neither."""
-        light = _light(picture)
+        light = cv2.blur(picture, LIGHT_PATCH)
         # Both are dimmed to the darker of the two, since brightening would raise the noise.
-        dimmer = cv2.min(light, self._light)
-        now = cv2.multiply(picture, cv2.divide(dimmer, light, scale=255), scale=1 / 255)
-        then = cv2.divide(dimmer, self._light, scale=255)
+        now = cv2.multiply(picture, _dimming(light, self._light), scale=1 / 255)
+        then = _dimming(self._light, light)
         above = cv2.subtract(now, cv2.multiply(self._highest, then, scale=1 / 255))
         below = cv2.subtract(cv2.multiply(self._lowest, then, scale=1 / 255), now)
         return cv2.bitwise_not(cv2.inRange(cv2.max(above, below), (0, 0, 0), (NOISE,) * 3))
 
 
-def _light(picture: Image) -> Image:
-    return cv2.max(cv2.blur(picture, LIGHT_PATCH), (LEAST_LIGHT,) * 4)
+def _dimming(light: Image, other: Image) -> Image:
+    """In 255ths, which is also the most that fits."""
+    return cv2.max(cv2.divide(other, light, scale=255), (255 * MOST_DIMMING,) * 4)
 
 
 COMPARED_SIDE = 100  # pixels, at least; fewer would lose the dot of a white die on a white table
