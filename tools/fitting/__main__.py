@@ -18,15 +18,16 @@ import torch
 
 from tools.fitting import material, networks, throw_model, tracks, training
 from tools.fitting.calibration import calibrate
-from tools.fitting.examples import Example, Examples, reused
+from tools.fitting.examples import Examples, Subject
 from tools.fitting.motion_examples import motion_examples
+from tools.simulator.sampling import Rng
 from vision.networks import MODELS
 from vision.throws import model
 
 NETWORKS = {  # each with its batches of stills or seeds of films, its steps and their size
-    "detector": (networks.Detector, range(32), 14_000, 64),
-    "pose_estimator": (networks.PoseEstimator, range(18), 26_000, 64),
-    "segmenter": (networks.Segmenter, range(32), 20_000, 64),
+    "detector": (networks.Detector, range(20), 16_000, 128),
+    "pose_estimator": (networks.PoseEstimator, range(20), 56_000, 128),
+    "segmenter": (networks.Segmenter, range(20), 28_000, 128),
     "motion_detector": (networks.MotionDetector, range(3000, 4000), 34_000, 64),
 }
 CALIBRATION_BATCHES = range(50, 53)
@@ -39,19 +40,19 @@ SEED = 1
 
 def fit_network(name: str, folder: Path) -> None:
     kind, sources, steps, batch = NETWORKS[name]
-    example = examples_for(name, sources, folder)
-    training.fit(network := kind(), example, steps, batch)
-    training.save(network, example(), MODELS / f"{name}.onnx.gz", name.endswith("detector"))
+    draw = subjects_for(rng := np.random.default_rng(SEED), name, sources, folder)
+    training.fit(rng, network := kind(), draw, steps, batch)
+    training.save(network, draw()(), MODELS / f"{name}.onnx.gz", name.endswith("detector"))
 
 
-def examples_for(name: str, sources: range, folder: Path) -> Callable[[], Example]:
-    rng = np.random.default_rng(SEED)
-    if name == "motion_detector":
-        return motion_examples(rng, [*material.films(sources, folder)]).__next__
+def subjects_for(rng: Rng, name: str, sources: range, folder: Path) -> Callable[[], Subject]:
+    if name == "motion_detector":  # none of its examples comes again
+        stream = motion_examples(rng, [*material.films(sources, folder)])
+        return lambda: stream.__next__
     examples = Examples(rng, [*material.stills(SEED, sources, folder)])
     if name == "pose_estimator":
         examples.collect_lookalikes()
-        return reused(rng, examples.for_pose_estimator)
+        return examples.for_pose_estimator
     return examples.for_detector if name == "detector" else examples.for_segmenter
 
 

@@ -14,10 +14,11 @@ from tools.simulator.films import DieTruth, FilmCamera, close_up, random_film
 from tools.simulator.habits.turns import Turn
 from tools.simulator.sampling import pick
 from tools.simulator.stills import Still, StillRenderer
+from tools.simulator.table_stills import table_still
 from vision.frames import Frame, Image
 from vision.throws.scanner import Scan, Scanner
 
-LAYOUTS = 500  # in each batch of stills
+LAYOUTS, TABLES = 500, 400  # in each batch of stills: ray-traced, and rasterised
 MAKES = 120  # of dice in each batch
 EXPOSURES = 2  # of each layout
 TURNS = 3  # in each film
@@ -54,7 +55,8 @@ class StoredFilm:
 
 def stills(seed: int, batches: Iterable[int], folder: Path) -> Iterator[Still]:
     for number in batches:
-        yield from _kept(folder / f"stills-{seed}-{number}", partial(_render_stills, seed, number))
+        for name, render in ("stills", _render_stills), ("tables", _render_tables):
+            yield from _kept(folder / f"{name}-{seed}-{number}", partial(render, seed, number))
 
 
 def films(seeds: Iterable[int], folder: Path) -> Iterator[StoredFilm]:
@@ -69,6 +71,11 @@ def scanned_films(seeds: Iterable[int], folder: Path) -> Iterator[ScannedFilm]:
 def _render_stills(seed: int, number: int) -> list[Still]:
     renderer = StillRenderer(np.random.default_rng([seed, number]), MAKES)
     return [each for _ in range(LAYOUTS) for each in renderer.shoot(EXPOSURES)]
+
+
+def _render_tables(seed: int, number: int) -> list[Still]:
+    rng = np.random.default_rng([seed, number, 1])
+    return [table_still(rng) for _ in range(TABLES)]
 
 
 def _render_film(seed: int) -> StoredFilm:

@@ -1,4 +1,4 @@
-"""The networks, and what each is scored on. They use only layers that OpenCV 4.6 runs."""
+"""The networks, and the loss of each example. They use only layers that OpenCV 4.6 runs."""
 
 import torch
 from torch import Tensor, nn
@@ -19,12 +19,21 @@ def doubled(maps: Tensor) -> Tensor:
     return functional.interpolate(maps, scale_factor=2.0)
 
 
+def cross_entropy(log_odds: Tensor, truth: Tensor) -> Tensor:
+    return functional.binary_cross_entropy_with_logits(log_odds, truth, reduction="none")
+
+
+def total(maps: Tensor) -> Tensor:
+    """For each example."""
+    return maps.flatten(1).sum(1)
+
+
 def focal_loss(log_odds: Tensor, nearness: Tensor, counts: Tensor) -> Tensor:
     """For a map of centres, as in Law and Deng's CornerNet."""
     centres, chance = nearness == 1, log_odds.sigmoid()
     missed = -((1 - chance) ** 2) * functional.logsigmoid(log_odds) * centres
     imagined = -(chance**2) * functional.logsigmoid(-log_odds) * (1 - nearness) ** 4 * counts
-    return 1.5 * missed.sum() + imagined.sum()
+    return total(1.5 * missed + imagined)
 
 
 class Residual(nn.Module):
@@ -51,22 +60,19 @@ class Detector(nn.Module):
     @staticmethod
     def loss(answer: Tensor, truth: Tensor) -> Tensor:
         errors = (answer[:, 1:] - truth[:, 2:]).abs() * (truth[:, 4:] != 0)
-        placing = 0.08 * errors[:, :2].sum() + 0.4 * errors[:, 2].sum()
-        return (focal_loss(answer[:, 0], truth[:, 0], truth[:, 1]) + placing) / len(answer)
+        placing = 0.08 * total(errors[:, :2]) + 0.4 * total(errors[:, 2])
+        return focal_loss(answer[:, 0], truth[:, 0], truth[:, 1]) + placing
 
 
 class PoseEstimator(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.layers = nn.Sequential(
-            *(layer(3, 16, 2, 5), layer(16, 32, 2), Residual(32)),
-            *(layer(32, 48, 2), Residual(48), layer(48, 48, 2)),
-            *(
-                nn.Conv2d(48, 80, pose_estimator.PIXELS // 16, bias=False),
-                nn.BatchNorm2d(80),
-                nn.ReLU(),
-            ),
-            *(nn.Flatten(), nn.Linear(80, 11)),
+            *(layer(3, 16, 2, 4), layer(16, 32, 2), layer(32, 32)),
+            *(layer(32, 64, 2), Residual(64), layer(64, 80, 2)),
+            nn.Conv2d(80, 128, pose_estimator.PIXELS // 16, bias=False),
+            *(nn.BatchNorm2d(128), nn.ReLU(), layer(128, 128, size=1)),
+            *(nn.Flatten(), nn.Linear(128, 12)),
         )
 
     def forward(self, patches: Tensor) -> Tensor:
@@ -74,11 +80,13 @@ class PoseEstimator(nn.Module):
 
     @staticmethod
     def loss(answer: Tensor, truth: Tensor) -> Tensor:
-        is_die = truth[:, 0]
+        """The last answer is the logarithm of the error that it expects in place and size."""
+        is_die, answer, log_error = truth[:, 0], answer[:, :-1], answer[:, -1]
         errors = functional.smooth_l1_loss(answer, truth, reduction="none", beta=0.03)
-        measured = (3 * errors[:, 1] + errors[:, 2:] @ POSE_WEIGHTS) * is_die
-        judged = functional.binary_cross_entropy_with_logits(answer[:, 0], is_die)
-        return 5 * judged + measured.mean()
+        error = (answer - truth)[:, 2:5].detach().norm(dim=1) + 0.02
+        surprise = error / log_error.exp() + log_error - error.log() - 1
+        measured = 3 * errors[:, 1] + errors[:, 2:] @ POSE_WEIGHTS + 0.3 * surprise
+        return 4 * cross_entropy(answer[:, 0], is_die) + measured * is_die
 
 
 class Segmenter(nn.Module):
@@ -97,8 +105,10 @@ class Segmenter(nn.Module):
 
     @staticmethod
     def loss(answer: Tensor, truth: Tensor) -> Tensor:
+        """Where there is little ink, each pixel counts for more: a small pip decides a face."""
         log_odds = functional.pixel_shuffle(answer, 2)[:, 0]
-        return functional.binary_cross_entropy_with_logits(log_odds, truth)
+        least = torch.special.entr(truth) + torch.special.entr(1 - truth)
+        return total(cross_entropy(log_odds, truth) - least) / (total(truth) + 40).sqrt()
 
 
 class MotionDetector(nn.Module):
@@ -121,7 +131,6 @@ class MotionDetector(nn.Module):
         """The truth has a map for each of the answer's, and then how much each point counts."""
         truth, counts = truth.chunk(2, dim=1)
         errors = functional.smooth_l1_loss(answer, truth, reduction="none", beta=0.1)
-        surprises = functional.binary_cross_entropy_with_logits(answer, truth, reduction="none")
-        total = focal_loss(answer[:, 0], truth[:, 0], counts[:, 0])
-        total += 0.02 * (surprises * counts)[:, 1].sum() + (surprises * counts)[:, 7:].sum()
-        return (total + (errors * counts)[:, 2:7].sum()) / len(answer)
+        surprises = cross_entropy(answer, truth) * counts
+        found = focal_loss(answer[:, 0], truth[:, 0], counts[:, 0]) + 0.02 * total(surprises[:, 1])
+        return found + total((errors * counts)[:, 2:7]) + total(surprises[:, 7:])

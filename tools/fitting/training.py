@@ -2,6 +2,7 @@
 
 import gzip
 import io
+from collections import deque
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -10,7 +11,8 @@ import onnx
 import torch
 from torch import Tensor, nn
 
-from tools.fitting.examples import Example
+from tools.fitting.examples import Example, Subject
+from tools.simulator.sampling import Rng, pick
 from vision.frames import Image
 
 LEARNING_RATE = 4e-3
@@ -18,6 +20,8 @@ MOMENTUM = 0.95
 WEIGHT_DECAY = 0.05
 WARMING_STEPS = 50
 REPORTS = 10
+REPEATED = 0.4  # share of each batch that is of hard subjects
+HARD, KEPT = 0.12, 30_000  # share of the other subjects that join those, and how many are kept
 
 
 class Optimiser:
@@ -58,16 +62,23 @@ class Optimiser:
             self._losses.clear()
 
 
-def fit(network: nn.Module, example: Callable[[], Example], steps: int, batch: int) -> None:
+def fit(rng: Rng, network: nn.Module, draw: Callable[[], Subject], steps: int, batch: int) -> None:
+    """The subjects that it does worst on come again, since rare faults are those that matter."""
     network.to(memory_format=torch.channels_last).train()
     weights = [*network.parameters()]
     inner = [each for each in weights if each.ndim > 1][1:-1]
     optimiser = Optimiser(weights, inner, steps, LEARNING_RATE, WEIGHT_DECAY)
+    hard: deque[Subject] = deque(maxlen=KEPT)
     for _ in range(steps):
-        pictures, truths = zip(*(example() for _ in range(batch)), strict=True)
+        again = [pick(rng, hard) for _ in range(min(round(REPEATED * batch), len(hard)))]
+        fresh = [draw() for _ in range(batch - len(again))]
+        pictures, truths = zip(*(subject() for subject in fresh + again), strict=True)
         with torch.autocast("cpu", enabled=torch.ops.mkldnn._is_mkldnn_bf16_supported()):
             answers = network(_batch(pictures))
-        optimiser.step(network.loss(answers.float(), torch.from_numpy(np.array(truths))))
+        losses = network.loss(answers.float(), torch.from_numpy(np.array(truths)))
+        optimiser.step(losses.mean())
+        worst = losses[: len(fresh)].topk(round(HARD * len(fresh))).indices
+        hard += (fresh[index] for index in worst.tolist())
     network.eval()
 
 

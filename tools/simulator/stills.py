@@ -1,6 +1,8 @@
 """Lays out, lights and photographs one scene, and says where each die's top face is."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import cv2
 import numpy as np
@@ -101,12 +103,12 @@ class StillRenderer:
             body["marks"] = 1 + CHIP_MARKS + 6 * make + sides
             body["axes"] = things.rotation((0, 0, rng.uniform(0, 2 * np.pi)))
             if rng.random() < 0.07:
-                _tip(rng, body, eye)
+                tip(rng, body, eye)
             dice.append((body, self._printings[make], int(sides[0])))
         return dice
 
 
-def _tip(rng: Rng, body: Record, eye: Image) -> None:
+def tip(rng: Rng, body: Record, eye: Image) -> None:
     """Leans a die any way. Its top is then the side that best faces the camera."""
     axes = things.rotation(rng.normal(0, 2, 3))
     while np.argmax(abs(axes @ eye)) != 2:
@@ -170,18 +172,23 @@ def _project(camera: Image, points: Image) -> Image:
     return pixels
 
 
+def outline_of(body: Record, project: Callable[[Image], Image]) -> Outline:
+    """Of its +z side."""
+    across, down, up = body["axes"] / 2
+    top = body["centre"] + up
+    centre, right, lower, middle = project(
+        np.array([top, top + across, top + down, body["centre"]])
+    )
+    axes = np.column_stack([right - centre, lower - centre])
+    return Outline(centre, axes, (centre - middle) / np.linalg.norm(axes, 2))
+
+
 def _truth(
     body: Record, make: Printing, side: int, camera: Image, shown: Image, zoom: Image
 ) -> Truth:
-    across, down, up = body["axes"] / 2
-    top = body["centre"] + up
-    centre, right, lower, middle = _project(
-        camera, np.array([top, top + across, top + down, body["centre"]])
-    )
-    axes = np.column_stack([right - centre, lower - centre])
-    x, y = (centre + _GRID @ axes.T).round().astype(int).T
+    traced = outline_of(body, partial(_project, camera))
+    x, y = (traced.centre + _GRID @ traced.axes.T).round().astype(int).T
     inside = (np.minimum(x, y) >= 0) & (np.maximum(x, y) < SIZE)
     covered = 1 - shown[y[inside], x[inside]].sum() / len(_GRID)
-    lean = (centre - middle) / np.linalg.norm(axes, 2)
-    outline = Outline((centre + 0.5) * zoom - 0.5, axes * zoom[:, None], lean)
+    outline = Outline((traced.centre + 0.5) * zoom - 0.5, traced.axes * zoom[:, None], traced.lean)
     return Truth(outline, make, side, float(covered))

@@ -10,6 +10,7 @@ from vision.reading.geometry import Pyramid
 from vision.reading.matching import FaceMatch
 from vision.reading.pose_estimator import Candidate, roundness
 from vision.reading.scores import Evidence, chance, weigh
+from vision.reading.segmenter import clarity
 from vision.results import Die, Doubt
 
 LIKELY = 0.5  # share of the best p_die that a die needs; raising it trades questions for losses
@@ -51,12 +52,14 @@ class Finding:
             "fit": match.score,
             "lead": min(lead_over(match.runner_up_score), 0.6),
             "lead_over_distractor": min(lead_over(match.distractor_score), 1),
+            "clarity": min(clarity(match.ink), 0.8),
             "p_die": min(weigh("p_die", self.evidence_of_die), 3),
         }
 
     @cached_property
     def evidence_of_outline(self) -> Evidence:
         return {
+            "error": math.log(self.top.error),
             "pose_estimator": min(self.top.evidence["pose_estimator"], 8),
             "detector": min(self.top.evidence["detector"], 1),
             "offset": max(self.match.offset, 0.04),

@@ -30,6 +30,7 @@ _RIM = abs(np.hypot(*np.mgrid[-0.7:0.7:32j, -0.7:0.7:32j]) - 0.54) < 0.14
 class Candidate:
     outline: Outline
     covered: float  # the share of it that is hidden, or outside the picture
+    error: float  # that the network expects of it in place and size, in half widths
     evidence: Evidence
     has_rival: bool = False  # another face of the same cube passes for its top too
 
@@ -63,7 +64,9 @@ def measure_again(pyramid: Pyramid, top: Candidate) -> Candidate:
     centre, lean = np.mean([(each.centre, each.lean) for each in outlines], axis=0)
     pose_estimator = statistics.fmean(look.evidence["pose_estimator"] for look in looks)
     evidence = {"detector": detector, "pose_estimator": pose_estimator}
-    return replace(top, outline=Outline(centre, axes, lean), evidence=evidence)
+    spread = max(math.dist(centre, each.centre) for each in outlines) / half
+    error = max(statistics.fmean(look.error for look in looks), spread)
+    return replace(top, outline=Outline(centre, axes, lean), error=error, evidence=evidence)
 
 
 def measure_from_sides(pyramid: Pyramid, top: Candidate, size: float) -> list[Candidate]:
@@ -86,9 +89,10 @@ def roundness(pyramid: Pyramid, outline: Outline) -> float:
 def _look(pyramid: Pyramid, square: Outline, detector: float) -> tuple[Candidate, float]:
     """The top, and how far the square was from it in place or size."""
     patch = standardised(pyramid.cut(square, WIDTHS, PIXELS))
-    log_odds, covered, *pose = run_one("pose_estimator", patch).tolist()
+    log_odds, covered, *pose, log_error = run_one("pose_estimator", patch).tolist()
     evidence = {"detector": detector, "pose_estimator": log_odds}
-    top = Candidate(outline_from(pose, square), min(max(covered, 0), 1), evidence)
+    covered = min(max(covered, 0), 1)
+    top = Candidate(outline_from(pose, square), covered, math.exp(log_error), evidence)
     return top, max(map(abs, pose[:3]))
 
 

@@ -34,6 +34,12 @@ def segment_ink(pyramid: Pyramid, outline: Outline, careful: bool = False) -> li
     return [cv2.convertScaleAbs(cv2.resize(ink, (TEMPLATE_SIZE,) * 2), alpha=255) for ink in inks]
 
 
+def clarity(ink: Image) -> float:
+    """From 0 to 1. Where glare hides a face, the network draws a haze of all that it might be."""
+    total = cv2.norm(ink, cv2.NORM_L1)
+    return cv2.norm(ink, cv2.NORM_L2SQR) / (255 * total) if total else 1.0
+
+
 def _log_odds(patch: Image) -> Image:
     # The network works at half size, with one map for each pixel of a block of 2 × 2.
     quarters = run_one("segmenter", patch).reshape(2, 2, PIXELS // 2, -1)
