@@ -132,6 +132,19 @@ def test_dice_on_small_bold_checks_which_hold_every_shade(style):
     assert said(read(table, *spread("L", "R", "dot", style=style))) == "L R dot"
 
 
+@settings(max_examples=30)
+@given(st.sampled_from(["LEFT", "RIGHT"]), st.floats(0, 360), st.integers(36, 60))
+def test_a_mirrored_word_is_never_read_by_its_arrow(word, turn, pixels):
+    picture = cv2.flip(Table(pixels=pixels).photograph(Cube(word, turn=turn)), 1)
+    assert said(reader("words").read(picture)) in (word[0], None)
+
+
+@pytest.mark.parametrize("turn", [20, 50, 80])
+def test_a_face_whose_ink_cannot_be_seen_is_not_guessed(turn):
+    cube = Cube("3", turn=turn, style=Style(WHITE, WHITE))
+    assert [die.doubt for die in read(Table(tilt=15), cube, dice="pips").dice] == [Doubt.UNCLEAR]
+
+
 @pytest.mark.parametrize("x", [-0.47, 0.6, 1.6])
 def test_a_dot_that_lands_on_a_polka_dot_is_new(x):
     cube = Cube("dot", x, -0.1, style=Style(BLACK, WHITE, dot=0.17))

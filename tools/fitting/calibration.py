@@ -44,7 +44,7 @@ class Find:
     usual_size: float
 
     @cached_property
-    def inks(self) -> list[Image]:
+    def ink(self) -> Image:
         return segment_ink(self.pyramid, self.top.outline)
 
     @property
@@ -58,9 +58,7 @@ class Find:
         return true.depth(own.centre) < 0.3 and abs(math.log(own.size / true.size)) < 0.18
 
     def read_by(self, matcher: Matcher) -> Finding:
-        return Finding(
-            self.top, matcher.match(*self.inks), is_new=False, usual_size=self.usual_size
-        )
+        return Finding(self.top, matcher.match(self.ink), is_new=False, usual_size=self.usual_size)
 
 
 def calibrate(scenes: Sequence[Still]) -> None:
@@ -152,7 +150,7 @@ def taught(finds: Sequence[Find]) -> Iterator[tuple[Finding, str]]:
         if len(lessons) < 2:
             continue
         templates = {
-            face: tuple(as_template(find.inks[0]) for find in lesson)
+            face: tuple(as_template(find.ink) for find in lesson)
             for face, lesson in lessons.items()
         }
         matcher = Matcher(DiceSet(templates))

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from vision.frames import View
 from vision.reading.geometry import Pyramid
-from vision.reading.matching import FaceMatch
+from vision.reading.matching import FaceMatch, is_blank
 from vision.reading.pose_estimator import Candidate, roundness
 from vision.reading.scores import Evidence, chance, weigh
 from vision.reading.segmenter import clarity
@@ -17,7 +17,8 @@ LIKELY = 0.5  # share of the best p_die that a die needs; raising it trades ques
 FAINT = 0.2  # p_die that even the best needs; lowering it asks about crumbs
 PLAIN = 0.7  # p_die of a die that can be sure; lowering it lets a printed dot be counted
 SURE = 0.85  # confidence; raising it trades misreads for questions
-OUTLINED = 0.6  # p_outline; the same
+OUTLINED = 0.85  # p_outline; the same
+CLEAR = 0.4  # clarity of the ink; raising it asks about small words
 SMALLEST = 10  # pixels across a face that can be sure; the scores were fitted to larger ones
 LEGIBLE = 0.8  # score below which a round thing is a chip; raising it loses faces with a ring
 CHIP = 0.7  # roundness of such a thing; raising it asks about printed chips
@@ -49,10 +50,8 @@ class Finding:
 
         # Past these limits, more is no better.
         return {
-            "fit": match.score,
             "lead": min(lead_over(match.runner_up_score), 0.6),
             "lead_over_distractor": min(lead_over(match.distractor_score), 1),
-            "clarity": min(clarity(match.ink), 0.8),
             "p_die": min(weigh("p_die", self.evidence_of_die), 3),
         }
 
@@ -87,7 +86,8 @@ class Finding:
         if self.top.has_rival or self.top.outline.side > COCKED_SIDE:
             return Doubt.COCKED
         is_sure = self.confidence > SURE and self.p_die > PLAIN and self.p_outline > OUTLINED
-        return None if is_sure and self.top.outline.size > SMALLEST else Doubt.UNCLEAR
+        is_clear = is_blank(self.match.ink) or clarity(self.match.ink) > CLEAR
+        return None if is_sure and is_clear and self.top.outline.size > SMALLEST else Doubt.UNCLEAR
 
     def is_chip(self, pyramid: Pyramid) -> bool:
         return self.match.score < LEGIBLE and roundness(pyramid, self.top.outline) > CHIP

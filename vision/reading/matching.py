@@ -7,7 +7,7 @@ template and angle, and `cv2.matchTemplate` then scores those.
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
@@ -131,18 +131,7 @@ class Matcher:
         kept = [s for s, near in zip(_distractors(), nearness, strict=True) if NEAR < near < SAME]
         self._gallery = _Gallery(shapes + kept)
 
-    def match(self, *inks: Image) -> FaceMatch:
-        """The best reading of any of one face's inks. Each other reading competes with it."""
-        best, *others = sorted(map(self._match, inks), key=lambda match: -match.score)
-        for other in others:
-            if other.face != best.face and other.score > best.runner_up_score:
-                best = replace(best, runner_up=other.face, runner_up_score=other.score)
-            best = replace(
-                best, distractor_score=max(best.distractor_score, other.distractor_score)
-            )
-        return best
-
-    def _match(self, ink: Image) -> FaceMatch:
+    def match(self, ink: Image) -> FaceMatch:
         shape = _Shape(ink)
         promise, angles, costs = self._gallery.survey(shape)
 

@@ -21,7 +21,6 @@ WELL_AIMED = 0.15  # error in place or size that needs no further look; lowering
 HOPELESS = -3  # log odds that need none either; the same
 
 _QUARTER_TURN = np.array([[0, -1], [1, 0]])
-_SIDES = [(0.7 * math.cos(turn), 0.7 * math.sin(turn)) for turn in np.arange(6) * math.pi / 3]
 _RIM_WIDTHS = 1.4
 _RIM = abs(np.hypot(*np.mgrid[-0.7:0.7:32j, -0.7:0.7:32j]) - 0.54) < 0.14
 
@@ -67,14 +66,6 @@ def measure_again(pyramid: Pyramid, top: Candidate) -> Candidate:
     spread = max(math.dist(centre, each.centre) for each in outlines) / half
     error = max(statistics.fmean(look.error for look in looks), spread)
     return replace(top, outline=Outline(centre, axes, lean), error=error, evidence=evidence)
-
-
-def measure_from_sides(pyramid: Pyramid, top: Candidate, size: float) -> list[Candidate]:
-    """Other outlines of the same die. Aimed at half of a face, the network may stay with it."""
-    centre, axes, detector = top.outline.centre, top.outline.axes, top.evidence["detector"]
-    squares = (Outline.square(centre + axes @ way, size) for way in _SIDES)
-    tops = (measure(pyramid, Detection(square, detector)) for square in squares)
-    return [each for each in tops if 0.2 < top.outline.depth(each.outline.centre) < 1.2]
 
 
 def roundness(pyramid: Pyramid, outline: Outline) -> float:

@@ -8,18 +8,18 @@ from vision.frames import Image, View, require_same_shape
 from vision.reading.background import Background
 from vision.reading.detector import Detection
 from vision.reading.dice_set import DiceSet
-from vision.reading.findings import FAINT, PLAIN, Finding, dice_among
+from vision.reading.findings import FAINT, Finding, dice_among
 from vision.reading.geometry import Outline, Pyramid
 from vision.reading.matching import Matcher
-from vision.reading.pose_estimator import Candidate, measure, measure_again, measure_from_sides
+from vision.reading.pose_estimator import Candidate, measure, measure_again
 from vision.reading.search import Search
 from vision.reading.segmenter import segment_ink
 from vision.reading.stopwatch import Stopwatch
 from vision.results import Doubt, Reading, Region
 
 SETTLED = 0.93  # confidence that needs no second, careful look; raising it costs time
-WELL_OUTLINED = 0.97  # p_outline that needs no search for a better one; the same
-MIRRORED = 0.1  # score by which a face must fit better in a mirror; lowering it risks misreads
+WELL_MATCHED = 0.92  # score that needs no look in a mirror; the same
+MIRRORED = 0.07  # score by which a face must fit better in a mirror; lowering it risks misreads
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,34 +83,24 @@ class Reader:
     def _examine(
         self, pyramid: Pyramid, top: Candidate, is_new: bool, usual: float, watch: Stopwatch
     ) -> Finding:
-        def ink_of(top: Candidate, careful: bool) -> list[Image]:
+        def ink_of(top: Candidate, careful: bool) -> Image:
             with watch.timing("ink"):
                 return segment_ink(pyramid, top.outline, careful)
 
-        def judge(top: Candidate, inks: list[Image]) -> Finding:
+        def judge(top: Candidate, ink: Image) -> Finding:
             with watch.timing("match"):
-                return Finding(top, self._matcher.match(*inks), is_new, usual)
+                return Finding(top, self._matcher.match(ink), is_new, usual)
 
-        first = judge(top, ink_of(top, careful=False))
-        if first.p_die > PLAIN and first.p_outline < WELL_OUTLINED:
+        finding = judge(top, ink_of(top, careful=False))
+        if finding.p_die < FAINT:
+            return finding
+        if finding.doubt or finding.confidence < SETTLED:
             with watch.timing("measure"):
-                others = measure_from_sides(pyramid, top, usual)
-            if (best := max([top, *others], key=lambda each: each.log_odds)) is not top:
-                rival = judge(best, ink_of(best, careful=False))
-                first = max(first, rival, key=lambda each: each.p_outline)
-            top = first.top
-        if first.p_die < FAINT or (first.confidence > SETTLED and not first.doubt):
-            return first
-        with watch.timing("measure"):
-            top = measure_again(pyramid, top)
-        second = judge(top, inks := ink_of(top, careful=True))
-        if second.doubt is not Doubt.UNCLEAR:
-            return second
-        # Some webcams mirror their picture.
-        mirrored = judge(top, [cv2.flip(ink, 1) for ink in inks])
-        if mirrored.confidence < SETTLED or mirrored.match.score < second.match.score + MIRRORED:
-            return second
-        return replace(mirrored, match=replace(mirrored.match, ink=second.match.ink))
+                top = measure_again(pyramid, top)
+            finding = judge(top, ink_of(top, careful=True))
+        if finding.match.score > WELL_MATCHED and finding.doubt is not Doubt.UNCLEAR:
+            return finding
+        return _either_way(finding, judge(top, cv2.flip(finding.match.ink, 1)))
 
     def _prepare(
         self, empty: Image | None, image: Image, view: View, region: Region | None
@@ -122,3 +112,14 @@ class Reader:
             require_same_shape(image, empty)
             self._prepared = empty, key, Background(view.of_empty(empty, region))
         return self._prepared[2]
+
+
+def _either_way(direct: Finding, mirrored: Finding) -> Finding:
+    """Some webcams mirror their picture, and then LEFT with its arrow is much like RIGHT."""
+    own, other = direct.match, mirrored.match
+    if other.score > own.score + MIRRORED and mirrored.confidence > SETTLED:
+        return replace(mirrored, match=replace(other, ink=own.ink))
+    if other.score > own.score and other.face != own.face:
+        rivalled = replace(own, runner_up=other.face, runner_up_score=other.score)
+        return replace(direct, match=rivalled)
+    return direct

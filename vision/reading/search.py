@@ -13,9 +13,7 @@ from vision.reading.geometry import Outline, Pyramid
 from vision.reading.pose_estimator import Candidate, measure
 from vision.reading.stopwatch import Stopwatch
 
-FAINTEST = -1.7  # log odds of a spot that is measured; lowering it costs time
-STRIKING = -0.9  # the same, for one that is measured again at the size of the others
-WELL_SPOTTED = 1.2  # by which it may differ from that size, and not be
+FAINTEST = -1.4  # log odds of a spot that is measured; lowering it costs time
 MIN_PRIOR = 0.05  # of a thing whose face is matched; the same
 CERTAIN = 0.9  # prior of a die that the others' size is judged by
 SIZE_SPREAD = 1.6  # by which a die may be larger or smaller than the others
@@ -57,13 +55,12 @@ class Search:
         self._finds: list[Candidate] = []
         for guess in [size] if size else self._guesses():
             self._look_for(guess)
-            if empty and self._usual_size():
-                break  # the change gave the size away
+            # A find that is larger than any change may be the tray, with dice for its pips.
+            if empty and (found := self._usual_size()) and found < WELL_GUESSED * self.sizes[0]:
+                break
         usual = self._usual_size()
         if usual and not any(_alike(usual, each, WELL_GUESSED) for each in self.sizes):
             self._look_for(usual)
-        if usual:
-            self._measure_afresh(usual)
         self.tops: list[Candidate] = []
         for top in sorted(self._finds, key=lambda top: -top.prior):
             fits = not usual or _alike(top.outline.size, usual, SIZE_SPREAD)
@@ -108,13 +105,6 @@ class Search:
         with self._watch.timing("measure"):
             for spot in spots:
                 self._consider(spot)
-
-    def _measure_afresh(self, size: float) -> None:
-        """A die whose edges are faint is spotted too large or too small, and then mismeasured."""
-        with self._watch.timing("measure"):
-            for spot in self.spots:
-                if spot.log_odds > STRIKING and not _alike(spot.square.size, size, WELL_SPOTTED):
-                    self._consider(replace(spot, square=Outline.square(spot.square.centre, size)))
 
     def _windows(self, size: float) -> list[Image]:
         """The changes with their margins, joined wherever that leaves less to search."""

@@ -51,7 +51,7 @@ def teach(
     for name, picture in pictures.items():
         # The other pictures give away the size of a die, which helps to find faint ones.
         finds = _finds(picture, empty, region, statistics.median(sizes)) if sizes else found[name]
-        inks = tuple(as_template(each[0]) for top, each in finds.items() if top.prior > MIN_PRIOR)
+        inks = tuple(as_template(ink) for top, ink in finds.items() if top.prior > MIN_PRIOR)
         examples[name], familiar = _recognised(name, [*finds.values()], matchers)
         if 2 * len(examples[name]) <= len(inks):
             examples[name], familiar = _agreeing(name, inks), ()
@@ -69,7 +69,7 @@ def teach(
 
 def _finds(
     picture: Image, empty: Image | None, region: Region | None, size: float | None = None
-) -> dict[Candidate, list[Image]]:
+) -> dict[Candidate, Image]:
     view, empty_view = View.of(picture, region), None
     if empty is not None:
         require_same_shape(picture, empty)
@@ -89,12 +89,12 @@ def as_template(ink: Image) -> Image:
 
 
 def _recognised(
-    name: str, finds: list[list[Image]], known: Mapping[Matcher, DiceSet]
+    name: str, finds: list[Image], known: Mapping[Matcher, DiceSet]
 ) -> tuple[Inks, Inks]:
     """The inks that the best of the known sets reads as this face, and its templates of it."""
     best: tuple[float, Inks, Inks] = 0, (), ()
     for matcher, dice_set in known.items():
-        matches = [matcher.match(*inks) for inks in finds]
+        matches = [matcher.match(ink) for ink in finds]
         own = [match for match in matches if match.face == name and match.score > FAMILIAR]
         if (total := sum(match.score for match in own)) > best[0]:
             best = total, tuple(as_template(match.ink) for match in own), dice_set.templates[name]

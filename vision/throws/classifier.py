@@ -26,7 +26,7 @@ class Classification(NamedTuple):
 
     kinds: list[GroupKind | None]  # None if it is no die at rest
     matches: Image  # the chance that it is each die of the last reading
-    may_be_old: Image
+    is_surely_new: Image
 
 
 class Classifier:
@@ -62,10 +62,11 @@ class Classifier:
         moves = self.beliefs.moves
         arrivals[(own @ moves > 0.5) & (matches.sum(axis=1) < 0.5)] = 0, 0, 0, 1
         thrown, placed = arrivals[:, :2].T
-        is_a_throw = bool(((thrown > SEEN_THROWN) & (thrown + placed > SURELY_NEW)).any())
+        is_surely_new = thrown + placed > SURELY_NEW
+        is_a_throw = bool(((thrown > SEEN_THROWN) & is_surely_new).any())
         is_a_throw &= moves.max(initial=0) < 0.5  # a die that still moves may be part of it
         kinds = [_kind(row, is_a_throw) for row in arrivals.tolist()]
-        return Classification(kinds, matches, may_be_old=thrown + placed < SURELY_NEW)
+        return Classification(kinds, matches, is_surely_new)
 
 
 def _settle_like_faces(comparison: Comparison, matches: Image, thrown: Image) -> None:

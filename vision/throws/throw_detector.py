@@ -156,7 +156,7 @@ class ThrowDetector:
         found = self.tray.read(picture, squares, self._width_of(squares))
         comparison = self._inventory.compare(found, tracks)
         candidates = comparison.candidates
-        kinds, matches, may_be_old = self._classifier.classify(comparison)
+        kinds, matches, is_surely_new = self._classifier.classify(comparison)
         new = [n for n, kind in enumerate(kinds) if kind not in (None, GroupKind.MOVED)]
         is_doubtful = any(not (die := candidates[n].die) or die.doubt for n in new)
         if is_doubtful and self._retries < RETRIES:
@@ -164,14 +164,15 @@ class ThrowDetector:
             return None
         for n in new:
             place, size, die, _ = candidates[n]
-            die = die or self.tray.guess(Outline.square(place, size))
+            die = die or self.tray.guess(Outline.square(place, size), not is_surely_new[n])
             candidates[n] = candidates[n]._replace(die=die)
         changed = self._inventory.update(candidates, kinds, matches, tracks)
         groups = []
         for kind in GroupKind:
             if rows := {id: row for id, row in changed.items() if kinds[row] is kind}:
                 direction = self._direction([candidates[row] for row in rows.values()])
-                groups.append(Group(kind, (*rows,), direction, any(may_be_old[[*rows.values()]])))
+                may_be_old = not is_surely_new[[*rows.values()]].all()
+                groups.append(Group(kind, (*rows,), direction, may_be_old))
         new_dice = [die for n in new if (die := candidates[n].die)]
         self._review(picture, is_calm, new_dice, bool(changed))
         self._note_width(frame, new_dice)

@@ -62,12 +62,12 @@ class TrayReader:
             flat += [each.top.outline for each in findings if not each.doubt]
         return [_candidate(finding, self._die(finding, flat)) for finding in findings]
 
-    def guess(self, square: Outline) -> Die | None:
-        """For what moved like a die and could not be read, unless it is plainly something else."""
+    def guess(self, square: Outline, may_be_none: bool) -> Die | None:
+        """For what moved like a die and could not be read. It may be plainly something else."""
         finding = self.reader.examine(self._search.pyramid, square)
         is_taken = any(_gap(each, square) < 0.9 for each in self._findings.values())
         is_cloth = self._search.resemblance(square) > UNCHANGED
-        if is_taken or is_cloth or finding.is_chip(self._search.pyramid):
+        if may_be_none and (is_taken or is_cloth or finding.is_chip(self._search.pyramid)):
             return None
         x, y = square.centre.tolist()
         return replace(finding.die(), x=x, y=y, size=square.size, doubt=Doubt.UNCLEAR)
@@ -89,7 +89,7 @@ class TrayReader:
                 for die in explained
             )
         ]
-        if not things and not blamed and not any(die.doubt for die in self._findings):
+        if not (things or blamed or any(die.doubt for die in (*self._findings, *explained))):
             return None
         widths = [die.size for die in explained] or [each.size for each in self._flat]
         # Where no die has ever been found, they may be too small to find.
