@@ -63,7 +63,7 @@ class Arrival(StrEnum):
 
 class GroupKind(StrEnum):
     THROWN = "thrown"
-    UNCERTAIN = "uncertain"  # they may have been thrown
+    UNCERTAIN = "uncertain"  # they may have been thrown; never in one state with THROWN
     PLACED = "placed"  # they may be new, but were not seen to tumble
     MOVED = "moved"  # they lay there already
 

@@ -72,9 +72,6 @@ class RollMatcher:
         uncovered = [group for group in (uncertain, placed) if group]
         if self.cup and uncovered and not thrown and not any(g.may_be_old for g in uncovered):
             thrown, uncertain, placed = Group(GroupKind.THROWN, _ids(uncovered)), None, None
-        if thrown and uncertain:  # people must confirm either choice
-            ids = thrown.ids if len(thrown.ids) == self._count else thrown.ids + uncertain.ids
-            thrown = replace(thrown, kind=GroupKind.UNCERTAIN, ids=ids)
         if new := thrown or uncertain:
             # A group of the right size stands alone: those before it were spares that fell.
             stands_alone = self._count in (None, len(new.ids))

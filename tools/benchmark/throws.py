@@ -92,6 +92,7 @@ def judge(
 
 def play(seed: int) -> list[Result]:
     film, turns = random_film(seed, TURNS, close_up(DIE_WIDTH / 2))
+    film.wait(1)  # or the last throw would be lost whenever its hand is waited for
     cloth = film.table.cloth.mean(axis=(0, 1))
     faintest = min(contrast(die["colours"][0], cloth) for die in film.table.dice)
     results = [Result(turn, faintest < SAME_COLOUR) for turn in turns]

@@ -54,6 +54,7 @@ def _dimming(light: Image, other: Image) -> Image:
 
 COMPARED_SIDE = 100  # pixels, at least; fewer would lose the dot of a white die on a white table
 MIN_CHANGE = 3  # of those pixels; raising it loses that die too, and lowering it costs time
+PATTERN = 10  # grey levels of contrast all over some patch; lowering it costs time
 UNLIKE = 0.7  # correlation below which no closer comparison is made
 PATCH, PLAY = 20, 3  # pixels across what is compared, and by which the camera may have shifted
 
@@ -62,13 +63,19 @@ class Background:
     def __init__(self, picture: Image) -> None:
         self.pyramid = Pyramid(picture)
         self._level = max(0, int(math.log2(min(picture.shape[:2]) / COMPARED_SIDE)))
-        self._reference = Reference(self.pyramid[self._level])
+        small = self.pyramid[self._level]
+        self._reference = Reference(small)
+        contrast = cv2.morphologyEx(small, cv2.MORPH_GRADIENT, _NEIGHBOURS)
+        self._is_patterned = cv2.erode(contrast, np.ones(LIGHT_PATCH, np.uint8)).max() > PATTERN
 
     def changes(self, pyramid: Pyramid) -> Image:
         """The left, top, right and bottom of each place that has changed."""
         now, earlier = pyramid[self._level], self.pyramid[self._level]
-        # On a bold pattern, every colour of a die lies near by. Only the pattern's loss shows it.
-        mask = self._reference.changed(now) | Reference(now).changed(earlier)
+        mask = self._reference.changed(now)
+        if (
+            self._is_patterned
+        ):  # a die's colours may all lie near by, so look for the pattern's loss
+            mask |= Reference(now).changed(earlier)
         boxes = [
             cv2.boundingRect(contour)
             for contour in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]

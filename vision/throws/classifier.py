@@ -16,8 +16,9 @@ from vision.throws.tracker import Tracks
 # The first two are of a throw's likeliest die; lowering them trades questions for false rolls.
 SURELY_NEW = 0.9  # that it was thrown or placed
 SEEN_THROWN = 0.55  # it can be low, since "placed" also takes in the throws that a hand hid
-ALSO_THROWN = 0.2  # of a die beside it; a mistake mostly spoils the count, which is asked about
-MAYBE_THROWN = 0.15  # from which any other die is asked about; raising it risks false rolls
+# From which a die joins such a throw, or else is asked about. One too many spoils the count, which
+# is asked about too, so raising it is what risks false rolls.
+MAYBE_THROWN = 0.15
 MAYBE_NEW = 0.1  # from which a die is offered; raising it loses throws that a hand hid
 
 
@@ -82,10 +83,8 @@ def _settle_like_faces(comparison: Comparison, matches: Image, thrown: Image) ->
 
 def _kind(chances: list[float], is_a_throw: bool) -> GroupKind | None:
     thrown, placed, _, nothing = chances
-    if is_a_throw and thrown > ALSO_THROWN:
-        return GroupKind.THROWN
     if thrown > MAYBE_THROWN:
-        return GroupKind.UNCERTAIN
+        return GroupKind.THROWN if is_a_throw else GroupKind.UNCERTAIN
     if nothing > 0.5:
         return None
     return GroupKind.PLACED if thrown + placed > MAYBE_NEW else GroupKind.MOVED
