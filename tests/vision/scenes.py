@@ -197,6 +197,9 @@ def _mark(text, style):
     elif text == "hairline C":
         pen.arc(at((-0.24, -0.29), (0.26, 0.29)), 35, 325, 255, 2)
         pen.chord(at((-0.24, -0.29), (0.26, 0.29)), 122, 238, 255)
+    elif text in ("canopy", "umbrella"):
+        pen.chord(at((-0.3, -0.28), (0.3, 0.22)), 180, 360, 255)
+        pen.line(at((0, -0.03), (0, 0.34), (-0.1, 0.34)), 255 * (text == "umbrella"), 3)
     elif text.startswith("("):
         pen.ellipse(at((-0.39, -0.39), (0.39, 0.39)), None, 255, TEXTURE // 16)
         if text != "()":

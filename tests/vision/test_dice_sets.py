@@ -92,6 +92,12 @@ def test_a_blank_face_can_be_taught_and_saved(tmp_path):
     assert said(reader.read(TABLE.photograph(*dice("", "&", "")))) == "C dot dot"
 
 
+def test_a_template_that_lacks_a_hairline_still_fits():
+    reader = Reader(teach(pictures({**SYMBOLS, "L": "canopy"}), TABLE.photograph()))
+    throw = [replace(cube, style=Style()) for cube in dice("umbrella", "&", "umbrella")]
+    assert said(reader.read(TABLE.photograph(*throw))) == "C L L"
+
+
 def test_faces_with_a_ring_are_no_chips():
     reader = Reader(teach(pictures({"L": "(X)", "R": "(?)", "dot": "(I)"}), TABLE.photograph()))
     throw = [cube.moved(0.3, 0.2, 133) for cube in dice("(?)", "(I)", "(X)")]

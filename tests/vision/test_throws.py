@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 from hypothesis import Phase, given, settings
@@ -89,6 +90,22 @@ def test_too_many_twice_stay_too_many_when_one_is_taken_away():
     it.throw()
     it.take([0], wait=1)
     assert {throw.verdict for throw in it.throws} == {Verdict.TOO_MANY}
+
+
+def test_a_die_that_is_seen_to_tumble_and_cannot_be_read_still_counts(monkeypatch):
+    it = FilmDriver(2, table=Table("checks", **HALF_SIZE).for_films())
+    doubled, empty = it.camera.doubled, it.camera.doubled(it.camera._last)
+
+    def without_a_die(shot):
+        """The small frames, in which dice are tracked, still show it."""
+        picture, mask = doubled(shot), np.zeros(empty.shape[:2], np.uint8)
+        for die in [shot.dice[2]] if 2 in shot.dice else []:
+            cv2.circle(mask, (2 * die.centre).astype(int).tolist(), round(1.9 * die.size), 1, -1)
+        return cv2.copyTo(empty, mask, picture)
+
+    monkeypatch.setattr(it.camera, "doubled", without_a_die)
+    it.throw()
+    assert [throw.verdict for throw in it.throws] == [Verdict.TOO_MANY]
 
 
 def test_an_old_die_that_the_throw_nudges_is_no_part_of_it():

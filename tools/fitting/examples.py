@@ -7,7 +7,8 @@ from functools import partial
 import cv2
 import numpy as np
 
-from tools.simulator.sampling import Rng, log_uniform, noise, pick
+from tools.fitting.augmentation import colour_mix, square_symmetry, streaked
+from tools.simulator.sampling import Rng, log_uniform, pick
 from tools.simulator.stills import Still, Truth
 from vision.frames import Image
 from vision.networks import logarithmic, standardised
@@ -25,8 +26,6 @@ OUT_OF_SIGHT = 0.8  # the same, for it to count as none. Between the two, any an
 Example = tuple[Image, Image]  # what the network sees, and what it should say
 Subject = Callable[[], Example]  # each call cuts the same thing in another way
 _CELLS = np.mgrid[: DETECTOR_PIXELS // detector.CELL, : DETECTOR_PIXELS // detector.CELL][::-1]
-_FULL = np.float32(255)
-_GREY = np.full((3, 3), 1 / 3)
 
 
 class Examples:
@@ -110,8 +109,9 @@ class Examples:
         outline = Outline(true.centre + true.axes @ shift, true.axes @ slip)
         on_mark = Outline(half - 0.5 + half * shift, half * slip)
         ink = cut(die.make.marks[die.side], on_mark, segmenter.WIDTHS, segmenter.PIXELS)
-        patch, ink = self._patch(scene, outline, segmenter.WIDTHS, segmenter.PIXELS), ink / _FULL
-        return standardised(_streaked(rng, patch, ink) if rng.random() < STREAKED else patch), ink
+        ink = ink / np.float32(255)
+        patch = self._patch(scene, outline, segmenter.WIDTHS, segmenter.PIXELS)
+        return standardised(streaked(rng, patch, ink) if rng.random() < STREAKED else patch), ink
 
     def _no_die(self) -> tuple[Still, Outline]:
         rng = self._rng
@@ -147,45 +147,9 @@ class Examples:
         return cv2.transform(patch, colour_mix(self._rng))
 
 
-def _streaked(rng: Rng, patch: Image, ink: Image) -> Image:
-    """With a marbled die's veins, or the glare on a rounded rim, which the renderers lack.
-
-    They are fainter than the ink, and mostly of its colour.
-    """
-    size, kind = len(ink), rng.random()
-    if kind < 0.25:
-        middle, radius = rng.normal(8 * size, 16, 2).astype(int).tolist(), rng.uniform(5.1, 7.2)
-        axes, arc = (round(radius * size),) * 2, (rng.uniform(0, 360), 0, rng.uniform(40, 260))
-        rim = cv2.ellipse(np.zeros_like(ink), middle, axes, *arc, (1,), pick(rng, (2, 3)), shift=4)
-        streaks = cv2.GaussianBlur(rim, (0, 0), rng.uniform(0.6, 1.4))
-    else:
-        waves = noise(rng, size, log_uniform(rng, 6, 24), log_uniform(rng, 1, 3))
-        lines = np.exp(-((waves / log_uniform(rng, 0.15, 0.6)) ** 2)) if kind < 0.75 else waves
-        streaks = cv2.blur(np.clip(lines, 0, 1), (2, 2)) * np.clip(noise(rng, size, 14) + 0.5, 0, 1)
-    face = (slice(segmenter.MARGIN, -segmenter.MARGIN),) * 2
-    colours, inked = patch[face].reshape(-1, 3), ink[face].ravel()
-    body = np.average(colours, axis=0, weights=1.001 - inked)
-    contrast = np.average(colours, axis=0, weights=inked**3 + 1e-6) - body
-    tint = contrast * (1 + rng.normal(0, 0.25, 3)) * pick(rng, (1, 1, 1, -1))
-    streaks = streaks * (1 - ink) * rng.uniform(0.2, 0.7)
-    return np.clip(patch + streaks[..., None] * tint, 0, 255).astype(np.uint8)
-
-
 def _intricacy(die: Truth) -> float:
     mark = die.make.marks[die.side]
     return cv2.norm(mark[1:], mark[:-1], cv2.NORM_L1)
-
-
-def colour_mix(rng: Rng) -> Image:
-    vividness = 0 if rng.random() < 0.07 else rng.uniform(0.6, 1.3)
-    swap = np.eye(3)[rng.permutation(3)] if rng.random() < 0.4 else np.eye(3)
-    mix: Image = (vividness * swap + (1 - vividness) * _GREY) * log_uniform(rng, 0.75, 1.25)
-    return mix
-
-
-def square_symmetry(rng: Rng) -> Image:
-    x, y = pick(rng, (1, -1)), pick(rng, (1, -1))
-    return np.array(pick(rng, ([[x, 0], [0, y]], [[0, x], [y, 0]])), float)
 
 
 def _is_no_die(spot: Outline, scene: Still) -> bool:

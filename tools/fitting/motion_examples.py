@@ -7,7 +7,8 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from tools.fitting.examples import Example, colour_mix, square_symmetry
+from tools.fitting.augmentation import colour_mix, square_symmetry
+from tools.fitting.examples import Example
 from tools.fitting.material import StoredFilm, StoredFrame
 from tools.simulator.films import DieTruth
 from tools.simulator.sampling import Rng, log_uniform, pick

@@ -13,12 +13,13 @@ from vision.reading.geometry import Outline, Pyramid
 from vision.reading.matching import Matcher
 from vision.reading.pose_estimator import Candidate, measure, measure_again
 from vision.reading.search import Search
-from vision.reading.segmenter import segment_ink
+from vision.reading.segmenter import segment_ink, without_hairlines
 from vision.reading.stopwatch import Stopwatch
 from vision.results import Doubt, Reading, Region
 
 SETTLED = 0.93  # confidence that needs no second, careful look; raising it costs time
 WELL_MATCHED = 0.92  # score that needs no look in a mirror; the same
+UNMATCHED = 0.7  # score below which hairlines are left out; raising it loses faint pips
 MIRRORED = 0.07  # score by which a face must fit better in a mirror; lowering it risks misreads
 
 
@@ -98,6 +99,9 @@ class Reader:
             with watch.timing("measure"):
                 top = measure_again(pyramid, top)
             finding = judge(top, ink_of(top, careful=True))
+        if finding.match.score < UNMATCHED:
+            bold = judge(top, without_hairlines(pyramid, top.outline, finding.match.ink))
+            finding = bold if bold.match.score > WELL_MATCHED else finding
         if finding.match.score > WELL_MATCHED and finding.doubt is not Doubt.UNCLEAR:
             return finding
         return _either_way(finding, judge(top, cv2.flip(finding.match.ink, 1)))

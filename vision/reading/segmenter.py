@@ -11,6 +11,8 @@ from vision.reading.geometry import Outline, Pyramid
 PIXELS = 48
 MARGIN = 6  # of those pixels on each side, beyond the face
 WIDTHS = PIXELS / (PIXELS - 2 * MARGIN)
+STROKE = 2.1  # pixels of a template, over which ink is judged as one
+FAINT, BOLD = 0.2, 0.5  # shares of the main ink's contrast; raising them loses more lines
 
 
 def segment_ink(pyramid: Pyramid, outline: Outline, careful: bool = False) -> Image:
@@ -29,6 +31,19 @@ def clarity(ink: Image) -> float:
     """From 0 to 1. Where glare hides a face, the network draws a haze of all that it might be."""
     total = cv2.norm(ink, cv2.NORM_L1)
     return cv2.norm(ink, cv2.NORM_L2SQR) / (255 * total) if total else 1.0
+
+
+def without_hairlines(pyramid: Pyramid, outline: Outline, ink: Image) -> Image:
+    """Drops the strokes that are much fainter than the rest, which a taught template may lack."""
+    face, share = pyramid.cut(outline, 1, TEMPLATE_SIZE).astype(np.float32), ink / 255
+    colours, inked, bare = face.reshape(-1, 3), share.ravel() ** 3 + 1e-6, 1.001 - share.ravel()
+    body = bare @ colours / bare.sum()
+    contrast = inked @ colours / inked.sum() - body
+    strength = (face - body) @ contrast / (contrast @ contrast + 1e-6)
+    # Each stroke is judged as a whole, so that a glint leaves no hole in a pip.
+    around = cv2.GaussianBlur(np.dstack([strength * share, share + 1e-6]), (0, 0), STROKE)
+    kept = np.clip((around[..., 0] / around[..., 1] - FAINT) / (BOLD - FAINT), 0, 1)
+    return cv2.convertScaleAbs(ink * kept)
 
 
 def _log_odds(patch: Image) -> Image:
