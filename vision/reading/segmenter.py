@@ -43,7 +43,8 @@ def without_hairlines(pyramid: Pyramid, outline: Outline, ink: Image) -> Image:
     # Each stroke is judged as a whole, so that a glint leaves no hole in a pip.
     around = cv2.GaussianBlur(np.dstack([strength * share, share + 1e-6]), (0, 0), STROKE)
     kept = np.clip((around[..., 0] / around[..., 1] - FAINT) / (BOLD - FAINT), 0, 1)
-    return cv2.convertScaleAbs(ink * kept)
+    bold: Image = cv2.convertScaleAbs(ink * kept)
+    return bold
 
 
 def _log_odds(patch: Image) -> Image:
