@@ -37,6 +37,12 @@ def test_even_a_dark_die_is_a_change_on_a_black_cloth(cloth, die):
     assert Reference(with_die).changed(empty)[40:53, 40:53].any()
 
 
+def test_a_die_is_a_change_on_a_pattern_that_holds_its_colour():
+    empty = np.dstack([np.indices((96, 96)).sum(axis=0) % 2 * 200] * 3).astype(np.uint8)
+    with_die = cv2.rectangle(empty.copy(), (40, 40), (52, 52), (100,) * 3, cv2.FILLED)
+    assert Reference(empty).changed(with_die)[40:53, 40:53].any()
+
+
 def test_a_knock_after_a_throw_makes_no_second_one():
     it = FilmDriver(None)
     faces = it.throw()

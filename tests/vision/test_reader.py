@@ -235,6 +235,13 @@ def test_a_die_that_cannot_be_read_does_not_vanish(odd):
     assert [bool(die.doubt) for die in sorted(reading.dice, key=lambda die: die.x)] == [False, True]
 
 
+@pytest.mark.parametrize("x", [5.7, 5.8, 5.9])
+@pytest.mark.parametrize("face", ["2", "3", "6"])
+def test_a_face_that_the_pictures_edge_cuts_through_is_never_sure(face, x):
+    reading = read(Table(), Cube("4"), Cube(face, x, turn=45), dice="pips")
+    assert [die.face for die in reading.dice if not die.doubt] == ["4"]
+
+
 def test_any_number_of_dice():
     places = [(x, y) for x in (-4, -2, 0, 2, 4) for y in (-2.5, 0, 2.5)]
     cubes = [Cube("123456"[n % 6], x, y, 31 * n) for n, (x, y) in enumerate(places)]

@@ -1,6 +1,7 @@
 """What a fixed camera knows: the view without dice. Only what differs from it can be a die."""
 
 import math
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -14,6 +15,7 @@ DRIFT = 0.04  # share of a pixel's brightness; raising it hides pale dice on a p
 TREMBLE = 0.12  # share of the local contrast; raising it hides a die on a bold pattern
 LIGHT_PATCH = 7, 7  # pixels over which light is taken to be even; widening it lets disco spots in
 MOST_DIMMING = 0.45  # that light explains; lowering it hides a dark die on a black cloth
+PATTERN = 10  # grey levels of contrast all over some patch; lowering it costs time
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -34,10 +36,20 @@ class Reference:
         brightest, darkest = cv2.dilate(picture, _NEIGHBOURS), cv2.erode(picture, _NEIGHBOURS)
         self._highest = cv2.addWeighted(brightest, 1 + DRIFT + TREMBLE, darkest, -TREMBLE, 0)
         self._lowest = cv2.addWeighted(darkest, 1 - DRIFT + TREMBLE, brightest, -TREMBLE, 0)
-        self._light = cv2.blur(picture, LIGHT_PATCH)
+        self._picture, self._light = picture, cv2.blur(picture, LIGHT_PATCH)
 
     def changed(self, picture: Image) -> Image:
         """A mask of the edges and marks that have come or gone. Light has neither."""
+        mask = self._unexplained(picture)
+        # On a pattern, all of a die's colours may lie near by, so look for the pattern's loss too.
+        return mask | Reference(picture)._unexplained(self._picture) if self._is_patterned else mask
+
+    @cached_property
+    def _is_patterned(self) -> bool:
+        contrast = cv2.morphologyEx(self._picture, cv2.MORPH_GRADIENT, _NEIGHBOURS)
+        return bool(cv2.erode(contrast, np.ones(LIGHT_PATCH, np.uint8)).max() > PATTERN)
+
+    def _unexplained(self, picture: Image) -> Image:
         light = cv2.blur(picture, LIGHT_PATCH)
         # Both are dimmed to the darker of the two, since brightening would raise the noise.
         now = cv2.multiply(picture, _dimming(light, self._light), scale=1 / 255)
@@ -54,7 +66,6 @@ def _dimming(light: Image, other: Image) -> Image:
 
 COMPARED_SIDE = 100  # pixels, at least; fewer would lose the dot of a white die on a white table
 MIN_CHANGE = 3  # of those pixels; raising it loses that die too, and lowering it costs time
-PATTERN = 10  # grey levels of contrast all over some patch; lowering it costs time
 UNLIKE = 0.7  # correlation below which no closer comparison is made
 PATCH, PLAY = 20, 3  # pixels across what is compared, and by which the camera may have shifted
 
@@ -63,19 +74,11 @@ class Background:
     def __init__(self, picture: Image) -> None:
         self.pyramid = Pyramid(picture)
         self._level = max(0, int(math.log2(min(picture.shape[:2]) / COMPARED_SIDE)))
-        small = self.pyramid[self._level]
-        self._reference = Reference(small)
-        contrast = cv2.morphologyEx(small, cv2.MORPH_GRADIENT, _NEIGHBOURS)
-        self._is_patterned = cv2.erode(contrast, np.ones(LIGHT_PATCH, np.uint8)).max() > PATTERN
+        self._reference = Reference(self.pyramid[self._level])
 
     def changes(self, pyramid: Pyramid) -> Image:
         """The left, top, right and bottom of each place that has changed."""
-        now, earlier = pyramid[self._level], self.pyramid[self._level]
-        mask = self._reference.changed(now)
-        if (
-            self._is_patterned
-        ):  # a die's colours may all lie near by, so look for the pattern's loss
-            mask |= Reference(now).changed(earlier)
+        mask = self._reference.changed(pyramid[self._level])
         boxes = [
             cv2.boundingRect(contour)
             for contour in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]

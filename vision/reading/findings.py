@@ -31,6 +31,7 @@ class Finding:
     match: FaceMatch
     is_new: bool  # the empty view shows that it is no part of the table
     usual_size: float  # that of the picture's most promising find
+    is_whole: bool = True  # the picture's edge cuts off none of its ink
 
     @cached_property
     def evidence_of_die(self) -> Evidence:
@@ -87,7 +88,8 @@ class Finding:
             return Doubt.COCKED
         is_sure = self.confidence > SURE and self.p_die > PLAIN and self.p_outline > OUTLINED
         is_clear = is_blank(self.match.ink) or clarity(self.match.ink) > CLEAR
-        return None if is_sure and is_clear and self.top.outline.size > SMALLEST else Doubt.UNCLEAR
+        is_in_view = self.is_whole and self.top.outline.size > SMALLEST
+        return None if is_sure and is_clear and is_in_view else Doubt.UNCLEAR
 
     def is_chip(self, pyramid: Pyramid) -> bool:
         return self.match.score < LEGIBLE and roundness(pyramid, self.top.outline) > CHIP

@@ -76,6 +76,11 @@ class Pyramid:
             self._levels.append(cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA))
         return self._levels[level]
 
+    def holds(self, outline: Outline, widths: float) -> bool:
+        """Whether a square of so many face widths round an outline lies inside the picture."""
+        reach, size = abs(outline.axes).sum(axis=1) * widths, self[0].shape[1::-1]
+        return bool((outline.centre > reach).all() and (outline.centre + reach < size).all())
+
     def level_for(self, shrink: float) -> int:
         """The best to make a picture from that is so many times smaller."""
         return max(0, int(math.log2(shrink * MAX_MAGNIFICATION)))

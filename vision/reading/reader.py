@@ -21,6 +21,7 @@ SETTLED = 0.93  # confidence that needs no second, careful look; raising it cost
 WELL_MATCHED = 0.92  # score that needs no look in a mirror; the same
 UNMATCHED = 0.7  # score below which hairlines are left out; raising it loses faint pips
 MIRRORED = 0.07  # score by which a face must fit better in a mirror; lowering it risks misreads
+PRINTED = 0.7  # widths of a face that may bear ink; raising it asks about dice near the edge
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,12 +61,10 @@ class Reader:
         empty: Image | None = None,
         region: Region | None = None,
         size: float | None = None,
-        likely: Image | None = None,
     ) -> Inspection:
-        """`likely` are boxes in which something else has seen dice."""
         watch, view = Stopwatch(), View.of(image, region)
         empty_view = self._prepare(empty, image, view, region)
-        search = Search(Pyramid(view.picture), empty_view, size, watch, likely)
+        search = Search(Pyramid(view.picture), empty_view, size, watch)
         examined = [
             self._examine(
                 search.pyramid, top, bool(search.empty), search.tops[0].outline.size, watch
@@ -90,7 +89,8 @@ class Reader:
 
         def judge(top: Candidate, ink: Image) -> Finding:
             with watch.timing("match"):
-                return Finding(top, self._matcher.match(ink), is_new, usual)
+                is_whole = pyramid.holds(top.outline, PRINTED)
+                return Finding(top, self._matcher.match(ink), is_new, usual, is_whole)
 
         finding = judge(top, ink_of(top, careful=False))
         if finding.p_die < FAINT:

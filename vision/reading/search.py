@@ -28,7 +28,6 @@ WITH_EDGES, MIDDLE = 1.2, 0.7  # widths of a face that are compared with the emp
 UNCHANGED = 0.92  # correlation with it; lowering it loses a dot that lies on a polka dot
 FAMILIAR = 0.8  # the same, from which the pose estimator must tell them apart
 WAS_A_DIE = 0.3  # prior of the empty view there, from which it cannot
-MANY_CHANGES = 20  # as when the camera has moved; raising it costs time
 MARGIN = 0.55  # die widths that are searched round each change
 
 
@@ -41,15 +40,11 @@ class Search:
         empty: Background | None,
         size: float | None,
         watch: Stopwatch,
-        likely: Image | None = None,
     ) -> None:
-        """The `likely` boxes are searched in place of the changes, if those are too many."""
         self.pyramid, self.empty, self._watch = pyramid, empty, watch
         self._whole = np.array([0, 0, *pyramid[0].shape[1::-1]], float)
         with watch.timing("compare"):
             self.changes = empty.changes(pyramid) if empty else self._whole[None]
-        if likely is not None and len(self.changes) > MANY_CHANGES:
-            self.changes = likely
         self.sizes: list[float] = []  # that were looked for
         self.spots: list[Detection] = []
         self._finds: list[Candidate] = []

@@ -121,8 +121,10 @@ class Scanner:
         is_relit = not math.isclose(sum(cv2.mean(small)), self._searched.brightness, rel_tol=0.3)
         if is_relit or not self._is_quiet:
             return mask
-        # While nothing is going on, party lights must not keep the network running.
-        return mask if cv2.countNonZero(self._searched.in_any_light.changed(small)) > 4 else None
+        # While nothing is going on, neither party lights nor noise must keep the network running.
+        marks = self._searched.in_any_light.changed(small) // 255
+        most_in_a_die = cv2.boxFilter(marks, -1, (DIE_PIXELS, DIE_PIXELS), normalize=False).max()
+        return mask if most_in_a_die > 4 else None
 
     def _search(self, small: Image, changes: Image | None, corners: Image) -> Scan:
         """Runs the network on whole blocks that hold the corners, with a margin."""

@@ -23,6 +23,7 @@ from vision.throws.motion_detector import SAME_DIE
 DIE_RADIUS = 1.25  # die widths that hold a die, its sides and most of its shadow
 COCKED = 0.34  # sine of a die's lean; lowering it troubles flat dice under a wide lens
 PERSPECTIVE = 0.5  # change in the measured lean of flat dice, along the frame's longer side
+TILT = 0.11  # added to COCKED for a die with no other to compare with, since cameras tilt too
 LEANS_KEPT, LEANS_NEEDED = 15, 3  # dice by which "up" is judged, so that a cocked one is outvoted
 
 
@@ -48,9 +49,7 @@ class TrayReader:
         self, picture: Image, tracked: Sequence[Outline], die_width: float | None
     ) -> list[Candidate]:
         """The dice at the tracked places, and those that lie elsewhere."""
-        boxes = [np.add.outer((-0.6 * each.size, 0.6 * each.size), each.centre) for each in tracked]
-        likely = np.reshape(boxes, (-1, 4))
-        inspection = self.reader.inspect(picture, self._background, None, die_width, likely)
+        inspection = self.reader.inspect(picture, self._background, None, die_width)
         self._search, findings = inspection.search, list(inspection.findings)
         for square in tracked:  # the search may overlook a faint die
             if all(_gap(each, square) > SAME_DIE for each in findings):
@@ -74,8 +73,9 @@ class TrayReader:
 
     def note_upright(self, die: Die) -> None:
         """Takes a new die of the last reading as evidence of which way is up."""
-        if die in self._findings and not die.doubt:
-            self._flat.append(self._findings[die].top.outline)
+        # Even if it leans, or all dice would be cocked for ever once the camera had been turned.
+        if (finding := self._findings.get(die)) and not finding.doubt:
+            self._flat.append(finding.top.outline)
 
     def find_flaw(
         self, picture: Image, explained: Sequence[Die], blamed: Flaw | None
@@ -114,18 +114,21 @@ class TrayReader:
 
     def _die(self, finding: Finding, flat: Sequence[Outline]) -> Die:
         die = finding.die()
-        if len(flat) >= LEANS_NEEDED:
-            # In one picture, a die that leans towards the camera looks flatter than a flat one.
-            if (lean := self._lean(finding.top.outline, flat)) > 0.7 * COCKED:
-                lean = self._lean(measure_again(self._search.pyramid, finding.top).outline, flat)
-            die = replace(die, lean=lean, doubt=Doubt.COCKED if lean > COCKED else die.doubt)
+        # In one picture, a die that leans towards the camera looks flatter than a flat one.
+        if (lean := self._lean(finding.top.outline, flat)) > 0.7 * COCKED:
+            lean = self._lean(measure_again(self._search.pyramid, finding.top).outline, flat)
+        die = replace(die, lean=lean, doubt=Doubt.COCKED if lean > COCKED else die.doubt)
         self._findings[die] = finding
         return die
 
     def _lean(self, outline: Outline, flat: Sequence[Outline]) -> float:
         """Beside the flat dice, and without the perspective of a usual lens."""
-        slope = PERSPECTIVE / self._frame_side
-        *others, own = (each.lean - slope * each.centre for each in (*flat, outline))
+        slope, middle = PERSPECTIVE / self._frame_side, np.divide(self._background.shape[1::-1], 2)
+        *others, own = (each.lean - slope * (each.centre - middle) for each in (*flat, outline))
+        if len(others) < LEANS_NEEDED:  # the camera's own axis has a vote
+            others.append(np.zeros(2))
+        if len(others) < LEANS_NEEDED:
+            return max(math.hypot(*own) - TILT, 0)
         return math.dist(own, np.median(others, axis=0))
 
 
