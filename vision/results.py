@@ -94,7 +94,7 @@ class Verdict(StrEnum):
     TOO_MANY = "too many"
     COCKED = "cocked"
     UNCLEAR = "unclear"
-    UNSEEN = "not seen to tumble"  # the right number of new dice lie there all the same
+    UNSEEN = "not seen to tumble"  # new dice lie there all the same
     WITHDRAWN = "withdrawn"  # the dice that were waiting have been picked up
 
 

@@ -19,6 +19,7 @@ class RollMatcher:
         self._dice: dict[int, Die] = {}  # in the tray
         self._thrown: list[Group] = []  # since the last roll, and still lying there
         self._placed: list[Group] = []  # since the last of those
+        self._are_spares = False  # the last of those came with a throw
         self._refused: tuple[int, ...] = ()  # too many
         self._scored: dict[int, Die] = {}
         self._reported: object = None  # the gist of the last report
@@ -56,7 +57,7 @@ class RollMatcher:
         if verdict is Verdict.SURE:
             self.dismiss()
         elif verdict is Verdict.TOO_MANY:  # taking the extra dice away would be choosing among them
-            self._refused, self._thrown = _ids(groups), []
+            self._refused, self._thrown, self._placed = _ids(groups), [], []
         return throw
 
     def _left_of(self, group: Group, before: dict[int, Die]) -> Group | None:
@@ -78,6 +79,7 @@ class RollMatcher:
             self._thrown, self._placed = [new] if stands_alone else [*self._thrown, new], []
         if placed:
             self._placed.append(placed)
+            self._are_spares = bool(new)
             # After a throw that a hand hid, a new die may pass for one that lay there before.
             if moved and not new and len(_ids([placed, moved])) == self._count:
                 waiting = _ids(self._thrown + self._placed)
@@ -85,16 +87,22 @@ class RollMatcher:
                     self._placed[-1] = replace(placed, ids=_ids([placed, moved]))
 
     def _choose(self) -> list[Group]:
-        """Dice that were not seen to tumble are only ever offered, and only if they add up."""
+        """Dice that were not seen to tumble are only ever offered."""
+        latest = [] if self._are_spares else self._placed[-1:]
         if self._count is None:
-            return self._thrown or self._placed[-1:]
-        choices = self._thrown, self._thrown + self._placed, self._placed[-1:]
-        return next((each for each in choices if len(_ids(each)) == self._count), self._thrown)
+            return self._thrown or latest
+        for choice in self._thrown, self._thrown + self._placed, latest:
+            if len(_ids(choice)) == self._count:
+                return choice
+        # A hand may have hidden a throw, and spares that came with it. A lone die waits for more.
+        return self._thrown or (latest if len(_ids(latest)) > 1 else [])
 
     def _verdict(self, groups: Sequence[Group], dice: Sequence[Die]) -> Verdict:
         doubts = {die.doubt for die in dice}
         if not dice:
             return Verdict.WITHDRAWN
+        if all(group.kind is GroupKind.PLACED for group in groups):
+            return Verdict.UNSEEN
         if self._count is not None and len(dice) != self._count:
             return Verdict.TOO_FEW if len(dice) < self._count else Verdict.TOO_MANY
         is_seen = all(group.kind is GroupKind.THROWN for group in groups)

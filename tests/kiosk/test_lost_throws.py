@@ -220,3 +220,12 @@ def test_a_throw_that_awaits_its_choice_is_kept_when_an_earlier_one_is_corrected
         it.hold()
         it.choose("Count it", "Cy", "Yes")
         assert it.match.rolls[-1].faces == ("wild", "dot", "dot")
+
+
+@pytest.mark.parametrize("line", ["L C", "L C R ."])
+def test_a_hidden_throw_that_does_not_add_up_can_be_entered(it, line):
+    throw(it, line, Verdict.UNSEEN)
+    assert it.title == "Was that a throw?"
+    it.tap()
+    it.choose("Die 1", "Dot", "Die 2", "Dot", "Die 3", "Left", "Count it")
+    assert [each.faces for each in it.match.rolls] == [("dot", "dot", "L")]

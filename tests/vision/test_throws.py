@@ -119,6 +119,7 @@ def test_an_old_die_that_the_throw_nudges_is_no_part_of_it():
 def test_two_set_down_and_one_thrown_are_one_of_three():
     it = FilmDriver()
     it.do(handling.set_down, [1, 2])
+    assert it.reports() == [f"not seen to tumble: {it.faces([1, 2])}"]
     face = it.throw([0])
     assert it.reports() == [f"too few: {face}"]
 
@@ -148,6 +149,17 @@ def test_a_cocked_die_and_its_second_throw_are_one_roll():
     faces = it.throw(ALL, throwing.throw_cocked)
     assert it.throws[0].verdict in (Verdict.COCKED, Verdict.UNCLEAR)
     assert [each for each in it.reports() if "sure" in each] == [f"sure: {faces}"]
+
+
+@pytest.mark.parametrize(("tilt", "lean", "verdict"), [(0, 33, "cocked"), (22, 0, "sure")])
+def test_the_first_die_that_the_camera_sees_is_judged_by_the_cameras_axis(tilt, lean, verdict):
+    it = FilmDriver(1, table=Table(tilt=tilt, **HALF_SIZE).for_films())
+    path = throwing.tumble(it.play, 1, 1)
+    for pose, share in zip(path[:, 0], np.linspace(0, 1, len(path)), strict=True):
+        pose[1:] = pose[1:] @ rotation((math.radians(lean) * share, 0, 0))
+        pose[0, 2] += 0.005 * lean * share
+    it.throw([0], throwing.let_go, path)
+    assert [throw.verdict for throw in it.throws] == [verdict]
 
 
 def test_a_face_that_cannot_be_read_is_unclear():

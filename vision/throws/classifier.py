@@ -59,20 +59,21 @@ class Classifier:
             for layers, states in zip(model.fitted(), self._states, strict=True)
         ]
         matches, arrivals = (np.mean(each, axis=0) for each in zip(*answers, strict=True))
-        _settle_like_faces(comparison, matches, arrivals[:, 0])
+        faces = [e.die.face if e.die and not e.die.doubt else "" for e in comparison.candidates]
+        _settle_like_faces(faces, matches, arrivals[:, 0])
         moves = self.beliefs.moves
         arrivals[(own @ moves > 0.5) & (matches.sum(axis=1) < 0.5)] = 0, 0, 0, 1
         thrown, placed = arrivals[:, :2].T
         is_surely_new = thrown + placed > SURELY_NEW
         is_a_throw = bool(((thrown > SEEN_THROWN) & is_surely_new).any())
         is_a_throw &= moves.max(initial=0) < 0.5  # a die that still moves may be part of it
-        kinds = [_kind(row, is_a_throw) for row in arrivals.tolist()]
+        rows = zip(arrivals.tolist(), faces, strict=True)
+        kinds = [_kind(row, is_a_throw, is_read=bool(face)) for row, face in rows]
         return Classification(kinds, matches, is_surely_new)
 
 
-def _settle_like_faces(comparison: Comparison, matches: Image, thrown: Image) -> None:
+def _settle_like_faces(faces: list[str], matches: Image, thrown: Image) -> None:
     """If one of two like faces was thrown and the other lay there, either choice is right."""
-    faces = [each.die and not each.die.doubt and each.die.face for each in comparison.candidates]
     for new, old in combinations(np.argsort(-thrown).tolist(), 2):
         if faces[new] and faces[new] == faces[old] and matches[old].any():
             former = matches[old].argmax()
@@ -81,10 +82,12 @@ def _settle_like_faces(comparison: Comparison, matches: Image, thrown: Image) ->
             matches[[new, old], former] += -share, share
 
 
-def _kind(chances: list[float], is_a_throw: bool) -> GroupKind | None:
+def _kind(chances: list[float], is_a_throw: bool, is_read: bool) -> GroupKind | None:
     thrown, placed, _, nothing = chances
     if thrown > MAYBE_THROWN:
         return GroupKind.THROWN if is_a_throw else GroupKind.UNCERTAIN
-    if nothing > 0.5:
+    if nothing > 0.5 and not is_read:
         return None
-    return GroupKind.PLACED if thrown + placed > MAYBE_NEW else GroupKind.MOVED
+    if thrown + placed > MAYBE_NEW:
+        return GroupKind.PLACED
+    return None if nothing > 0.5 else GroupKind.MOVED

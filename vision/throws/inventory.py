@@ -40,7 +40,7 @@ class _Entry(NamedTuple):
     die: Die
     place: Image
     origin: Image  # the chance that it is on each track
-    is_plain: bool  # it has just been read surely
+    is_plain: bool  # it has just been read: surely, or with no hand moving over it
 
 
 class Inventory:
@@ -88,6 +88,7 @@ class Inventory:
         kinds: Sequence[GroupKind | None],
         matches: Image,
         tracks: Tracks,
+        is_calm: bool = False,
     ) -> dict[int, int]:
         """Gives the ids of the dice that are new or have moved, each with its candidate's index.
 
@@ -97,7 +98,8 @@ class Inventory:
         formers = best_pairs(matches * np.c_[[kind is GroupKind.MOVED for kind in kinds]], 0.2)
         entries: dict[int, _Entry] = {}
         for row, (place, size, die, track) in enumerate(candidates):
-            origin, is_plain = np.arange(len(tracks)) == track, bool(die and not die.doubt)
+            origin = np.arange(len(tracks)) == track
+            is_plain = bool(die and (is_calm or not die.doubt))
             if row in formers:
                 (number, earlier), shift = old[formers[row]], place - self._places[formers[row]]
                 is_shifted = math.hypot(*shift) > SHIFTED * size

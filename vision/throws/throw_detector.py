@@ -26,6 +26,7 @@ from vision.throws.visibility import Visibility
 IDLE_GAP = 0.45  # between the frames that are decoded at an idle table
 STILL_FOR = 0.07  # that a die must have lain still; lowering it scores one that only pauses
 LINGERING = 0.8  # for which the hand that threw is waited for, since it may hide more dice
+READING_GAP = 1.0  # at most, while the picture changes and nothing is seen to move
 
 MOVING = 0.15  # probability from which a die is waited for; lowering it delays scores
 RETRIES = 2  # frames that are read again for a die in doubt, which noise may have spoilt
@@ -88,14 +89,19 @@ class ThrowDetector:
                     self._scan(scanner.shrunk(earlier), earlier.at)
         if not self._scan(small, now):
             return None
-        # Under party lights the picture never stops changing, so calm also follows activity.
-        ends = (each + CALM for each in (scanner.changed_at, self._active_at))
-        is_calm = any(self._calm_at < end <= now for end in ends)
         may_wait = now < min(self._due_at, self._active_at) + LINGERING
         if may_wait and self._classifier.beliefs.waits.max(initial=0) > MOVING:
             return None
         is_due = self._due_at <= now and (self._visibility.is_restless or self._is_at_rest)
+        is_calm = self._has_become_calm
         return self._read(frame, is_calm) if is_due or is_calm else None
+
+    @property
+    def _has_become_calm(self) -> bool:
+        """Under party lights the picture never stops changing, so that is not waited for long."""
+        latest = max(self._calm_at, self._active_at) + READING_GAP
+        ends = min(self._scanner.changed_at + CALM, latest), self._active_at + CALM
+        return any(self._calm_at < end <= self._seen_at for end in ends)
 
     @property
     def _is_at_rest(self) -> bool:
@@ -166,7 +172,7 @@ class ThrowDetector:
             place, size, die, _ = candidates[n]
             die = die or self.tray.guess(Outline.square(place, size), not is_surely_new[n])
             candidates[n] = candidates[n]._replace(die=die)
-        changed = self._inventory.update(candidates, kinds, matches, tracks)
+        changed = self._inventory.update(candidates, kinds, matches, tracks, is_calm)
         groups = []
         for kind in GroupKind:
             if rows := {id: row for id, row in changed.items() if kinds[row] is kind}:

@@ -122,11 +122,14 @@ def ask_about_throw(kiosk: KioskState) -> Page:
 def _about_the_dice(kiosk: KioskState) -> Page:
     state, faces, seen = kiosk.match.state, _faces_seen(kiosk), kiosk.pending.seen
     name, wanted = state.setup.names[state.turn], rules.dice_wanted(state)
+    is_unseen = seen and seen.throw.verdict is Verdict.UNSEEN
     tap = Action(_("Other ways to go on"), to=other_options)
     if turn.is_legal(kiosk, faces):
         tap = replace(_score(kiosk, faces), label=_("Count it"), guard=READING_SECONDS)
     if kiosk.flaw and len(faces) != wanted:  # the count means nothing, so do not blame the thrower
         title, detail = flaw_title(kiosk.flaw), _("{name}, I cannot count your dice.", name=name)
+    elif is_unseen and len(faces) != wanted:
+        return _offer_to_enter(kiosk, name, tap)
     elif len(faces) < wanted:
         title = _("I see {seen} of {wanted}", seen=len(faces), wanted=wanted)
         detail = ngettext(
@@ -145,7 +148,7 @@ def _about_the_dice(kiosk: KioskState) -> Page:
         )
     elif objection := turn.objection(kiosk, faces):
         title, detail = _("Those dice do not fit"), objection
-    elif seen and (seen.throw.verdict is Verdict.UNSEEN or seen.throw.sure):
+    elif is_unseen or (seen and seen.throw.sure):
         return _offer(kiosk, name, tap)
     else:
         is_cocked = seen and seen.throw.verdict is Verdict.COCKED
@@ -176,6 +179,19 @@ def _offer(kiosk: KioskState, name: str, tap: Action) -> Page:
     picture = replace(_picture(kiosk, faces), lit=doubted)
     hold = Action(_("Change a die"), to=other_options)
     return replace(page, headline=headline, scene=picture, hold=hold)
+
+
+def _offer_to_enter(kiosk: KioskState, name: str, tap: Action) -> Page:
+    """Too many or too few dice have appeared, so only the guests can say which were thrown."""
+    detail = _("Tap to enter it for {name}, or pick the dice up and throw them.", name=name)
+    return Page(
+        Headline(_("Was that a throw?"), detail, is_question=True),
+        table_scene.table_scene_of(kiosk),
+        tap=tap if kiosk.settings.child_lock else Action(_("Enter a throw"), to=enter_faces),
+        timeout=None,
+        lifetime=PageLifetime.TURN,
+        wants_press=False,
+    )
 
 
 def offer_cup(kiosk: KioskState) -> Page:
