@@ -66,6 +66,11 @@ def reports(count, *landings, cup=False):
             [{"placed": "LC"}, {"placed": "R"}],
             ["not seen to tumble: CL", "not seen to tumble: R"],
         ),
+        (
+            1,
+            [{"uncertain": "L"}, {"placed": "R"}],
+            ["not seen to tumble: L", "not seen to tumble: R"],
+        ),
         (1, [{"moved": "R"}], []),
         (0, [{"thrown": "R"}], []),
         (None, [{"thrown": "R"}, {"thrown": "LC"}], ["sure: R", "sure: CL"]),

@@ -56,6 +56,8 @@ class Result:
             ]
             return "scored" if is_right else "false"
         is_asked = any(throw.dice and throw.at > earliest for throw in self.said)
+        # A leaning die may creep on, while the question about it stays on the screen.
+        is_asked |= any(last.dice and last.at > self.turn.thrown_at for last in self.said[-1:])
         return "asked" if is_asked or self.had_flaw else "lost"
 
 

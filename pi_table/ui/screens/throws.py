@@ -183,7 +183,12 @@ def _offer(kiosk: KioskState, name: str, tap: Action) -> Page:
 
 def _offer_to_enter(kiosk: KioskState, name: str, tap: Action) -> Page:
     """Too many or too few dice have appeared, so only the guests can say which were thrown."""
-    detail = _("Tap to enter it for {name}, or pick the dice up and throw them.", name=name)
+    detail = ngettext(
+        "{name}, tap to enter it, or else throw {count} die.",
+        "{name}, tap to enter it, or else throw {count} dice.",
+        rules.dice_wanted(kiosk.match.state),
+        name=name,
+    )
     return Page(
         Headline(_("Was that a throw?"), detail, is_question=True),
         table_scene.table_scene_of(kiosk),
