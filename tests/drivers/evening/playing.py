@@ -110,9 +110,9 @@ def a_lost_throw(size: Size) -> Iterator[str]:
         it.wait(1)
         yield "was-that-a-throw"
         it.tap()
-        it.really_throw(Verdict.UNSEEN, rules.dice_wanted(it.match.state) + 1)
+        it.really_throw(Verdict.UNSEEN, rules.dice_wanted(it.match.state) - 1)
         it.wait(1)
-        yield "was-that-a-throw-with-spares"
+        yield "was-that-a-throw-of-too-few"
         it.really_throw(Verdict.UNSEEN, rules.dice_wanted(it.match.state))
         it.wait(1)
         it.tap()
