@@ -91,8 +91,10 @@ class RollMatcher:
         latest = [] if self._are_spares else self._placed[-1:]
         if self._count is None:
             return self._thrown or latest
-        seen = self._thrown if any(each.kind is GroupKind.THROWN for each in self._thrown) else []
-        for choice in seen, latest, self._thrown, self._thrown + self._placed:
+        # Dice that were seen to tumble come first. If all are in doubt, the newest do.
+        has_tumbled = any(each.kind is GroupKind.THROWN for each in self._thrown)
+        preferred = (self._thrown, latest) if has_tumbled else (latest, self._thrown)
+        for choice in *preferred, self._thrown + self._placed:
             if len(_ids(choice)) == self._count:
                 return choice
         # A hand may have hidden a throw, and spares that came with it. A lone die waits for more.

@@ -57,8 +57,9 @@ class Result:
             return "scored" if is_right else "false"
         is_asked = any(throw.dice and throw.at > earliest for throw in self.said)
         # A leaning die may creep on, while the question about it stays on the screen.
-        is_asked |= any(last.dice and last.at > self.turn.thrown_at for last in self.said[-1:])
-        return "asked" if is_asked or self.had_flaw else "lost"
+        last = self.said[-1] if self.said else None
+        is_still_asking = last and last.dice and last.at > self.turn.thrown_at
+        return "asked" if is_asked or is_still_asking or self.had_flaw else "lost"
 
 
 def shows_a_tumble(frame: FilmFrame, turn: Turn) -> bool:
